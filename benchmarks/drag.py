@@ -20,6 +20,16 @@ ARM = """() => { window.latency = new Promise((done) => {
   { once: true, capture: true });
 }); }"""
 
+# An object of the lowest rank that these moves take across its margin, so that the model must change.
+CROSSING = """() => {
+  const { x, customdata } = document.querySelector(".ol-plot").data.find((t) => t.meta.role === "objects" && t.xaxis);
+  return customdata[x.indexOf(x.toSorted((one, other) => one - other)[x.length >> 2])];
+}"""
+WATCH = """() => { window.seen = new Set(); addEventListener("ordinal-lab-drawn", ({ detail }) => {
+  const { x, y } = detail.figure.data.find((t) => t.meta.role === "hyperplanes");
+  seen.add([...x, ...y].map((value) => value?.toFixed(9)).join());
+}); }"""
+
 
 def moves(page: Page, left: float, top: float) -> list[float]:
     times = []
@@ -42,10 +52,13 @@ def drag_times(page: Page, url: str) -> list[float]:
     page.goto(url)
     page.wait_for_selector(".ol-plot .main-svg")
     page.wait_for_timeout(3000)
-    start = object_pixel(page, 1)
+    start = object_pixel(page, page.evaluate(CROSSING))
+    page.evaluate(WATCH)
     page.mouse.move(*start)
     page.mouse.down()
     times = moves(page, *start)
+    if page.evaluate("seen.size") < 2:
+        raise SystemExit("The hyperplanes did not follow the drag.")
     page.mouse.up()
     return times
 
