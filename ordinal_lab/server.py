@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import streamlit as st
-from starlette.routing import Route
+from starlette.routing import WebSocketRoute
 
 from ordinal_lab.canvas import live
 
@@ -16,8 +16,8 @@ def _base() -> str:
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
-def routes() -> list[Route]:
-    return [Route(f"{_base()}/{live.PATH}", live.respond)]
+def routes() -> list[WebSocketRoute]:
+    return [WebSocketRoute(f"{_base()}/{live.PATH}", live.converse)]
 
 
 @asynccontextmanager

@@ -12,6 +12,7 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 from ordinal_lab.figures.style import THEMES, Figure
+from ordinal_lab.figures.wire import as_json
 
 Event = Mapping[str, Any]
 _STATIC = Path(__file__).parent / "static"
@@ -61,7 +62,7 @@ def chart(
     """
     data = {
         "module": "chart",
-        "figure": json.dumps(figure, separators=(",", ":")),  # one string, which Streamlit need not walk and sort
+        "figure": as_json(figure),  # one string, which Streamlit need not walk and sort
         "height": height,
         "description": description,
         "view": str(view),

@@ -1,18 +1,21 @@
-"""Answers to a drag in progress, over plain HTTP.
+"""Answers to a drag in progress, over a WebSocket of their own.
 
 A Streamlit rerun makes the browser render every element of the page again, which takes several
-times as long as a refit. So each move asks this route what the picture would be. It changes
-nothing: only the drop goes through Streamlit and into the scene.
+times as long as a refit, and an HTTP request for each move costs as much as one. So each move asks
+here what the picture would be. That changes nothing: only the drop goes through Streamlit and into the scene.
 """
 
 import json
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from starlette.requests import Request
-from starlette.responses import Response
+from starlette.concurrency import run_in_threadpool
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from ordinal_lab.figures.wire import as_bytes
 
 PATH = "api/drag"
 # The session holds its preview, so an entry ends with the session. The token is its only way in.
@@ -30,15 +33,24 @@ class Preview:
         self.url = f"{PATH}?token={token}"
 
 
-def respond(request: Request) -> Response:
-    query = request.query_params
-    preview = _previews.get(query.get("token", ""))
+async def converse(socket: WebSocket) -> None:
+    token = socket.query_params.get("token", "")
+    if token not in _previews:
+        await socket.close()
+        return
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        while (message := await socket.receive())["type"] == "websocket.receive":
+            await socket.send_bytes(await run_in_threadpool(answer, token, message.get("text") or ""))
+
+
+def answer(token: str, move: str) -> bytes:
+    """The picture for a move `[index, x, y]`; no bytes if the session has ended or the move fits no object."""
+    preview = _previews.get(token)
     if preview is None or preview.draw is None:
-        return Response("This page's session has ended. Reload the page.", 404, media_type="text/plain")
+        return b""
     try:
-        picture = preview.draw(int(query["index"]), float(query["x"]), float(query["y"]))
-    except (LookupError, ValueError):
-        return Response("Give the index of an object, and its new x and y.", 400, media_type="text/plain")
-    # Naming an encoding keeps Streamlit from compressing the answer, which would take longer than the refit.
-    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
-    return Response(json.dumps(picture, separators=(",", ":")), headers=headers, media_type="application/json")
+        index, x, y = json.loads(move)
+        return as_bytes(preview.draw(int(index), float(x), float(y)))
+    except (LookupError, ValueError, TypeError, OverflowError):
+        return b""

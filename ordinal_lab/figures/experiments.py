@@ -56,7 +56,7 @@ def extra_errors(summary: list[Row]) -> Figure:
     ):
         extra, reach = np.array([line[f"{name}_extra"] for line in summary]).T
         points = np.column_stack([np.arange(len(summary)) + shift, extra])
-        bars = {"array": traces.values(reach), "color": colour, "thickness": 2}
+        bars = {"array": reach, "color": colour, "thickness": 2}
         made.append(traces.markers(label, "extra", points, symbol, 12, colour, error_y=bars))
     level = np.array([[-0.5, 0], [len(summary) - 0.5, 0]])
     made.insert(0, traces.lines("FFM", "level", [level], MUTED, 1.5, "6px,4px"))

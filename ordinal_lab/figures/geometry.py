@@ -25,7 +25,8 @@ class Frame:
     @classmethod
     def around(cls, scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
         points = np.vstack([cloud for cloud in clouds if len(cloud)] or [np.array([[0.0, 0.0], [6.0, 4.0]])])
-        low, high = points.min(axis=0), points.max(axis=0)
+        columns = np.ascontiguousarray(points.T)  # NumPy is ten times slower down the rows
+        low, high = columns.min(axis=1), columns.max(axis=1)
         spans = (high - low) / scaling.scale
         widest = spans.max() or 2.0
         comparable = spans.min() == 0 or (widest < 30 * spans.min() and not free)
@@ -55,21 +56,24 @@ class Frame:
 
 def clip(polygon: Floats, heights: Floats) -> Floats:
     """The part of a convex polygon where a linear function, given at its corners, is not negative."""
-    kept = []
-    for i in range(len(polygon)):
-        if (heights[i - 1] < 0) != (heights[i] < 0):
-            share = heights[i - 1] / (heights[i - 1] - heights[i])
-            kept.append(polygon[i - 1] + share * (polygon[i] - polygon[i - 1]))
-        if heights[i] >= 0:
-            kept.append(polygon[i])
-    return np.array(kept).reshape(-1, polygon.shape[1])
+    return _walk(polygon, heights, keeps_corners=True)
 
 
 def crossing(polygon: Floats, heights: Floats) -> Floats:
     """The ends of the segment inside a convex polygon on which that function is 0; none if there is none."""
-    after = np.flatnonzero((heights[np.arange(-1, len(heights) - 1)] < 0) != (heights < 0))
-    share = heights[after - 1] / (heights[after - 1] - heights[after])
-    return polygon[after - 1] + share[:, None] * (polygon[after] - polygon[after - 1])
+    return _walk(polygon, heights, keeps_corners=False)
+
+
+def _walk(polygon: Floats, heights: Floats, keeps_corners: bool) -> Floats:
+    """In plain floats, since a polygon has too few corners to repay NumPy's calls."""
+    corners, values, kept = polygon.tolist(), heights.tolist(), []
+    for i, (corner, value) in enumerate(zip(corners, values, strict=True)):
+        if (values[i - 1] < 0) != (value < 0):
+            share = values[i - 1] / (values[i - 1] - value)
+            kept.append([start + share * (end - start) for start, end in zip(corners[i - 1], corner, strict=True)])
+        if keeps_corners and value >= 0:
+            kept.append(corner)
+    return np.array(kept).reshape(-1, polygon.shape[1])
 
 
 class Levels:

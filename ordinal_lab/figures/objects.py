@@ -81,7 +81,7 @@ class Objects:
                     width=0.3 if self.crowded else 0.8,
                     legend="legend2",
                     legendrank=rank,
-                    customdata=traces.values(indices),
+                    customdata=indices,
                     opacity=0.22 if faint else 1,
                 )
                 if self._hover is not None:

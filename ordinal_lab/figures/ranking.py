@@ -170,7 +170,7 @@ def _differences(
         for each in np.unique(sizes[members]).tolist():
             own = np.flatnonzero(members & (sizes == each))
             trace = traces.markers(label, role, differences[own], "circle", each, colour, width=0)
-            trace |= {"meta": {"role": role, "selects": True}, "customdata": traces.values(ends[0][own])}
+            trace |= {"meta": {"role": role, "selects": True}, "customdata": ends[0][own]}
             if not draft:
                 texts = [" minus ".join(object_name(model.data, end[i]) for end in ends) for i in own.tolist()]
                 trace |= {"hovertext": texts, "hoverinfo": "text"}

@@ -3,6 +3,7 @@
 A colour that starts with "@" depends on the theme, and is filled in where the figure is shown.
 """
 
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ _RAMP = np.array([(88, 68, 176), (47, 124, 205), (41, 176, 172), (140, 208, 108)
 _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "x", "pentagon")
 
 
+@cache
 def rank_colour(rank: int, n_ranks: int, opacity: float = 1.0) -> str:
     position = rank / max(1, n_ranks - 1) * (len(_RAMP) - 1)
     low = min(int(position), len(_RAMP) - 2)

@@ -1,29 +1,18 @@
 """The few kinds of trace that pictures are made of. canvas/static/painter.js can draw exactly these."""
 
-import base64
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ordinal_core.arrays import Floats
 from ordinal_lab.figures.style import ALARM, CLEAR, INK, PAPER, Trace
 
 _GAP = np.full((1, 2), np.nan)
-_MANY = 400
-
-
-def values(numbers: ArrayLike) -> Any:
-    """A short array as a list, with None for a gap; a long one in Plotly's binary form."""
-    array = np.asarray(numbers, dtype="<f8")
-    if len(array) > _MANY:
-        return {"dtype": "f8", "bdata": base64.b64encode(array.tobytes()).decode()}
-    return [value if value == value else None for value in array.tolist()]
 
 
 def _trace(name: str, role: str, points: Floats, **more: Any) -> Trace:
-    xy = {"x": values(points[:, 0]), "y": values(points[:, 1])}
+    xy = {"x": points[:, 0], "y": points[:, 1]}
     return {"type": "scatter", "name": name, "meta": {"role": role}, "hoverinfo": "skip", **xy, **more}
 
 
@@ -110,7 +99,7 @@ def finished(traces: Iterable[Trace], crowded: bool = False) -> list[Trace]:
     listed: set[tuple[str, str | None]] = set()
     kept = []
     for trace in traces:
-        if not trace["x"]:
+        if len(trace["x"]) == 0:
             continue
         entry = trace["name"], trace.get("legend")
         if trace.setdefault("showlegend", entry not in listed):

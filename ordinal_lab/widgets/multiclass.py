@@ -45,7 +45,7 @@ def picture(work: Workspace) -> Shown:
             fresh = (
                 source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not work.scene.points.is_edited else None
             )
-            skips = any(trace["meta"]["role"] == "skips" and trace["x"] for trace in left[1])
+            skips = any(trace["meta"]["role"] == "skips" and len(trace["x"]) for trace in left[1])
             verdict, right = (
                 explain.against_order(model, ordinal, fresh, skips),
                 panels.ordinal_panel(ordinal, frame, look),

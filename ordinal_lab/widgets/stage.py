@@ -100,7 +100,7 @@ def stage(
     """
     shown, present = show(work, build), work.scene.settings.present
     preview = session.kept("preview", Preview)
-    preview.draw = partial(_preview, work, build)
+    preview.draw = partial(draft, work, build)
     chart(
         shown.figure,
         PICTURE,
@@ -116,7 +116,7 @@ def stage(
     )
 
 
-def _preview(work: Workspace, build: Callable[[Workspace], Shown], index: int, x: float, y: float) -> dict[str, Any]:
+def draft(work: Workspace, build: Callable[[Workspace], Shown], index: int, x: float, y: float) -> dict[str, Any]:
     shown = show(work.trial(index, x, y), build)
     return {"figure": shown.figure, "verdict": vars(shown.verdict)}
 

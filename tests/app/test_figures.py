@@ -13,6 +13,7 @@ from ordinal_core.data.generators import Recipe
 from ordinal_lab import explain
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
+from ordinal_lab.figures.wire import plain
 from ordinal_lab.presets import PRESETS
 from ordinal_lab.scene.model import Scene, own_points, preset_scene, source_points
 from ordinal_lab.scene.workspace import Workspace
@@ -36,7 +37,7 @@ def pieces(figure, role):
 def test_every_preset_is_drawn_as_its_model(name, strategy):
     work = Workspace(preset_scene(name).with_settings(strategy=strategy))
     trained, figure = work.train(), fit_picture(work).figure
-    json.dumps(figure, allow_nan=False)
+    json.dumps(figure, allow_nan=False, default=plain)
     assert_allclose(
         [trained.project(line) for line in pieces(figure, "hyperplanes")],
         np.tile(trained.thresholds, (2, 1)).T,

@@ -1,7 +1,6 @@
 """Kernels and the relatives, as the pages draw and save them."""
 
 import json
-from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ from numpy.testing import assert_allclose
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.data.saved_model import SavedModel
+from ordinal_lab.figures.wire import plain
 from ordinal_lab.saving import scene_model
 from ordinal_lab.scene.model import METHODS, Scene, preset_scene, source_points
 from ordinal_lab.scene.workspace import Workspace
@@ -17,10 +17,7 @@ from ordinal_lab.widgets.stage import fit_picture, show
 
 
 def coordinates(trace):
-    both = [
-        np.frombuffer(b64decode(part["bdata"])) if isinstance(part, dict) else part for part in (trace["x"], trace["y"])
-    ]
-    points = np.array(both, dtype=float).T
+    points = np.column_stack([trace["x"], trace["y"]])
     return points[~np.isnan(points[:, 0])]
 
 
@@ -47,7 +44,7 @@ def test_every_method_can_stand_on_either_side(method, view, kernel):
     for sides in ({"left": method}, {"right": method}, {"left": method, "right": method}):
         work = Workspace(preset_scene().with_settings(view=view, kernel=kernel, threshold=2, **sides))
         shown = comparison_picture(work)
-        json.dumps(shown.figure, allow_nan=False)
+        json.dumps(shown.figure, allow_nan=False, default=plain)
         assert sum(trace["meta"]["role"] == "hyperplanes" for trace in shown.figure["data"]) == 2
     assert len(comparison(work).differing) == 0
 

@@ -15,6 +15,7 @@ from ordinal_core.multiclass.codes import CODES, DECODINGS
 from ordinal_lab.analysis.evaluation import deal
 from ordinal_lab.figures.geometry import BEYOND
 from ordinal_lab.figures.regions import borders, regions
+from ordinal_lab.figures.wire import plain
 from ordinal_lab.multiclass import coding, rivals, training
 from ordinal_lab.presets import PRESETS
 from ordinal_lab.scene import link
@@ -110,7 +111,7 @@ def test_any_run_of_edits_leaves_a_picture(seed):
             intercept=rng.random() < 0.8,
         )
         shown = picture(work)
-        assert json.dumps(shown.figure, allow_nan=False)
+        assert json.dumps(shown.figure, allow_nan=False, default=plain)
         assert shown.verdict.headline not in ("Cannot train", "Not certified", "Rounding")
 
 

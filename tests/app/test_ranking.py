@@ -12,6 +12,7 @@ from ordinal_core import OrdinalSVM, RankingSVM
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table.read import read_table
+from ordinal_lab.figures.wire import plain
 from ordinal_lab.ranking import explain, talk, training
 from ordinal_lab.ranking.ranked import pair_counts, relevance
 from ordinal_lab.ranking.search import Choices, Search
@@ -127,7 +128,7 @@ def test_any_run_of_edits_leaves_a_picture(seed):
                 }
             )
         shown = picture(search)
-        assert json.dumps(shown.figure, allow_nan=False)
+        assert json.dumps(shown.figure, allow_nan=False, default=plain)
         assert "nan" not in shown.verdict.reason
         if model := or_none(training.model_of, search):
             assert lists_csv(model).count(b"\n") == len(model.data) + 1

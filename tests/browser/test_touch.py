@@ -117,3 +117,13 @@ def test_the_keyboard_selects_and_moves_an_object(new_tab, route):
         tab.page.keyboard.press(key)
     assert tab.settle().settle().pixel(1) == pytest.approx((before[0] + 30, before[1] - 5), abs=2)
     assert tab.pixel(0) == pytest.approx(other, abs=0.5)
+
+
+def test_a_drop_refits_while_the_line_for_drags_is_down_and_the_next_drag_is_live_again(new_tab):
+    tab, down = new_tab("/?C=50"), [True]
+    tab.page.route_web_socket("**/api/drag?*", lambda line: line.close() if down else line.connect_to_server())
+    tab.open("/?C=50").drag(4, 3.9, 1.6)
+    expect(tab.verdict).to_contain_text("Disorder")
+    down.clear()
+    tab.press("Undo").drag(4, 3.9, 1.6, drop=False)
+    expect(tab.verdict).to_contain_text("Disorder")

@@ -12,6 +12,10 @@ export class Banner {
   }
 
   update(verdict, offer) {
+    // Writing even the same text has the page laid out again, which slows a drag.
+    const shown = JSON.stringify([verdict, offer]);
+    if (shown === this.shown) return;
+    this.shown = shown;
     this.node.hidden = !verdict;
     if (!verdict) return;
     this.node.dataset.tone = verdict.tone;

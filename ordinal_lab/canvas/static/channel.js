@@ -1,8 +1,7 @@
-// The two ways to the server.
+// Events that change the scene go through Streamlit: one batch in flight, sent again if no answer comes.
 
 const RESEND_MS = 2500;
 
-// Events that change the scene go through Streamlit: one batch in flight, sent again if no answer comes.
 export class Channel {
   sender = Math.random().toString(36).slice(2);
   count = 0;
@@ -32,33 +31,5 @@ export class Channel {
 
   stop() {
     clearTimeout(this.timer);
-  }
-}
-
-// Moves of a drag only ask for a picture: one request in flight, and of those that queue up only the last.
-export class Previews {
-  round = 0;
-
-  constructor(show) {
-    this.show = show;
-  }
-
-  async ask(url, move) {
-    this.next = `${url}&${new URLSearchParams(move)}`;
-    if (this.busy) return;
-    this.busy = true;
-    while (this.next) {
-      const [address, round] = [new URL(this.next, document.baseURI), this.round];
-      this.next = null;
-      // If the request fails, the ring still follows the pointer and the drop refits.
-      const picture = await fetch(address).then((answer) => answer.ok && answer.json()).catch(() => null);
-      if (picture && round === this.round) this.show(picture);
-    }
-    this.busy = false;
-  }
-
-  cancel() {
-    this.next = null;
-    this.round++;
   }
 }

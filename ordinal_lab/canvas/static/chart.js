@@ -1,11 +1,12 @@
 // One figure on the page: Plotly draws it at rest, and the painter during a drag.
 import { element } from "./assets.js";
 import { Banner } from "./banner.js";
-import { Channel, Previews } from "./channel.js";
-import { prepare, themeName } from "./figure.js";
+import { Channel } from "./channel.js";
+import { fromBytes, prepare, themeName } from "./figure.js";
 import { keyEvent } from "./keys.js";
 import { paint } from "./painter.js";
 import { Pointer } from "./pointer.js";
+import { Previews } from "./previews.js";
 import { Toolbar } from "./toolbar.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
@@ -17,7 +18,7 @@ export class Chart {
   handle = element("div", { className: "ol-handle", hidden: true });
   stage = element("div", { className: "ol-stage" }, this.plot, this.overlay, this.handle);
   channel = new Channel();
-  previews = new Previews((picture) => this.drawPreview(picture));
+  previews = new Previews((picture) => this.drawPreview(fromBytes(picture)));
   banner = new Banner(this.channel);
   toolbar = new Toolbar(this);
   listeners = new AbortController();
@@ -95,8 +96,8 @@ export class Chart {
     this.announce(figure, false);
   }
 
-  drawPreview({ figure: source, verdict }) {
-    const figure = prepare(source, this.colours, this.data.large);
+  drawPreview({ figure: source, verdict, numbers }) {
+    const figure = prepare(source, this.colours, this.data.large, numbers);
     this.banner.update(verdict, this.data.offer);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");
@@ -141,7 +142,7 @@ export class Chart {
     this.resizer.disconnect();
     this.themer.disconnect();
     this.channel.stop();
-    this.previews.cancel();
+    this.previews.close();
     Plotly.purge(this.plot);
   }
 }

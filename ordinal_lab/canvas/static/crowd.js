@@ -1,38 +1,57 @@
 // Thousands of markers, stamped straight into pixels: a canvas call for each takes ten times as long.
+// A pixel is one integer, 0xAABBGGRR, whose red and blue are blended by one multiplication.
+import { axesOf } from "./figure.js";
+import { colourBits, sprite } from "./sprites.js";
 
-const stencils = new WeakMap();
+const RED_BLUE = 0xff00ff;
+const GREEN = 0xff00;
+const ALPHA = 0xff << 24;
+let image;
 
-// A sprite's visible pixels as [column, row, red, green, blue, opacity], flattened.
-function stencil(sprite) {
-  if (!stencils.has(sprite)) {
-    const { data, width } = sprite.getContext("2d").getImageData(0, 0, sprite.width, sprite.height);
-    const pixels = [];
-    for (let i = 0; i < data.length; i += 4) {
-      if (data[i + 3] > 8) pixels.push((i / 4) % width, Math.floor(i / 4 / width), ...data.subarray(i, i + 4));
-    }
-    stencils.set(sprite, Int32Array.from(pixels));
-  }
-  return stencils.get(sprite);
+// A sprite's visible pixels as [offset, share of the old colour, own red and blue, own green], flattened.
+function stencil({ pixels, side }, opacity, width) {
+  const found = [];
+  pixels.forEach((pixel, i) => {
+    const share = Math.round(((pixel >>> 24) * opacity * 256) / 255);
+    const own = [(pixel & RED_BLUE) * share + 0x800080, (pixel & GREEN) * share + 0x8000];
+    if (pixel >>> 24 > 8) found.push(Math.floor(i / side) * width + (i % side), 256 - share, ...own);
+  });
+  return Int32Array.from(found);
 }
 
-// `image` is opaque, so blending needs no alpha of its own.
-export function stamp(image, sprite, trace, x, y, ratio) {
-  const { data, width } = image;
-  const pixels = stencil(sprite);
-  const half = sprite.width / 2;
-  const opacity = Math.round(257 * (trace.opacity ?? 1));
-  const [left, right] = [x.start * ratio - half, (x.start + x.length) * ratio - half];
-  const [top, bottom] = [y.start * ratio - half, (y.start + y.length) * ratio - half];
+// Only the panels are opaque, and a pixel keeps its alpha, so what sticks out of a panel stays unseen.
+function stamp(pixels, trace, x, y, ratio) {
+  const { width } = image;
+  const marker = sprite(trace.marker, ratio);
+  const parts = stencil(marker, trace.opacity ?? 1, width);
+  const half = marker.side / 2;
   for (let i = 0; i < trace.x.length; i++) {
-    const column = Math.round(x.pixel(trace.x[i]) * ratio - half);
-    const row = Math.round(y.pixel(trace.y[i]) * ratio - half);
-    if (column < left || column > right || row < top || row > bottom) continue;
-    for (let k = 0; k < pixels.length; k += 6) {
-      const at = 4 * (((row | 0) + pixels[k + 1]) * width + (column | 0) + pixels[k]);
-      const share = pixels[k + 5] * opacity;
-      data[at] += ((pixels[k + 2] - data[at]) * share) >> 16;
-      data[at + 1] += ((pixels[k + 3] - data[at + 1]) * share) >> 16;
-      data[at + 2] += ((pixels[k + 4] - data[at + 2]) * share) >> 16;
+    const left = x.pixel(trace.x[i]);
+    const top = y.pixel(trace.y[i]);
+    if (!(left >= x.start && left <= x.start + x.length && top >= y.start && top <= y.start + y.length)) continue;
+    const corner = (Math.round(top * ratio - half) * width + Math.round(left * ratio - half)) | 0;
+    for (let k = 0; k < parts.length; k += 4) {
+      const at = corner + parts[k];
+      const old = pixels[at];
+      const redBlue = (Math.imul(old & RED_BLUE, parts[k + 1]) + parts[k + 2]) >>> 8;
+      const green = (Math.imul(old & GREEN, parts[k + 1]) + parts[k + 3]) >>> 8;
+      pixels[at] = (old & ALPHA) | (redBlue & RED_BLUE) | (green & GREEN);
     }
   }
+}
+
+// Replaces all that the canvas holds.
+export function drawCrowds(pen, plot, crowds, layout, ratio) {
+  const { width, height } = pen.canvas;
+  if (image?.width !== width || image.height !== height) image = new ImageData(width, height);
+  const pixels = new Int32Array(image.data.buffer).fill(0);
+  const paper = colourBits(layout.paper_bgcolor);
+  for (const trace of new Map(crowds.map((trace) => [trace.xaxis, trace])).values()) {
+    const [[left, right], [top, bottom]] = axesOf(plot, trace).map(({ start, length }) =>
+      [start, start + length].map((edge) => Math.round(edge * ratio)),
+    );
+    for (let row = top; row < bottom; row++) pixels.fill(paper, row * width + left, row * width + right);
+  }
+  for (const trace of crowds) stamp(pixels, trace, ...axesOf(plot, trace, layout), ratio);
+  pen.putImageData(image, 0, 0);
 }

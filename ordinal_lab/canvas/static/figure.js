@@ -10,18 +10,27 @@ function unpack(text) {
   return new Float64Array(bytes.buffer);
 }
 
-function convert(part, colours, key = "") {
+// What `as_bytes` in figures/wire.py wrote.
+export function fromBytes(buffer) {
+  const numbers = new Float64Array(buffer, 8, new Float64Array(buffer, 0, 1)[0]);
+  return { numbers, ...JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 8 + numbers.byteLength))) };
+}
+
+function convert(part, colours, numbers, key = "") {
   if (typeof part === "string") return key.endsWith("color") ? (colours[part] ?? part) : part;
   if (part === null || typeof part !== "object") return part;
-  if (Array.isArray(part)) return part.map((item) => convert(item, colours, key));
+  if (Array.isArray(part)) return part.map((item) => convert(item, colours, numbers, key));
   if (part.bdata) return unpack(part.bdata);
-  return Object.fromEntries(Object.entries(part).map(([name, value]) => [name, convert(value, colours, name)]));
+  if (part.span) return numbers.subarray(...part.span);
+  const converted = {};
+  for (const name in part) converted[name] = convert(part[name], colours, numbers, name);
+  return converted;
 }
 
 let webgl;
 
-export function prepare(source, colours, large) {
-  const figure = convert(source, colours);
+export function prepare(source, colours, large, numbers) {
+  const figure = convert(source, colours, numbers);
   for (const trace of figure.data) {
     if (trace.type === "scattergl") {
       trace.meta.crowd = true;

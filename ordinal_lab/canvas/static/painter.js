@@ -1,73 +1,41 @@
 // Draws a figure's traces on a canvas while a point is dragged. Plotly would take several times
 // as long as the refit. It knows only the kinds of trace that figures/traces.py makes.
-import { stamp } from "./crowd.js";
+import { drawCrowds } from "./crowd.js";
 import { axesOf } from "./figure.js";
-
-const polygon = (sides, radius, turn = 0) =>
-  Array.from({ length: sides }, (_, i) => 2 * Math.PI * (i / sides + turn)).map((angle) => [
-    radius * Math.sin(angle),
-    -radius * Math.cos(angle),
-  ]);
-const CROSS = [[1, 1], [3, 1], [3, -1], [1, -1], [1, -3], [-1, -3], [-1, -1], [-3, -1], [-3, 1], [-1, 1], [-1, 3], [1, 3]];
-const OUTLINES = {
-  square: polygon(4, Math.SQRT2, 1 / 8),
-  diamond: polygon(4, 1.3),
-  "triangle-up": [[-1.155, 0.5], [1.155, 0.5], [0, -1]],
-  "triangle-down": [[-1.155, -0.5], [1.155, -0.5], [0, 1]],
-  pentagon: polygon(5, 1),
-  cross: CROSS.map(([x, y]) => [0.4 * x, 0.4 * y]),
-  x: CROSS.map(([x, y]) => [0.283 * (x - y), 0.283 * (x + y)]),
-  "x-thin": [[-1, -1], [1, 1], [0, 0], [1, -1], [-1, 1], [0, 0]],
-};
-const sprites = new Map();
-const IN_MEMORY = { willReadFrequently: true };
-
-function scratch(size, ratio) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: size * ratio, height: size * ratio });
-  const pen = canvas.getContext("2d", IN_MEMORY);
-  pen.scale(ratio, ratio);
-  return pen;
-}
-
-function sprite(marker, ratio) {
-  const key = JSON.stringify([marker, ratio]);
-  if (!sprites.has(key)) {
-    const radius = marker.size / 2;
-    const half = Math.ceil(radius * (marker.symbol === "circle" ? 1 : 1.3) + marker.line.width / 2);
-    const pen = scratch(2 * half, ratio);
-    const outline = OUTLINES[marker.symbol];
-    if (outline) outline.forEach(([x, y]) => pen.lineTo(half + radius * x, half + radius * y));
-    else pen.arc(half, half, radius, 0, 2 * Math.PI);
-    pen.closePath();
-    Object.assign(pen, { fillStyle: marker.color, strokeStyle: marker.line.color, lineWidth: marker.line.width });
-    pen.fill();
-    if (marker.line.width) pen.stroke();
-    sprites.set(key, pen.canvas);
-  }
-  return sprites.get(key);
-}
-
-function hatching(pen, { fgcolor, size }) {
-  const side = Math.round(size * Math.SQRT2);
-  const tile = scratch(side, 1);
-  Object.assign(tile, { strokeStyle: fgcolor, lineWidth: 1.4, globalAlpha: 0.7 });
-  for (const shift of [0, side, 2 * side]) {
-    tile.moveTo(shift + side, -side);
-    tile.lineTo(shift - 2 * side, 2 * side);
-  }
-  tile.stroke();
-  return pen.createPattern(tile.canvas, "repeat");
-}
+import { hatching, sprite } from "./sprites.js";
 
 const isGap = (value) => value === null || Number.isNaN(value);
 
-function outline(pen, trace, x, y, onPiece) {
-  pen.beginPath();
+// The paths between a trace's gaps, each as a list of [left, top].
+function paths(trace, x, y) {
+  const found = [[]];
   for (let i = 0; i < trace.x.length; i++) {
-    if (isGap(trace.x[i])) onPiece?.();
-    else if (i === 0 || isGap(trace.x[i - 1])) pen.moveTo(x.pixel(trace.x[i]), y.pixel(trace.y[i]));
-    else pen.lineTo(x.pixel(trace.x[i]), y.pixel(trace.y[i]));
+    if (isGap(trace.x[i])) found.push([]);
+    else found.at(-1).push([x.pixel(trace.x[i]), y.pixel(trace.y[i])]);
   }
+  return found;
+}
+
+function follow(pen, path) {
+  path.forEach(([left, top], i) => (i ? pen.lineTo(left, top) : pen.moveTo(left, top)));
+}
+
+// The part of a straight line near the panel. Margins run far past it, and every unseen dash would take its time.
+function visible([from, to], axes) {
+  let [first, last] = [0, 1];
+  axes.forEach(({ start, length }, i) => {
+    const shares = [start - 4, start + length + 4].map((edge) => (edge - from[i]) / (to[i] - from[i]));
+    first = Math.max(first, Math.min(...shares));
+    last = Math.min(last, Math.max(...shares));
+  });
+  return first < last ? [first, last].map((share) => from.map((start, i) => start + share * (to[i] - start))) : [];
+}
+
+function drawArea(pen, trace, x, y) {
+  pen.beginPath();
+  for (const path of paths(trace, x, y)) follow(pen, path);
+  pen.fillStyle = trace.fillpattern ? hatching(pen, trace.fillpattern) : trace.fillcolor;
+  pen.fill();
 }
 
 function drawLines(pen, trace, x, y) {
@@ -75,8 +43,11 @@ function drawLines(pen, trace, x, y) {
   Object.assign(pen, { strokeStyle: color, lineWidth: width });
   pen.setLineDash(dash === "solid" ? [] : dash.split(",").map(parseFloat));
   // One path of thousands of crossing segments is far slower to stroke than each on its own.
-  outline(pen, trace, x, y, () => (pen.stroke(), pen.beginPath()));
-  pen.stroke();
+  for (const path of paths(trace, x, y)) {
+    pen.beginPath();
+    follow(pen, path.length === 2 ? visible(path, [x, y]) : path);
+    pen.stroke();
+  }
 }
 
 function drawArrowHead(pen, trace, x, y) {
@@ -91,21 +62,26 @@ function drawArrowHead(pen, trace, x, y) {
 }
 
 function drawMarkers(pen, trace, x, y, ratio) {
-  const image = sprite(trace.marker, ratio);
-  const half = image.width / 2;
+  const { bitmap, side } = sprite(trace.marker, ratio);
+  const half = side / 2;
   pen.resetTransform(); // whole device pixels make each marker a plain copy
   for (let i = 0; i < trace.x.length; i++) {
-    pen.drawImage(image, Math.round(x.pixel(trace.x[i]) * ratio - half), Math.round(y.pixel(trace.y[i]) * ratio - half));
+    pen.drawImage(bitmap, Math.round(x.pixel(trace.x[i]) * ratio - half), Math.round(y.pixel(trace.y[i]) * ratio - half));
   }
   pen.scale(ratio, ratio);
 }
 
-function drawText(pen, trace, x, y) {
+function drawText(pen, trace, x, y, paper) {
   const [vertical, horizontal] = (trace.textposition ?? "middle center").split(" ");
   pen.textAlign = { left: "right", right: "left", center: "center" }[horizontal];
   pen.textBaseline = { top: "bottom", bottom: "top", middle: "middle" }[vertical];
   pen.fillStyle = trace.textfont.color;
-  trace.text.forEach((text, i) => pen.fillText(text, x.pixel(trace.x[i]), y.pixel(trace.y[i])));
+  Object.assign(pen, { strokeStyle: paper, lineWidth: 3, lineJoin: "round" }).setLineDash([]);
+  trace.text.forEach((text, i) => {
+    const place = [x.pixel(trace.x[i]), y.pixel(trace.y[i])];
+    if (trace.textfont.shadow) pen.strokeText(text, ...place);
+    pen.fillText(text, ...place);
+  });
 }
 
 // The score axis follows the scores, so its ticks are drawn anew.
@@ -120,42 +96,40 @@ function drawTicks(pen, plot, layout) {
   }
 }
 
-// As at rest, crowds lie beneath everything else.
-function drawCrowds(pen, plot, crowds, layout, ratio) {
-  if (!crowds.length) return;
-  pen.fillStyle = layout.paper_bgcolor;
-  for (const trace of new Map(crowds.map((trace) => [trace.xaxis, trace])).values()) {
-    const [x, y] = axesOf(plot, trace);
-    pen.fillRect(x.start, y.start, x.length, y.length);
-  }
-  const image = pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height);
-  for (const trace of crowds) stamp(image, sprite(trace.marker, ratio), trace, ...axesOf(plot, trace, layout), ratio);
-  pen.putImageData(image, 0, 0);
+function drawTrace(pen, trace, x, y, ratio, paper) {
+  pen.globalAlpha = trace.opacity ?? 1;
+  if (trace.fill) drawArea(pen, trace, x, y);
+  if (trace.mode.includes("lines")) drawLines(pen, trace, x, y);
+  if (trace.marker?.symbol === "arrow") drawArrowHead(pen, trace, x, y);
+  else if (trace.mode.includes("markers")) drawMarkers(pen, trace, x, y, ratio);
+  if (trace.mode.includes("text")) drawText(pen, trace, x, y, paper);
+}
+
+function cleared(canvas, plot, ratio) {
+  const [width, height] = [plot._fullLayout.width, plot._fullLayout.height].map((length) => Math.round(length * ratio));
+  // Setting the size, even to what it is, makes the browser build the page's layers anew.
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d", { willReadFrequently: true });
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
+  pen.scale(ratio, ratio);
+  return pen;
 }
 
 export function paint(canvas, plot, { data, layout }) {
   const ratio = window.devicePixelRatio;
-  Object.assign(canvas, { width: plot.clientWidth * ratio, height: plot.clientHeight * ratio });
-  const pen = canvas.getContext("2d", IN_MEMORY);
-  pen.scale(ratio, ratio);
+  const pen = cleared(canvas, plot, ratio);
   pen.font = `${layout.font.size}px ${layout.font.family}`;
-  drawCrowds(pen, plot, data.filter((trace) => trace.meta.crowd), layout, ratio);
-  for (const trace of data.filter((trace) => !trace.meta.crowd)) {
-    const [x, y] = axesOf(plot, trace, layout);
+  const crowds = data.filter((trace) => trace.meta.crowd);
+  if (crowds.length) drawCrowds(pen, plot, crowds, layout, ratio); // as at rest, beneath everything else
+  for (const panel of new Set(data.map((trace) => trace.xaxis))) {
+    const traces = data.filter((trace) => trace.xaxis === panel);
+    const [x, y] = axesOf(plot, traces[0], layout);
     pen.save();
     pen.beginPath();
-    pen.rect(x.start, y.start, x.length, y.length);
+    pen.rect(...[x.start, y.start, x.length, y.length].map((length) => Math.round(length * ratio) / ratio));
     pen.clip();
-    pen.globalAlpha = trace.opacity ?? 1;
-    if (trace.fill) {
-      outline(pen, trace, x, y);
-      pen.fillStyle = trace.fillpattern ? hatching(pen, trace.fillpattern) : trace.fillcolor;
-      pen.fill();
-    }
-    if (trace.mode.includes("lines")) drawLines(pen, trace, x, y);
-    if (trace.marker?.symbol === "arrow") drawArrowHead(pen, trace, x, y);
-    else if (trace.mode.includes("markers")) drawMarkers(pen, trace, x, y, ratio);
-    if (trace.mode.includes("text")) drawText(pen, trace, x, y);
+    for (const trace of traces) if (!trace.meta.crowd) drawTrace(pen, trace, x, y, ratio, layout.paper_bgcolor);
     pen.restore();
   }
   const ownTicks = Boolean(layout.xaxis2?.fixedrange);
