@@ -74,8 +74,21 @@ class Comparison:
         if self.same_rule:
             reason = "(18) fails, yet both strategies give the same rule: the condition is sufficient, not necessary"
             return Verdict(tone, headline, f"{reason}. Only the objectives differ, {truncated} against {full}.")
-        turned = "" if self.angle is None else f"their directions are {number(self.angle, 1)}° apart, and "
-        return Verdict(tone, headline, f"TFM is not FFM here: {turned}{differ}.")
+        outcome = f", and {differ}" if len(self.differing) else ". Even so, they give each object the same rank"
+        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference()}{outcome}.")
+
+    def _difference(self) -> str:
+        """The plainest way in which two rules that are not the same differ."""
+        sides = self.left, self.right
+        flat = [side.name for side in sides if side.fit.rule.is_flat]
+        if len(flat) == 1:
+            return f"only {flat[0]}'s best direction is a = 0"
+        if self.angle is None or np.allclose(self.left.scores, self.right.scores, rtol=1e-9, atol=1e-9):
+            return "they agree on the direction, but not on the thresholds"
+        if self.angle > 1e-5:
+            return f"their directions are {number(self.angle, 1) if self.angle >= 0.1 else 'less than 0.1'}° apart"
+        one, other = apart(*(2 / np.sqrt(side.fit.squared_norm) for side in sides))
+        return f"they point the same way, but {self.left.name}'s margin is {one} wide and {self.right.name}'s {other}"
 
 
 @dataclass(frozen=True)

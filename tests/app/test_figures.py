@@ -115,10 +115,23 @@ def test_verdicts(name, strategy, words):
         ("midpoint_fails_other_passes", "other optimal thresholds pass"),
         ("passes_but_midpoints_differ", "a midpoint differs"),
         ("disorder", "8.1° apart"),  # atan(1/2) − atan(1/3)
+        ("one_outlier", "TFM's margin is 4.00 wide and FFM's 5.00. Even so, they give each"),  # 2 / 0.5 and 2 / 0.4
     ],
 )
 def test_comparisons(name, words):
     assert words in comparison(Workspace(preset_scene(name))).verdict().reason
+
+
+def test_no_comparison_claims_a_difference_of_zero():
+    reasons = []
+    for seed in range(150):
+        rng = np.random.RandomState(seed)
+        data = Dataset(rng.randint(5, size=(7, 2)) * [1.0, seed % 2], np.arange(7) % 3, ("x", "y"), ("a", "b", "c"))
+        reasons.append(comparison(Workspace(Scene(own_points(data, False)))).verdict().reason)
+    claims = " ".join(reason for reason in reasons if reason.startswith("TFM is not FFM"))
+    assert " 0.0°" not in claims
+    assert "on 0 of" not in claims
+    assert all(words in claims for words in ("° apart", "point the same way", "a = 0", "not on the thresholds"))
 
 
 def test_an_objects_summary_names_the_line_that_fails():
