@@ -16,6 +16,8 @@ def test_dragging_flips_the_verdict_before_the_drop_and_the_link_reproduces_it(n
     tab.drag(4, 3.9, 1.6, drop=False)
     expect(tab.verdict).to_contain_text("Disorder")
     expect(tab.page.locator(".ol-overlay")).to_be_visible()
+    expect(tab.page.locator(".legendtext", has_text="disorder")).to_be_visible()
+    assert_allclose(tab.ranges(), zoomed)
     assert tab.page.screenshot(clip=box) != at_rest
     assert "scene=" not in tab.page.url
     tab.page.mouse.up()

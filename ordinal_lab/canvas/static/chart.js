@@ -11,6 +11,7 @@ import { Toolbar } from "./toolbar.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
 const NARROW_PIXELS = 620;
+const PAUSE_MS = 200;
 
 export class Chart {
   plot = element("div", { className: "ol-plot" });
@@ -80,14 +81,16 @@ export class Chart {
     // A picture from before a drop would make the point jump back for a moment.
     if (!stage.clientWidth || this.pointer.isDragging || this.channel.waiting.some(({ type }) => type === "move")) return;
     this.previews.cancel();
+    clearTimeout(this.pause);
     this.banner.update(data.verdict, data.offer);
     this.toolbar.update(data.editor);
     this.colours = this.themes[themeName(this.root)];
     const figure = (this.figure = prepare(this.source, this.colours, data.large));
-    const stacked = stage.clientWidth < NARROW_PIXELS && this.planes.length > 0 && figure.layout.xaxis2;
-    stage.style.height = stacked ? "840px" : data.height;
+    this.stacked = stage.clientWidth < NARROW_PIXELS && this.planes.length > 0 && figure.layout.xaxis2;
+    stage.style.height = this.stacked ? "840px" : data.height;
     this.drawnFor = this.surroundings();
-    if (stacked) stack(figure.layout);
+    if (this.stacked) stack(figure.layout);
+    this.words = wordsOf(figure);
     this.keepView(figure.layout);
     const isFirst = !plot._fullLayout;
     await Plotly.react(plot, figure.data, { ...figure.layout, width: stage.clientWidth, height: stage.clientHeight }, CONFIG);
@@ -97,11 +100,23 @@ export class Chart {
   }
 
   drawPreview({ figure: source, verdict, numbers }) {
-    const figure = prepare(source, this.colours, this.data.large, numbers);
+    // The object can be grabbed again where it was dropped, even before the drop is answered.
+    const figure = (this.figure = prepare(source, this.colours, this.data.large, numbers));
     this.banner.update(verdict, this.data.offer);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.drawWords(figure), PAUSE_MS);
     this.announce(figure, true);
+  }
+
+  // The legend and the notes are Plotly's, which is too slow for every move. They catch up when the pointer pauses.
+  drawWords(figure) {
+    if (!this.pointer.isDragging || wordsOf(figure) === this.words) return;
+    this.words = wordsOf(figure);
+    if (this.stacked) stack(figure.layout);
+    const entries = figure.data.map((trace) => ({ ...trace, x: [null], y: [null] }));
+    Plotly.react(this.plot, entries, { ...this.plot.layout, annotations: figure.layout.annotations }, CONFIG);
   }
 
   announce(figure, preview) {
@@ -145,6 +160,11 @@ export class Chart {
     this.previews.close();
     Plotly.purge(this.plot);
   }
+}
+
+function wordsOf({ data, layout }) {
+  const listed = data.filter(({ showlegend }) => showlegend).map(({ name }) => name);
+  return JSON.stringify([listed, layout.annotations?.map(({ text }) => text)]);
 }
 
 // On a phone the second panel goes under the first.
