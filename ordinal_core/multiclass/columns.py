@@ -1,5 +1,7 @@
 """Dietterich and Bakiri's output codes: one binary SVM per column, trained on the classes that the column names."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ordinal_core import limits
@@ -11,6 +13,17 @@ from ordinal_core.solvers.problem import HingeProblem, Solution, certify
 from ordinal_core.solvers.rows import StoredRows
 from ordinal_core.solvers.solve import solve
 from ordinal_core.solvers.threshold_loss import Loss
+
+
+@dataclass(frozen=True)
+class _Column:
+    direction: Floats
+    intercept: float
+    multipliers: Floats
+    slacks: Floats
+    objective: float
+    duality_gap: float
+    exact: bool
 
 
 def check_size(n_objects: int, count: int, noun: str) -> None:
@@ -29,17 +42,17 @@ def train_columns(
     fits = [_binary(features, column[classes], bounds, intercept) for column in code.T]
     return CodeFit(
         code,
-        weights=np.vstack([fit.weights for fit in fits]),
-        intercepts=np.concatenate([fit.intercepts for fit in fits]),
-        multipliers=np.hstack([fit.multipliers for fit in fits]),
-        slacks=np.hstack([fit.slacks for fit in fits]),
+        weights=np.vstack([fit.direction for fit in fits]),
+        intercepts=np.array([fit.intercept for fit in fits]),
+        multipliers=np.column_stack([fit.multipliers for fit in fits]),
+        slacks=np.column_stack([fit.slacks for fit in fits]),
         objective=sum(fit.objective for fit in fits),
         duality_gap=max(fit.duality_gap for fit in fits),
         exact=all(fit.exact for fit in fits),
     )
 
 
-def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) -> CodeFit:
+def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) -> _Column:
     below, above = (np.flatnonzero((sides == sign) & (bounds > 0)) for sign in (-1, 1))
     used = np.concatenate([below, above])
     signs, bounds = sides[used], bounds[used]
@@ -56,9 +69,9 @@ def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) ->
     residual = columns @ solution.multipliers
     residual[:d] -= reduced
     infeasibility = 0.5 * residual[:d] @ residual[:d] + np.abs(residual[d:]).sum() * (1 + abs(threshold))
-    multipliers, slacks = np.zeros((2, len(sides), 1))
-    multipliers[used, 0] = solution.multipliers
-    slacks[used, 0], objective, gap = certify(
+    multipliers, slacks = np.zeros((2, len(sides)))
+    multipliers[used] = solution.multipliers
+    slacks[used], objective, gap = certify(
         float(reduced @ reduced),
         infeasibility,
         bounds,
@@ -67,7 +80,5 @@ def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) ->
         10 * solution.tolerance,
     )
     direction = space.direction(reduced) + 0.0
-    intercepts = np.array([0.0 - threshold - direction @ space.centre])
-    return CodeFit(
-        np.array([[-1.0], [1.0]]), direction[None], intercepts, multipliers, slacks, objective, gap, solution.exact
-    )
+    offset = float(0.0 - threshold - direction @ space.centre)
+    return _Column(direction, offset, multipliers, slacks, objective, gap, solution.exact)
