@@ -17,7 +17,7 @@ from ordinal_lab.text import markdown, shortened
 from ordinal_lab.widgets.bound import bound, stepped
 from ordinal_lab.widgets.controls import C_slider
 from ordinal_lab.widgets.ranked_lists import lists_csv
-from ordinal_lab.widgets.share import download, link_switch, points_csv
+from ordinal_lab.widgets.share import download, link_switch, open_menu, points_csv
 from ordinal_lab.widgets.sources import UPLOAD, source_switch
 from ordinal_lab.widgets.stage import PICTURE
 
@@ -168,15 +168,13 @@ def _data_controls(search: Search) -> Dataset | None:
 
 def share_menu(search: Search, model: Ranked | None) -> None:
     points, unlinked = search.scene.points, search.why_unlinked()
-    menu = st.popover("Share: not in the link" if unlinked else "Share", key="share", on_change="rerun")
-    if not menu.open:
+    if unlinked:
+        menu = open_menu("Share: not in the link", f"{unlinked}. Upload their CSV to come back.")
+    else:
+        menu = open_menu("Share", "The address bar holds these documents and settings.")
+    if menu is None:
         return
-    with menu, st.container(width=400):
-        st.caption(
-            f"{unlinked}. Upload their CSV to come back."
-            if unlinked
-            else "The address bar holds these documents and settings."
-        )
+    with menu:
         if not search.preset and points.is_editable and len(points.data) <= MOST_LINKED:
             link_switch(search)
         browser_buttons("share-buttons", PICTURE, can_link=not unlinked)

@@ -23,17 +23,21 @@ from ordinal_lab.widgets.table_form import Upload
 KINDS = "A table with a query column, or LETOR"
 
 
+class Documents(Upload):
+    def start_choosing(self, table: Table) -> None:
+        super().start_choosing(table)
+        self.choose(query=default_query(table, self.selection.label))
+        self.standardize = not table.is_letor  # LETOR comes scaled
+
+
 def upload_controls(search: Search) -> Dataset | None:
     """Puts the file's documents on the page, and returns those to test on, if there are any."""
-    upload = kept("documents", lambda: Upload("documents"))
+    upload = kept("documents", lambda: Documents("documents"))
     table_form.file_picker(upload, KINDS)
     table = upload.table
     if table is None:
         st.caption("One row per document: its query, its features and its grade. The file stays on this server.")
         return None
-    if st.session_state.get("documents-read") != (table,):
-        st.session_state["documents-read"], upload.standardize = (table,), not table.is_letor  # LETOR comes scaled
-        upload.choose(query=upload.selection.query or default_query(table, upload.selection.label))
     st.caption(markdown(f"{upload.name}: {len(table):,} rows"))
     features = _column_pickers(upload, table)
     prepared = table_form.ranked_rows(upload, table, features) if upload.selection.query else None

@@ -11,7 +11,7 @@ from ordinal_lab.sequences.corpus import bio_file, built_in
 from ordinal_lab.sequences.state import C_STEPS, LONGEST_SENTENCE, PARAMETERS, Tagging
 from ordinal_lab.text import markdown
 from ordinal_lab.widgets.bound import bound, stepped
-from ordinal_lab.widgets.share import download
+from ordinal_lab.widgets.share import download, open_menu
 
 LATTICE = "lattice"
 MARGIN_NAMES = {"hamming": "Hamming", "unit": "Always 1"}
@@ -129,12 +129,10 @@ def sentence_box(tagging: Tagging) -> None:
 
 
 def share_menu(tagging: Tagging) -> None:
-    menu = st.popover("Share: not in the link" if tagging.is_own else "Share", key="share", on_change="rerun")
-    if menu.open:
-        with menu, st.container(width=400):
-            st.caption(
-                "An uploaded corpus stays out of the link."
-                if tagging.is_own
-                else "The address bar holds this sentence and these settings."
-            )
+    if tagging.is_own:
+        menu = open_menu("Share: not in the link", "An uploaded corpus stays out of the link.")
+    else:
+        menu = open_menu("Share", "The address bar holds this sentence and these settings.")
+    if menu is not None:
+        with menu:
             browser_buttons("share-buttons", LATTICE, can_link=not tagging.is_own)

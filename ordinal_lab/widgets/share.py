@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
@@ -49,6 +50,16 @@ def _html_page(work: Workspace, build: Callable[[Workspace], Shown]) -> Callable
     return page
 
 
+def open_menu(label: str, about_link: str) -> DeltaGenerator | None:
+    """The place to fill with a Share menu's controls; None while the menu is closed."""
+    menu = st.popover(label, key="share", on_change="rerun")
+    if not menu.open:
+        return None
+    place = menu.container(width=400)
+    place.caption(about_link)
+    return place
+
+
 def share_menu(work: Workspace, build: Callable[[Workspace], Shown], trained: Trained | None) -> None:
     scene, unlinked = work.scene, link.why_unlinked(work.scene.points)
     if unlinked:
@@ -60,15 +71,11 @@ def share_menu(work: Workspace, build: Callable[[Workspace], Shown], trained: Tr
             help=f"{unlinked}, so a reload would lose it. The scene file keeps everything.",
             icon=":material/link_off:",
         )
-    menu = st.popover("Share", key="share", on_change="rerun")
-    if not menu.open:
+    linked = "The address bar holds this exact scene."
+    menu = open_menu("Share", f"{unlinked}. Save the scene file to keep this scene." if unlinked else linked)
+    if menu is None:
         return
-    with menu, st.container(width=400):
-        st.caption(
-            f"{unlinked}. Save the scene file to keep this scene."
-            if unlinked
-            else "The address bar holds this exact scene."
-        )
+    with menu:
         if scene.points.source is None and len(scene.points.data) <= MOST_LINKED:
             link_switch(work)
         browser_buttons("share-buttons", PICTURE, can_link=not unlinked)

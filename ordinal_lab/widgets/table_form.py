@@ -47,7 +47,7 @@ class Upload:
             self.refusal = f"{quoted(name)} was not opened. {error}"
             return
         if options is None or self.table is None or table.names != self.table.names:
-            self.selection, self.axes = Selection(default_label(table)), ()
+            self.start_choosing(table)
         self.name, self.content, self.options, self.table, self.refusal = (
             name,
             content,
@@ -55,6 +55,9 @@ class Upload:
             table,
             None,
         )
+
+    def start_choosing(self, table: Table) -> None:
+        self.selection, self.axes = Selection(default_label(table)), ()
 
     def reread(self, option: str, value: Any) -> None:
         self.open(self.name, self.content, replace(self.options, **{option: value}))
