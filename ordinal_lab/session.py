@@ -36,8 +36,8 @@ def open_workspace() -> Workspace:
     """The workspace, after following an address that the user changed. A change of page empties the query."""
     query = {name: value for name, value in st.query_params.items() if name in link.PARAMETERS}
     if query and query != st.session_state.get("address"):
-        current = st.session_state["workspace"].scene if "workspace" in st.session_state else None
-        scene, notices = link.from_query(query, current)
+        known = st.session_state["workspace"].steps if "workspace" in st.session_state else ()
+        scene, notices = link.from_query(query, known)
         work = kept("workspace", lambda: Workspace(scene))
         work.open(scene)
         work.notices += notices

@@ -17,7 +17,7 @@ def picture_and_numbers() -> None:
     trained = or_none(work.train)
     if not work.scene.settings.present:
         chosen = trained and work.selected is not None and explain.object_summary(trained, work.selected)
-        messages.lead("Playground", chosen or work.scene.points.hint, lambda: share_menu(work, fit_picture, trained))
+        messages.lead("Playground", chosen or work.scene.hint, lambda: share_menu(work, fit_picture, trained))
     messages.notices(work)
     stage(work)
 

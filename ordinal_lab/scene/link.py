@@ -3,7 +3,7 @@
 import base64
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ordinal_core.data import documents
@@ -39,16 +39,16 @@ def to_query(scene: Scene) -> dict[str, str]:
         if name in ("strategy", "C") or getattr(scene.settings, key) != getattr(Settings(), key):
             query[name] = field.write(getattr(scene.settings, key))
     if why_unlinked(points):
-        query["unlinked"] = "1"
+        query["unlinked"] = points.tag
     elif points.source is None or points.is_edited:
         query["scene"] = packed(points)
     return query
 
 
-def from_query(query: Mapping[str, str], current: Scene | None = None) -> tuple[Scene, list[str]]:
+def from_query(query: Mapping[str, str], known: Sequence[Points] = ()) -> tuple[Scene, list[str]]:
     """The link's scene, and a notice for each part that had to be left out.
 
-    Where the link's data cannot be had, the `current` points stay.
+    `known` are the points that the session still has, the current ones first. Those stay if the link's cannot be had.
     """
     faults: list[str] = []
     source = document.read_source(dict(query), faults)
@@ -59,12 +59,14 @@ def from_query(query: Mapping[str, str], current: Scene | None = None) -> tuple[
         except InputError as error:
             faults.append(str(error))
     notices = [f"Part of the link was ignored. {fault}" for fault in faults]
-    if points is None and current and ("unlinked" in query or (faults and source is None)):
-        points = current.points
-    elif "unlinked" in query:
-        notices.append(
-            "This link does not hold the points it was made from. Upload them again, or open their scene file."
-        )
+    if points is None and "unlinked" in query:
+        points = next((each for each in known if each.tag == query["unlinked"]), None)
+        if points is None:
+            notices.append(
+                "This link does not hold the points it was made from. Upload them again, or open their scene file."
+            )
+    if points is None and known and ("unlinked" in query or (faults and source is None)):
+        points = known[0]
     points = points or source_points(source or OPENING)
 
     faults = []

@@ -1,6 +1,8 @@
 """The scene, and the ways to put data into it."""
 
+import secrets
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -89,6 +91,11 @@ class Points:
     source: str | Recipe | None
     private: bool = False
 
+    @cached_property
+    def tag(self) -> str:
+        """Stands for points that are not in the address, so that Back and Forward can find them. It tells nothing."""
+        return secrets.token_hex(3)
+
     @property
     def is_edited(self) -> bool:
         return self.data is not self.original
@@ -111,6 +118,8 @@ class Points:
     def hint(self) -> str:
         if len(self.data) == 0:
             return "Choose a rank above the plane, then click to place its objects."
+        if self.is_edited and self.source is not None:  # what a preset shows may no longer hold
+            return "Click an object to have it explained. Undo and Reset take your edits back."
         if isinstance(self.source, Recipe):
             return GENERATORS[self.source.generator].shows
         if self.source is not None:
@@ -122,6 +131,12 @@ class Points:
 class Scene:
     points: Points
     settings: Settings = Settings()
+
+    @property
+    def hint(self) -> str:
+        if self.settings.kernel != "linear" and len(self.points.data) and isinstance(self.points.source, str):
+            return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
+        return self.points.hint
 
     def with_settings(self, **changes: object) -> "Scene":
         return replace(self, settings=replace(self.settings, **changes))  # type: ignore[arg-type]

@@ -69,10 +69,14 @@ class Workspace:
     def load(self, points: Points) -> None:
         self.open(replace(self.scene, points=points))
 
+    @property
+    def steps(self) -> tuple[Points, ...]:
+        """The current points, and then all that undo and redo can reach."""
+        return self.scene.points, *reversed(self.past), *reversed(self.future)
+
     def latest(self, original: Dataset) -> Points | None:
         """The newest state of the points that were loaded as `original`, if undo still has one."""
-        steps = (self.scene.points, *reversed(self.past), *reversed(self.future))
-        return next((points for points in steps if points.original is original), None)
+        return next((points for points in self.steps if points.original is original), None)
 
     def revise(self, original: Dataset, **changes: Any) -> None:
         """Change those points at every step of the undo history, so that undo never takes the change back."""

@@ -97,6 +97,20 @@ def test_private_or_large_scenes_stay_out_of_the_link():
     assert_same(link.from_query(link.to_query(shared))[0], shared)
 
 
+def test_an_address_without_its_points_finds_them_again_in_the_undo_history():
+    work, addresses = Workspace(document.open_scene_file(SCENE_FILE)), []
+    for x in (7, 8):
+        work.handle({"type": "move", "index": 0, "x": x, "y": 0})
+        addresses.append(link.to_query(work.scene))
+    work.open(preset_scene())
+    for x, address in zip((7, 8), addresses, strict=True):
+        scene, notices = link.from_query(address, work.steps)
+        assert (scene.points.data.features[0, 0], notices) == (x, [])
+    scene, notices = link.from_query({"unlinked": "1"}, work.steps)
+    assert scene.points is work.scene.points
+    assert "does not hold the points" in notices[0]
+
+
 def packed(content):
     return base64.urlsafe_b64encode(zlib.compress(content)).decode()
 
