@@ -9,7 +9,9 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.errors import counted
 from ordinal_lab.explain import VERDICT_NAMES, Verdict
 from ordinal_lab.text import apart, number
-from ordinal_lab.trained import Online, Trained, Voting
+from ordinal_lab.trained import Online, Trained, Voting, object_name, rank_in_words
+
+_ROLES = ("does not need it", "has it on a margin", "pays for its shift")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,16 @@ class Comparison:
     def same_rule(self) -> bool:
         pairs = ((self.left.scores, self.right.scores), (self.left.thresholds, self.right.thresholds))
         return all(np.allclose(one, other, rtol=1e-9, atol=1e-9) for one, other in pairs)
+
+    def object_summary(self, index: int) -> str:
+        data = self.left.data
+        told = (
+            f"{side.name} predicts {rank_in_words(data.rank_names[side.predicted[index]])}"
+            + ("" if isinstance(side, Online) else f", and {_ROLES[side.roles[index]]}")
+            for side in (self.left, self.right)
+        )
+        own = rank_in_words(data.rank_names[data.ranks[index]])
+        return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(told)}."
 
     def verdict(self) -> Verdict:
         by_method = {side.strategy: side for side in (self.left, self.right)}
@@ -93,8 +105,12 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Sweep:
-    """For each C: TFM's verdict, and each strategy's hyperplanes as distances from the data's centre along a."""
+    """For each C: TFM's verdict, and each strategy's hyperplanes as distances from the data's centre along a.
+
+    `changes` holds each C at which the verdict turns, with the verdict above it.
+    """
 
     values: Floats
     verdicts: list[str]
     paths: dict[str, Floats]
+    changes: list[tuple[float, str]]

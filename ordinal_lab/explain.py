@@ -53,7 +53,10 @@ def _verdict_on_tfm(trained: Trained, diagnosis: Diagnosis) -> Verdict:
     rescue = " Other optimal thresholds do pass Theorem 3." if diagnosis.solves_ffm else ""
     if diagnosis.verdict == "disordered":
         aside = " Only the midpoints cross: ordered optimal thresholds exist too." if diagnosis.orderable else ""
-        return Verdict("alarm", headline, f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}.{aside}{rescue}")
+        below, above = (trained.rank_name(int(diagnosis.disordered[0]) + step) for step in (0, 2))
+        violators = f" That makes all of {below} and {above} violators."
+        reason = f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}."
+        return Verdict("alarm", headline, reason + (aside + rescue or violators))
     worst, count = int(diagnosis.excess.argmax()), len(diagnosis.violators)
     shift, allowed = apart(diagnosis.shift[worst], diagnosis.allowed[worst])
     who = object_name(trained.data, worst)
@@ -126,4 +129,5 @@ def pair_roles(trained: Trained, index: int) -> list[str]:
     fit = trained.fit
     heard = counted_pairs(trained.ranks[[index]], len(trained.thresholds), fit.pairs)[0]
     roles = np.where(fit.slacks[index] > 0, 2, fit.multipliers[index] > 0)
-    return [ROLE_NAMES[role] if counts else "ignored" for role, counts in zip(roles, heard, strict=True)]
+    names = ("clear of the margin", *ROLE_NAMES[1:])
+    return [names[role] if counts else "ignored" for role, counts in zip(roles, heard, strict=True)]

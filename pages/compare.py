@@ -16,7 +16,8 @@ pair = or_none(compare.comparison, work)
 
 if not work.scene.settings.present:
     hint = "The same points under two methods. Drag one, and watch both answers move."
-    messages.lead("TFM vs FFM", hint, lambda: share_menu(work, compare.comparison_picture, None))
+    chosen = pair and work.selected is not None and pair.object_summary(work.selected)
+    messages.lead("TFM vs FFM", chosen or hint, lambda: share_menu(work, compare.comparison_picture, None))
 messages.notices(work)
 compare.view_controls(work, pair)
 stepping = methods.prank_controls(work, pair)

@@ -12,7 +12,7 @@ from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.objects import Look, Objects, drawn
-from ordinal_lab.figures.picture import framed, note
+from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import Boundaries
 from ordinal_lab.figures.style import INK, Figure, Trace
 from ordinal_lab.text import threshold_name
@@ -55,16 +55,14 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None) 
             opacity=objects.ink,
         )
     )
+    labels = []
     for end, (side, colour, dash) in enumerate(((left, CONTRAST, "9px,5px"), (right, INK, "solid"))):
         if not side.trained.fit.rule.is_flat:
-            made = [
-                *_chosen(side.trained, frame, threshold),
-                *made,
-                side.lines(side.trained.name, colour, dash),
-                *side.labels(colour, end),
-            ]
-    notes = [] if threshold is None else [note(_title(pair.left, objects.look, threshold), 0.5, 0.995)]
-    return framed(objects, made, frame.axes(data, "", (0, 1)), notes, planes=["x"])
+            made = [*_chosen(side.trained, frame, threshold), *made, side.lines(side.trained.name, colour, dash)]
+            labels += side.labels(colour, end)
+    titles = (_title(side, _listening(side, look, threshold), threshold) for side in (pair.left, pair.right))
+    notes = [] if threshold is None else [style.heading("; ".join(titles), 1) | {"xanchor": "right"}]
+    return framed(objects, made + labels, frame.axes(data, "", (0, 1)), notes, planes=["x"])
 
 
 def _listening(trained: Trained, look: Look, threshold: int | None) -> Look:
@@ -111,11 +109,12 @@ def sweep_figure(sweep: Sweep, current: float) -> Figure:
     """Paths are cut off where they leave the data far behind, as they do when a shrinks."""
     settled = np.concatenate([path[sweep.values >= 1].ravel() for path in sweep.paths.values()])
     reach = 2.2 * float(np.nanmax(np.abs(settled), initial=0.5))
-    edges = np.sqrt(np.append(sweep.values[0] / 1.5, sweep.values) * np.append(sweep.values, sweep.values[-1] * 1.5))
+    starts, verdicts = zip((sweep.values[0] / 1.2, sweep.verdicts[0]), *sweep.changes, strict=True)
+    edges = np.append(starts, sweep.values[-1] * 1.2)
     made = []
     for verdict, colour in VERDICT_COLOURS.items():
-        ends = np.flatnonzero(np.diff([False, *(found == verdict for found in sweep.verdicts), False]))
-        boxes = [np.array([[a, -reach], [b, -reach], [b, reach], [a, reach]]) for a, b in edges[ends].reshape(-1, 2)]
+        spans = [edges[i : i + 2] for i, found in enumerate(verdicts) if found == verdict]
+        boxes = [np.array([[a, -reach], [b, -reach], [b, reach], [a, reach]]) for a, b in spans]
         made.append(traces.area(verdict, "verdict", boxes, colour))
     for strategy, colour, dash in (("ffm", INK, "solid"), ("tfm", CONTRAST, "7px,4px")):
         paths = [np.column_stack([sweep.values, path]) for path in sweep.paths[strategy].T]

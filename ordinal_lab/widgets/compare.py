@@ -18,7 +18,7 @@ from ordinal_lab.figures.objects import MOST_DRAWN
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.scene.model import VIEWS
 from ordinal_lab.scene.workspace import Workspace
-from ordinal_lab.sweep import C_STEPS, sweep
+from ordinal_lab.sweep import sweep
 from ordinal_lab.text import distinct, markdown, number, threshold_name
 from ordinal_lab.trained import Trained, Voting
 from ordinal_lab.training import model_settings
@@ -147,7 +147,7 @@ def sweep_over_C(work: Workspace) -> None:
     )
     inputs = points.data, points.scaling, model
     known = st.session_state.get("sweep", (None,))[0] == inputs
-    if not known and len(points.data) > at_once and not st.button(f"Train {2 * len(C_STEPS)} models on all objects"):
+    if not known and len(points.data) > at_once and not st.button("Train both at every C, on all objects"):
         return
     slot = st.empty()
     progress = slot.progress if len(points.data) > at_once / 5 else None

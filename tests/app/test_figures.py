@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_lab import explain
+from ordinal_lab.figures.compare import sweep_figure
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
@@ -161,3 +162,33 @@ def test_the_opening_scene_passes_through_all_three_verdicts():
         "equivalent",
     ]
     assert_allclose(swept.paths["tfm"][-1], swept.paths["ffm"][-1])
+
+
+@pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
+def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
+    scene = preset_scene(name)
+    swept = sweep(scene.points, scene.settings)
+    figure = sweep_figure(swept, 1.0)
+    assert swept.changes
+    for C in [turn * factor for turn, _ in swept.changes for factor in (0.995, 1.005)]:
+        shading = [
+            trace["name"]
+            for trace in figure["data"]
+            for box in pieces({"data": [trace]}, "verdict")
+            if box[:, 0].min() < C < box[:, 0].max()
+        ]
+        assert shading == [Workspace(scene.with_settings(C=C)).train().fit.diagnosis.verdict]
+
+
+def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
+    trained = Workspace(preset_scene()).train()
+    assert explain.verdict(trained).reason.endswith("all of “fair” and “excellent” violators.")
+    assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
+
+
+def test_a_comparison_explains_the_selected_object():
+    pair = comparison(Workspace(preset_scene("one_outlier")))
+    # At x = 0 the score is 0: clear of TFM's margin at 1.25 − 1, and on FFM's at 1 − 1.
+    assert pair.object_summary(0) == (
+        "Object 0 is rank 0. TFM predicts rank 0, and does not need it. FFM predicts rank 0, and has it on a margin."
+    )
