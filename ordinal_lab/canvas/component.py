@@ -93,6 +93,11 @@ def _listen(key: str, data: dict[str, Any], handle: Callable[[Event], None] | No
     _mount(key, data | {"listening": handle is not None, "acknowledged": st.session_state.get(acknowledged)}, receive)
 
 
+def reveal(table_key: str, row: int | None, rows: int) -> None:
+    """Scroll a grid to its selected row."""
+    _mount(f"{table_key}-reveal", {"module": "reveal", "table": table_key, "row": row, "rows": rows})
+
+
 def browser_buttons(key: str, chart_key: str, can_link: bool) -> None:
     """What only the browser can do: copy the address, and save the figure as it is zoomed."""
     _mount(key, {"module": "share", "chart": chart_key, "canLink": can_link})

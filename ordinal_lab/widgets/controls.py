@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 
 from ordinal_core.data.generators import GENERATORS, Recipe
+from ordinal_lab.navigation import ROUTES, page_path
 from ordinal_lab.presets import OPENING, PRESETS
 from ordinal_lab.scene import fields
 from ordinal_lab.scene.model import LAYERS, Settings, preset_scene, source_points
@@ -85,8 +86,7 @@ def beside_controls(work: Workspace, body: Callable[[], None]) -> None:
 
 def _presenter_row(work: Workspace, methods: Callable[[Workspace], None] | None, ordinal: bool) -> None:
     hidden = work.scene.settings.hidden
-    st.html('<style>[data-testid="stSidebar"] { display: none; }</style>')  # Streamlit keeps an emptied sidebar open
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+    with st.container(key="presenter", horizontal=True, vertical_alignment="center"):  # page.css clears the screen
         if methods and "strategy" not in hidden:
             with st.popover("Methods"):
                 methods(work)
@@ -106,6 +106,9 @@ def _presenter_row(work: Workspace, methods: Callable[[Workspace], None] | None,
         if ordinal and "layers" not in hidden:
             with st.popover("Layers"):
                 layer_switches(work)
+        with st.popover("Pages"):
+            for route, title in ROUTES.items():
+                st.page_link(page_path(route), label=title)
         st.button("Stop presenting", type="tertiary", on_click=partial(work.set, present=False))
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
+from ordinal_lab.canvas.component import reveal
 from ordinal_lab.explain import ROLE_NAMES, object_summary
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.scene import edits
@@ -47,10 +48,12 @@ def objects_table(work: Workspace, trained: Trained) -> None:
         "Objects",
         f"λ is a multiplier and δ a slack. Tick a row to select it; click a heading to sort.{sample}",
     )
-    st.session_state["objects"] = {"selection": {"rows": np.flatnonzero(rows == work.selected).tolist()}}
+    ticked = np.flatnonzero(rows == work.selected).tolist()
+    st.session_state["objects"] = {"selection": {"rows": ticked}}
     data_table(
         columns, rounded=[name for name, _ in measured], key="objects", on_select=select, selection_mode="single-row"
     )
+    reveal("objects", ticked[0] if ticked else None, len(rows))
     if work.selected is not None:
         st.markdown(f"{markdown(object_summary(trained, work.selected))} [See it in the picture ↑](#playground)")
 
@@ -76,8 +79,9 @@ def points_editor(work: Workspace) -> None:
         try:
             state["result"] = edited(base, st.session_state[state["key"]])
         except InputError as error:
-            work.notices.append(str(error))
+            state["refusal"] = str(error)
             return
+        state["refusal"] = None
         work.load(replace(work.scene.points, data=state["result"]))
         low, high = base.features.min(axis=0, initial=np.inf), base.features.max(axis=0, initial=-np.inf)
         work.view += bool(((state["result"].features < low) | (state["result"].features > high)).any())
@@ -108,6 +112,8 @@ def points_editor(work: Workspace) -> None:
         hide_index=False,
         placeholder="",
     )
+    if state.get("refusal"):
+        section.warning(markdown(state["refusal"]))
 
 
 def edited(data: Dataset, changes: dict[str, Any]) -> Dataset:

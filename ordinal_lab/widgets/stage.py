@@ -104,7 +104,7 @@ def stage(
     chart(
         shown.figure,
         PICTURE,
-        height=f"clamp({least}px, 100vh - {above + (34 if present else 0)}px, min(1100px, 54vw))",
+        height=f"clamp({least}px, 100vh - {above - (36 if present else 0)}px, min(1100px, 54vw))",
         description="The objects and the model. The tables below give the same in numbers.",
         handle=work.handle,
         view=(work.view, view),
@@ -136,6 +136,7 @@ def _editor(work: Workspace) -> dict[str, Any]:
         "enabled": points.is_editable and not locked,
         "why": "" if locked else f"Editing needs two features and at most {MOST_DRAGGED:,} points.",
         "noun": "rank",
+        "isEmpty": len(points.data) == 0,
         "ranks": [
             {
                 "name": shortened(name, 24),

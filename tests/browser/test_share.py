@@ -1,4 +1,5 @@
 import json
+import math
 
 import numpy as np
 from playwright.sync_api import expect
@@ -27,16 +28,40 @@ def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
 
 def test_presentation_mode_enlarges_the_picture_and_hides_what_was_chosen(new_tab):
     tab = new_tab()
-    width = tab.page.locator(".ol-stage").bounding_box()["width"]
+    width, spread = tab.page.locator(".ol-stage").bounding_box()["width"], math.dist(tab.pixel(0), tab.pixel(33))
     tab.press("Share").pick("hidden", "Strategy").pick("hidden", "Editing").press("Present")
     expect(tab.page.locator("[data-testid=stSidebar]")).to_be_hidden()
     student = new_tab(tab.page.url)
     box = student.page.locator(".ol-stage").bounding_box()
     assert box["width"] > width + 200
+    assert math.dist(student.pixel(0), student.pixel(33)) > 1.05 * spread
     assert box["y"] + box["height"] <= 768
     expect(student.page.locator(".st-key-C")).to_be_visible()
     for hidden in (".st-key-strategy", "[data-testid=stSidebar]", "text=Erase", "text=Show FFM"):
         expect(student.page.locator(hidden)).to_be_hidden()
+
+
+def test_zoom_outlives_presenting_and_a_visit_to_another_page(new_tab):
+    tab = new_tab().press("Zoom in")
+    zoomed = tab.ranges()
+    tab.press("Share").press("Present").press("Pages").press("TFM vs FFM", "link")
+    expect(tab.verdict).to_contain_text("apart")
+    tab.press("Stop presenting").press("Playground", "link")
+    expect(tab.verdict).to_contain_text("lies above")
+    assert np.allclose(tab.ranges(), zoomed)
+
+
+def test_back_and_forward_keep_points_that_are_not_in_the_link(new_tab):
+    tab = new_tab("/?n=600")
+    places = [tab.drawn("objects")]
+    for x in (2, -2):
+        tab.drag(4, x, 3)
+        places.append(tab.drawn("objects"))
+    tab.press("TFM vs FFM", "link")
+    for go, step in [(tab.page.go_back, step) for step in (2, 1, 0)] + [(tab.page.go_forward, step) for step in (1, 2)]:
+        go()
+        expect(tab.settle().page.get_by_role("heading", name="Playground")).to_be_visible()
+        assert (tab.settle().drawn("objects") == places[step]).all()
 
 
 def test_a_bad_link_gives_a_notice_and_a_working_page(new_tab):

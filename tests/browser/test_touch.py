@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
@@ -55,10 +56,11 @@ def test_add_remove_rerank_undo_redo_reset(new_tab):
 
 
 def test_a_blank_canvas_says_what_to_add(new_tab):
-    tab = new_tab().press("Blank")
+    tab = new_tab().press("Erase").press("Blank")
     expect(tab.verdict).to_contain_text("no objects yet")
-    tab.click(tab.pixel_at(1, 1))
+    tab.page.mouse.dblclick(*tab.pixel_at(1, 1))
     expect(tab.verdict).to_contain_text("Add an object of another rank")
+    assert count(tab.settle()) == 1
     tab.press("excellent").click(tab.pixel_at(4, 3))
     expect(tab.verdict).to_contain_text("Equivalent")
     assert len(tab.drawn("hyperplanes")) == 2
@@ -93,6 +95,33 @@ def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
     tab.click((box["x"] + 15, box["y"] + 50))
     assert_allclose(tab.drawn("selected"), [[0, 0]])
     assert tab.drawn("selected", "x2")[0, 0] == 0
+
+
+def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in_place(new_tab):
+    tab = new_tab()
+    box = tab.page.locator(".ol-stage").bounding_box()
+    tab.click(tab.pixel(30))
+    assert tab.page.locator(".ol-stage").bounding_box() == box
+    expect(tab.page.get_by_role("button", name="excellent")).to_be_visible()
+    expect(tab.page.locator(".st-key-objects tr[aria-selected=true]")).to_have_attribute("aria-rowindex", "32")
+
+
+def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
+    tab = new_tab().press("Zoom in").press("Zoom in")
+    for pan in (0, 60):
+        left, top = tab.pixel_at(1.9, 1.2)
+        if pan:
+            tab.page.mouse.move(left, top)
+            tab.page.mouse.down()
+            tab.page.mouse.move(left - pan, top + pan, steps=4)
+            tab.page.mouse.up()
+        low, high = np.reshape(tab.settle().ranges(), (2, 2)).T
+        assert tab.pixel_at(1.9, 1.2) == pytest.approx((left - pan, top + pan), abs=1)
+        labels, ends = tab.drawn("labels"), tab.drawn("hyperplanes")
+        marks = np.vstack([labels, tab.drawn("direction")])
+        assert ((low < marks) & (marks < high)).all()
+        normal = (ends[1] - ends[0]) @ [[0, 1], [-1, 0]]
+        assert_allclose(labels @ normal, ends[::2] @ normal)
 
 
 def test_the_table_edits_points_from_the_keyboard(new_tab):

@@ -4,14 +4,17 @@ import { Banner } from "./banner.js";
 import { Channel } from "./channel.js";
 import { fromBytes, prepare, themeName } from "./figure.js";
 import { keyEvent } from "./keys.js";
+import { keepInView } from "./labels.js";
+import { arrange } from "./layouts.js";
 import { paint } from "./painter.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
 import { Toolbar } from "./toolbar.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
-const NARROW_PIXELS = 620;
 const PAUSE_MS = 200;
+// By page, since a chart is mounted anew after a visit to another page or a change to presenting.
+const zooms = new Map();
 
 export class Chart {
   plot = element("div", { className: "ol-plot" });
@@ -83,18 +86,17 @@ export class Chart {
     this.previews.cancel();
     clearTimeout(this.pause);
     this.banner.update(data.verdict, data.offer);
-    this.toolbar.update(data.editor);
+    this.toolbar.update(data.editor, stage.clientWidth);
     this.colours = this.themes[themeName(this.root)];
     const figure = (this.figure = prepare(this.source, this.colours, data.large));
-    this.stacked = stage.clientWidth < NARROW_PIXELS && this.planes.length > 0 && figure.layout.xaxis2;
-    stage.style.height = this.stacked ? "840px" : data.height;
+    stage.style.height = arrange(figure.layout, stage.clientWidth, data.large) ?? data.height;
     this.drawnFor = this.surroundings();
-    if (this.stacked) stack(figure.layout);
     this.words = wordsOf(figure);
     this.keepView(figure.layout);
     const isFirst = !plot._fullLayout;
     await Plotly.react(plot, figure.data, { ...figure.layout, width: stage.clientWidth, height: stage.clientHeight }, CONFIG);
-    if (isFirst) plot.on("plotly_relayout", () => (this.ranges = this.shownRanges()));
+    if (isFirst) plot.on("plotly_relayout", () => this.panned());
+    this.placeLabels();
     stage.classList.remove("ol-live");
     this.announce(figure, false);
   }
@@ -103,6 +105,7 @@ export class Chart {
     // The object can be grabbed again where it was dropped, even before the drop is answered.
     const figure = (this.figure = prepare(source, this.colours, this.data.large, numbers));
     this.banner.update(verdict, this.data.offer);
+    keepInView(this.plot, figure);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");
     clearTimeout(this.pause);
@@ -114,7 +117,7 @@ export class Chart {
   drawWords(figure) {
     if (!this.pointer.isDragging || wordsOf(figure) === this.words) return;
     this.words = wordsOf(figure);
-    if (this.stacked) stack(figure.layout);
+    arrange(figure.layout, this.stage.clientWidth, this.data.large);
     const entries = figure.data.map((trace) => ({ ...trace, x: [null], y: [null] }));
     Plotly.react(this.plot, entries, { ...this.plot.layout, annotations: figure.layout.annotations }, CONFIG);
   }
@@ -126,7 +129,7 @@ export class Chart {
   // The plane keeps its first frame, or the user's zoom, until the server starts a new view.
   keepView(layout) {
     if (!this.planes.length) return;
-    if (this.view !== this.data.view) this.ranges = null;
+    if (this.view !== this.data.view) this.ranges = zooms.get(location.pathname)?.[this.data.view];
     this.view = this.data.view;
     this.ranges ??= [layout.xaxis.range.slice(), layout.yaxis.range.slice()];
     for (const plane of this.planes) {
@@ -141,8 +144,23 @@ export class Chart {
 
   zoom(factor) {
     const scaled = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
-    this.ranges = factor && this.shownRanges().map(scaled);
+    this.setZoom(factor && this.shownRanges().map(scaled));
     this.draw();
+  }
+
+  panned() {
+    if (!this.planes.length) return;
+    this.setZoom(this.shownRanges());
+    this.placeLabels();
+  }
+
+  setZoom(ranges) {
+    this.ranges = ranges;
+    zooms.set(location.pathname, { [this.view]: ranges });
+  }
+
+  placeLabels() {
+    if (keepInView(this.plot, this.figure)) Plotly.react(this.plot, this.figure.data, this.plot.layout, CONFIG);
   }
 
   // A ring that keeps up with the pointer while the server refits.
@@ -165,19 +183,4 @@ export class Chart {
 function wordsOf({ data, layout }) {
   const listed = data.filter(({ showlegend }) => showlegend).map(({ name }) => name);
   return JSON.stringify([listed, layout.annotations?.map(({ text }) => text)]);
-}
-
-// On a phone the second panel goes under the first.
-function stack(layout) {
-  Object.assign(layout.xaxis, { domain: [0, 1] });
-  Object.assign(layout.xaxis2, { domain: [0, 1] });
-  Object.assign(layout.yaxis, { domain: [0.57, 1] });
-  Object.assign(layout.yaxis2, { domain: [0, 0.42], showticklabels: true });
-  Object.assign(layout.margin, { l: 66, b: 170, t: 96 });
-  layout.legend.maxheight = 120;
-  layout.legend2.maxheight = 76;
-  for (const note of layout.annotations.filter(({ xref }) => xref === "paper")) {
-    const y = note.x > 0.5 && note.x < 1 ? 0.42 * note.y : 0.57 + 0.43 * note.y;
-    Object.assign(note, { y, x: 0.5, xanchor: "center" });
-  }
 }

@@ -1,10 +1,12 @@
 // Keeps one live object for each mounted component, across Streamlit's reruns.
+import "./address.js";
 import { Chart } from "./chart.js";
 import { Matrix } from "./matrix.js";
+import { Reveal } from "./reveal.js";
 import { ShareButtons } from "./share.js";
 import { loadAssets } from "./assets.js";
 
-const MODULES = { chart: Chart, matrix: Matrix, share: ShareButtons };
+const MODULES = { chart: Chart, matrix: Matrix, reveal: Reveal, share: ShareButtons };
 const mounted = new WeakMap();
 
 export async function update(component, assets) {

@@ -2,33 +2,11 @@
 // as long as the refit. It knows only the kinds of trace that figures/traces.py makes.
 import { drawCrowds } from "./crowd.js";
 import { axesOf } from "./figure.js";
+import { inside, paths } from "./lines.js";
 import { hatching, sprite } from "./sprites.js";
-
-const isGap = (value) => value === null || Number.isNaN(value);
-
-// The paths between a trace's gaps, each as a list of [left, top].
-function paths(trace, x, y) {
-  const found = [[]];
-  for (let i = 0; i < trace.x.length; i++) {
-    if (isGap(trace.x[i])) found.push([]);
-    else found.at(-1).push([x.pixel(trace.x[i]), y.pixel(trace.y[i])]);
-  }
-  return found;
-}
 
 function follow(pen, path) {
   path.forEach(([left, top], i) => (i ? pen.lineTo(left, top) : pen.moveTo(left, top)));
-}
-
-// The part of a straight line near the panel. Margins run far past it, and every unseen dash would take its time.
-function visible([from, to], axes) {
-  let [first, last] = [0, 1];
-  axes.forEach(({ start, length }, i) => {
-    const shares = [start - 4, start + length + 4].map((edge) => (edge - from[i]) / (to[i] - from[i]));
-    first = Math.max(first, Math.min(...shares));
-    last = Math.min(last, Math.max(...shares));
-  });
-  return first < last ? [first, last].map((share) => from.map((start, i) => start + share * (to[i] - start))) : [];
 }
 
 function drawArea(pen, trace, x, y) {
@@ -45,7 +23,8 @@ function drawLines(pen, trace, x, y) {
   // One path of thousands of crossing segments is far slower to stroke than each on its own.
   for (const path of paths(trace, x, y)) {
     pen.beginPath();
-    follow(pen, path.length === 2 ? visible(path, [x, y]) : path);
+    // Margins run far past the panel, and every unseen dash would take its time.
+    follow(pen, path.length === 2 ? inside(path, [x, y], -4) : path);
     pen.stroke();
   }
 }

@@ -1,7 +1,9 @@
 // Mouse and touch on a chart: drag or select an object, add or erase one, or pick a value.
 import { axesOf } from "./figure.js";
+import { distance } from "./lines.js";
 
 const CLICK_PIXELS = 4;
+const DOUBLE_CLICK_MS = 400;
 
 // No more digits than a pixel can tell apart, which keeps tables readable and links short.
 export function valueAt(axis, pixel) {
@@ -46,8 +48,8 @@ export class Pointer {
       const movable = this.chart.planes.includes(trace.xaxis ?? "x");
       for (let i = 0; i < trace.x.length; i++) {
         const offset = [x.pixel(trace.x[i]) - left, y.pixel(trace.y[i]) - top];
-        const distance = Math.hypot(...offset);
-        if (distance <= (hit?.distance ?? reach)) hit = { index: trace.customdata[i], distance, offset, x, y, movable };
+        const gap = Math.hypot(...offset);
+        if (gap <= (hit?.gap ?? reach)) hit = { index: trace.customdata[i], gap, offset, x, y, movable };
       }
     }
     return hit;
@@ -76,7 +78,7 @@ export class Pointer {
       return;
     }
     if (event.pointerId !== press.id) return;
-    press.moved ||= Math.hypot(left - press.start[0], top - press.start[1]) > CLICK_PIXELS;
+    press.moved ||= distance([left, top], press.start) > CLICK_PIXELS;
     if (!press.moved || !press.hit?.movable || !chart.canEdit) return;
     const { index, offset, x, y } = press.hit;
     press.dragging = { index, x: valueAt(x, left + offset[0]), y: valueAt(y, top + offset[1]) };
@@ -93,8 +95,15 @@ export class Pointer {
       chart.channel.send({ type: "move", ...press.dragging });
     } else if (!press.moved && event.type === "pointerup") {
       const clicked = this.click(press);
-      if (clicked) chart.channel.send(clicked);
+      // The second half of a double click would hide a twin beneath the new object.
+      if (clicked && !(clicked.type === "add" && this.repeats(press, event))) chart.channel.send(clicked);
+      this.last = { start: press.start, timeStamp: event.timeStamp };
     }
+  }
+
+  repeats({ start }, { timeStamp }) {
+    const { last } = this;
+    return last && timeStamp - last.timeStamp < DOUBLE_CLICK_MS && distance(start, last.start) <= CLICK_PIXELS;
   }
 
   click({ hit, start: [left, top] }) {
@@ -115,7 +124,7 @@ export class Pointer {
   picked(across, up) {
     const { type, values } = this.chart.pick;
     if (!values) return { type, column: Math.round(across), row: Math.round(up) };
-    const distance = (value) => Math.abs(Math.log10(value) - across);
-    return { type, value: values.reduce((best, value) => (distance(value) < distance(best) ? value : best)) };
+    const gap = (value) => Math.abs(Math.log10(value) - across);
+    return { type, value: values.reduce((best, value) => (gap(value) < gap(best) ? value : best)) };
   }
 }

@@ -2,7 +2,7 @@
 import { button, element } from "./assets.js";
 
 const SHAPES = { circle: "●", square: "■", "triangle-up": "▲", diamond: "◆", cross: "✚", "triangle-down": "▼", x: "✖", pentagon: "⬟" };
-const MOST_CHIPS = 6;
+const SQUEEZES = ["none", "brief", "list"];
 
 export function shape(symbol, colour) {
   const made = element("span", { ariaHidden: "true" }, `${SHAPES[symbol]}\ufe0e `);
@@ -18,25 +18,34 @@ export class Toolbar {
     this.chart = chart;
   }
 
-  update(editor) {
+  update(editor, width = this.width) {
+    if (this.tool === "erase" && editor?.isEmpty) this.tool = null;
     if (editor && (this.tool === null || (this.tool === "probe" && !editor.probe))) this.tool = editor.probe ? "probe" : 0;
-    const state = JSON.stringify([editor, this.tool]);
+    const state = JSON.stringify([editor, this.tool, width]);
     if (state === this.state) return;
-    this.state = state;
-    this.editor = editor;
+    Object.assign(this, { state, editor, width });
     this.node.hidden = !editor;
     if (!editor) return;
     if (this.tool >= editor.ranks.length) this.tool = editor.ranks.length - 1;
     const focused = this.node.contains(document.activeElement) && document.activeElement.title;
+    // The picture must not move, so the row is squeezed until it fits on one line.
+    for (const squeeze of SQUEEZES) {
+      this.fill(squeeze);
+      if (this.node.offsetHeight < 50 && this.node.scrollWidth <= this.node.clientWidth) break;
+    }
+    [...this.node.querySelectorAll("button, select")].find((control) => control.title === focused)?.focus();
+  }
+
+  fill(squeeze) {
+    const { editor } = this;
     const full = editor.enabled && !editor.moveOnly;
-    const tools = full ? this.tools() : element("span", { className: "ol-quiet" }, editor.enabled ? "" : editor.why);
+    const tools = full ? this.tools(squeeze) : element("span", { className: "ol-quiet" }, editor.enabled ? "" : editor.why);
     this.node.replaceChildren(
       element("div", { className: "ol-group ol-tools" }, tools),
       ...(full && editor.selected ? [this.selection(editor.selected)] : []),
       ...(editor.history ? [this.history(editor.history)] : []),
       this.zoom(),
     );
-    [...this.node.querySelectorAll("button, select")].find((control) => control.title === focused)?.focus();
   }
 
   choose(tool) {
@@ -53,14 +62,12 @@ export class Toolbar {
     return element("select", { title, ariaLabel: title, onchange: (event) => onchange(+event.target.value) }, ...options);
   }
 
-  tools() {
+  tools(squeeze) {
     const { ranks, selected, noun, probe } = this.editor;
     const chip = (label, title, tool) => Object.assign(button(label, title, () => this.choose(tool)), { ariaPressed: String(this.tool === tool) });
     const chips = ranks.map(({ name, colour, symbol }, rank) => {
       return chip(element("span", {}, shape(symbol, colour), name), `A click on empty space adds: ${name}`, rank);
     });
-    const letters = ranks.reduce((sum, { name }) => sum + name.length, 0);
-    const compact = selected || ranks.length > MOST_CHIPS || letters > 36;
     const list = this.rankList(`The ${noun} that a click adds`, this.tool, (rank) => this.choose(rank));
     if (this.tool === "probe") list.prepend(Object.assign(new Option(`${noun}…`, "", true, true), { disabled: true }));
     const erase = chip("Erase", "Click objects to remove them", "erase");
@@ -71,7 +78,7 @@ export class Toolbar {
     });
     const label = element("span", { className: "ol-quiet" }, this.tool === "probe" ? "or add" : "A click adds");
     const probing = probe ? [chip(probe, "Click anywhere to see how that point is classified", "probe")] : [];
-    return element("div", { className: "ol-group" }, ...probing, erase, label, ...(compact ? [list] : chips), more);
+    return element("div", { className: "ol-group" }, ...probing, erase, label, ...(squeeze === "list" ? [list] : chips), squeeze === "brief" && selected ? "" : more);
   }
 
   selection({ index, name, rank }) {
