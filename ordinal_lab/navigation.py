@@ -20,7 +20,7 @@ PAGES = {
     },
     "Beyond ranks": {"multiclass": "Multi-class", "sequences": "Sequences", "ranking": "Search ranking"},
 }
-ROUTES = {route: title for pages in PAGES.values() for route, title in pages.items()}
+TITLES = {route: title for pages in PAGES.values() for route, title in pages.items()}
 # Streamlit marks the current page in the top bar, but not the menu that holds it.
 _CURRENT_MENU = '[data-testid="stTopNavSection"] { background: rgb(151 166 195 / 0.25); }'
 _run = threading.local()

@@ -68,5 +68,5 @@ def names(value: Any, what: str, most: int, distinct: bool = True) -> tuple[str,
 def numbers(value: Any, what: str, shape: tuple[int, ...]) -> Floats:
     array = np.asarray(value)
     require(array.dtype.kind in "iuf" and array.shape == shape, f"the right count of numbers in {what}")
-    require((np.abs(array) <= limits.MAGNITUDE).all(), f"finite numbers in {what}")
+    require((np.abs(array) <= limits.MAGNITUDE).all(), f"finite numbers in {what}, none beyond ±{limits.MAGNITUDE:g}")
     return array.astype(float)

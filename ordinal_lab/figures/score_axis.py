@@ -110,13 +110,12 @@ def _spread(trained: Trained) -> Floats:
 
 
 def _threshold_labels(trained: Trained, left: float, right: float) -> list[Trace]:
-    """A name on each threshold where its two rows meet, and its value on the side that has more room."""
+    """A name on each threshold where its two rows meet, and with few rows its value on the roomier side."""
     crossed, made, gap = reversed_thresholds(trained.thresholds), [], "\u00a0" * 5
     for i, h in enumerate(trained.thresholds if len(trained.thresholds) <= 12 else []):
         spot, colour = np.array([[h, i + 0.5]]), ALARM if i in crossed else INK
         text, position = (number(h) + gap, "top left") if h - left > right - h else (gap + number(h), "bottom right")
-        made += [
-            traces.badges("labels", spot, [threshold_name(i)], colour),
-            traces.labels("labels", spot, [text], colour, position),
-        ]
+        made.append(traces.badges("labels", spot, [threshold_name(i)], colour))
+        if len(trained.thresholds) <= 7:
+            made.append(traces.labels("labels", spot, [text], colour, position))
     return made

@@ -30,7 +30,7 @@ CONTROLS = {
     "C": "C",
     "data": "Data",
     "layers": "Layers",
-    "editing": "Editing",
+    "editing": "Editing and dragging",
     "details": "Numbers",
 }
 METHODS = ("tfm", "ffm", "explicit", "margins", "prank", "ensemble")

@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.navigation import ROUTES, page_path
+from ordinal_lab.navigation import TITLES, page_path
 from ordinal_lab.presets import OPENING, PRESETS
 from ordinal_lab.scene import fields
 from ordinal_lab.scene.model import LAYERS, Settings, preset_scene, source_points
@@ -29,6 +29,7 @@ STRATEGY_CAPTIONS = {
 }
 KERNEL_NAMES = {"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}
 GAMMAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100)
+PRESENTED = ("playground", "compare", "multiclass")
 SOURCES = ("Preset", "Generate", UPLOAD)
 
 
@@ -91,11 +92,10 @@ def _presenter_row(work: Workspace, methods: Callable[[Workspace], None] | None,
             with st.popover("Methods"):
                 methods(work)
         elif "strategy" not in hidden:
-            with st.container(width=290):
+            with st.container(width=250):
                 strategy_switch(work.scene.settings, work.set)
         if "C" not in hidden:
-            with st.container(width=380):
-                C_slider(work.scene.settings, work.set, ordinal=ordinal)
+            C_slider(work.scene.settings, work.set, ordinal=ordinal)
         st.space("stretch")
         if ordinal and "strategy" not in hidden:
             with st.popover("Kernel"):
@@ -107,8 +107,8 @@ def _presenter_row(work: Workspace, methods: Callable[[Workspace], None] | None,
             with st.popover("Layers"):
                 layer_switches(work)
         with st.popover("Pages"):
-            for route, title in ROUTES.items():
-                st.page_link(page_path(route), label=title)
+            for route in PRESENTED:
+                st.page_link(page_path(route), label=TITLES[route])
         st.button("Stop presenting", type="tertiary", on_click=partial(work.set, present=False))
 
 

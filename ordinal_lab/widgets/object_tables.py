@@ -112,6 +112,10 @@ def points_editor(work: Workspace) -> None:
         hide_index=False,
         placeholder="",
     )
+    if st.session_state[state["key"]]["deleted_rows"]:
+        section.caption(
+            "This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered."
+        )
     if state.get("refusal"):
         section.warning(markdown(state["refusal"]))
 

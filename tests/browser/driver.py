@@ -94,6 +94,18 @@ class Tab:
             self.page.mouse.up()
             self.settle()
 
+    def touch(self, *steps):
+        """Each step gives the places of all fingers."""
+        session = self.page.context.new_cdp_session(self.page)
+        for kind, places in zip(["Start", *["Move"] * (len(steps) - 1), "End"], [*steps, []], strict=True):
+            touches = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(places)]
+            session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+        return self.settle()
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        return self.settle()
+
     def drawn(self, role, axis="x"):
         """The (x, y) of everything drawn in that role, without the gaps."""
         points = self.page.evaluate(

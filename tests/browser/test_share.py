@@ -29,7 +29,7 @@ def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
 def test_presentation_mode_enlarges_the_picture_and_hides_what_was_chosen(new_tab):
     tab = new_tab()
     width, spread = tab.page.locator(".ol-stage").bounding_box()["width"], math.dist(tab.pixel(0), tab.pixel(33))
-    tab.press("Share").pick("hidden", "Strategy").pick("hidden", "Editing").press("Present")
+    tab.press("Share").pick("hidden", "Strategy").pick("hidden", "Editing and dragging").press("Present")
     expect(tab.page.locator("[data-testid=stSidebar]")).to_be_hidden()
     student = new_tab(tab.page.url)
     box = student.page.locator(".ol-stage").bounding_box()

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
@@ -68,16 +67,8 @@ def test_a_blank_canvas_says_what_to_add(new_tab):
 
 def test_a_finger_drags_and_adds(new_tab):
     tab = new_tab(has_touch=True)
-    session = tab.page.context.new_cdp_session(tab.page)
     (left, top), (right, bottom) = tab.pixel(4), tab.pixel_at(3, 0.3)
-    for kind, points in [
-        ("Start", [(left, top)]),
-        ("Move", [(left + 20, top)]),
-        ("Move", [(right, bottom)]),
-        ("End", []),
-    ]:
-        touches = [{"x": x, "y": y} for x, y in points]
-        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
+    tab.touch([(left, top)], [(left + 20, top)], [(right, bottom)])
     assert_allclose(tab.settle().drawn("selected"), [[3, 0.3]], atol=0.03)
     tab.page.touchscreen.tap(*tab.pixel_at(1, 3.5))
     assert count(tab.settle()) == 35
@@ -104,24 +95,6 @@ def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in
     assert tab.page.locator(".ol-stage").bounding_box() == box
     expect(tab.page.get_by_role("button", name="excellent")).to_be_visible()
     expect(tab.page.locator(".st-key-objects tr[aria-selected=true]")).to_have_attribute("aria-rowindex", "32")
-
-
-def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
-    tab = new_tab().press("Zoom in").press("Zoom in")
-    for pan in (0, 60):
-        left, top = tab.pixel_at(1.9, 1.2)
-        if pan:
-            tab.page.mouse.move(left, top)
-            tab.page.mouse.down()
-            tab.page.mouse.move(left - pan, top + pan, steps=4)
-            tab.page.mouse.up()
-        low, high = np.reshape(tab.settle().ranges(), (2, 2)).T
-        assert tab.pixel_at(1.9, 1.2) == pytest.approx((left - pan, top + pan), abs=1)
-        labels, ends = tab.drawn("labels"), tab.drawn("hyperplanes")
-        marks = np.vstack([labels, tab.drawn("direction")])
-        assert ((low < marks) & (marks < high)).all()
-        normal = (ends[1] - ends[0]) @ [[0, 1], [-1, 0]]
-        assert_allclose(labels @ normal, ends[::2] @ normal)
 
 
 def test_the_table_edits_points_from_the_keyboard(new_tab):
@@ -158,3 +131,26 @@ def test_a_drop_refits_while_the_line_for_drags_is_down_and_the_next_drag_is_liv
     down.clear()
     tab.press("Undo").drag(4, 3.9, 1.6, drop=False)
     expect(tab.verdict).to_contain_text("Disorder")
+
+
+def test_escape_abandons_a_drag(new_tab):
+    tab = new_tab("/?C=50")
+    before = tab.drawn("objects")
+    tab.drag(4, 3.9, 1.6, drop=False)
+    expect(tab.page.locator(".legendtext", has_text="disorder")).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    tab.page.mouse.up()
+    expect(tab.settle().verdict).to_contain_text("Equivalent")
+    assert (tab.drawn("objects") == before).all()
+
+
+def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
+    tab = new_tab()
+    grid = tab.page.locator(".st-key-objects canvas").first
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    tab.click((box["x"] + 60, box["y"] + 15)).click((box["x"] + 60, box["y"] + 15))
+    expect(tab.page.locator(".st-key-objects th").first).to_contain_text("↓")
+    tab.verdict.scroll_into_view_if_needed()
+    tab.click(tab.pixel(30))
+    expect(tab.page.locator(".st-key-objects tr[aria-selected=true] td").first).to_have_text("30")

@@ -7,6 +7,7 @@ import { keyEvent } from "./keys.js";
 import { keepInView } from "./labels.js";
 import { arrange } from "./layouts.js";
 import { paint } from "./painter.js";
+import { Pinch } from "./pinch.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
 import { Toolbar } from "./toolbar.js";
@@ -32,7 +33,9 @@ export class Chart {
     this.root = element("div", { className: "ol-chart" }, this.banner.node, this.toolbar.node, element("div", { className: "ol-scroller" }, this.stage));
     parent.append(this.root);
     this.pointer = new Pointer(this, this.listeners.signal);
+    this.pinch = new Pinch(this, this.listeners.signal);
     this.root.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && this.pointer.isDragging) return this.pointer.abandon();
       const found = this.toolbar.shortcut(event) ?? keyEvent(this, event);
       if (!found) return;
       event.preventDefault();
@@ -88,8 +91,8 @@ export class Chart {
     this.banner.update(data.verdict, data.offer);
     this.toolbar.update(data.editor, stage.clientWidth);
     this.colours = this.themes[themeName(this.root)];
-    const figure = (this.figure = prepare(this.source, this.colours, data.large));
-    stage.style.height = arrange(figure.layout, stage.clientWidth, data.large) ?? data.height;
+    const figure = (this.figure = prepare(this.source, this.colours));
+    stage.style.height = arrange(figure, stage.clientWidth, data.large) ?? data.height;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
     this.keepView(figure.layout);
@@ -103,7 +106,8 @@ export class Chart {
 
   drawPreview({ figure: source, verdict, numbers }) {
     // The object can be grabbed again where it was dropped, even before the drop is answered.
-    const figure = (this.figure = prepare(source, this.colours, this.data.large, numbers));
+    const figure = (this.figure = prepare(source, this.colours, numbers));
+    arrange(figure, this.plot._fullLayout.width, this.data.large);
     this.banner.update(verdict, this.data.offer);
     keepInView(this.plot, figure);
     paint(this.overlay, this.plot, figure);
@@ -117,7 +121,6 @@ export class Chart {
   drawWords(figure) {
     if (!this.pointer.isDragging || wordsOf(figure) === this.words) return;
     this.words = wordsOf(figure);
-    arrange(figure.layout, this.stage.clientWidth, this.data.large);
     const entries = figure.data.map((trace) => ({ ...trace, x: [null], y: [null] }));
     Plotly.react(this.plot, entries, { ...this.plot.layout, annotations: figure.layout.annotations }, CONFIG);
   }
@@ -144,7 +147,11 @@ export class Chart {
 
   zoom(factor) {
     const scaled = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
-    this.setZoom(factor && this.shownRanges().map(scaled));
+    this.lookAt(factor && this.shownRanges().map(scaled));
+  }
+
+  lookAt(ranges) {
+    this.setZoom(ranges);
     this.draw();
   }
 

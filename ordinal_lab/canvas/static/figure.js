@@ -1,4 +1,4 @@
-// From the server's figure to one that can be drawn: arrays unpacked, colours themed, type enlarged.
+// From the server's figure to one that can be drawn: arrays unpacked and colours themed.
 
 export function themeName(node) {
   const [red, green, blue] = getComputedStyle(node.closest(".stApp") ?? document.body).backgroundColor.match(/[\d.]+/g);
@@ -29,7 +29,7 @@ function convert(part, colours, numbers, key = "") {
 
 let webgl;
 
-export function prepare(source, colours, large, numbers) {
+export function prepare(source, colours, numbers) {
   const figure = convert(source, colours, numbers);
   for (const trace of figure.data) {
     if (trace.type === "scattergl") {
@@ -37,15 +37,6 @@ export function prepare(source, colours, large, numbers) {
       webgl ??= Boolean(document.createElement("canvas").getContext("webgl"));
       if (!webgl) trace.type = "scatter";
     }
-    if (large && trace.line) trace.line.width *= 1.3;
-    if (large && typeof trace.marker?.size === "number") trace.marker.size *= 1.3;
-  }
-  if (large) {
-    const { font, margin, legend } = figure.layout;
-    font.size *= 1.3;
-    for (const side of ["l", "t", "b"]) margin[side] *= 1.22;
-    if (legend?.font) Object.assign(legend, { font: { size: legend.font.size * 1.2 }, maxheight: 68, entrywidth: legend.entrywidth * 1.25 });
-    if (figure.layout.legend2) figure.layout.legend2.maxheight *= 1.3;
   }
   return figure;
 }

@@ -1,10 +1,20 @@
 // The keyboard on a focused chart: N selects the next object, and the arrow keys move the selected one.
 import { axesOf } from "./figure.js";
-import { valueAt } from "./pointer.js";
+import { roundedAt } from "./pointer.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP_PIXELS = 5;
 const LONG_STEP_PIXELS = 25;
+
+// The view moves no further than it must.
+function bringIntoView(chart, { x, y }) {
+  const ranges = chart.shownRanges();
+  const shifts = ranges.map(([low, high], i) => {
+    const [value, edge] = [i ? y : x, 0.03 * (high - low)];
+    return Math.min(0, value - low - edge) + Math.max(0, value - high + edge);
+  });
+  if (shifts.some(Boolean)) chart.lookAt(ranges.map((range, i) => range.map((end) => end + shifts[i])));
+}
 
 export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, target }) {
   if (target !== chart.stage || !chart.data.editor || ctrlKey || metaKey || altKey) return null;
@@ -19,14 +29,17 @@ export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, targe
 
   if (key.toLowerCase() === "n" && places.size) {
     const order = [...places.keys()].sort((one, other) => (shiftKey ? other - one : one - other));
-    return { type: "select", index: order[(order.indexOf(index) + 1) % order.length] };
+    const next = order[(order.indexOf(index) + 1) % order.length];
+    bringIntoView(chart, places.get(next));
+    return { type: "select", index: next };
   }
   if (!ARROWS[key] || !chart.canEdit || !places.has(index)) return null;
   const from = pending.findLast((event) => event.type === "move" && event.index === index) ?? places.get(index);
   const length = shiftKey ? LONG_STEP_PIXELS : STEP_PIXELS;
   const [x, y] = axesOf(chart.plot, {}).map((axis, i) => {
     const value = i ? from.y : from.x;
-    return ARROWS[key][i] ? valueAt(axis, axis.pixel(value) + length * ARROWS[key][i]) : value;
+    return ARROWS[key][i] ? roundedAt(axis, axis.pixel(value) + length * ARROWS[key][i]) : value;
   });
+  bringIntoView(chart, { x, y });
   return { type: "move", index, x, y };
 }

@@ -6,10 +6,13 @@ const CLICK_PIXELS = 4;
 const DOUBLE_CLICK_MS = 400;
 
 // No more digits than a pixel can tell apart, which keeps tables readable and links short.
-export function valueAt(axis, pixel) {
-  const inside = Math.min(Math.max(pixel, axis.start + 2), axis.start + axis.length - 2);
+export function roundedAt(axis, pixel) {
   const decimals = Math.ceil(Math.log10(Math.abs(axis.scale)));
-  return +axis.value(inside).toFixed(Math.min(Math.max(decimals, 0), 20));
+  return +axis.value(pixel).toFixed(Math.min(Math.max(decimals, 0), 20));
+}
+
+function valueAt(axis, pixel) {
+  return roundedAt(axis, Math.min(Math.max(pixel, axis.start + 2), axis.start + axis.length - 2));
 }
 
 const holds = (axis, pixel) => pixel >= axis.start && pixel <= axis.start + axis.length;
@@ -89,9 +92,8 @@ export class Pointer {
   up(event) {
     const { press, chart } = this;
     if (event.pointerId !== press?.id) return;
-    this.press = null;
+    this.release();
     if (press.dragging) {
-      chart.follow();
       chart.channel.send({ type: "move", ...press.dragging });
     } else if (!press.moved && event.type === "pointerup") {
       const clicked = this.click(press);
@@ -99,6 +101,16 @@ export class Pointer {
       if (clicked && !(clicked.type === "add" && this.repeats(press, event))) chart.channel.send(clicked);
       this.last = { start: press.start, timeStamp: event.timeStamp };
     }
+  }
+
+  release() {
+    this.press = null;
+    this.chart.follow();
+  }
+
+  abandon() {
+    this.release();
+    this.chart.draw();
   }
 
   repeats({ start }, { timeStamp }) {

@@ -6,8 +6,9 @@ export class Reveal {
     this.row = row;
     const grid = document.querySelector(`.st-key-${table}`);
     const scroller = grid?.querySelector(".dvn-scroller");
-    // A row that was ticked in the grid is in sight already, and the grid may be sorted.
-    if (row === null || !scroller || grid.contains(document.activeElement)) return;
+    if (row === null || !scroller || grid.contains(document.activeElement)) return; // what was ticked there is in sight
+    // Only an arrow in a heading tells that the grid is sorted, and nothing tells where the row is then.
+    if ([...grid.querySelectorAll("th")].some(({ textContent }) => /^[↑↓]/.test(textContent))) return;
     scroller.scrollTop = (scroller.scrollHeight * (row + 1)) / (rows + 1) - scroller.clientHeight / 2;
   }
 }

@@ -28,10 +28,11 @@ export class Toolbar {
     if (!editor) return;
     if (this.tool >= editor.ranks.length) this.tool = editor.ranks.length - 1;
     const focused = this.node.contains(document.activeElement) && document.activeElement.title;
-    // The picture must not move, so the row is squeezed until it fits on one line.
+    // The picture must not move, so the tools never wrap. They are squeezed until they fit.
     for (const squeeze of SQUEEZES) {
       this.fill(squeeze);
-      if (this.node.offsetHeight < 50 && this.node.scrollWidth <= this.node.clientWidth) break;
+      const tools = this.node.firstChild;
+      if (tools.scrollWidth <= tools.clientWidth) break;
     }
     [...this.node.querySelectorAll("button, select")].find((control) => control.title === focused)?.focus();
   }
