@@ -11,17 +11,17 @@ import { Pinch } from "./pinch.js";
 import { Pointer } from "./pointer.js";
 import { Previews } from "./previews.js";
 import { Toolbar } from "./toolbar.js";
+import { View } from "./view.js";
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
 const PAUSE_MS = 200;
-// By page, since a chart is mounted anew after a visit to another page or a change to presenting.
-const zooms = new Map();
 
 export class Chart {
   plot = element("div", { className: "ol-plot" });
   overlay = element("canvas", { className: "ol-overlay" });
   handle = element("div", { className: "ol-handle", hidden: true });
   stage = element("div", { className: "ol-stage" }, this.plot, this.overlay, this.handle);
+  view = new View(this.plot, () => this.draw());
   channel = new Channel();
   previews = new Previews((picture) => this.drawPreview(fromBytes(picture)));
   banner = new Banner(this.channel);
@@ -95,7 +95,7 @@ export class Chart {
     stage.style.height = arrange(figure, stage.clientWidth, data.large) ?? data.height;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
-    this.keepView(figure.layout);
+    this.view.applyTo(figure.layout, data.view);
     const isFirst = !plot._fullLayout;
     await Plotly.react(plot, figure.data, { ...figure.layout, width: stage.clientWidth, height: stage.clientHeight }, CONFIG);
     if (isFirst) plot.on("plotly_relayout", () => this.panned());
@@ -129,41 +129,10 @@ export class Chart {
     this.stage.dispatchEvent(new CustomEvent("ordinal-lab-drawn", { bubbles: true, detail: { figure, preview } }));
   }
 
-  // The plane keeps its first frame, or the user's zoom, until the server starts a new view.
-  keepView(layout) {
-    if (!this.planes.length) return;
-    if (this.view !== this.data.view) this.ranges = zooms.get(location.pathname)?.[this.data.view];
-    this.view = this.data.view;
-    this.ranges ??= [layout.xaxis.range.slice(), layout.yaxis.range.slice()];
-    for (const plane of this.planes) {
-      layout[`xaxis${plane.slice(1)}`].range = this.ranges[0].slice();
-      layout[`yaxis${plane.slice(1)}`].range = this.ranges[1].slice();
-    }
-  }
-
-  shownRanges() {
-    return [this.plot._fullLayout.xaxis.range.slice(), this.plot._fullLayout.yaxis.range.slice()];
-  }
-
-  zoom(factor) {
-    const scaled = ([low, high]) => [-1, 1].map((side) => (low + high + side * factor * (high - low)) / 2);
-    this.lookAt(factor && this.shownRanges().map(scaled));
-  }
-
-  lookAt(ranges) {
-    this.setZoom(ranges);
-    this.draw();
-  }
-
   panned() {
     if (!this.planes.length) return;
-    this.setZoom(this.shownRanges());
+    this.view.keep(this.view.shown);
     this.placeLabels();
-  }
-
-  setZoom(ranges) {
-    this.ranges = ranges;
-    zooms.set(location.pathname, { [this.view]: ranges });
   }
 
   placeLabels() {

@@ -6,16 +6,6 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const STEP_PIXELS = 5;
 const LONG_STEP_PIXELS = 25;
 
-// The view moves no further than it must.
-function bringIntoView(chart, { x, y }) {
-  const ranges = chart.shownRanges();
-  const shifts = ranges.map(([low, high], i) => {
-    const [value, edge] = [i ? y : x, 0.03 * (high - low)];
-    return Math.min(0, value - low - edge) + Math.max(0, value - high + edge);
-  });
-  if (shifts.some(Boolean)) chart.lookAt(ranges.map((range, i) => range.map((end) => end + shifts[i])));
-}
-
 export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, target }) {
   if (target !== chart.stage || !chart.data.editor || ctrlKey || metaKey || altKey) return null;
   const places = new Map(
@@ -30,7 +20,7 @@ export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, targe
   if (key.toLowerCase() === "n" && places.size) {
     const order = [...places.keys()].sort((one, other) => (shiftKey ? other - one : one - other));
     const next = order[(order.indexOf(index) + 1) % order.length];
-    bringIntoView(chart, places.get(next));
+    chart.view.include(places.get(next));
     return { type: "select", index: next };
   }
   if (!ARROWS[key] || !chart.canEdit || !places.has(index)) return null;
@@ -40,6 +30,6 @@ export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, targe
     const value = i ? from.y : from.x;
     return ARROWS[key][i] ? roundedAt(axis, axis.pixel(value) + length * ARROWS[key][i]) : value;
   });
-  bringIntoView(chart, { x, y });
+  chart.view.include({ x, y });
   return { type: "move", index, x, y };
 }

@@ -22,15 +22,16 @@ function slid(home, lines, axes, taken) {
   return places.find((place) => taken.every((other) => distance(place, other) >= APART_PIXELS)) ?? places[0] ?? home;
 }
 
-// The arrow's place and length mean nothing, so it goes to the lower left corner.
+// The arrow's place and length mean nothing, so it goes to the nearer of the lower corners.
 function cornered([from, to], [x, y]) {
   const reach = from.map((start, i) => (32 * (to[i] - start)) / distance(from, to));
-  return [-1, 1].map((side) => [x.start + 48 + side * reach[0], y.start + y.length - 48 + side * reach[1]]);
+  const left = x.start + (from[0] < x.start + x.length / 2 ? 48 : x.length - 48);
+  return [-1, 1].map((side) => [left + side * reach[0], y.start + y.length - 48 + side * reach[1]]);
 }
 
 function placePanel(traces, axes) {
   const [x, y] = axes;
-  const marks = traces.filter((trace) => trace.mode === "markers+text" && trace.meta.role === "labels" || trace.meta.role === "direction");
+  const marks = traces.filter((trace) => (trace.mode === "markers+text" && trace.meta.role === "labels") || trace.meta.role === "direction");
   const homes = marks.map((trace) => paths((trace.meta.home ??= { x: trace.x, y: trace.y }), x, y)[0]);
   const taken = homes.flat().filter((home) => isInside(home, axes));
   let lines;

@@ -52,6 +52,6 @@ export class Pinch {
 
   show() {
     cancelAnimationFrame(this.frame);
-    this.frame = requestAnimationFrame(() => this.chart.lookAt(this.ranges));
+    this.frame = requestAnimationFrame(() => this.chart.view.lookAt(this.ranges));
   }
 }

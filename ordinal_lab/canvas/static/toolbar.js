@@ -105,7 +105,7 @@ export class Toolbar {
   }
 
   zoom() {
-    const labelled = (label, title, factor) => Object.assign(button(label, title, () => this.chart.zoom(factor)), { ariaLabel: title });
+    const labelled = (label, title, factor) => Object.assign(button(label, title, () => this.chart.view.zoom(factor)), { ariaLabel: title });
     return element("div", { className: "ol-group" }, labelled("−", "Zoom out", 1.4), labelled("+", "Zoom in", 1 / 1.4), labelled("Fit", "Fit all points", null));
   }
 
