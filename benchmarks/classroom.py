@@ -23,6 +23,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server, chromium, serving
 from ordinal_core.data.generators import Recipe
+from ordinal_lab.widgets.stage import PICTURE
 
 USERS, OBJECTS = 30, 60
 
@@ -64,7 +65,7 @@ class User:
                 self.query = message.page_info_changed.query_string
             elif message.HasField("navigation"):
                 self.page = message.navigation.page_script_hash
-            elif element.HasField("bidi_component"):
+            elif element.bidi_component.id.endswith(PICTURE):
                 self.component, self.fragment = element.bidi_component.id, message.delta.fragment_id
                 figure = json.loads(json.loads(element.bidi_component.json)["figure"])
             elif message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
