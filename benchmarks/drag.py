@@ -11,6 +11,7 @@ from playwright.sync_api import Page
 from benchmarks.harness import VIEWPORT, chromium, object_pixel, serving
 
 ECHO = (sys.executable, "-m", "streamlit", "run", "benchmarks/echo_app.py", "--server.headless=true", "--server.port")
+TARGETS = {200: 1.5, 5000: 3}
 ROUNDS, MOVES, WARM_UP = 3, 40, 5
 
 # The clock runs from the event's own time stamp until the frame that shows the answer has been rendered.
@@ -64,7 +65,7 @@ def drag_times(page: Page, url: str) -> list[float]:
 
 
 def main() -> None:
-    scenes = [(size, strategy) for size in (200, 5000) for strategy in ("tfm", "ffm")]
+    scenes = [(size, strategy) for size in TARGETS for strategy in ("tfm", "ffm")]
     echo: list[float] = []
     drags: dict[tuple[int, str], list[float]] = {scene: [] for scene in scenes}
     with serving() as app, serving(ECHO) as peer, chromium() as browser:
@@ -73,10 +74,11 @@ def main() -> None:
             echo += echo_times(page, peer.url)
             for size, strategy in scenes:
                 drags[size, strategy] += drag_times(page, f"{app.url}/?n={size}&ranks=5&strategy={strategy}")
-    print("| points | strategy | median | echo | ratio |\n|---|---|---|---|---|")
+    print("| points | strategy | median | echo | ratio | target |\n|---|---|---|---|---|---|")
     for (size, strategy), times in drags.items():
         ours, theirs = median(times), median(echo)
-        print(f"| {size:,} | {strategy.upper()} | {ours:.0f} ms | {theirs:.0f} ms | {ours / theirs:.2f}× |")
+        timing = f"{ours:.0f} ms | {theirs:.0f} ms | {ours / theirs:.2f}× | {TARGETS[size]:g}×"
+        print(f"| {size:,} | {strategy.upper()} | {timing} |")
 
 
 if __name__ == "__main__":
