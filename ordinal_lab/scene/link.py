@@ -38,6 +38,8 @@ def to_query(scene: Scene) -> dict[str, str]:
     for name, (key, field) in fields.SETTINGS.items():
         if name in ("strategy", "C") or getattr(scene.settings, key) != getattr(Settings(), key):
             query[name] = field.write(getattr(scene.settings, key))
+    if scene.settings.threshold >= len(points.data.rank_names):  # chosen for other points
+        query.pop("threshold", None)
     if why_unlinked(points):
         query["unlinked"] = points.tag
     elif points.source is None or points.is_edited:
@@ -72,6 +74,9 @@ def from_query(query: Mapping[str, str], known: Sequence[Points] = ()) -> tuple[
     faults = []
     usual = Settings(C=float(PRESETS[points.source].C)) if isinstance(points.source, str) else Settings()
     settings = replace(usual, **fields.read_fields(fields.SETTINGS, query, faults))
+    if settings.threshold > (most := len(points.data.rank_names) - 1):
+        faults.append(f"threshold must be at most {most} for these points.")
+        settings = replace(settings, threshold=0)
     return Scene(points, settings), notices + [f"Part of the link was ignored. {fault}" for fault in faults]
 
 

@@ -111,6 +111,14 @@ def test_an_address_without_its_points_finds_them_again_in_the_undo_history():
     assert "does not hold the points" in notices[0]
 
 
+def test_a_threshold_that_the_points_lack_gives_a_notice_and_is_never_written():
+    assert link.from_query({"threshold": "3"})[1] == []
+    scene, notices = link.from_query({"threshold": "4"})
+    assert scene.settings.threshold == 0
+    assert "threshold must be at most 3" in notices[0]
+    assert "threshold" not in link.to_query(scene.with_settings(threshold=4))
+
+
 def packed(content):
     return base64.urlsafe_b64encode(zlib.compress(content)).decode()
 
