@@ -27,11 +27,14 @@ function convert(part, colours, numbers, key = "") {
   return converted;
 }
 
+const HALO = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px"];
 let webgl;
 
 export function prepare(source, colours, numbers) {
   const figure = convert(source, colours, numbers);
   for (const trace of figure.data) {
+    // Plotly's own halo is grey around light text, which blurs it on a dark page.
+    if (trace.textfont?.shadow) trace.textfont.shadow = HALO.map((offset) => `${offset} 1px ${figure.layout.paper_bgcolor}`).join();
     if (trace.type === "scattergl") {
       trace.meta.crowd = true;
       webgl ??= Boolean(document.createElement("canvas").getContext("webgl"));
