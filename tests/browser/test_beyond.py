@@ -135,7 +135,7 @@ def test_tau_changes_the_list_and_a_drag_refits(new_tab):
 def test_a_new_query_is_filled_by_clicks(new_tab):
     tab = new_tab("/ranking").press("New")
     tab.click(tab.pixel_at(0.5, 4.5))
-    tab.page.get_by_role("combobox", name="The grade that a click adds").select_option("partly relevant")
+    tab.press("partly relevant")
     tab.click(tab.pixel_at(1.5, 4.5))
     expect(tab.page.locator(".ol-lists tr", has_text="query 3")).to_contain_text("0 of 1")
 

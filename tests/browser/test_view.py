@@ -55,6 +55,13 @@ def test_a_narrow_screen_shows_undo_and_zoom_and_a_selection_moves_nothing(new_t
     assert tab.page.locator(".ol-stage").bounding_box() == pytest.approx(box, abs=1)
 
 
+def test_on_a_phone_a_list_chooses_the_rank_to_add(new_tab):
+    tab = new_tab().resize(390, 844).open("/")
+    tab.page.get_by_role("combobox", name="The rank that a click adds").select_option("good")
+    tab.click(tab.pixel_at(1, 3.5)).click(tab.pixel(34))
+    expect(tab.main).to_contain_text("Object 34, “good”")
+
+
 def test_long_rank_names_keep_to_one_row_and_presenting_fits_an_old_projector(new_tab):
     rows = "".join(f"{i},{i % 3},{i // 4} <R&D> is a very long answer indeed\n" for i in range(20))
     tab = new_tab().pick("source", "Upload").upload("table-file", "long.csv", f"x,y,answer\n{rows}")
