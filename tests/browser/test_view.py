@@ -24,6 +24,13 @@ def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
         assert_allclose(labels @ normal, ends[::2] @ normal)
 
 
+def test_a_zoom_is_forgotten_once_other_points_were_shown(new_tab):
+    tab = new_tab("/lessons?lesson=margin&part=3")
+    first = tab.ranges()
+    assert tab.press("Zoom in").ranges() != pytest.approx(first)
+    assert tab.press("Next lesson").settle().press("Back").settle().ranges() == pytest.approx(first)
+
+
 def test_two_fingers_zoom_about_what_they_hold_and_edit_nothing(new_tab):
     tab = new_tab(has_touch=True)
     before, middle = tab.drawn("objects"), np.array(tab.pixel_at(1.6, 3))

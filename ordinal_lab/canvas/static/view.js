@@ -15,8 +15,10 @@ export class View {
 
   applyTo(layout, name) {
     if (!layout.meta?.planes) return;
-    if (this.name !== name) this.ranges = zooms.get(location.pathname)?.[name];
-    this.name = name;
+    if (this.name !== name) {
+      this.name = name;
+      this.keep(zooms.get(location.pathname)?.[name]); // which forgets another view's zoom, since names can recur
+    }
     this.ranges ??= [layout.xaxis.range.slice(), layout.yaxis.range.slice()];
     for (const plane of layout.meta.planes) {
       layout[`xaxis${plane.slice(1)}`].range = this.ranges[0].slice();
