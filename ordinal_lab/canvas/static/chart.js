@@ -152,6 +152,7 @@ export class Chart {
     this.themer.disconnect();
     this.channel.stop();
     this.previews.close();
+    clearTimeout(this.pause);
     Plotly.purge(this.plot);
   }
 }

@@ -1,6 +1,6 @@
 // Thousands of markers, stamped straight into pixels: a canvas call for each takes ten times as long.
 // A pixel is one integer, 0xAABBGGRR, whose red and blue are blended by one multiplication.
-import { axesOf } from "./figure.js";
+import { axesOf, holds } from "./figure.js";
 import { colourBits, sprite } from "./sprites.js";
 
 const RED_BLUE = 0xff00ff;
@@ -20,7 +20,8 @@ function stencil({ pixels, side }, opacity, width) {
 }
 
 // Only the panels are opaque, and a pixel keeps its alpha, so what sticks out of a panel stays unseen.
-function stamp(pixels, trace, x, y, ratio) {
+function stamp(pixels, trace, axes, ratio) {
+  const [x, y] = axes;
   const { width } = image;
   const marker = sprite(trace.marker, ratio);
   const parts = stencil(marker, trace.opacity ?? 1, width);
@@ -28,7 +29,7 @@ function stamp(pixels, trace, x, y, ratio) {
   for (let i = 0; i < trace.x.length; i++) {
     const left = x.pixel(trace.x[i]);
     const top = y.pixel(trace.y[i]);
-    if (!(left >= x.start && left <= x.start + x.length && top >= y.start && top <= y.start + y.length)) continue;
+    if (!holds(axes, left, top)) continue;
     const corner = (Math.round(top * ratio - half) * width + Math.round(left * ratio - half)) | 0;
     for (let k = 0; k < parts.length; k += 4) {
       const at = corner + parts[k];
@@ -52,6 +53,6 @@ export function drawCrowds(pen, plot, crowds, layout, ratio) {
     );
     for (let row = top; row < bottom; row++) pixels.fill(paper, row * width + left, row * width + right);
   }
-  for (const trace of crowds) stamp(pixels, trace, ...axesOf(plot, trace, layout), ratio);
+  for (const trace of crowds) stamp(pixels, trace, axesOf(plot, trace, layout), ratio);
   pen.putImageData(image, 0, 0);
 }

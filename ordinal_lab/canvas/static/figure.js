@@ -56,3 +56,10 @@ export function axesOf(plot, trace, layout = {}) {
     return { start, length, low, high, scale, pixel, value: (at) => low + (at - origin) / scale };
   });
 }
+
+export const planeAxes = (plot, xaxis) => axesOf(plot, { xaxis, yaxis: xaxis.replace("x", "y") });
+
+// Whether a pixel lies in a panel, at least `inset` from its edges.
+export function holds([x, y], left, top, inset = 0) {
+  return left >= x.start + inset && left <= x.start + x.length - inset && top >= y.start + inset && top <= y.start + y.length - inset;
+}

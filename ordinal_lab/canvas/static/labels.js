@@ -1,12 +1,12 @@
 // The server places a plane's labels for the first view. After a zoom or a pan they are brought back into sight.
-import { axesOf } from "./figure.js";
+import { holds, planeAxes } from "./figure.js";
 import { distance, inside, nearestOn, paths } from "./lines.js";
 
 const EDGE_PIXELS = 12;
 const APART_PIXELS = 30;
 const INSETS = [22, 52, 82, 112];
 
-const isInside = (point, axes) => axes.every(({ start, length }, i) => Math.abs(point[i] - start - length / 2) <= length / 2 - EDGE_PIXELS);
+const isInside = (point, axes) => holds(axes, ...point, EDGE_PIXELS);
 const segments = (path) => path.slice(1).map((end, i) => [path[i], end]);
 
 function nearest(pieces, point) {
@@ -55,7 +55,7 @@ function placePanel(traces, axes) {
 export function keepInView(plot, { data, layout }) {
   const changes = (layout.meta?.planes ?? []).flatMap((xaxis) => {
     const traces = data.filter((trace) => (trace.xaxis ?? "x") === xaxis);
-    return placePanel(traces, axesOf(plot, { xaxis, yaxis: xaxis.replace("x", "y") }));
+    return placePanel(traces, planeAxes(plot, xaxis));
   });
   return changes.includes(true);
 }

@@ -1,5 +1,5 @@
 // Two fingers zoom and move the plane. Plotly itself knows only one, and would take a pinch for a pan.
-import { axesOf } from "./figure.js";
+import { holds, planeAxes } from "./figure.js";
 import { along, distance } from "./lines.js";
 
 export class Pinch {
@@ -20,9 +20,7 @@ export class Pinch {
     const { chart } = this;
     if (event.touches.length !== 2 || !chart.plot._fullLayout || chart.pointer.isDragging) return;
     const fingers = this.fingers(event);
-    const axes = chart.planes
-      .map((xaxis) => axesOf(chart.plot, { xaxis, yaxis: xaxis.replace("x", "y") }))
-      .find((both) => both.every(({ start, length }, i) => fingers.middle[i] >= start && fingers.middle[i] <= start + length));
+    const axes = chart.planes.map((xaxis) => planeAxes(chart.plot, xaxis)).find((both) => holds(both, ...fingers.middle));
     if (!axes) return;
     event.stopPropagation();
     chart.pointer.release();

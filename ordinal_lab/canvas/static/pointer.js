@@ -1,5 +1,5 @@
 // Mouse and touch on a chart: drag or select an object, add or erase one, or pick a value.
-import { axesOf } from "./figure.js";
+import { axesOf, holds, planeAxes } from "./figure.js";
 import { distance } from "./lines.js";
 
 const CLICK_PIXELS = 4;
@@ -14,8 +14,6 @@ export function roundedAt(axis, pixel) {
 function valueAt(axis, pixel) {
   return roundedAt(axis, Math.min(Math.max(pixel, axis.start + 2), axis.start + axis.length - 2));
 }
-
-const holds = (axis, pixel) => pixel >= axis.start && pixel <= axis.start + axis.length;
 
 export class Pointer {
   constructor(chart, signal) {
@@ -47,7 +45,7 @@ export class Pointer {
     for (const trace of this.chart.figure.data) {
       if (trace.meta?.role !== "objects" && !trace.meta?.selects) continue;
       const [x, y] = axesOf(this.chart.plot, trace);
-      if (!holds(x, left) || !holds(y, top)) continue;
+      if (!holds([x, y], left, top)) continue;
       const movable = this.chart.planes.includes(trace.xaxis ?? "x");
       for (let i = 0; i < trace.x.length; i++) {
         const offset = [x.pixel(trace.x[i]) - left, y.pixel(trace.y[i]) - top];
@@ -123,8 +121,8 @@ export class Pointer {
     const tool = chart.canEdit && !chart.data.editor.moveOnly ? chart.toolbar.tool : chart.data.editor?.probe && "probe";
     if (hit) return { type: tool === "erase" ? "remove" : "select", index: hit.index };
     for (const xaxis of chart.pick ? ["x"] : chart.planes) {
-      const [x, y] = axesOf(chart.plot, { xaxis, yaxis: xaxis.replace("x", "y") });
-      if (!holds(x, left) || !holds(y, top)) continue;
+      const [x, y] = planeAxes(chart.plot, xaxis);
+      if (!holds([x, y], left, top)) continue;
       if (chart.pick) return this.picked(x.value(left), y.value(top));
       if (tool === "probe") return { type: "probe", x: valueAt(x, left), y: valueAt(y, top) };
       if (typeof tool === "number") return { type: "add", rank: tool, x: valueAt(x, left), y: valueAt(y, top) };
