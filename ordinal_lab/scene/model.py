@@ -114,18 +114,6 @@ class Points:
             "If they have one, give it under Upload."
         )
 
-    @property
-    def hint(self) -> str:
-        if len(self.data) == 0:
-            return "Choose a rank above the plane, then click to place its objects."
-        if self.is_edited and self.source is not None:  # what a preset shows may no longer hold
-            return "Click an object to have it explained. Undo and Reset take your edits back."
-        if isinstance(self.source, Recipe):
-            return GENERATORS[self.source.generator].shows
-        if self.source is not None:
-            return PRESETS[self.source].shows
-        return "Your data." if self.scaling.is_identity else "Your data. The model sees both features standardised."
-
 
 @dataclass(frozen=True, eq=False)
 class Scene:
@@ -134,9 +122,19 @@ class Scene:
 
     @property
     def hint(self) -> str:
-        if self.settings.kernel != "linear" and len(self.points.data) and isinstance(self.points.source, str):
+        """What a preset or a generator shows, unless edits or a kernel may have made that untrue."""
+        points, source = self.points, self.points.source
+        if len(points.data) == 0:
+            return "Choose a rank above the plane, then click to place its objects."
+        if source is None:
+            return (
+                "Your data." if points.scaling.is_identity else "Your data. The model sees both features standardised."
+            )
+        if isinstance(source, str) and self.settings.kernel != "linear":
             return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
-        return self.points.hint
+        if points.is_edited:
+            return "Click an object to have it explained. Undo and Reset take your edits back."
+        return GENERATORS[source.generator].shows if isinstance(source, Recipe) else PRESETS[source].shows
 
     def with_settings(self, **changes: object) -> "Scene":
         return replace(self, settings=replace(self.settings, **changes))  # type: ignore[arg-type]
