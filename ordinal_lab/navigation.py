@@ -1,7 +1,6 @@
 """The pages and their routes. A route equals its file's name."""
 
 import threading
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -30,21 +29,17 @@ def page_path(route: str) -> Path:
     return SITE / "pages" / f"{route}.py"
 
 
-@cache
-def _styles() -> str:
-    return (_HERE / "page.css").read_text(encoding="utf-8")
-
-
 def route() -> None:
-    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide", initial_sidebar_state=290)
+    st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
+    st.html(_HERE / "page.css")
     sections = {
         section: [st.Page(page_path(name), title=title, default=name == "playground") for name, title in pages.items()]
         for section, pages in PAGES.items()
     }
     page = st.navigation(sections, position="top")
-    in_menu = page.url_path in PAGES["Beyond ranks"]
-    st.html(f"<style>{_styles()}{_CURRENT_MENU * in_menu}</style>")
+    if page.url_path in PAGES["Beyond ranks"]:
+        st.html(f"<style>{_CURRENT_MENU}</style>")
     st.set_page_config(page_title=f"{page.title} · Ordinal Lab")
     _run.routed = True
     try:
