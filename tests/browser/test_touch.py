@@ -154,3 +154,18 @@ def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(30))
     expect(tab.page.locator(".st-key-objects tr[aria-selected=true] td").first).to_have_text("30")
+
+
+def test_the_table_refuses_a_far_coordinate_where_the_user_is_looking(new_tab):
+    tab = new_tab("/?preset=disorder")
+    before = tab.drawn("objects")
+    tab.page.get_by_text("Edit the points in a table").click()
+    grid = tab.settle().page.locator("[class*=st-key-editor-] canvas").first
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    tab.click((box["x"] + 0.3 * box["width"], box["y"] + 50))
+    tab.page.keyboard.press("Enter")
+    tab.page.locator(".gdg-input").fill("2000000000000000")
+    tab.page.keyboard.press("Enter")
+    expect(tab.page.locator(".st-key-editor-open")).to_contain_text("coordinates must be numbers between")
+    assert (tab.drawn("objects") == before).all()
