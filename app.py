@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ordinal_lab import navigation, server
+from ordinal_lab.hosts.streamlit import navigation, server
 
 if __name__ == "__main__":  # Streamlit runs this file for each page view
     navigation.route()

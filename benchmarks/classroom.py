@@ -23,7 +23,7 @@ from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server, chromium, serving
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.widgets.stage import PICTURE
+from ordinal_lab.hosts.streamlit.stage import PICTURE
 
 USERS, OBJECTS = 30, 60
 

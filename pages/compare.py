@@ -1,11 +1,12 @@
 """Where do TFM and FFM differ, and which objects cause it?"""
 
-from ordinal_lab import session
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import compare, messages, methods
-from ordinal_lab.widgets.controls import scene_controls
-from ordinal_lab.widgets.share import share_menu
-from ordinal_lab.widgets.stage import or_none, stage
+from ordinal_lab.features.compare.ui import methods
+from ordinal_lab.features.compare.ui import results as compare
+from ordinal_lab.hosts.streamlit import messages, session
+from ordinal_lab.hosts.streamlit.controls import scene_controls
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.hosts.streamlit.share import share_menu
+from ordinal_lab.hosts.streamlit.stage import or_none, stage
 
 ensure_routed()
 work = session.open_workspace()

@@ -1,9 +1,11 @@
 """How well does it do on my table?"""
 
-from ordinal_lab import session
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import data_answer, data_setup, data_use, messages
-from ordinal_lab.widgets.table_form import current_upload
+from ordinal_lab.features.data.ui import answer as data_answer
+from ordinal_lab.features.data.ui import setup as data_setup
+from ordinal_lab.features.data.ui import use as data_use
+from ordinal_lab.hosts.streamlit import messages, session
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.hosts.streamlit.table_form import current_upload
 
 ensure_routed()
 work = session.open_workspace()

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import lessons
+from ordinal_lab.features.stories import ui as lessons
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
 
 ensure_routed()
 catalogue, (name, part) = lessons.current_place()

@@ -1,14 +1,14 @@
 """How does the margin idea handle classes that have no order?"""
 
-from ordinal_lab import session
-from ordinal_lab.multiclass.training import chosen_model
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import messages, multiclass, object_tables
-from ordinal_lab.widgets.code_table import code_table
-from ordinal_lab.widgets.controls import scene_controls
-from ordinal_lab.widgets.multiclass_controls import model_controls
-from ordinal_lab.widgets.share import share_menu
-from ordinal_lab.widgets.stage import or_none, stage
+from ordinal_lab.features.multiclass.training import chosen_model
+from ordinal_lab.features.multiclass.ui import results as multiclass
+from ordinal_lab.features.multiclass.ui.code_table import code_table
+from ordinal_lab.features.multiclass.ui.controls import model_controls
+from ordinal_lab.hosts.streamlit import messages, object_tables, session
+from ordinal_lab.hosts.streamlit.controls import scene_controls
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.hosts.streamlit.share import share_menu
+from ordinal_lab.hosts.streamlit.stage import or_none, stage
 
 ensure_routed()
 work = session.open_workspace()

@@ -1,11 +1,12 @@
 """What does this model do on these points, and is TFM right here?"""
 
-from ordinal_lab import explain, session
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import messages, numbers, object_tables
-from ordinal_lab.widgets.controls import beside_controls, scene_controls
-from ordinal_lab.widgets.share import share_menu
-from ordinal_lab.widgets.stage import fit_picture, or_none, stage
+from ordinal_lab.engine import explain
+from ordinal_lab.features.playground import ui as numbers
+from ordinal_lab.hosts.streamlit import messages, object_tables, session
+from ordinal_lab.hosts.streamlit.controls import beside_controls, scene_controls
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.hosts.streamlit.share import share_menu
+from ordinal_lab.hosts.streamlit.stage import fit_picture, or_none, stage
 
 ensure_routed()
 work = session.open_workspace()

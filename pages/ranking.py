@@ -1,12 +1,12 @@
 """How does the margin idea order search results?"""
 
-from ordinal_lab import session
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.ranking.training import model_of
-from ordinal_lab.widgets import messages, object_tables, ranking
-from ordinal_lab.widgets.ranked_lists import ranked_lists
-from ordinal_lab.widgets.ranking_controls import open_search, search_controls, share_menu
-from ordinal_lab.widgets.stage import or_none
+from ordinal_lab.features.ranking.training import model_of
+from ordinal_lab.features.ranking.ui import results as ranking
+from ordinal_lab.features.ranking.ui.controls import open_search, search_controls, share_menu
+from ordinal_lab.features.ranking.ui.ranked_lists import ranked_lists
+from ordinal_lab.hosts.streamlit import messages, object_tables, session
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.hosts.streamlit.stage import or_none
 
 ensure_routed()
 search = open_search()

@@ -1,9 +1,9 @@
 """How does the margin idea tag every word of a sentence at once?"""
 
-from ordinal_lab import session
-from ordinal_lab.navigation import ensure_routed
-from ordinal_lab.widgets import messages, sequences
-from ordinal_lab.widgets.sequence_controls import open_tagging, sentence_box, share_menu, tagging_controls
+from ordinal_lab.features.sequences.ui import results as sequences
+from ordinal_lab.features.sequences.ui.controls import open_tagging, sentence_box, share_menu, tagging_controls
+from ordinal_lab.hosts.streamlit import messages, session
+from ordinal_lab.hosts.streamlit.navigation import ensure_routed
 
 ensure_routed()
 tagging = open_tagging()

@@ -7,7 +7,8 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.comparison import Comparison, Sweep
+from ordinal_lab.engine.comparison import Comparison, Sweep
+from ordinal_lab.engine.trained import Online, Trained
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
@@ -16,7 +17,6 @@ from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import Boundaries
 from ordinal_lab.figures.style import INK, Figure, Trace
 from ordinal_lab.text import threshold_name
-from ordinal_lab.trained import Online, Trained
 
 CONTRAST = "#c2579a"
 VERDICT_COLOURS = {

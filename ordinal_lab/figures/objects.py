@@ -6,11 +6,11 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.explain import ROLE_NAMES
+from ordinal_lab.engine.explain import ROLE_NAMES
+from ordinal_lab.engine.trained import Online, Trained, Voting, object_name
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Trace
 from ordinal_lab.text import number, plotted
-from ordinal_lab.trained import Online, Trained, Voting, object_name
 
 MOST_DRAWN = 10_000
 CROWD = 700

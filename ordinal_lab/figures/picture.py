@@ -3,13 +3,13 @@
 from typing import Any
 
 from ordinal_core.data.dataset import Dataset
+from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import INK, MUTED, PAPER, Figure
 from ordinal_lab.text import plotted
-from ordinal_lab.trained import Trained
 
 _LEGEND_ORDER = (
     *("hyperplanes", "margins", "intervals", "regions", "direction", "on-margin", "shifted", "slacks"),

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
+from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.objects import Objects
 from ordinal_lab.figures.plane import INTERVAL_COLOUR, disorder_bands, reversed_thresholds
 from ordinal_lab.figures.style import ALARM, GRID, INK, MUTED, Trace
 from ordinal_lab.text import number, plotted, threshold_name
-from ordinal_lab.trained import Trained
 
 
 def score_range(trained: Trained) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""The few kinds of trace that pictures are made of. canvas/static/painter.js can draw exactly these."""
+"""The few kinds of trace that pictures are made of. stage/static/painter.js can draw exactly these."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

@@ -28,7 +28,7 @@ def as_bytes(part: Any) -> bytes:
     """For a drag, where writing numbers as text would take as long as the refit.
 
     First comes the count of numbers, then the numbers, all as doubles, and then the JSON. In that, each array is
-    `{"span": [start, stop]}`. canvas/static/figure.js reads this.
+    `{"span": [start, stop]}`. stage/static/figure.js reads this.
     """
     arrays: list[Floats] = []
     count = 0

@@ -20,11 +20,11 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
-from ordinal_lab.analysis import evaluation
-from ordinal_lab.analysis.evaluation import LOGISTIC, MEDIAN, SVM, Plan, analyse, deal
-from ordinal_lab.analysis.snippet import snippet
-from ordinal_lab.projection import projected, two_columns
-from ordinal_lab.saving import predictions_csv, saved_model
+from ordinal_lab.engine import evaluation
+from ordinal_lab.engine.evaluation import LOGISTIC, MEDIAN, SVM, Plan, analyse, deal
+from ordinal_lab.engine.projection import projected, two_columns
+from ordinal_lab.engine.saving import predictions_csv, saved_model
+from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.text import csv_bytes
 from tests.app.test_scene import damaged
 from tests.problems import ROOT, bands

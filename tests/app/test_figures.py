@@ -10,17 +10,17 @@ from numpy.testing import assert_allclose
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
-from ordinal_lab import explain
+from ordinal_lab.engine import explain
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.compare.sweep import sweep
+from ordinal_lab.features.compare.ui.results import comparison, comparison_picture
 from ordinal_lab.figures.compare import sweep_figure
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.presets import PRESETS
-from ordinal_lab.scene.model import Scene, own_points, preset_scene, source_points
-from ordinal_lab.scene.workspace import Workspace
-from ordinal_lab.sweep import sweep
-from ordinal_lab.widgets.compare import comparison, comparison_picture
-from ordinal_lab.widgets.stage import fit_picture, frame_of, show
+from ordinal_lab.hosts.streamlit.stage import fit_picture, frame_of, show
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene import Scene, own_points, preset_scene, source_points
 from tests.problems import CASES
 
 

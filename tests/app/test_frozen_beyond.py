@@ -5,13 +5,13 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from ordinal_lab.multiclass.coding import matrix_of, spelled
-from ordinal_lab.ranking.presets import PRESETS
-from ordinal_lab.ranking.search import Choices, Search
-from ordinal_lab.scene import link
-from ordinal_lab.scene.model import Settings
-from ordinal_lab.sequences.corpus import bio_file, built_in
-from ordinal_lab.sequences.state import Tagging
+from ordinal_lab.features.multiclass.coding import matrix_of, spelled
+from ordinal_lab.features.ranking.presets import PRESETS
+from ordinal_lab.features.ranking.search import Choices, Search
+from ordinal_lab.features.sequences.corpus import bio_file, built_in
+from ordinal_lab.features.sequences.state import Tagging
+from ordinal_lab.state import link
+from ordinal_lab.state.scene import Settings
 from tests.problems import ROOT
 
 LINKS = {

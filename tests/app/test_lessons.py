@@ -3,10 +3,10 @@ import re
 import pytest
 
 from ordinal_core.errors import InputError
-from ordinal_lab.lessons.attempt import Attempt
-from ordinal_lab.lessons.catalogue import catalogue
-from ordinal_lab.scene import edits
-from ordinal_lab.widgets.lessons import _shown
+from ordinal_lab.features.stories.attempt import Attempt
+from ordinal_lab.features.stories.catalogue import catalogue
+from ordinal_lab.features.stories.ui import _shown
+from ordinal_lab.state import edits
 
 LESSONS, NOTICES = catalogue()
 STEPS = {f"{name}-{i}": step for name, lesson in LESSONS.items() for i, step in enumerate(lesson.steps, 1)}

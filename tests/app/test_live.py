@@ -10,11 +10,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.canvas import live
+from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.figures.wire import as_json
-from ordinal_lab.scene.model import Scene, source_points
-from ordinal_lab.scene.workspace import Workspace
-from ordinal_lab.widgets.stage import draft, fit_picture
+from ordinal_lab.hosts.streamlit import live
+from ordinal_lab.hosts.streamlit.stage import draft, fit_picture
+from ordinal_lab.state.scene import Scene, source_points
 
 
 def opened(work):

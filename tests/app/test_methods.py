@@ -8,12 +8,12 @@ from numpy.testing import assert_allclose
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.data.saved_model import SavedModel
+from ordinal_lab.engine.saving import scene_model
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.compare.ui.results import comparison, comparison_picture
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.saving import scene_model
-from ordinal_lab.scene.model import METHODS, Scene, preset_scene, source_points
-from ordinal_lab.scene.workspace import Workspace
-from ordinal_lab.widgets.compare import comparison, comparison_picture
-from ordinal_lab.widgets.stage import fit_picture, show
+from ordinal_lab.hosts.streamlit.stage import fit_picture, show
+from ordinal_lab.state.scene import METHODS, Scene, preset_scene, source_points
 
 
 def coordinates(trace):

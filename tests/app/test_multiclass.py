@@ -12,17 +12,17 @@ from sklearn.naive_bayes import GaussianNB
 from ordinal_core import ECOC, MulticlassSVM
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.multiclass.codes import CODES, DECODINGS
-from ordinal_lab.analysis.evaluation import deal
+from ordinal_lab.engine.evaluation import deal
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.multiclass import coding, rivals, training
+from ordinal_lab.features.multiclass.regions import borders, regions
+from ordinal_lab.features.multiclass.ui.results import picture
 from ordinal_lab.figures.geometry import BEYOND
-from ordinal_lab.figures.regions import borders, regions
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.multiclass import coding, rivals, training
-from ordinal_lab.presets import PRESETS
-from ordinal_lab.scene import link
-from ordinal_lab.scene.model import BESIDE, CLASSIFIERS, Scene, Settings, source_points
-from ordinal_lab.scene.workspace import Workspace
-from ordinal_lab.widgets.multiclass import picture
-from ordinal_lab.widgets.stage import frame_of
+from ordinal_lab.hosts.streamlit.stage import frame_of
+from ordinal_lab.state import link
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene import BESIDE, CLASSIFIERS, Scene, Settings, source_points
 
 SMALL = [name for name in PRESETS if name not in ("tips", "diabetes")]
 

@@ -6,8 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from ordinal_core.data.generators import GENERATORS
-from ordinal_lab.presets import PRESETS
-from ordinal_lab.scene.model import METHODS
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene import METHODS
 from tests.problems import ROOT
 
 VALUES = {

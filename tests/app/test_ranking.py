@@ -12,15 +12,15 @@ from ordinal_core import OrdinalSVM, RankingSVM
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table.read import read_table
+from ordinal_lab.features.ranking import explain, talk, training
+from ordinal_lab.features.ranking.ranked import pair_counts, relevance
+from ordinal_lab.features.ranking.search import Choices, Search
+from ordinal_lab.features.ranking.ui.ranked_lists import lists_csv
+from ordinal_lab.features.ranking.ui.results import picture
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.ranking import explain, talk, training
-from ordinal_lab.ranking.ranked import pair_counts, relevance
-from ordinal_lab.ranking.search import Choices, Search
-from ordinal_lab.scene.model import own_points
-from ordinal_lab.widgets.ranked_lists import lists_csv
-from ordinal_lab.widgets.ranking import picture
-from ordinal_lab.widgets.share import points_csv
-from ordinal_lab.widgets.stage import or_none
+from ordinal_lab.hosts.streamlit.share import points_csv
+from ordinal_lab.hosts.streamlit.stage import or_none
+from ordinal_lab.state.scene import own_points
 
 
 def opened(**query):

@@ -12,10 +12,10 @@ import pytest
 
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.presets import PRESETS
-from ordinal_lab.scene import document, edits, link
-from ordinal_lab.scene.model import Scene, Settings, preset_scene, source_points
-from ordinal_lab.scene.workspace import Workspace
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.state import document, edits, link
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene import Scene, Settings, preset_scene, source_points
 from tests.problems import CASES, ROOT
 
 SCENE_FILE = (ROOT / "tests/formats/scene-1.json").read_bytes()

@@ -5,10 +5,10 @@ import pytest
 from ordinal_core import ChainSVM
 from ordinal_core.data.tagged import parse_corpus
 from ordinal_core.structured.mentions import tally
-from ordinal_lab.sequences.corpus import bio_file, built_in, split
-from ordinal_lab.sequences.explain import verdict
-from ordinal_lab.sequences.state import OPENING, Tagging
-from ordinal_lab.sequences.tagger import Reading
+from ordinal_lab.features.sequences.corpus import bio_file, built_in, split
+from ordinal_lab.features.sequences.explain import verdict
+from ordinal_lab.features.sequences.state import OPENING, Tagging
+from ordinal_lab.features.sequences.tagger import Reading
 
 OWN = b"don't\tO\n3.5\tB-x\n\n" * 3 + b"it\tO\n\n" * 3
 

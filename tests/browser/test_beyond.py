@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from ordinal_core import ECOC, RankingSVM
-from ordinal_lab.presets import PRESETS
-from ordinal_lab.ranking.presets import PRESETS as SEARCHES
+from ordinal_lab.features.ranking.presets import PRESETS as SEARCHES
+from ordinal_lab.state.presets import PRESETS
 
 LATTICE = "document.querySelector('.st-key-lattice .ol-plot')"
 ODD = "<b>$a$</b> *x*"

@@ -1,0 +1,100 @@
+"""The `ordinal-lab` command."""
+
+import argparse
+import csv
+import io
+import sys
+from collections.abc import Sequence
+from importlib.metadata import PackageNotFoundError, version
+from typing import NoReturn
+
+from ordinal_core.data.table.options import DATE_ORDERS, DECIMALS, SEPARATORS
+from ordinal_core.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
+
+
+def _names(text: str) -> tuple[str, ...]:
+    """Names can hold commas, so lists take CSV quoting."""
+    return tuple(
+        name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row if name.strip()
+    )
+
+
+def _bins(text: str) -> int | tuple[float, ...]:
+    try:
+        return int(text) if text.isdigit() else tuple(float(edge) for edge in _names(text))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"give a number of bins, or edges such as 10,20.5, not {text!r}") from None
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="ordinal-lab", description="Start the app, or fit a model to a table.")
+    parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
+    parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 serves the whole network")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--version", action="version", version=_version())
+    fit = parser.add_subparsers(dest="command").add_parser("fit", help="fit a model to a table")
+    fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls or ARFF")
+
+    model = fit.add_argument_group("model")
+    model.add_argument("--label", metavar="COL", help="default: the last column")
+    model.add_argument("--features", type=_names, metavar="A,B", help="default: the other numeric columns")
+    model.add_argument("--ranks", type=_names, metavar="low,mid,high", help="the label's answers, lowest first")
+    model.add_argument("--missing", type=_names, metavar="A,B", help="answers that count as no rank")
+    model.add_argument(
+        "--bins", type=_bins, metavar="N|EDGES", help="cut a numeric label into N equally full bins, or at edges"
+    )
+    model.add_argument("--weight", metavar="COL", help="a column of object weights")
+    model.add_argument("--balanced", action="store_true", help="give every rank the same total weight")
+    model.add_argument(
+        "--strategy", default="auto", type=str.lower, metavar="S", help="ffm, tfm, explicit or auto (default)"
+    )
+    model.add_argument("--kernel", default="linear", metavar="K", help="linear (default), rbf or poly")
+    model.add_argument("--gamma", default="0", metavar="X", help="default: from the features' spread")
+    model.add_argument("--degree", default="3", metavar="N", help="of the polynomial kernel; default 3")
+    model.add_argument("-C", default="1", metavar="X", help="the price of slack; default 1")
+    model.add_argument("--no-standardize", action="store_true", help="leave the features in their own units")
+
+    reading = fit.add_argument_group("reading (each is detected if not given)")
+    reading.add_argument("--sheet", metavar="NAME")
+    reading.add_argument("--encoding", metavar="NAME")
+    reading.add_argument("--separator", choices=SEPARATORS)
+    reading.add_argument("--header", type=int, metavar="LINE", help="the line with the column names; 0 for none")
+    reading.add_argument("--decimal", choices=DECIMALS)
+    reading.add_argument("--dates", choices=DATE_ORDERS)
+
+    output = fit.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print the result as JSON")
+    output.add_argument("--predictions", metavar="OUT.csv", help="write each row's score, predicted rank and excess")
+    output.add_argument("--model", metavar="OUT.json", help="write the model file")
+    return parser
+
+
+def _version() -> str:
+    try:
+        return version("ordinal-lab")
+    except PackageNotFoundError:
+        return "not installed: running from a clone"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows console may lack a name's letters
+    try:
+        if options.command == "fit":
+            from ordinal_lab.cli.fit_command import fit
+
+            fit(options)
+        else:
+            from ordinal_lab.hosts.streamlit.serve import serve
+
+            serve(options.host, options.port, not options.no_browser)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,1 @@
+"""TFM vs FFM: two methods on the same points."""

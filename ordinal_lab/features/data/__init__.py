@@ -1,0 +1,1 @@
+"""Your data: how well the model does on a whole table."""

@@ -1,0 +1,1 @@
+"""Multi-class: the same points, as classes with no order."""

@@ -1,0 +1,45 @@
+"""The scene's coding matrix: how it is spelled in a link, and edits to it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ordinal_core.arrays import Floats
+from ordinal_core.multiclass.codes import CODES, named_code
+from ordinal_lab.state.scene import MOST_COLUMNS, Settings
+
+CODE_NAMES = {"ovr": "one-vs-rest", "ovo": "one-vs-one", "random": "random", "hierarchy": "hierarchy"}
+_LETTERS = "n0p"
+
+
+def code_name(settings: Settings, n_classes: int) -> str | None:
+    """None for a typed matrix. One that was typed for another number of classes gives way to one-vs-rest."""
+    if settings.code in CODES:
+        return settings.code
+    return None if settings.code.count(".") + 1 == n_classes else "ovr"
+
+
+def matrix_of(settings: Settings, n_classes: int) -> Floats:
+    if name := code_name(settings, n_classes):
+        return named_code(name, n_classes, np.random.RandomState(settings.code_seed))
+    return np.array([[_LETTERS.index(letter) - 1.0 for letter in row] for row in settings.code.split(".")])
+
+
+def spelled(code: Floats) -> str:
+    return ".".join("".join(_LETTERS[int(entry) + 1] for entry in row) for row in code)
+
+
+def edited(code: Floats, event: Mapping[str, Any]) -> Floats:
+    """A cell goes from +1 to −1 to 0 and round. An event that no longer fits the matrix changes nothing."""
+    kind, row, column = event.get("type"), event.get("row", -1), event.get("column", -1)
+    if kind == "add column" and code.shape[1] < MOST_COLUMNS:
+        return np.column_stack([code, np.resize([1.0, -1.0], len(code))])
+    if column not in range(code.shape[1]):
+        return code
+    if kind == "remove column" and code.shape[1] > 1:
+        return np.delete(code, int(column), axis=1)
+    code = code.copy()
+    if kind == "cell" and row in range(len(code)):
+        code[int(row), int(column)] = (code[int(row), int(column)] + 2) % 3 - 1
+    return code

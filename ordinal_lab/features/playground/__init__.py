@@ -1,0 +1,1 @@
+"""The Playground: one model on the points."""

@@ -1,0 +1,1 @@
+"""Search ranking: ordering the documents of each query."""

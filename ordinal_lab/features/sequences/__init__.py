@@ -1,0 +1,1 @@
+"""Sequences: tagging every word of a sentence at once."""

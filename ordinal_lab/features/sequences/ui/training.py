@@ -1,0 +1,101 @@
+"""The training run of the sequences page: its progress, its errors on held-out sentences, and its objective."""
+
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+
+import numpy as np
+import streamlit as st
+
+from ordinal_core.errors import counted
+from ordinal_core.structured.mentions import mentions, tally
+from ordinal_lab.features.sequences.figures import gap_chart
+from ordinal_lab.features.sequences.run import Run
+from ordinal_lab.features.sequences.state import Tagging
+from ordinal_lab.hosts.streamlit.component import chart
+from ordinal_lab.hosts.streamlit.tables import figures, heading
+from ordinal_lab.text import joined, number, shortened
+
+MOST_MISTAKES = 8
+
+
+def marked(words: Sequence[str], tags: Sequence[str]) -> str:
+    """HTML with each term highlighted, and its kind if it has one."""
+    parts = [escape(word) for word in words]
+    for start, end, kind in mentions(tags):
+        parts[start] = f"<mark>{parts[start]}"
+        parts[end - 1] += f"<sub>{escape(shortened(kind, 20))}</sub></mark>" if kind else "</mark>"
+    return " ".join(parts)
+
+
+def progress(run: Run) -> None:
+    history = run.learner.history
+    state = "Training" if run.is_running else "Trained" if run.has_converged else "Stopped early"
+    heading(f"{state} on {counted(len(run.material.seen), 'sentence')}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text = f"Gap to the optimum: {history[-1].gap:.2%} after {counted(len(history), 'round')}, {run.seconds:.1f} s"
+        st.progress(run.progress, text)
+        if not run.is_over:
+            st.button("Go on" if run.stopped else "Stop", on_click=partial(setattr, run, "stopped", not run.stopped))
+    if run.has_converged and run.learner.slacks.max() < 0.02:
+        st.caption("Every training sentence has its margin, so a larger C would change next to nothing.")
+    chart(gap_chart([each.gap for each in history], run.target), "gap", height="230px", description=text)
+
+
+def held_out(run: Run) -> None:
+    unseen, tested = run.material.unseen, run.material.tested
+    if tested is None:
+        heading("Held-out sentences", "There are too few sentences to hold any out. Upload a file to test on.")
+        return
+    predicted = run.tagger.tag(tested)
+    count = tally(unseen.tags, predicted)
+    kinds = [{kind for tags in corpus.tags for _, _, kind in mentions(tags)} for corpus in (run.material.seen, unseen)]
+    unknown = sorted(kind or "(no kind)" for kind in kinds[1] - kinds[0])
+    figures(
+        [
+            ("Mention F1", number(count.f1, 4), "a term counts only if both its ends are right"),
+            (
+                "Precision",
+                number(count.precision, 4),
+                f"{count.right:,} of the {count.found:,} terms it found are right",
+            ),
+            ("Recall", number(count.recall, 4), f"it found {count.right:,} of the {count.wanted:,} marked terms"),
+        ],
+        f"On {counted(len(unseen), 'held-out sentence')}",
+        [f"Training has no terms of these kinds, so none can be found: {joined(unknown)}."] * bool(unknown),
+    )
+    wrong = [i for i in range(len(unseen)) if mentions(unseen.tags[i]) != mentions(predicted[i])]
+    rows = "".join(
+        f"<tr><td>{marked(unseen.words[i], unseen.tags[i])}</td><td>{marked(unseen.words[i], predicted[i])}</td></tr>"
+        for i in wrong[:MOST_MISTAKES]
+    )
+    if wrong:
+        with st.expander(
+            f"Sentences with a mistake: {len(wrong):,}"
+            + f" (the first {MOST_MISTAKES} are shown)" * (len(wrong) > MOST_MISTAKES)
+        ):
+            st.html(
+                '<section class="ol-section ol-tagged">'
+                f"<table><tr><th>Marked</th><th>Found</th></tr>{rows}</table></section>"
+            )
+
+
+def objective(tagging: Tagging, run: Run) -> None:
+    last, learner = run.learner.history[-1], run.learner
+    figures(
+        [
+            ("Objective", number(last.objective, 4), f"the optimum lies between {number(last.dual, 4)} and this"),
+            ("Cutting planes", f"{last.planes:,}", "the wrong labellings that hold the weights in place"),
+            ("Weights", f"{np.count_nonzero(learner.weights):,}", f"are not 0, of {len(learner.weights):,}"),
+        ],
+        "What is minimised",
+        [
+            "A sentence has far too many labellings to list. So each round asks Viterbi's algorithm for the one that "
+            "breaks the margin most, and adds only that as a constraint."
+        ],
+    )
+    margin = "1" if tagging.margin == "unit" else r"\text{tags that differ}(y,y_i)"
+    st.latex(
+        r"\tfrac12\|w\|^2+\frac Cn\sum_i\max\Bigl(0,\;"
+        rf"\max_{{y\ne y_i}}\bigl[{margin}-F(x_i,y_i)+F(x_i,y)\bigr]\Bigr)"
+    )

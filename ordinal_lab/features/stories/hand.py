@@ -1,0 +1,44 @@
+"""A line that the student places by two handles: one on the line, and one on its upper margin."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ordinal_core.arrays import Floats
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.ordinal.pairs import sides
+from ordinal_core.ordinal.rule import Rule
+from ordinal_lab.engine.trained import Trained
+from ordinal_lab.state.scene import Scene, own_points
+
+
+def handles_scene(scene: Scene) -> Scene:
+    """The handles as a scene of two objects, so that they are dragged like any others. They start out poorly placed."""
+    features = scene.points.data.features
+    middle = features.mean(axis=0).round(1)
+    handles = np.array([middle, middle + np.array([0, 0.3 * np.ptp(features[:, 1])]).round(1)])
+    return replace(
+        scene, points=own_points(Dataset(handles, np.arange(2), ("", ""), ("line", "margin")), standardize=False)
+    )
+
+
+def placed(optimum: Trained, handles: Floats) -> Trained:
+    """The student's rule on the optimum's two ranks, with its objective at the same C."""
+    on_line, on_margin = optimum.scaling.apply(handles)
+    reach = on_margin - on_line
+    direction = reach / (reach @ reach or 1.0)
+    rule = Rule(direction, on_line, np.array([direction @ on_line]))
+    scores = rule.project(optimum.scaling.apply(optimum.data.features))
+    slacks = np.maximum(0.0, 1.0 - sides(optimum.ranks, 1) * (scores[:, None] - rule.thresholds))
+    squared = float(direction @ direction)
+    fit = replace(
+        optimum.fit,
+        rule=rule,
+        intervals=np.tile(rule.thresholds, (1, 2)),
+        multipliers=0 * slacks,
+        slacks=slacks,
+        objective=squared + optimum.C * float(slacks.sum()),
+        squared_norm=squared,
+        diagnosis=None,
+    )
+    return replace(optimum, fit=fit)

@@ -1,0 +1,1 @@
+"""What runs the engine and connects it to the stage."""

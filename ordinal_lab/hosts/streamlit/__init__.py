@@ -1,0 +1,1 @@
+"""The Streamlit app: its server, and the widgets that several pages share."""

@@ -1,0 +1,143 @@
+"""The table of objects, in which a row can be selected, and the table that edits the points."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.errors import InputError
+from ordinal_lab.engine.explain import ROLE_NAMES, object_summary
+from ordinal_lab.engine.trained import Trained
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.figures.objects import drawn
+from ordinal_lab.hosts.streamlit.component import reveal
+from ordinal_lab.hosts.streamlit.tables import data_table, heading
+from ordinal_lab.state import edits
+from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
+
+
+def objects_table(work: Workspace, trained: Trained) -> None:
+    data, fit = trained.data, trained.fit
+    rows, names = drawn(data, trained, work.selected), np.array(data.rank_names, dtype=object)
+    measured = [("score", trained.scores[rows])]
+    if fit.diagnosis:
+        measured.append(("excess in TFM", fit.diagnosis.excess[rows]))
+    for i in range(len(trained.thresholds)):
+        measured += [
+            (f"λ at {threshold_name(i)}", fit.multipliers[rows, i]),
+            (f"δ at {threshold_name(i)}", fit.slacks[rows, i]),
+        ]
+    columns = [
+        ("object", rows) if data.lines is None else ("line", data.lines[rows]),
+        *((name, data.features[rows, i]) for i, name in enumerate(data.feature_names) if name),
+        (data.label, names[data.ranks[rows]]),
+        ("predicted", names[trained.predicted[rows]]),
+        ("role", np.array(ROLE_NAMES, dtype=object)[trained.roles[rows]]),
+        *measured,
+    ]
+
+    def select() -> None:
+        chosen = st.session_state["objects"]["selection"]["rows"]
+        if work.scene.points.data is data:  # the grid can report its old row along with a change of data
+            work.selected = int(rows[chosen[0]]) if chosen else None
+
+    sample = f" These are the {len(rows):,} objects that are drawn." if len(rows) < len(data) else ""
+    heading(
+        "Objects",
+        f"λ is a multiplier and δ a slack. Tick a row to select it; click a heading to sort.{sample}",
+    )
+    ticked = np.flatnonzero(rows == work.selected).tolist()
+    st.session_state["objects"] = {"selection": {"rows": ticked}}
+    data_table(
+        columns, rounded=[name for name, _ in measured], key="objects", on_select=select, selection_mode="single-row"
+    )
+    reveal("objects", ticked[0] if ticked else None, len(rows))
+    if work.selected is not None:
+        st.markdown(f"{markdown(object_summary(trained, work.selected))} [See it in the picture ↑](#playground)")
+
+
+def points_editor(work: Workspace) -> None:
+    points = work.scene.points
+    if not (points.is_editable and work.scene.settings.shows("editing")):
+        return
+    section = st.expander("Edit the points in a table", key="editor-open", on_change="rerun")
+    if not section.open:
+        return
+    import pandas as pd
+
+    # The grid reports changes against the rows it was given, so it keeps them while it alone edits.
+    state = st.session_state.get("editor-state")
+    if state is None or state["result"] is not points.data or state["key"] not in st.session_state:
+        serial = state["serial"] + 1 if state else 0
+        state = {"base": points.data, "result": points.data, "serial": serial, "key": f"editor-{serial}"}
+        st.session_state["editor-state"] = state
+    base = state["base"]
+
+    def apply() -> None:
+        try:
+            state["result"] = edited(base, st.session_state[state["key"]])
+        except InputError as error:
+            state["refusal"] = str(error)
+            return
+        state["refusal"] = None
+        work.load(replace(work.scene.points, data=state["result"]))
+        low, high = base.features.min(axis=0, initial=np.inf), base.features.max(axis=0, initial=-np.inf)
+        work.view += bool(((state["result"].features < low) | (state["result"].features > high)).any())
+
+    shown = [str(spreadsheet_cell(name)) for name in base.rank_names]
+    table = pd.DataFrame(
+        {"x": base.features[:, 0], "y": base.features[:, 1], "rank": pd.array([shown[i] for i in base.ranks], "string")}
+    )
+    x, y, label = (str(spreadsheet_cell(name)) for name in (*base.feature_names, base.label))
+    config = {
+        "x": st.column_config.NumberColumn(x, required=True, format="plain"),
+        "y": st.column_config.NumberColumn(y or "height", required=True, format="plain"),
+        "rank": st.column_config.SelectboxColumn(label, options=shown, required=True, default=shown[0]),
+    }
+    if base.queries is not None:
+        queries = [str(spreadsheet_cell(name)) for name in base.query_names]
+        table["query"] = pd.array([queries[i] for i in base.queries], "string")
+        config["query"] = st.column_config.SelectboxColumn("query", options=queries, required=True, default=queries[0])
+    section.caption(
+        "Arrow keys move and Enter edits. The last row adds a point; Shift+Space, then Delete, removes one."
+    )
+    section.data_editor(
+        table,
+        key=state["key"],
+        on_change=apply,
+        num_rows="dynamic",
+        column_config=config,
+        hide_index=False,
+        placeholder="",
+    )
+    if st.session_state[state["key"]]["deleted_rows"]:
+        section.caption(
+            "This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered."
+        )
+    if state.get("refusal"):
+        section.warning(markdown(state["refusal"]))
+
+
+def edited(data: Dataset, changes: dict[str, Any]) -> Dataset:
+    """Apply `st.data_editor`'s changes. An emptied cell keeps its value, and an unfinished row waits."""
+    rank_of = {spreadsheet_cell(name): rank for rank, name in enumerate(data.rank_names)}
+    query_of = {spreadsheet_cell(name): query for query, name in enumerate(data.query_names)}
+    for row, cells in changes["edited_rows"].items():
+        if cells.get("query") in query_of:
+            data = edits.set_query(data, int(row), query_of[cells["query"]])
+        x, y = (
+            old if cells.get(name) is None else cells[name]
+            for name, old in zip("xy", data.features[int(row)], strict=True)
+        )
+        data = edits.set_rank(
+            edits.move(data, int(row), x, y), int(row), rank_of.get(cells.get("rank"), data.ranks[int(row)])
+        )
+    data = edits.remove(data, *changes["deleted_rows"])
+    for cells in changes["added_rows"]:
+        if cells.get("x") is not None and cells.get("y") is not None:
+            data = edits.add(
+                data, cells["x"], cells["y"], rank_of.get(cells.get("rank"), 0), query_of.get(cells.get("query"), 0)
+            )
+    return data

@@ -1,0 +1,44 @@
+"""Start the app's server, from a clone or an installed package, in any folder."""
+
+import os
+import socket
+
+from ordinal_core.errors import InputError, quoted
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def serve(host: str, port: int | None, open_browser: bool) -> None:
+    _check_address(host, port)
+    # The matrices are small and many users share the cores, so BLAS threads would only wait for each other.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    from streamlit.web.cli import main
+
+    from ordinal_lab.hosts.streamlit.navigation import SITE
+
+    flags = [
+        f"--server.address={host}",
+        f"--server.headless={not open_browser}",
+        *[f"--server.port={port}"] * bool(port),
+    ]
+    if host not in _LOOPBACK:
+        # Others reach the server by names that it cannot know. Naming it keeps Streamlit from asking the internet.
+        flags += [
+            "--server.allowedHosts=*",
+            f"--browser.serverAddress={socket.gethostname() if host in ('0.0.0.0', '::') else host}",
+        ]
+    main(["run", str(SITE / "app.py"), *flags], prog_name="ordinal-lab")
+
+
+def _check_address(host: str, port: int | None) -> None:
+    if port is not None and not 0 < port < 65536:
+        raise InputError(f"--port must be from 1 to 65535, not {port}.")
+    try:
+        socket.create_server((host, port or 0), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, UnicodeError, TypeError) as error:
+        code = getattr(error, "errno", None) or 0
+        reason = os.strerror(code) if code > 0 else "no such address"
+        raise InputError(
+            f"Cannot listen on {quoted(host)}, port {port or 8501}: {reason}. Choose another --port or --host."
+        ) from None

@@ -1,1 +1,0 @@
-"""The logic of the multi-class page, without Streamlit."""

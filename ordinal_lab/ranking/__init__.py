@@ -1,1 +1,0 @@
-"""The logic of the search-ranking page, without Streamlit."""

@@ -1,0 +1,1 @@
+"""The browser modules in static/, which draw views and send events."""

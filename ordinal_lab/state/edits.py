@@ -1,0 +1,79 @@
+"""Changes to the points. Each returns a new data set, so the old one can be the undo step."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ordinal_core import limits
+from ordinal_core.arrays import Bools
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.errors import InputError
+from ordinal_lab.state.scene import MOST_DRAGGED
+from ordinal_lab.text import distinct
+
+FARTHEST = 1e15
+
+
+def position(x: float, y: float) -> tuple[float, float]:
+    if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
+        raise InputError(f"A point's coordinates must be numbers between {-FARTHEST:g} and {FARTHEST:g}.")
+    return float(x), float(y)
+
+
+def move(data: Dataset, index: int, x: float, y: float) -> Dataset:
+    features = data.features.copy()
+    features[index] = position(x, y)
+    return replace(data, features=features)
+
+
+def add(data: Dataset, x: float, y: float, rank: int, query: int = 0) -> Dataset:
+    if len(data) >= MOST_DRAGGED:
+        raise InputError(f"A scene can be edited up to {MOST_DRAGGED:,} points. Remove one before you add another.")
+    return replace(
+        data,
+        features=np.vstack([data.features, position(x, y)]),
+        ranks=np.append(data.ranks, rank),
+        weights=None if data.weights is None else np.append(data.weights, 1.0),
+        lines=None if data.lines is None else np.append(data.lines, 0),
+        queries=None if data.queries is None else np.append(data.queries, query),
+    )
+
+
+def keep(data: Dataset, kept: Bools) -> Dataset:
+    return replace(
+        data,
+        features=data.features[kept],
+        ranks=data.ranks[kept],
+        weights=None if data.weights is None else data.weights[kept],
+        lines=None if data.lines is None else data.lines[kept],
+        queries=None if data.queries is None else data.queries[kept],
+    )
+
+
+def remove(data: Dataset, *indices: int) -> Dataset:
+    return keep(data, ~np.isin(np.arange(len(data)), indices))
+
+
+def clear(data: Dataset) -> Dataset:
+    return keep(data, np.zeros(len(data), dtype=bool))
+
+
+def set_rank(data: Dataset, index: int, rank: int) -> Dataset:
+    ranks = data.ranks.copy()
+    ranks[index] = rank
+    return replace(data, ranks=ranks)
+
+
+def set_query(data: Dataset, index: int, query: int) -> Dataset:
+    return replace(
+        data, queries=np.where(np.arange(len(data)) == index, query, data.queries if data.queries is not None else 0)
+    )
+
+
+def add_rank(data: Dataset) -> Dataset:
+    """A new highest rank, named by its number."""
+    if len(data.rank_names) >= limits.RANKS:
+        raise InputError(f"A scene has at most {limits.RANKS} ranks. Use one of those it has.")
+    top, noun = data.rank_names[-1], "rank" if data.queries is None else "grade"
+    name = str(int(top) + 1) if top.isascii() and top.isdigit() and len(top) < 10 else f"{noun} {len(data.rank_names)}"
+    return replace(data, rank_names=tuple(distinct([*data.rank_names, name])))

@@ -1,0 +1,119 @@
+"""Ready-made scenes. Links name them, so a preset's points must never change."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ordinal_core.data.dataset import Dataset, numbered_ranks
+
+OPENING = "crossing"
+PLAIN_AXES = ("x₁", "x₂")
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    shows: str
+    load: Callable[[], Dataset]
+    C: float = 1.0
+    standardize: bool = False
+    landmarks: tuple[tuple[float, float], ...] = ()  # points that the first view must hold, beside the objects
+
+
+def _resource(package: str, name: str) -> Any:
+    return json.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
+
+
+@cache
+def _opening() -> Dataset:
+    groups = _resource("ordinal_lab.state", "opening.json")
+    ranks = np.repeat(np.arange(len(groups)), [len(points) for points in groups.values()])
+    return Dataset(np.vstack(list(groups.values())), ranks, PLAIN_AXES, tuple(groups))
+
+
+@cache
+def _tips() -> Dataset:
+    from plotly.data import tips
+
+    table = tips()
+    sizes, ranks = np.unique(table["size"], return_inverse=True)
+    names = ("total_bill", "tip")
+    return Dataset(table[list(names)].to_numpy(dtype=float), ranks, names, tuple(map(str, sizes)), "size")
+
+
+@cache
+def _diabetes() -> Dataset:
+    from sklearn.datasets import load_diabetes
+
+    data = load_diabetes(scaled=False)
+    features = data.data[:, [data.feature_names.index(name) for name in ("bmi", "s5")]]
+    ranks = np.quantile(data.target, [0.25, 0.5, 0.75]).searchsorted(data.target)
+    return Dataset(features, ranks, ("bmi", "s5"), ("Q1", "Q2", "Q3", "Q4"), "progression")
+
+
+_CASES = _resource("ordinal_core.data", "cases.json")
+_CASE_TITLES = {
+    "separable": "Separable ranks",
+    "one_outlier": "One outlier",
+    "thin_middle": "Thin middle rank",
+    "thin_middle_larger_C": "Thin middle rank, larger C",
+    "disorder": "Disorder from four objects",
+    "ordered_but_violated": "Ordered, but violated",
+    "passes_with_slack": "Passes with slack",
+    "not_necessary": "Fails, yet the rules agree",
+    "midpoint_fails_other_passes": "Midpoints fail, others pass",
+    "passes_but_midpoints_differ": "Passes, but midpoints differ",
+    "binary_no_free": "No free multiplier",
+    "disorder_of_midpoints": "Disorder of midpoints only",
+    "ffm_tie": "FFM's thresholds tie",
+}
+
+
+@cache
+def _case(name: str) -> Dataset:
+    points, ranks = np.array(_CASES[name]["X"], dtype=float), np.array(_CASES[name]["y"])
+    on_plane = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
+    return Dataset(on_plane, ranks, PLAIN_AXES, numbered_ranks(ranks.max() + 1))
+
+
+def _hyperplane_feet(case: dict[str, Any]) -> tuple[tuple[float, float], ...]:
+    """The point of each hyperplane nearest the data. In cases this small they can lie far outside it."""
+    centre, feet = np.mean(case["X"], axis=0), []
+    for rule in (case["tfm"], case["ffm"]):
+        a = np.array(rule["coef"])
+        feet += [[*(centre + (h - a @ centre) * a / (a @ a)), 0.0] for h in rule["thresholds"]]
+    return tuple((foot[0], foot[1]) for foot in feet)
+
+
+PRESETS = {
+    OPENING: Preset(
+        "Crossed thresholds",
+        "Three parallel lines should cut the plane into four ranks. Try: move C or drag a point, and see when "
+        "the cheap strategy, TFM, gets them in the wrong order.",
+        _opening,
+    ),
+    **{
+        name: Preset(
+            _CASE_TITLES[name], case["shows"], partial(_case, name), case["C"], landmarks=_hyperplane_feet(case)
+        )
+        for name, case in _CASES.items()
+    },
+    "tips": Preset(
+        "Restaurant tips (real)",
+        "A party's size from its bill and tip. Data: Bryant and Smith, via Plotly.",
+        _tips,
+        1,
+        True,
+    ),
+    "diabetes": Preset(
+        "Diabetes (real)",
+        "Quartile of disease progression from body mass and a blood value. Data: Efron et al., via scikit-learn.",
+        _diabetes,
+        standardize=True,
+    ),
+}

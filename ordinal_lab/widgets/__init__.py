@@ -1,1 +1,0 @@
-"""The Streamlit pieces that pages are assembled from."""
