@@ -138,12 +138,13 @@ def test_a_fit_that_cannot_be_certified_says_so(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_an_extreme_fit_is_right_or_says_that_it_may_not_be(seed, recwarn):
+def test_an_extreme_fit_is_right_and_warns_if_it_cannot_prove_that(seed, recwarn):
     X, y = bands(60, seed=seed)
     model = OrdinalSVM("ffm", 1e40).fit(X * 1e20, y)
-    if not any("could not be certified" in str(warning.message) for warning in recwarn):
-        assert model.duality_gap_ <= 1e-8
-        assert model.objective_ / 1e40 == pytest.approx(oracles.primal(X, y, 1e8, "ffm")[1] / 1e8, rel=1e-6)
+    least_loss = oracles.primal(X, y, 1e8, "ffm")[1] / 1e8
+    assert model.objective_ / 1e40 == pytest.approx(least_loss, rel=1e-6)
+    assert oracles.loss(model.project(X * 1e20), y, model.thresholds_, "ffm") == pytest.approx(least_loss, rel=1e-6)
+    assert model.duality_gap_ <= 1e-8 or any("could not be certified" in str(each.message) for each in recwarn)
 
 
 @pytest.mark.parametrize(("noise", "counts"), [(0.1, (88, 12, 0)), (2, (0, 46, 54))])

@@ -27,6 +27,16 @@ def searches(seed, size=40, d=3, queries=4):
     return X + qid[:, None], np.digitize(X.sum(axis=1) + rng.normal(size=size), [0, 1.5]), qid
 
 
+def worse_first(scores, y, qid):
+    """Pairs on the margin that share a document tie at the optimum, and rounding then decides what scikit-learn sees.
+
+    So every tie is broken here as the docs say, by far more than rounding and far less than any real gap.
+    """
+    gaps = np.abs(scores[:, None] - scores)[qid[:, None] == qid]
+    assert not ((gaps > 1e-12) & (gaps < 1e-7)).any()
+    return scores - 1e-9 * y - 1e-11 * np.arange(len(y))
+
+
 def weighted_differences(X, y, qid, costs=None, normalize=False):
     found = oracles.document_pairs(y, qid)
     counts, costs = Counter(qid[i] for i, _ in found), costs or {}
@@ -161,13 +171,23 @@ def test_bad_input_is_named(costs, y, qid, words):
 def test_the_measures_match_scikit_learn(seed):
     X, y, qid = searches(seed, 60)
     model = RankingSVM().fit(X, y, qid)
-    scores, found = model.predict(X), model.evaluate(X, y, qid, k=5)
+    scores, found = worse_first(model.predict(X), y, qid), model.evaluate(X, y, qid, k=5)
     lists = [qid == query for query in set(qid) if y[qid == query].any()]
     assert found["ndcg"] == pytest.approx(np.mean([ndcg_score([2 ** y[own] - 1], [scores[own]], k=5) for own in lists]))
     assert found["map"] == pytest.approx(np.mean([average_precision_score(y[own] > 0, scores[own]) for own in lists]))
     wrong = [scores[i] <= scores[j] for i, j in oracles.document_pairs(y, qid)]
     assert (found["wrong_pairs"], found["pairs"]) == (sum(wrong), len(wrong))
     assert model.score(X, y, qid) == pytest.approx(1 - np.mean(wrong))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_measures_do_not_depend_on_how_ties_are_rounded(seed):
+    rng = np.random.RandomState(seed)
+    y, qid = np.arange(30) % 3, np.zeros(30, dtype=int)
+    scores = rng.randint(1, 6, 30) * (1 + np.finfo(float).eps * rng.randint(-4, 5, 30))
+    lists, broken = ranked_lists(scores, y.astype(float), qid), worse_first(scores, y, qid)
+    assert lists.mean_ndcg == pytest.approx(ndcg_score([2**y - 1], [broken], k=10))
+    assert lists.mean_average_precision == pytest.approx(average_precision_score(y > 0, broken))
 
 
 def test_a_tie_is_a_wrong_pair_and_a_query_with_nothing_relevant_has_no_ndcg():
