@@ -1,114 +1,106 @@
-"""Thirty users on loopback, each changing their scene once a second, beside one user alone.
+"""120 users on loopback, each dropping a point once a second in the Playground, beside one user alone.
 
 python -m benchmarks.classroom [SECONDS]
 
-A user speaks Streamlit's WebSocket protocol, since thirty browsers would measure the browsers. Each
-drops a point at a new place, which refits and rebuilds the picture and all tables, and checks that the picture
-that comes back holds its own points and nobody else's.
+A user speaks the app's two protocols, since 120 browsers would measure the browsers. Each drop refits, and each user
+checks that the picture that comes back holds their own points and nobody else's. Where the server asks for a rerun of
+Streamlit, as it does while the tables are open, the user's wait includes it.
 """
 
 import asyncio
-import json
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import psutil
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.harness import Server, chromium, serving
-from ordinal_core.data.generators import Recipe
-from ordinal_lab.hosts.streamlit.stage import PICTURE
+from benchmarks.user import visiting
 
-USERS, OBJECTS = 30, 60
+USERS = 120
+HEAVY, HEAVY_PAUSE = "n=3000&kernel=rbf&gamma=30&ranks=10&C=10", 5
 
 
 @dataclass
 class Tally:
-    latencies: list[float] = field(default_factory=list)
+    """`pictures` are the waits for the picture, and `waits` those until the whole page has caught up."""
+
+    pictures: list[float] = field(default_factory=list)
+    waits: list[float] = field(default_factory=list)
     errors: int = 0
     leaks: int = 0
 
 
-@dataclass
-class User:
-    socket: ClientConnection
-    tally: Tally
-    query: str
-    component: str = ""
-    fragment: str = ""
-    page: str = ""
+async def attend(
+    server: Server, seed: int, seconds: int, tally: Tally, seated: asyncio.Barrier, has_tables: bool
+) -> None:
+    """Everyone has a moment of their own in each second, drawn at random."""
+    rng = np.random.RandomState(seed)
+    await asyncio.sleep(seed / 10)
+    async with visiting(server.url) as user:
+        if has_tables:
+            await user.send("section", name="numbers", value=True)
+            await user.rerun()
+        own = user.points()
+        await seated.wait()
+        first = time.perf_counter() + rng.uniform()
+        for second in range(seconds):
+            await asyncio.sleep(max(0.0, first + second - time.perf_counter()))
+            start, index = time.perf_counter(), rng.randint(len(own))
+            if start > first + seconds:
+                break
+            x, y = own[index] = tuple((np.array(own[index]) + rng.normal(0, 0.5, 2)).round(2).tolist())
+            await user.send("move", index=index, x=x, y=y)
+            tally.pictures.append(time.perf_counter() - start)
+            if user.update["isStale"] or has_tables:
+                await user.rerun()
+            tally.waits.append(time.perf_counter() - start)
+            tally.leaks += user.points() != own
+        tally.errors += user.errors
 
-    async def run(self, event: dict[str, Any] | None) -> dict[str, Any]:
-        """Rerun the page, and return the figure that it sends."""
-        request = BackMsg()
-        state = request.rerun_script
-        state.query_string, state.page_script_hash = self.query, self.page
-        if event:
-            state.fragment_id = self.fragment
-            trigger = state.widget_states.widgets.add(id=_make_trigger_id(self.component, "events"))
-            trigger.json_trigger_value = json.dumps(
-                [{"event": "events", "value": {"sender": "user", "events": [event]}}]
-            )
-        await self.socket.send(request.SerializeToString())
-        figure: dict[str, Any] = {}
+
+async def train_heavily(server: Server) -> None:
+    """Two kernel fits of several seconds each, which a deleted point starts again and again."""
+    async with visiting(server.url, "compare", HEAVY) as user:
         while True:
-            message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(decode=False), 120))
-            element = message.delta.new_element
-            self.tally.errors += element.HasField("exception")
-            if message.HasField("page_info_changed"):
-                self.query = message.page_info_changed.query_string
-            elif message.HasField("navigation"):
-                self.page = message.navigation.page_script_hash
-            elif element.bidi_component.id.endswith(PICTURE):
-                self.component, self.fragment = element.bidi_component.id, message.delta.fragment_id
-                figure = json.loads(json.loads(element.bidi_component.json)["figure"])
-            elif message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                return figure
+            await user.send("remove", index=0)
+            if user.update["job"] is None:
+                raise SystemExit("The heavy user's fit is no job.")
+            await user.rerun()
+            await asyncio.sleep(HEAVY_PAUSE)
 
 
-def drawn_points(figure: dict[str, Any]) -> np.ndarray:
-    points = np.zeros((OBJECTS, 2))
-    for trace in figure["data"]:
-        if trace["meta"]["role"] == "objects" and "xaxis" not in trace:
-            points[np.array(trace["customdata"], dtype=int)] = np.column_stack([trace["x"], trace["y"]])
-    return points
+def megabytes(server: Server) -> float:
+    """Of the server and its workers."""
+    process, total = psutil.Process(server.pid), 0
+    for each in [process, *process.children()]:
+        with suppress(psutil.Error):
+            total += each.memory_info().rss
+    return total / 2**20
 
 
-async def attend(server: Server, seed: int, seconds: int, tally: Tally) -> None:
-    rng, own = np.random.RandomState(seed), Recipe(size=OBJECTS, seed=seed).generate().features
-    await asyncio.sleep(seed / USERS)
-    async with connect(server.url.replace("http", "ws") + "/_stcore/stream", max_size=None, proxy=None) as socket:
-        user = User(socket, tally, f"n={OBJECTS}&seed={seed}")
-        await user.run(None)
-        due = time.perf_counter()
-        for number in range(1, seconds + 1):
-            await asyncio.sleep(max(0.0, due + number - time.perf_counter()))
-            index, (x, y) = rng.randint(OBJECTS), rng.normal(size=2).round(2)
-            own[index] = x, y
-            start = time.perf_counter()
-            figure = await user.run({"type": "move", "number": number, "index": index, "x": x, "y": y})
-            tally.latencies.append(time.perf_counter() - start)
-            tally.leaks += not np.array_equal(drawn_points(figure), own)
+async def lesson(server: Server, users: int, seconds: int, has_tables: bool = False, is_heavy: bool = False) -> Tally:
+    tally, seated = Tally(), asyncio.Barrier(users)
+    heavy = asyncio.create_task(train_heavily(server)) if is_heavy else None
+    await asyncio.gather(*(attend(server, seed, seconds, tally, seated, has_tables) for seed in range(users)))
+    if heavy and not heavy.cancel():
+        heavy.result()
+    return tally
 
 
-async def lesson(server: Server, users: int, seconds: int) -> None:
-    tally, memory, start = Tally(), [], time.perf_counter()
-    everyone = asyncio.gather(*(attend(server, seed, seconds, tally) for seed in range(users)))
-    while not everyone.done():
-        memory.append(psutil.Process(server.pid).memory_info().rss / 2**20)
-        await asyncio.sleep(0.5)
-    await everyone
-    middle, slow = 1000 * np.percentile(tally.latencies, [50, 95])
-    quarters = " → ".join(f"{part.max():.0f}" for part in np.array_split(np.array(memory), 4))
-    rate = len(tally.latencies) / (time.perf_counter() - start)
-    timing = f"{len(tally.latencies):,} | {rate:.1f} | {middle:.0f} ms | {slow:.0f} ms"
-    print(f"| {users} | {timing} | {tally.errors} | {tally.leaks} | {quarters} |")
+async def measure(server: Server, name: str, seconds: int, has_tables: bool, is_heavy: bool) -> None:
+    alone = float(np.median((await lesson(server, 1, min(seconds, 20), has_tables)).waits))
+    running, peak = asyncio.create_task(lesson(server, USERS, seconds, has_tables, is_heavy)), 0.0
+    while not running.done():
+        peak = max(peak, megabytes(server))
+        await asyncio.sleep(1)
+    tally = running.result()
+    middle, slow = np.percentile(tally.waits, [50, 95])
+    times = [f"{1000 * each:,.1f} ms" for each in (alone, middle, slow, np.median(tally.pictures))]
+    cells = [name, *times[:2], f"{middle / alone:,.1f}×", *times[2:], f"{len(tally.waits) / seconds:.0f}"]
+    print("|", " | ".join([*cells, str(tally.errors), str(tally.leaks), f"{peak:,.0f}"]), "|", flush=True)
     if tally.errors or tally.leaks:
         raise SystemExit("A user met an error or another user's scene.")
 
@@ -126,11 +118,16 @@ def cold_start() -> None:
 
 def main() -> None:
     cold_start()
-    print("| users | changes | per second | median | 95th percentile | errors | leaks | peak MB in each quarter |")
-    print("|---|---|---|---|---|---|---|---|")
-    with serving() as server:
-        asyncio.run(lesson(server, 1, 10))
-        asyncio.run(lesson(server, USERS, int(sys.argv[1]) if len(sys.argv) > 1 else 60))
+    seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 60
+    names = "Playground", "one user", f"{USERS} users", "ratio", "95th percentile", "picture alone", "drops a second"
+    print("|", " | ".join([*names, "errors", "leaks", "peak MB"]), "|\n" + "|---" * 10 + "|")
+    for name, has_tables, is_heavy in (
+        ("as it opens", False, False),
+        ("beside a heavy job", False, True),
+        ("tables open", True, False),
+    ):
+        with serving() as server:
+            asyncio.run(measure(server, name, seconds, has_tables, is_heavy))
 
 
 if __name__ == "__main__":

@@ -56,9 +56,9 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def number(value: float, decimals: int = 2) -> str:
     """Fixed decimals, except where they would show a small number as zero."""
-    small = 1e-12 < abs(value) < 0.5 * 10.0 ** (1 - decimals)
-    text = f"{value:.2g}" if small else f"{round(value, decimals) + 0.0:.{decimals}f}"
-    return text.replace("-", "−")
+    if 1e-12 < abs(value) < 0.5 * 10.0 ** (1 - decimals):
+        return f"{value:.2g}".replace("-", "−")
+    return f"{value:z.{decimals}f}".replace("-", "−")
 
 
 def apart(first: float, second: float) -> tuple[str, str]:

@@ -1,9 +1,12 @@
 """How often does TFM fail, and what does FFM cost?"""
 
-from ordinal_lab.features.experiments import ui as experiments
-from ordinal_lab.hosts.streamlit import messages
-from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.features.experiments import ui
+from ordinal_lab.features.experiments.page import Experiment
+from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.navigation import open_page
 
-ensure_routed()
-messages.lead("Experiments", "Test the paper's claims on many seeded data sets. Each draw is one data set.")
-experiments.chosen_experiment()()
+context = open_page()
+stage.lead(context, "Test the paper's claims on many seeded data sets. Each draw is one data set.")
+messages.notices()
+ui.experiment_controls(context[Experiment])
+ui.results(context)

@@ -2,18 +2,19 @@
 
 import streamlit as st
 
-from ordinal_lab.features.stories import ui as lessons
-from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.features.stories import ui
+from ordinal_lab.features.stories.catalogue import catalogue
+from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.navigation import open_page
 
-ensure_routed()
-catalogue, (name, part) = lessons.current_place()
-attempt = lessons.attempt_at(catalogue[name], part)
-
-bar = st.container()
+context = open_page()
+(lessons, unreadable), attempt = catalogue(), attempt_of(context)
+ui.top_bar(context, lessons, attempt)
+messages.notices(unreadable)
 text, picture = st.columns([8, 17], gap="medium")
 with text:
-    lessons.step_text(catalogue[name], attempt)
+    ui.step_text(context, attempt)
 with picture:
-    lessons.live_picture(attempt)
-with bar:  # last, since its Next button shows whether the step has just been solved
-    lessons.top_bar(catalogue, (name, part))
+    stage.picture(context, above=262)
+    stage.hint()

@@ -1,35 +1,24 @@
 """How does the margin idea handle classes that have no order?"""
 
+from ordinal_lab.engine.page import or_none
+from ordinal_lab.features.multiclass.page import SOURCES
+from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.multiclass.training import chosen_model
-from ordinal_lab.features.multiclass.ui import results as multiclass
+from ordinal_lab.features.multiclass.ui import results
 from ordinal_lab.features.multiclass.ui.code_table import code_table
 from ordinal_lab.features.multiclass.ui.controls import model_controls
-from ordinal_lab.hosts.streamlit import messages, object_tables, session
-from ordinal_lab.hosts.streamlit.controls import scene_controls
-from ordinal_lab.hosts.streamlit.navigation import ensure_routed
-from ordinal_lab.hosts.streamlit.share import share_menu
-from ordinal_lab.hosts.streamlit.stage import or_none, stage
+from ordinal_lab.hosts.streamlit import object_tables, stage
+from ordinal_lab.hosts.streamlit.controls import scene_top
+from ordinal_lab.hosts.streamlit.navigation import open_page
+from ordinal_lab.hosts.streamlit.share import scene_share_menu
 
-ensure_routed()
-work = session.open_workspace()
-scene_controls(work, model_controls, ordinal=False)
-session.publish(work)
-settings, model = work.scene.settings, or_none(chosen_model, work)
-
-if not settings.present:
-    messages.lead("Multi-class", multiclass.hint(work, model), lambda: share_menu(work, multiclass.picture, None))
-messages.notices(work)
-stage(
-    work,
-    multiclass.picture,
-    above=250 if settings.classifier == "cs" or settings.present else 400,
-    least=360,
-    noun="class",
-    probe="Classify",
-)
-code_table(work, model)
-
-if model and settings.shows("details"):
-    multiclass.held_out(work)
-    multiclass.numbers(work, model)
-object_tables.points_editor(work)
+context = open_page()
+model = or_none(chosen_model, context)
+scene_top(context, SOURCES, model_controls, lambda: scene_share_menu(context))
+has_matrix = context[Classifier].classifier != "cs" and not context.settings.present
+stage.picture(context, above=420 if has_matrix else 286, least=360)
+code_table(context, model)
+if model and context.settings.shows("details"):
+    results.held_out(context)
+    results.numbers(context, model)
+object_tables.points_editor(context)

@@ -1,20 +1,15 @@
 """How does the margin idea tag every word of a sentence at once?"""
 
-from ordinal_lab.features.sequences.ui import results as sequences
-from ordinal_lab.features.sequences.ui.controls import open_tagging, sentence_box, share_menu, tagging_controls
-from ordinal_lab.hosts.streamlit import messages, session
-from ordinal_lab.hosts.streamlit.navigation import ensure_routed
+from ordinal_lab.features.sequences.ui import controls, results
+from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.navigation import open_page
 
-ensure_routed()
-tagging = open_tagging()
-work = session.open_workspace()
-tagging_controls(tagging)
-session.publish(work, **tagging.to_query())
-
+context = open_page()
+controls.tagging_controls(context)
 hint = (
     "Find the technical terms by tagging all words at once. Try: type a sentence, or click a circle to ask “why not?”"
 )
-messages.lead("Sequences", hint, lambda: share_menu(tagging))
-messages.notices(tagging)
-sentence_box(tagging)
-sequences.results(tagging)
+stage.lead(context, hint, lambda: controls.share_menu(context))
+messages.notices(elsewhere=("train", "test"))
+controls.sentence_box(context)
+results.results(context)

@@ -14,18 +14,17 @@ from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.data.table.read import file_bytes, read_table
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine import explain
+from ordinal_lab.engine.methods import train_strategy
 from ordinal_lab.engine.saving import predictions_csv, saved_model
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.training import train_data
-from ordinal_lab.state import fields
 from ordinal_lab.state.scene import Settings
 
 
 def fit(options: Namespace) -> None:
-    settings = Settings(**fields.read_fields(fields.SETTINGS, vars(options)))
+    settings = Settings().updated(vars(options))
     prepared = _read(options)
     data = with_balanced_ranks(prepared.dataset) if options.balanced else prepared.dataset
-    trained = train_data(data, Scaling.learn(data.features, not options.no_standardize), settings)
+    trained = train_strategy(data, Scaling.learn(data.features, not options.no_standardize), settings)
     if options.predictions:
         _write(options.predictions, predictions_csv(trained), options.file)
     if options.model:

@@ -1,14 +1,14 @@
-"""How two fits of the same points differ, and how TFM fares as C changes."""
+"""How two fits of the same points differ."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Ints
 from ordinal_core.errors import counted
 from ordinal_lab.engine.explain import VERDICT_NAMES, Verdict
-from ordinal_lab.engine.trained import Online, Trained, Voting, object_name, rank_in_words
+from ordinal_lab.engine.trained import Model, Online, Trained, Voting, object_name, rank_in_words
 from ordinal_lab.text import apart, number
 
 _ROLES = ("does not need it", "has it on a margin", "pays for its shift")
@@ -16,8 +16,8 @@ _ROLES = ("does not need it", "has it on a margin", "pays for its shift")
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    left: Trained
-    right: Trained
+    left: Model
+    right: Model
 
     @cached_property
     def differing(self) -> Ints:
@@ -26,19 +26,19 @@ class Comparison:
     @cached_property
     def angle(self) -> float | None:
         """In degrees, in the kernel's space if there is one; None unless both have one direction in the same space."""
-        left, right = self.left.fit, self.right.fit
+        left, right = self.left, self.right
         sides = self.left, self.right
         if (
-            any(side.fit.rule.is_flat or isinstance(side, Voting) for side in sides)
+            any(side.rule.is_flat or isinstance(side, Voting) for side in sides)
             or self.left.is_linear != self.right.is_linear
         ):
             return None
-        if not self.left.is_linear:
+        if isinstance(left, Trained) and isinstance(right, Trained) and not left.is_linear:
             product = left.rule.direction @ right.rule.project(left.rule.centre)
             return float(
-                np.degrees(np.arccos(np.clip(product / np.sqrt(left.squared_norm * right.squared_norm), -1, 1)))
+                np.degrees(np.arccos(np.clip(product / np.sqrt(left.fit.squared_norm * right.fit.squared_norm), -1, 1)))
             )
-        a, b = (side.fit.rule.direction / np.linalg.norm(side.fit.rule.direction) for side in (self.left, self.right))
+        a, b = (side.rule.direction / np.linalg.norm(side.rule.direction) for side in (self.left, self.right))
         return float(np.degrees(2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b))))
 
     @property
@@ -50,24 +50,24 @@ class Comparison:
         data = self.left.data
         told = (
             f"{side.name} predicts {rank_in_words(data.rank_names[side.predicted[index]])}"
-            + ("" if isinstance(side, Online) else f", and {_ROLES[side.roles[index]]}")
+            + (f", and {_ROLES[side.roles[index]]}" if isinstance(side, Trained) else "")
             for side in (self.left, self.right)
         )
         own = rank_in_words(data.rank_names[data.ranks[index]])
         return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(told)}."
 
     def verdict(self) -> Verdict:
-        by_method = {side.strategy: side for side in (self.left, self.right)}
+        by_method = {side.strategy: side for side in (self.left, self.right) if isinstance(side, Trained)}
         differ = f"predictions differ on {len(self.differing):,} of {counted(len(self.left.data), 'object')}"
         diagnosis = by_method["tfm"].fit.diagnosis if by_method.keys() == {"tfm", "ffm"} else None
         if diagnosis is None:
             told = max(
                 (self.right, self.left),
-                key=lambda side: (bool(side.remark), side.fit.rule.is_flat, isinstance(side, Online)),
+                key=lambda side: (bool(side.remark), side.rule.is_flat, isinstance(side, Online)),
             )
             if told.remark:
                 return Verdict(
-                    "warning" if told.strategy == "margins" and told.fit.rule.is_flat else "neutral",
+                    "warning" if told.strategy == "margins" and told.rule.is_flat else "neutral",
                     told.name,
                     f"{told.remark} The two methods' {differ}.",
                 )
@@ -87,12 +87,11 @@ class Comparison:
             reason = "(18) fails, yet both strategies give the same rule: the condition is sufficient, not necessary"
             return Verdict(tone, headline, f"{reason}. Only the objectives differ, {truncated} against {full}.")
         outcome = f", and {differ}" if len(self.differing) else ". Even so, they give each object the same rank"
-        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference()}{outcome}.")
+        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference(list(by_method.values()))}{outcome}.")
 
-    def _difference(self) -> str:
+    def _difference(self, sides: list[Trained]) -> str:
         """The plainest way in which two rules that are not the same differ."""
-        sides = self.left, self.right
-        flat = [side.name for side in sides if side.fit.rule.is_flat]
+        flat = [side.name for side in sides if side.rule.is_flat]
         if len(flat) == 1:
             return f"only {flat[0]}'s best direction is a = 0"
         if self.angle is None or np.allclose(self.left.scores, self.right.scores, rtol=1e-9, atol=1e-9):
@@ -101,16 +100,3 @@ class Comparison:
             return f"their directions are {number(self.angle, 1) if self.angle >= 0.1 else 'less than 0.1'}° apart"
         one, other = apart(*(2 / np.sqrt(side.fit.squared_norm) for side in sides))
         return f"they point the same way, but {self.left.name}'s margin is {one} wide and {self.right.name}'s {other}"
-
-
-@dataclass(frozen=True)
-class Sweep:
-    """For each C: TFM's verdict, and each strategy's hyperplanes as distances from the data's centre along a.
-
-    `changes` holds each C at which the verdict turns, with the verdict above it.
-    """
-
-    values: Floats
-    verdicts: list[str]
-    paths: dict[str, Floats]
-    changes: list[tuple[float, str]]

@@ -6,21 +6,23 @@ Whatever is learned, the scaling and the choice of C included, is learned on the
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import count
 
 import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.methods import train_strategy
+from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.training import train_data
 from ordinal_lab.state.edits import keep
 from ordinal_lab.state.scene import Settings
 
 FOLDS, INNER_FOLDS = 5, 3
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
 SVM, LOGISTIC, MEDIAN = "Ordinal SVM", "Multinomial logistic", "Always the median rank"
-_USUAL = Settings(strategy="auto")
+USUAL = Settings(strategy="auto")
 Tick = Callable[[], object]
 
 
@@ -28,7 +30,7 @@ Tick = Callable[[], object]
 class Plan:
     """`held_out` tests on one fold, a fifth of the rows, instead of on each in turn."""
 
-    settings: Settings = _USUAL
+    settings: Settings = USUAL
     standardize: bool = True
     balanced: bool = False
     choose_C: bool = False
@@ -36,7 +38,7 @@ class Plan:
 
     @property
     def steps(self) -> int:
-        """How often `analyse` ticks."""
+        """How many models `analyse` trains."""
         return (1 + (1 if self.held_out else FOLDS)) * (1 + self.choose_C * INNER_FOLDS * len(C_GRID))
 
 
@@ -94,13 +96,17 @@ def deal(ranks: Ints, folds: int) -> Ints:
 
 
 def errors_of(data: Dataset, rows: Ints, predicted: Ints) -> Errors:
-    count, weights = len(data.rank_names), None if data.weights is None else data.weights[rows]
-    return Errors(
-        np.bincount(data.ranks[rows] * count + predicted, weights, count**2).reshape(count, count).astype(float)
-    )
+    size, weights = len(data.rank_names), None if data.weights is None else data.weights[rows]
+    return Errors(np.bincount(data.ranks[rows] * size + predicted, weights, size**2).reshape(size, size).astype(float))
 
 
-def analyse(data: Dataset, plan: Plan, tick: Tick = lambda: None) -> Analysis:
+def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
+    done = count(1)
+
+    def tick() -> None:
+        step = min(next(done), plan.steps)
+        report(step / plan.steps, f"model {step} of {plan.steps}")
+
     remarks: list[str] = []
     trained, by_C = _train(data, plan, tick, remarks, "All rows")
     fold_of = deal(data.ranks, FOLDS)
@@ -140,7 +146,7 @@ def _weighted(data: Dataset, plan: Plan) -> Dataset:
 
 
 def _fit(data: Dataset, plan: Plan, C: float) -> Trained:
-    return train_data(
+    return train_strategy(
         _weighted(data, plan), Scaling.learn(data.features, plan.standardize), replace(plan.settings, C=C)
     )
 

@@ -5,32 +5,33 @@ from itertools import islice
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Floats
 from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal import prank
 from ordinal_core.ordinal.ensemble import train_ensemble
-from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.sum_of_margins import least_C, train_sum_of_margins
-from ordinal_lab.engine.trained import Online, Task, Trained, Voting
+from ordinal_lab.engine.trained import Online, Problem, Trained, Voting
+from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, threshold_name
 
 EPOCHS, MOST_CORRECTIONS = 10, 2_000
 
 
-def sum_of_margins(task: Task, features: Floats, ranks: Ints, C: float | None) -> Trained:
-    fit, used = train_sum_of_margins(features, ranks, C, task.data.weights)
-    least = least_C(ranks, task.data.weights)
+def sum_of_margins(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Trained:
+    ranks, C = problem.ranks, settings.margins_C or None
+    fit, used = train_sum_of_margins(features, ranks, C, problem.data.weights)
+    least = least_C(ranks, problem.data.weights)
     remark = f"It widens all margins together, each to its own width, at its own C = {used:.3g}."
     if fit.rule.is_flat:
         remark = (
             f"It gives a = 0 at its C = {used:.3g}: in every direction, overlap costs more than the margins gain. "
             f"Only a C nearer {least:.3g}, below which it is unbounded, can help."
         )
-    return Trained(**vars(replace(task, C=used)), fit=fit, remark=remark)
+    return Trained(**replace(problem, C=used).given, fit=fit, remark=remark)
 
 
-def ensemble(task: Task, features: Floats, ranks: Ints, kernel: Kernel | None) -> Trained:
-    fits = train_ensemble(features, ranks, task.C, task.data.weights, kernel)
+def ensemble(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Trained:
+    fits = train_ensemble(features, problem.ranks, problem.C, problem.data.weights, kernel)
     merged = replace(
         max(fits, key=lambda fit: (not fit.exact, fit.duality_gap)),
         rule=replace(
@@ -42,38 +43,25 @@ def ensemble(task: Task, features: Floats, ranks: Ints, kernel: Kernel | None) -
         objective=sum(fit.objective for fit in fits),
         n_pairs=sum(fit.n_pairs for fit in fits),
     )
-    members = tuple(Trained(**vars(task), fit=fit) for fit in fits)
+    members = tuple(Trained(**problem.given, fit=fit) for fit in fits)
     remark = "Each threshold has an SVM and a direction of its own, so the boundaries may cross."
-    return Voting(**vars(task), fit=merged, remark=remark, members=members)
+    return Voting(**problem.given, fit=merged, remark=remark, members=members)
 
 
-def online(task: Task, features: Floats, ranks: Ints, step: int) -> Trained:
+def online(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Online:
     """PRank after `step` corrections, or after all for a negative step.
 
     Scenes list their objects rank by rank, the worst order for an online method, so they are shuffled once.
     """
+    ranks, step = problem.ranks, settings.step
     order, m = np.random.RandomState(0).permutation(len(ranks)), int(ranks.max())
     centre = np.median(features, axis=0).round(1)  # PRank depends on the origin, and a far one makes it lurch
     start = prank.starting_rule(features.shape[1], m)
     made = list(islice(prank.corrections(features[order] - centre, ranks[order], EPOCHS, start), MOST_CORRECTIONS))
     step = len(made) if step < 0 else min(step, len(made))
-    rule, nothing = made[step - 1].rule if step else start, np.zeros((len(ranks), m))
+    rule = made[step - 1].rule if step else start
     rule = replace(rule, centre=centre, thresholds=rule.thresholds + rule.direction @ centre)
-    fit = OrdinalFit(
-        rule=rule,
-        intervals=np.column_stack([rule.thresholds] * 2),
-        multipliers=nothing,
-        slacks=nothing,
-        objective=float("nan"),
-        squared_norm=float(rule.direction @ rule.direction),
-        duality_gap=0.0,
-        exact=True,
-        pairs="ffm",
-        n_pairs=0,
-        strategy_used="prank",
-        half_widths=float("nan"),
-    )
-    trained = Online(**vars(task), fit=fit, step=step, steps=len(made))
+    trained = Online(**problem.given, current=rule, step=step, steps=len(made))
     if step == 0:
         return replace(
             trained, remark="It starts with a and every threshold at 0, and corrects them after each mistake."
@@ -84,7 +72,7 @@ def online(task: Task, features: Floats, ranks: Ints, step: int) -> Trained:
     remark = (
         f"Correction {step:,} of {len(made):,}. It learns from one mistake at a time, and took the marked object for "
         f"{trained.rank_name(last.predicted)}, not {trained.rank_name(ranks[index])}. So the direction turns "
-        f"{'toward' if total > 0 else 'away from'} that object, and {moved} go{'es' * (abs(total) == 1)} "
+        f"{'toward' if total > 0 else 'away from'} that object, and {moved} {'goes' if abs(total) == 1 else 'go'} "
         f"{'down' if total > 0 else 'up'}."
     )
     return replace(trained, remark=remark, corrected=index)

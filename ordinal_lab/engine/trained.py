@@ -1,46 +1,71 @@
 """A fit together with the points it was made for: what figures and explanations read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import OrdinalFit
-from ordinal_core.ordinal.rule import KernelRule, layer_edges, rank_of, vote_heights
+from ordinal_core.ordinal.rule import KernelRule, Rule, layer_edges, rank_of, vote_heights
+from ordinal_core.ordinal.theorem3 import Diagnosis
 from ordinal_lab.text import shortened
-
-STRATEGY_NAMES = {"tfm": "TFM", "ffm": "FFM", "auto": "Auto", "explicit": "Explicit"}
-METHOD_NAMES = STRATEGY_NAMES | {
-    "explicit": "Explicit order",
-    "margins": "Sum of margins",
-    "prank": "PRank",
-    "ensemble": "Ensemble",
-}
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
-    """A fit knows only ranks that have objects: its rank i is the data's rank `present[i]`."""
+class Problem:
+    """What the method `strategy`, called `name` on screen, is given.
+
+    A model knows only ranks that have objects: its rank i is the data's rank `present[i]`.
+    """
 
     data: Dataset
     scaling: Scaling
     strategy: str
+    name: str
     C: float
     present: Ints
 
+    @cached_property
+    def ranks(self) -> Ints:
+        return self.present.searchsorted(self.data.ranks)
 
-@dataclass(frozen=True, eq=False)
-class Trained(Task):
-    """`remark` is what a page should say about a method other than FFM and TFM."""
+    @property
+    def given(self) -> dict[str, Any]:
+        """Its fields, to make a model of."""
+        return {each.name: getattr(self, each.name) for each in fields(Problem)}
 
-    fit: OrdinalFit
+    def rank_name(self, rank: int) -> str:
+        """The model's rank, as it is named in a sentence."""
+        return rank_in_words(self.data.rank_names[self.present[rank]])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model(Problem):
+    """A rule on these points. Only a `Trained` one is an optimum, with multipliers, slacks and a certificate.
+
+    `remark` is what a page should say about a method other than FFM and TFM.
+    """
+
     remark: str = ""
 
     @property
+    def rule(self) -> Rule:
+        raise NotImplementedError
+
+    @property
+    def diagnosis(self) -> Diagnosis | None:
+        return None
+
+    @property
+    def doubt(self) -> str | None:
+        return None
+
+    @property
     def is_linear(self) -> bool:
-        return not isinstance(self.fit.rule, KernelRule)
+        return not isinstance(self.rule, KernelRule)
 
     @property
     def boundary_name(self) -> str:
@@ -51,12 +76,13 @@ class Trained(Task):
         return self.project(features)[:, None] - layer_edges(self.thresholds)[1:-1]
 
     @cached_property
-    def ranks(self) -> Ints:
-        return self.present.searchsorted(self.data.ranks)
-
-    @cached_property
     def scores(self) -> Floats:
         return self.project(self.data.features)
+
+    @cached_property
+    def grid_scores(self) -> dict[bytes, Floats]:
+        """Where figures keep a kernel's scores on their grid, by frame. They cost as much as a fit."""
+        return {}
 
     @cached_property
     def predicted(self) -> Ints:
@@ -64,11 +90,30 @@ class Trained(Task):
 
     @property
     def thresholds(self) -> Floats:
-        return self.fit.rule.thresholds
+        return self.rule.thresholds
+
+    def project(self, features: Floats) -> Floats:
+        return self.rule.project(self.scaling.apply(features))
+
+    def predict(self, features: Floats) -> Ints:
+        return self.present[rank_of(self.project(features), self.thresholds)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Trained(Model):
+    fit: OrdinalFit
 
     @property
-    def name(self) -> str:
-        return METHOD_NAMES[self.strategy]
+    def rule(self) -> Rule:
+        return self.fit.rule
+
+    @property
+    def diagnosis(self) -> Diagnosis | None:
+        return self.fit.diagnosis
+
+    @property
+    def doubt(self) -> str | None:
+        return self.fit.doubt
 
     @cached_property
     def roles(self) -> Ints:
@@ -84,18 +129,8 @@ class Trained(Task):
         """Whether an object holds some margin; it may be shifted at another threshold too."""
         return np.logical_or.reduce((self.fit.multipliers > 0) & (self.fit.slacks == 0), axis=1)
 
-    def project(self, features: Floats) -> Floats:
-        return self.fit.rule.project(self.scaling.apply(features))
 
-    def predict(self, features: Floats) -> Ints:
-        return self.present[rank_of(self.project(features), self.thresholds)]
-
-    def rank_name(self, rank: int) -> str:
-        """The fit's rank, as it is named in a sentence."""
-        return rank_in_words(self.data.rank_names[self.present[rank]])
-
-
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Voting(Trained):
     """An ensemble. Its `fit` gathers the members' thresholds, multipliers and slacks; it has no one score."""
 
@@ -112,13 +147,18 @@ class Voting(Trained):
         return self.predict(self.data.features)
 
 
-@dataclass(frozen=True, eq=False)
-class Online(Trained):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Online(Model):
     """PRank after `step` of its `steps` corrections, the last of them for the object `corrected`."""
 
-    step: int = 0
-    steps: int = 0
+    current: Rule
+    step: int
+    steps: int
     corrected: int | None = None
+
+    @property
+    def rule(self) -> Rule:
+        return self.current
 
 
 def rank_in_words(name: str) -> str:

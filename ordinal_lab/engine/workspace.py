@@ -1,159 +1,218 @@
-"""One user's work: the scene, its undo history, and the selected object."""
+"""One user's work. It takes events, and gives the view, the address and the job that follow from them."""
 
-from collections import deque
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from threading import RLock
+from typing import Any
 
-from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.training import Trainer
-from ordinal_lab.state import edits, fields
-from ordinal_lab.state.scene import Points, Scene, source_points
+from ordinal_lab.engine.history import History
+from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
+from ordinal_lab.engine.results import Results
+from ordinal_lab.engine.tasks import PendingError, Runner, Task
+from ordinal_lab.state import link
+from ordinal_lab.state.fields import Number
+from ordinal_lab.state.parts import Key, State, declared
+from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
 
-Value = TypeVar("Value")
-MOST_UNDO_STEPS = 100
-MOST_REMEMBERED_OBJECTS = 1_000_000
+
+@contextmanager
+def _dropping_misfits() -> Iterator[None]:
+    """An event can be malformed, or be meant for a state that has passed."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, OverflowError):
+        logging.getLogger(__name__).debug("An event was dropped.", exc_info=True)
 
 
-@dataclass
+@dataclass(frozen=True)
+class Refusal:
+    """Why the last event, of this `type`, changed nothing."""
+
+    type: str
+    text: str
+
+
 class Workspace:
-    """`view` changes whenever the plane should be framed afresh. `notices` wait to be shown once.
+    """`notices` and the `refusal` stand until the user's next event. `changes` counts those that Back should retrace.
 
-    `probe` is a clicked place where there is no object.
+    `destination` is a page that an event asked the host to go to.
     """
 
-    scene: Scene
-    selected: int | None = None
-    probe: tuple[float, float] | None = None
-    is_trial: bool = False
-    view: int = 0
-    notices: list[str] = field(default_factory=list)
-    past: deque[Points] = field(default_factory=lambda: deque(maxlen=MOST_UNDO_STEPS))
-    future: list[Points] = field(default_factory=list)
-    _trainer: Trainer = field(default_factory=Trainer)
-    _results: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    def __init__(self, site: Site, runner: Runner | None = None) -> None:
+        self.site, self.page, self.state = site, site.first, State()
+        self.results, self.history, self.lock = Results(runner), History(), RLock()
+        self.notices: tuple[str, ...] = ()
+        self.refusal: Refusal | None = None
+        self.destination: str | None = None
+        self.changes = 0
+        self._is_untouched = True  # the first address replaces nothing that Undo should bring back
+        self._waiting: tuple[Page, Event, Task[Any]] | None = None
+        self._drawn: tuple[object, View | None, list[Task[Any]]] | None = None
 
-    def train(self, strategy: str | None = None) -> Trained:
-        return self._trainer(self.scene, strategy)
+    def context(self, page: Page | None = None) -> Context:
+        with self.lock:
+            page = page or self.page
+            state, keys = self.state.within(page.scope(self.state)), self._keys(page)
+            can_undo, can_redo = self.history.can_undo(keys), self.history.can_redo(keys)
+            return Context(self.site, state, self.results, can_undo=can_undo, can_redo=can_redo)
 
-    def result(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
-        """Under each name, what was made for the latest `inputs` on these points."""
-        key = self.scene.points.data, self.scene.points.scaling, inputs
-        known = self._results.get(name)
-        if known is None or known[0] != key:
-            known = self._results[name] = key, make()
-        value: Value = known[1]
-        return value
+    def _keys(self, page: Page) -> list[Key]:
+        state = self.state.within(page.scope(self.state))
+        return [state.key(kind) for kind in page.parts]
 
-    def trial(self, index: int, x: float, y: float) -> Self:
-        """A throwaway copy with one object moved, for one moment of a drag."""
-        points = self.scene.points
-        if not (points.is_editable and 0 <= index < len(points.data)):
-            raise IndexError(index)
-        scene = self.scene.with_data(edits.move(points.data, index, x, y))
-        return replace(self, scene=scene, selected=index, probe=None, is_trial=True, _trainer=Trainer(), _results={})
+    def visit(self, route: str) -> None:
+        """A page may handle the event "visit"."""
+        with self.lock:
+            page = self.site.pages[route]
+            if page is not self.page:
+                self.page, self.notices, self.refusal = page, (), None
+                self._settle(page)
+                if "visit" in page.events:
+                    self._apply(page, {"type": "visit"})
 
-    def set(self, **settings: object) -> None:
-        self.scene = self.scene.with_settings(**settings)
+    def open(self, route: str, query: Query) -> None:
+        """Go to an address. What it does not name stays as it is, and Undo brings back what it replaced."""
+        with self.lock:
+            self.visit(route)
+            if query and query != self.address():
+                self._follow(query)
+            self._is_untouched = False
 
-    def open(self, scene: Scene) -> None:
-        """Show another scene. Undo brings the old points back."""
-        if scene.points is not self.scene.points:
-            self._remember()
-            self._show(scene.points)
-        self.scene = scene
+    def _follow(self, query: Query) -> None:
+        query, own_C = dict(query), self.page.own_C
+        names = link.scene_names(self.site.scene_parts)
+        if own_C and own_C not in query and query.keys() & names == {"C"}:
+            query[own_C] = query.pop("C")  # a C with nothing else of the scene is meant for a page that has its own
+        planes = [part.points for part in self.state.parts.values() if isinstance(part, Plane)]
+        context = replace(self.context(), known=[*planes, *self.history.points()])
+        state = context.state
+        if query.keys() & names:
+            state, context.notices = link.from_query(state.within(""), query, self.site.scene_parts, context.known)
+        state = self.page.open_query(context.at(state.within(context.state.scope)), query)
+        if self._is_untouched:
+            self._put(self.page, state)
+        else:
+            self._commit(self.page, state)
+        self.notices, self.refusal = tuple(context.notices), None
 
-    def load(self, points: Points) -> None:
-        self.open(replace(self.scene, points=points))
+    def address(self) -> dict[str, str]:
+        """Beside a page's own parameters, the opening scene is left out."""
+        with self.lock:
+            own, scene = self.page.own_query(self.context()), link.to_query(self.state, self.site.scene_parts)
+            return own if own and scene == link.to_query(State(), self.site.scene_parts) else own | scene
 
-    @property
-    def steps(self) -> tuple[Points, ...]:
-        """The current points, and then all that undo and redo can reach."""
-        return self.scene.points, *reversed(self.past), *reversed(self.future)
+    def handle(self, event: Event) -> None:
+        """An event that names a `route` is handled by that page. One that does not fit the state is dropped."""
+        with self.lock, _dropping_misfits():
+            page, kind = self.site.pages[event.get("route", self.page.route)], event["type"]
+            if kind == "stop":
+                self._waiting = None
+                self.results.stop()
+            elif kind == "go on":
+                self.results.go_on()
+            elif kind == "address":
+                self.open(page.route, event["query"])
+            elif kind == "forget":
+                self.restore(State())
+            else:
+                self.notices, self.refusal = (), None
+                self.changes += not event.get("isPassing")
+                if kind in ("undo", "redo"):
+                    self._waiting = None
+                    self._put(page, getattr(self.history, kind)(self.state, self._keys(page)))
+                else:
+                    self._apply(page, event)
 
-    def latest(self, original: Dataset) -> Points | None:
-        """The newest state of the points that were loaded as `original`, if undo still has one."""
-        return next((points for points in self.steps if points.original is original), None)
+    def restore(self, state: State, notices: Iterable[str] = ()) -> None:
+        """Start again from this state, with nothing to undo and nothing cached."""
+        with self.lock:
+            self.state, self.history, self._waiting, self._drawn = state, History(), None, None
+            self.notices, self.refusal = tuple(notices), None
+            self._is_untouched = False
+            self.results.clear()
+            self._settle(self.page)
 
-    def revise(self, original: Dataset, **changes: Any) -> None:
-        """Change those points at every step of the undo history, so that undo never takes the change back."""
-        for steps in (self.past, self.future):
-            for i, points in enumerate(list(steps)):
-                if points.original is original:
-                    steps[i] = replace(points, **changes)
-        if self.scene.points.original is original:
-            self.scene = replace(self.scene, points=replace(self.scene.points, **changes))
-
-    def undo(self) -> None:
-        if self.past:
-            self.future.append(self.scene.points)
-            self._show(self.past.pop())
-
-    def redo(self) -> None:
-        if self.future:
-            self.past.append(self.scene.points)
-            self._show(self.future.pop())
-
-    def handle(self, event: Mapping[str, Any]) -> None:
-        """Apply one event of the canvas. One that no longer fits the points is dropped."""
+    def _apply(self, page: Page, event: Event) -> None:
+        """An event that needs a slow result waits for it, and changes nothing until then."""
+        context = self.context(page)
         try:
-            self._handle(event["type"], event)
+            state = self._outcome(page, context, event)
         except InputError as error:
-            self.notices.append(str(error))
-        except (KeyError, TypeError, IndexError):
+            self.refusal = Refusal(event["type"], str(error))
             return
-
-    def _handle(self, kind: str, event: Mapping[str, Any]) -> None:
-        points, data = self.scene.points, self.scene.points.data
-        index = None if event.get("index") is None else range(len(data))[event["index"]]
-        if kind in ("undo", "redo"):
-            getattr(self, kind)()
-        elif kind == "select":
-            self.selected, self.probe = index, None
-        elif kind == "probe":
-            self.selected, self.probe = None, edits.position(event["x"], event["y"])
-        elif kind in fields.SETTINGS:
-            self.set(**fields.read_fields(fields.SETTINGS, {kind: event["value"]}))
-        elif kind == "reset":
-            self.load(replace(points, data=points.original))
-        elif kind == "generate":
-            self.load(source_points(Recipe(n_ranks=5)))
-        elif kind == "clear":
-            self.load(replace(points, data=edits.clear(data)))
-        elif not points.is_editable:
+        except PendingError as pending:
+            self._waiting = page, event, pending.task
             return
-        elif kind == "new rank":
-            self.load(replace(points, data=edits.add_rank(data)))
-        elif kind == "add":
-            rank = range(len(data.rank_names))[event["rank"]]
-            self.load(replace(points, data=self._with_object(event["x"], event["y"], rank)))
-            self.selected = None
-        elif index is None:
-            return
-        elif kind == "remove":
-            self.load(replace(points, data=edits.remove(data, index)))
-        elif kind == "rank":
-            self.load(replace(points, data=edits.set_rank(data, index, range(len(data.rank_names))[event["rank"]])))
-        elif kind == "move":
-            self.load(replace(points, data=edits.move(data, index, event["x"], event["y"])))
-            self.selected, self.probe = index, None
+        if self._waiting and self._waiting[1]["type"] == event["type"]:
+            self._waiting = None
+        setting = next((declared(kind)[event["type"]] for kind in page.parts if event["type"] in declared(kind)), None)
+        is_slider = setting is not None and isinstance(setting.field, Number)
+        self._commit(page, state, (context.state.scope, event["type"]) if is_slider else None)
+        self.notices += tuple(context.notices)
+        self.destination = next(iter(context.destinations), None)
 
-    def _with_object(self, x: float, y: float, rank: int) -> Dataset:
-        return edits.add(self.scene.points.data, x, y, rank)
+    def _outcome(self, page: Page, context: Context, event: Event) -> State:
+        name = event["type"]
+        if name in page.events:
+            return page.events[name](context, event)
+        if name == "section":
+            others = [each for each in context[Sections].open if each != event["name"]]
+            opened = [*others, event["name"]] if event["value"] else others
+            return context.state.put(Sections().updated({"open": opened}, only_linked=False))
+        kind = {each: kind for kind in page.parts for each in declared(kind)}[name]
+        return context.state.put(context[kind].updated({name: event["value"]}, only_linked=False))
 
-    def _remember(self) -> None:
-        self.past.append(self.scene.points)
-        self.future.clear()
-        while len(self.past) > 1 and sum(len(points.data) for points in self.past) > MOST_REMEMBERED_OBJECTS:
-            self.past.popleft()
+    def _commit(self, page: Page, state: State, slider: object = None) -> None:
+        self.history.record(self.state, state, slider)
+        self._put(page, state)
 
-    def _show(self, points: Points) -> None:
-        before = self.scene.points
-        if points.original is not before.original:
-            self.view, self.probe = self.view + 1, None
-        if points.original is not before.original or len(points.data) != len(before.data):
-            self.selected = None
-        self.scene = replace(self.scene, points=points)
+    def _put(self, page: Page, state: State) -> None:
+        for (scope, kind), part in state.parts.items():
+            if isinstance(part, Plane) and part is not self.state.parts.get((scope, kind)):
+                before, now = self.state.within(scope), state.within(scope)
+                if now[Focus] is before[Focus] and before.has(Focus):
+                    now = now.put(now[Focus].following(before[Plane].points, part.points))
+                is_beyond = now[Settings].threshold >= len(part.points.data.rank_names)
+                state = now.set(Settings, threshold=0) if is_beyond else now
+        self.state = state.within("")
+        self._settle(page)
+
+    def _settle(self, page: Page) -> None:
+        self.state = page.settle(self.context(page)).within("")
+
+    def preview(self, event: Event) -> View | None:
+        """The view that an event would give. It changes nothing and starts no job."""
+        with _dropping_misfits(), suppress(PendingError):
+            page, context = self.page, replace(self.context(), is_trial=True)
+            if page.view:
+                return page.view(context.at(self._outcome(page, context, event)))
+        return None
+
+    def refresh(self) -> View | None:
+        """The current view. It also starts the job that the page needs next, and ends any other."""
+        with self.lock:
+            if self.results.collect():
+                self._settle(self.page)
+            if self._waiting:
+                (page, event, _), self._waiting = self._waiting, None
+                with _dropping_misfits():
+                    self._apply(page, event)
+            context = self.context()
+            inputs = self.page, self.state.parts, self.results.version, context.can_undo, context.can_redo
+            if self._drawn is None or self._drawn[0] != inputs:
+                view = self.page.view(context) if self.page.view else None
+                with suppress(InputError, PendingError):
+                    self.page.needs(context)
+                self._drawn = inputs, view, context.pending
+            self.results.want(self._waiting[2] if self._waiting else next(iter(self._drawn[2]), None))
+            return self._drawn[1]
+
+    def outline(self) -> object:
+        """It changes whenever the host's own widgets are out of date."""
+        with self.lock:
+            context = self.context()
+            shown = self.page.outline(context) or (self.state.parts, context.can_undo, context.can_redo)
+            return self.page, shown, self.results.version, self.notices, self.refusal, self.destination

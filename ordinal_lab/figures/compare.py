@@ -1,4 +1,4 @@
-"""Two fits of the same points: side by side, overlaid, and over a range of C."""
+"""Two fits of the same points: side by side, or overlaid."""
 
 from dataclasses import replace
 
@@ -7,8 +7,8 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.engine.comparison import Comparison, Sweep
-from ordinal_lab.engine.trained import Online, Trained
+from ordinal_lab.engine.comparison import Comparison
+from ordinal_lab.engine.trained import Model, Online, Trained
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
@@ -19,11 +19,6 @@ from ordinal_lab.figures.style import INK, Figure, Trace
 from ordinal_lab.text import threshold_name
 
 CONTRAST = "#c2579a"
-VERDICT_COLOURS = {
-    "equivalent": "rgba(24,160,120,0.17)",
-    "violated": "rgba(240,170,20,0.22)",
-    "disordered": "rgba(217,30,46,0.2)",
-}
 
 
 def side_by_side(pair: Comparison, frame: Frame, look: Look, threshold: int | None) -> Figure:
@@ -57,7 +52,7 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None) 
     )
     labels = []
     for end, (side, colour, dash) in enumerate(((left, CONTRAST, "9px,5px"), (right, INK, "solid"))):
-        if not side.trained.fit.rule.is_flat:
+        if not side.trained.rule.is_flat:
             made = [*_chosen(side.trained, frame, threshold), *made, side.lines(side.trained.name, colour, dash)]
             labels += side.labels(colour, end)
     titles = (_title(side, _listening(side, look, threshold), threshold) for side in (pair.left, pair.right))
@@ -65,22 +60,23 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None) 
     return framed(objects, made + labels, frame.axes(data, "", (0, 1)), notes, planes=["x"])
 
 
-def _listening(trained: Trained, look: Look, threshold: int | None) -> Look:
+def _listening(trained: Model, look: Look, threshold: int | None) -> Look:
     if isinstance(trained, Online) and look.selected is None:
         look = replace(look, selected=trained.corrected)
     if threshold is None:
         return look
-    return replace(look, dimmed=~counted_pairs(trained.ranks, len(trained.thresholds), trained.fit.pairs)[:, threshold])
+    pairs = trained.fit.pairs if isinstance(trained, Trained) else "ffm"
+    return replace(look, dimmed=~counted_pairs(trained.ranks, len(trained.thresholds), pairs)[:, threshold])
 
 
-def _title(trained: Trained, look: Look, threshold: int | None) -> str:
-    title = f"<b>{trained.name}</b>" + (": a = 0, no hyperplanes" if trained.fit.rule.is_flat else "")
+def _title(trained: Model, look: Look, threshold: int | None) -> str:
+    title = f"<b>{trained.name}</b>" + (": a = 0, no hyperplanes" if trained.rule.is_flat else "")
     if threshold is None or look.dimmed is None:
         return title
     return f"{title}: {threshold_name(threshold)} listens to {(~look.dimmed).sum():,} of {len(look.dimmed):,} objects"
 
 
-def _chosen(trained: Trained, frame: Frame, threshold: int | None) -> list[Trace]:
+def _chosen(trained: Model, frame: Frame, threshold: int | None) -> list[Trace]:
     if threshold is None:
         return []
     line = Boundaries(trained, frame).each[threshold].line(trained.thresholds[threshold])
@@ -103,35 +99,3 @@ def _disagreement(left: Boundaries, right: Boundaries) -> list[Floats]:
         if low < high
         for piece in right.shared.band(low, high, layer)
     ]
-
-
-def sweep_figure(sweep: Sweep, current: float) -> Figure:
-    """Paths are cut off where they leave the data far behind, as they do when a shrinks."""
-    settled = np.concatenate([path[sweep.values >= 1].ravel() for path in sweep.paths.values()])
-    reach = 2.2 * float(np.nanmax(np.abs(settled), initial=0.5))
-    starts, verdicts = zip((sweep.values[0] / 1.2, sweep.verdicts[0]), *sweep.changes, strict=True)
-    edges = np.append(starts, sweep.values[-1] * 1.2)
-    made = []
-    for verdict, colour in VERDICT_COLOURS.items():
-        spans = [edges[i : i + 2] for i, found in enumerate(verdicts) if found == verdict]
-        boxes = [np.array([[a, -reach], [b, -reach], [b, reach], [a, reach]]) for a, b in spans]
-        made.append(traces.area(verdict, "verdict", boxes, colour))
-    for strategy, colour, dash in (("ffm", INK, "solid"), ("tfm", CONTRAST, "7px,4px")):
-        paths = [np.column_stack([sweep.values, path]) for path in sweep.paths[strategy].T]
-        made.append(traces.lines(strategy.upper(), "paths", paths, colour, 2, dash))
-    last = sweep.paths["tfm"][-1]
-    names = [threshold_name(i) for i in range(len(last))]
-    made.append(
-        traces.badges(
-            "labels", np.column_stack([sweep.values[-2 - 2 * (np.arange(len(last)) % 3)], last]), names, CONTRAST
-        )
-    )
-    made.append(traces.lines("current C", "current", [np.array([[current, -reach], [current, reach]])], "#e08a00", 5))
-    layout = style.layout(
-        xaxis=style.axis(
-            "C", type="log", range=np.log10(edges[[0, -1]]).tolist(), dtick=1, exponentformat="power", fixedrange=True
-        ),
-        yaxis=style.axis("distance from the centre along a", range=[-reach, reach], fixedrange=True),
-        meta={"pick": {"type": "C", "values": sweep.values.tolist()}},
-    )
-    return {"data": traces.finished(made), "layout": layout}

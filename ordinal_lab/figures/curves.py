@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.trained import Trained
+from ordinal_lab.engine.trained import Model
 from ordinal_lab.figures.geometry import Frame, Levels
 
 # In half frames from the middle: fine across the frame, then ever coarser for zooming out.
@@ -48,7 +48,10 @@ class Curves:
         return inside[np.argsort(inside[:, 1] if end else -inside[:, 1])[:1]]
 
 
-def levels_of(trained: Trained, frame: Frame) -> Levels | Curves:
+def levels_of(trained: Model, frame: Frame) -> Levels | Curves:
     if trained.is_linear:
-        return Levels(trained.fit.rule.direction, trained.scaling, frame)
-    return Curves(trained.project(grid_points(frame)), frame)
+        return Levels(trained.rule.direction, trained.scaling, frame)
+    key = frame.corners().tobytes()
+    if key not in trained.grid_scores:
+        trained.grid_scores[key] = trained.project(grid_points(frame))
+    return Curves(trained.grid_scores[key], frame)

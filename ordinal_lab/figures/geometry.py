@@ -10,8 +10,10 @@ from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_lab.figures import style
 from ordinal_lab.text import plotted
 
+Corners = list[list[float]]
 # Lines and regions run this many frames past the data, so that zooming out finds no edge.
 BEYOND = 12
+_CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,7 @@ class Frame:
         return cls(low - room, high + room, scaling.scale if comparable else None)
 
     def corners(self, grown: float = 1.0) -> Floats:
-        signs = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-        return (self.low + self.high) / 2 + grown * signs * (self.high - self.low) / 2
+        return (self.low + self.high) / 2 + grown * _CORNERS * (self.high - self.low) / 2
 
     def axes(self, data: Dataset, number: str, domain: tuple[float, float]) -> dict[str, Any]:
         across, up = (plotted(name) for name in data.feature_names)
@@ -56,24 +57,22 @@ class Frame:
 
 def clip(polygon: Floats, heights: Floats) -> Floats:
     """The part of a convex polygon where a linear function, given at its corners, is not negative."""
-    return _walk(polygon, heights, keeps_corners=True)
+    return np.array(_walk(polygon.tolist(), heights.tolist())).reshape(-1, polygon.shape[1])
 
 
-def crossing(polygon: Floats, heights: Floats) -> Floats:
-    """The ends of the segment inside a convex polygon on which that function is 0; none if there is none."""
-    return _walk(polygon, heights, keeps_corners=False)
+def _walk(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
+    """In plain floats, since a polygon has too few corners to repay NumPy's calls.
 
-
-def _walk(polygon: Floats, heights: Floats, keeps_corners: bool) -> Floats:
-    """In plain floats, since a polygon has too few corners to repay NumPy's calls."""
-    corners, values, kept = polygon.tolist(), heights.tolist(), []
-    for i, (corner, value) in enumerate(zip(corners, values, strict=True)):
-        if (values[i - 1] < 0) != (value < 0):
-            share = values[i - 1] / (values[i - 1] - value)
-            kept.append([start + share * (end - start) for start, end in zip(corners[i - 1], corner, strict=True)])
-        if keeps_corners and value >= 0:
-            kept.append(corner)
-    return np.array(kept).reshape(-1, polygon.shape[1])
+    Without its own corners, what is left are the ends of the segment on which the function is 0.
+    """
+    kept = []
+    for i, height in enumerate(heights):
+        if (heights[i - 1] < 0) != (height < 0):
+            share = heights[i - 1] / (heights[i - 1] - height)
+            kept.append([start + share * (end - start) for start, end in zip(corners[i - 1], corners[i], strict=True)])
+        if keeps_corners and height >= 0:
+            kept.append(corners[i])
+    return kept
 
 
 class Levels:
@@ -85,30 +84,41 @@ class Levels:
         self.height = float(direction @ scaling.apply(self.middle)) + intercept
         # The move along a that raises the score by one.
         self.unit_step = direction * scaling.scale / (direction @ direction or 1.0)
-        self._outer = frame.corners(BEYOND)
+        self._outer, self._is_flat = self._scored(frame.corners(BEYOND)), not self.slope.any()
 
     def at(self, points: Floats) -> Floats:
         return (points - self.middle) @ self.slope + self.height
 
+    def _scored(self, polygon: Floats) -> Corners:
+        """Each corner carries its score along, and cutting interpolates it."""
+        return [[*corner, score] for corner, score in zip(polygon.tolist(), self.at(polygon).tolist(), strict=True)]
+
     def line(self, level: float) -> list[Floats]:
-        return [self._crossing(self._outer, level)]
+        return [_places(_crossing(self._outer, level))]
 
     def label_spot(self, level: float, end: int, inset: int = 0) -> Floats:
         """A point near the upper (`end` 0) or lower end of the line, `inset` steps inward; none if it is far off."""
-        crossings = (self._crossing(self.frame.corners(grown), level) for grown in (0.92 - 0.14 * inset, 1, 1.2, 1.5))
-        ends = next((ends for ends in crossings if len(ends)), np.zeros((0, 2)))
-        return ends[np.argsort(-ends[:, 1] + 1e-9 * ends[:, 0])][end : end + 1]
+        boxes = (self._scored(self.frame.corners(grown)) for grown in (0.92 - 0.14 * inset, 1, 1.2, 1.5))
+        ends = next(filter(None, (_crossing(box, level) for box in boxes)), [])
+        return _places(sorted(ends, key=lambda corner: 1e-9 * corner[0] - corner[1])[end : end + 1])
 
     def band(self, low: float, high: float, inside: Floats | None = None) -> list[Floats]:
         """Where low ≤ score < high."""
-        polygon = self._outer if inside is None else inside
-        if not self.slope.any():
-            return [polygon] if low <= 0 < high else []
+        corners, low, high = self._outer if inside is None else self._scored(inside), float(low), float(high)
+        if self._is_flat:
+            return [_places(corners)] if low <= 0 < high else []
+        if not low < high:
+            return []
         if low > -np.inf:
-            polygon = clip(polygon, self.at(polygon) - low)
+            corners = _walk(corners, [corner[2] - low for corner in corners])
         if high < np.inf:
-            polygon = clip(polygon, high - self.at(polygon))
-        return [polygon] if len(polygon) > 2 and low < high else []
+            corners = _walk(corners, [high - corner[2] for corner in corners])
+        return [_places(corners)] if len(corners) > 2 else []
 
-    def _crossing(self, polygon: Floats, level: float) -> Floats:
-        return crossing(polygon, self.at(polygon) - level)
+
+def _crossing(corners: Corners, level: float) -> Corners:
+    return _walk(corners, [corner[2] - float(level) for corner in corners], keeps_corners=False)
+
+
+def _places(corners: Corners) -> Floats:
+    return np.array(corners).reshape(-1, 3)[:, :2]

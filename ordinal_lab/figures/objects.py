@@ -1,13 +1,14 @@
 """The objects and their marks: rank shapes, support rings, slacks and violators. Both panels use these."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.engine.explain import ROLE_NAMES
-from ordinal_lab.engine.trained import Online, Trained, Voting, object_name
+from ordinal_lab.engine.trained import Model, Trained, Voting, object_name
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Trace
 from ordinal_lab.text import number, plotted
@@ -27,12 +28,12 @@ class Look:
     dimmed: Bools | None = None
 
 
-def drawn(data: Dataset, trained: Trained | None, selected: int | None = None) -> Ints:
+def drawn(data: Dataset, trained: Model | None, selected: int | None = None) -> Ints:
     """Every object; or, past the limit, a fixed sample of which up to half are the worst violators."""
     if len(data) <= MOST_DRAWN:
         return np.arange(len(data))
     priority = np.random.RandomState(0).uniform(size=len(data))
-    if trained and (diagnosis := trained.fit.diagnosis):
+    if trained and (diagnosis := trained.diagnosis):
         worst = diagnosis.violators[np.argsort(-diagnosis.excess[diagnosis.violators], kind="stable")]
         priority[worst[: MOST_DRAWN // 2]] = -1
     if selected is not None:
@@ -47,15 +48,16 @@ def halo(name: str, places: Floats) -> Trace:
 class Objects:
     """The drawn objects of one fit. Each method takes `places`, (N, 2): where a panel puts them."""
 
-    def __init__(self, data: Dataset, trained: Trained | None, look: Look, shown: Ints | None = None) -> None:
-        self.data, self.trained, self.look = data, trained, look
+    def __init__(self, data: Dataset, trained: Model | None, look: Look, shown: Ints | None = None) -> None:
+        self.data, self.model, self.look = data, trained, look
+        self.trained = trained if isinstance(trained, Trained) else None
         self.shown = drawn(data, trained, look.selected) if shown is None else shown
         self.lit = self.shown if look.dimmed is None else self.shown[~look.dimmed[self.shown]]
         self.size = style.marker_size(len(self.shown))
         self.crowded = len(self.shown) > CROWD
         # Thousands of marks would hide the objects, so their ink fades as their number grows.
-        self.ink = float(np.clip(12 / np.sqrt(len(self.shown) + 1), 0.22, 1).round(2))
-        self._hover = None if look.draft else np.array([self._hover_text(i) for i in self.shown.tolist()], dtype=object)
+        self.ink = round(min(1.0, max(0.22, 12 / (len(self.shown) + 1) ** 0.5)), 2)
+        self._hover = None if look.draft else np.array(self._hover_texts(), dtype=object)
 
     def with_marks(self, places: Floats) -> list[Trace]:
         """Where objects overlap, the marks that many of them have go beneath, so that the ranks stay readable."""
@@ -130,12 +132,9 @@ class Objects:
             return []
         fit, made = self.trained.fit, []
         if "slacks" in self.look.layers:
-            chosen, suffix = self._largest(self.trained.largest_slacks)
-            is_above = self.trained.ranks[chosen, None] > np.arange(fit.slacks.shape[1])
-            slacks = fit.slacks[chosen]
-            moves = np.concatenate([(slacks * is_above).max(axis=1), -(slacks * ~is_above).max(axis=1)])
-            starts = places[np.tile(chosen, 2)[moves != 0]]
-            ends = starts + moves[moves != 0, None] * unit_step
+            objects, moves, suffix = self._slack_moves
+            starts = places[objects]
+            ends = starts + moves[:, None] * unit_step
             made.append(traces.segments(f"slack{suffix}", "slacks", starts, ends, MUTED, 1.2, opacity=self.ink))
         if fit.diagnosis and self.trained.strategy == "tfm" and "violators" in self.look.layers:
             found = fit.diagnosis
@@ -152,6 +151,16 @@ class Objects:
             ]
         return made
 
+    @cached_property
+    def _slack_moves(self) -> tuple[Ints, Floats, str]:
+        """Each object's largest slack upward and downward, as a change of its score. Both panels draw them."""
+        assert self.trained is not None
+        chosen, suffix = self._largest(self.trained.largest_slacks)
+        slacks = self.trained.fit.slacks[chosen]
+        is_above = self.trained.ranks[chosen, None] > np.arange(slacks.shape[1])
+        moves = np.concatenate([(slacks * is_above).max(axis=1), -(slacks * ~is_above).max(axis=1)])
+        return np.concatenate([chosen, chosen])[moves != 0], moves[moves != 0], suffix
+
     def _largest(self, amounts: Floats) -> tuple[Ints, str]:
         """The objects to draw a segment for, and what the legend must add: hundreds would blot out the picture."""
         chosen = self.lit[amounts[self.lit] > 0]
@@ -160,15 +169,22 @@ class Objects:
         largest = chosen[np.argpartition(-amounts[chosen], FEW_SEGMENTS)[:FEW_SEGMENTS]]
         return np.union1d(largest, chosen[chosen == self.look.selected]), f", {FEW_SEGMENTS} largest"
 
-    def _hover_text(self, index: int) -> str:
-        text = f"<b>{object_name(self.data, index)}</b> · {plotted(self.data.rank_names[self.data.ranks[index]])}"
-        if self.data.queries is not None:
-            text += f"<br>{plotted(self.data.query_names[self.data.queries[index]])}"
-        if self.trained is None or isinstance(self.trained, Voting | Online):
-            return text
-        text += f"<br>score {number(self.trained.scores[index].item())} · {ROLE_NAMES[self.trained.roles[index]]}"
-        found = self.trained.fit.diagnosis
-        if found and found.excess[index]:
-            shift, allowed, excess = (number(part[index].item()) for part in (found.shift, found.allowed, found.excess))
-            text += f"<br>TFM: shift {shift}, allowed {allowed}, excess {excess}"
-        return text
+    def _hover_texts(self) -> list[str]:
+        data, shown, trained = self.data, self.shown, self.trained
+        names = [plotted(name) for name in data.rank_names]
+        ranks = data.ranks[shown].tolist()
+        texts = [
+            f"<b>{object_name(data, i)}</b> · {names[rank]}" for i, rank in zip(shown.tolist(), ranks, strict=True)
+        ]
+        if data.queries is not None:
+            queries = data.queries[shown].tolist()
+            texts = [f"{text}<br>{plotted(data.query_names[q])}" for text, q in zip(texts, queries, strict=True)]
+        if trained is None or isinstance(trained, Voting):
+            return texts
+        measured = zip(texts, trained.scores[shown].tolist(), trained.roles[shown].tolist(), strict=True)
+        texts = [f"{text}<br>score {number(score)} · {ROLE_NAMES[role]}" for text, score, role in measured]
+        if found := trained.diagnosis:
+            lines = np.column_stack([found.shift, found.allowed, found.excess])[shown]
+            for place in np.flatnonzero(lines[:, 2]).tolist():
+                texts[place] += "<br>TFM: shift {}, allowed {}, excess {}".format(*map(number, lines[place].tolist()))
+        return texts

@@ -7,7 +7,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.engine.trained import Trained, Voting
+from ordinal_lab.engine.trained import Model, Trained, Voting
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.curves import Curves, grid_points, levels_of
 from ordinal_lab.figures.geometry import Frame, Levels
@@ -21,7 +21,7 @@ INTERVAL_COLOUR = "rgba(128,138,155,0.3)"
 class Boundaries:
     """A model's thresholds in the plane. They share one score, except in an ensemble."""
 
-    def __init__(self, trained: Trained, frame: Frame) -> None:
+    def __init__(self, trained: Model, frame: Frame) -> None:
         self.trained, self.frame = trained, frame
         scorers = trained.members if isinstance(trained, Voting) else [trained]
         self.each = [levels_of(scorer, frame) for scorer in scorers] * (len(trained.thresholds) // len(scorers))
@@ -48,7 +48,7 @@ class Boundaries:
         return traces.lines(name or self.trained.boundary_name, "hyperplanes", paths, colour, 2.2, dash)
 
     def margins(self, name: str = "margin", colour: str = MUTED) -> Trace:
-        both = zip(self.each, self.trained.fit.margins, strict=True)
+        both = zip(self.each, self.trained.fit.margins, strict=True) if isinstance(self.trained, Trained) else ()
         paths = [line for levels, sides in both for level in sides if np.isfinite(level) for line in levels.line(level)]
         return traces.lines(name, "margins", paths, colour, 1.2, "6px,4px")
 
@@ -67,18 +67,18 @@ class Boundaries:
 
 
 def plane(objects: Objects, frame: Frame, fresh: Dataset | None = None) -> list[Trace]:
-    trained, layers, places = objects.trained, objects.look.layers, objects.data.features
+    trained, layers, places = objects.model, objects.look.layers, objects.data.features
     if trained is None:
         return objects.with_marks(places)
     boundaries = Boundaries(trained, frame)
     made, levels = boundaries.regions() if "regions" in layers else [], boundaries.shared
     if fresh is not None:
         made += _test_points(trained, fresh)
-    if trained.fit.rule.is_flat:
+    if trained.rule.is_flat:
         return made + objects.with_marks(places)
 
-    if levels and "intervals" in layers:
-        bands = [band for low, high in trained.fit.intervals for band in levels.band(low, high)]
+    if levels and objects.trained and "intervals" in layers:
+        bands = [band for low, high in objects.trained.fit.intervals for band in levels.band(low, high)]
         made.append(traces.area("threshold interval", "intervals", bands, INTERVAL_COLOUR))
     if levels and "disorder" in layers:
         bands = [band for low, high in disorder_bands(trained.thresholds) for band in levels.band(low, high)]
@@ -115,7 +115,7 @@ def _direction(levels: Levels) -> list[Trace]:
     return [traces.arrow("direction a", "direction", middle - reach, middle + reach)]
 
 
-def _test_points(trained: Trained, fresh: Dataset) -> list[Trace]:
+def _test_points(trained: Model, fresh: Dataset) -> list[Trace]:
     n_ranks = len(trained.data.rank_names)
     made = [
         traces.markers(

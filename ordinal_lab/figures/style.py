@@ -3,7 +3,7 @@
 A colour that starts with "@" depends on the theme, and is filled in where the figure is shown.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ def rank_symbol(rank: int) -> str:
     return _SYMBOLS[rank % len(_SYMBOLS)]
 
 
+@lru_cache(100)
 def marker_size(n_objects: int) -> float:
     return round(float(np.interp(np.log10(max(1, n_objects)), [1, 1.7, 2.5, 3.3, 4], [13, 10, 7, 4.5, 3.5])), 1)
 

@@ -18,6 +18,8 @@ def _trace(name: str, role: str, points: Floats, **more: Any) -> Trace:
 
 def _chained(paths: Iterable[Floats]) -> Floats:
     pieces = [piece for path in paths if len(path) for piece in (path, _GAP)]
+    if len(pieces) == 2:
+        return pieces[0]
     return np.concatenate(pieces[:-1]) if pieces else np.zeros((0, 2))
 
 
@@ -30,7 +32,8 @@ def lines(
 
 
 def segments(name: str, role: str, starts: Floats, ends: Floats, colour: str, width: float, **more: Any) -> Trace:
-    path = np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+    path = np.full((3 * len(starts), 2), np.nan)
+    path[::3], path[1::3] = starts, ends
     return lines(name, role, [path[:-1]], colour, width, **more)
 
 
@@ -91,7 +94,8 @@ def arrow(name: str, role: str, start: Floats, end: Floats, colour: str = INK) -
 
 
 def on_axes(traces: Iterable[Trace], number: int) -> list[Trace]:
-    return [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in traces]
+    axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+    return [trace | axes for trace in traces]
 
 
 def finished(traces: Iterable[Trace], crowded: bool = False) -> list[Trace]:

@@ -4,6 +4,7 @@ import base64
 import json
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from ordinal_core.arrays import Floats
@@ -25,7 +26,7 @@ def as_json(part: Any) -> str:
 
 
 def as_bytes(part: Any) -> bytes:
-    """For a drag, where writing numbers as text would take as long as the refit.
+    """For the stage, where writing numbers as text would take as long as the refit.
 
     First comes the count of numbers, then the numbers, all as doubles, and then the JSON. In that, each array is
     `{"span": [start, stop]}`. stage/static/figure.js reads this.
@@ -33,11 +34,13 @@ def as_bytes(part: Any) -> bytes:
     arrays: list[Floats] = []
     count = 0
 
-    def span(array: Floats) -> dict[str, tuple[int, int]]:
+    def span(array: Any) -> Any:
         nonlocal count
+        if isinstance(array, np.generic):
+            return array.item()
         arrays.append(array)
         count += len(array)
         return {"span": (count - len(array), count)}
 
-    text = json.dumps(part, separators=_COMPACT, default=span, check_circular=False)
-    return np.concatenate([[count], *arrays], dtype="<f8").tobytes() + text.encode()
+    text = msgspec.json.encode(part, enc_hook=span)
+    return np.concatenate([[count], *arrays], dtype="<f8").tobytes() + text

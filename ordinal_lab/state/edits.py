@@ -8,10 +8,11 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
-from ordinal_lab.state.scene import MOST_DRAGGED
+from ordinal_lab.state.points import MOST_DRAGGED
+from ordinal_lab.state.scene import COORDINATE
 from ordinal_lab.text import distinct
 
-FARTHEST = 1e15
+FARTHEST = COORDINATE.high
 
 
 def position(x: float, y: float) -> tuple[float, float]:
@@ -77,3 +78,9 @@ def add_rank(data: Dataset) -> Dataset:
     top, noun = data.rank_names[-1], "rank" if data.queries is None else "grade"
     name = str(int(top) + 1) if top.isascii() and top.isdigit() and len(top) < 10 else f"{noun} {len(data.rank_names)}"
     return replace(data, rank_names=tuple(distinct([*data.rank_names, name])))
+
+
+def reorder_ranks(data: Dataset, order: tuple[str, ...]) -> Dataset:
+    """Every object keeps its rank's name. Ranks that `order` lacks stay on top."""
+    names = (*order, *(name for name in data.rank_names if name not in order))
+    return replace(data, ranks=np.array([names.index(name) for name in data.rank_names])[data.ranks], rank_names=names)

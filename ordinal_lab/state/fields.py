@@ -1,34 +1,41 @@
-"""The allowed values of every setting. Controls, links and files all answer to these."""
+"""The kinds of value that a setting can have. Controls, links, files and the browser's copy all answer to these."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any, Protocol
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from ordinal_core import limits
-from ordinal_core.data.generators import GENERATORS
+from ordinal_core.data import documents
 from ordinal_core.errors import InputError, listed, quoted
-from ordinal_core.kernels import KERNELS
-from ordinal_core.multiclass.codes import CODES, DECODINGS
-from ordinal_core.ordinal.strategies import STRATEGIES
-from ordinal_core.solvers.solve import SOLVERS
-from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import BESIDE, CLASSIFIERS, CONTROLS, LAYERS, METHODS, MOST_COLUMNS, VIEWS
+from ordinal_lab.state.files import File, Files
 from ordinal_lab.text import plain
 
 
-class Field(Protocol):
+class Field:
     def read(self, name: str, value: Any) -> Any:
-        """The value of a link's text or a file's JSON; raises InputError."""
+        """The value of a control, a link's text or a file's JSON; raises InputError."""
+        raise NotImplementedError
 
     def write(self, value: Any) -> str:
         """Its text in a link."""
+        return str(value)
+
+    def save(self, value: Any, files: Files) -> Any:
+        """Its JSON. What is too large for that is added to `files`."""
+        return value
+
+    def load(self, name: str, saved: Any, files: Files) -> Any:
+        return self.read(name, saved)
 
 
 @dataclass(frozen=True)
-class Number:
+class Number(Field):
+    """A slider offers the `steps`, and shows `labels` in place of the numbers that have one."""
+
     low: float
     high: float
     whole: bool = False
+    steps: Sequence[float] = ()
+    labels: Mapping[float, str] = field(default_factory=dict)
 
     def read(self, name: str, value: Any) -> float:
         try:
@@ -43,36 +50,40 @@ class Number:
     def write(self, value: float) -> str:
         return plain(value)
 
+    def options(self, current: float) -> dict[float, str]:
+        """A value from a link that lies between the steps becomes a step of its own."""
+        return {step: self.labels.get(step, f"{step:,.10g}") for step in sorted({*self.steps, current})}
+
 
 @dataclass(frozen=True)
-class Choice:
-    options: Collection[str]
+class Choice(Field):
+    """`names` are the values in links, with their labels on screen if it is a mapping."""
 
-    def read(self, name: str, value: Any) -> str:
-        for option in self.options:
+    names: Collection[str]
+
+    def read(self, name: str, value: Any) -> Any:
+        for option in self.names:
             if isinstance(value, str) and value.strip().lower() == option.lower():
                 return option
-        raise InputError(f"{name} must be one of {listed(self.options)}, not {quoted(value)}.")
+        raise InputError(f"{name} must be one of {listed(self.names)}, not {quoted(value)}.")
 
-    def write(self, value: str) -> str:
-        return value
+    def options(self, current: object = None) -> dict[str, str]:
+        return dict(self.names) if isinstance(self.names, Mapping) else {name: name for name in self.names}
 
 
-@dataclass(frozen=True)
-class Subset:
-    options: Collection[str]
-
+class Subset(Choice):
     def read(self, name: str, value: Any) -> frozenset[str]:
         items = [item for item in value.split(",") if item not in ("", "none")] if isinstance(value, str) else value
-        return frozenset(
-            Choice(self.options).read(name, item) for item in (items if isinstance(items, list) else [items])
-        )
+        return frozenset(Choice.read(self, name, item) for item in (items if isinstance(items, list) else [items]))
 
     def write(self, value: frozenset[str]) -> str:
-        return ",".join(option for option in self.options if option in value) or "none"
+        return ",".join(option for option in self.names if option in value) or "none"
+
+    def save(self, value: frozenset[str], files: Files) -> list[str]:
+        return sorted(value)
 
 
-class Switch:
+class Switch(Field):
     def read(self, name: str, value: Any) -> bool:
         return Choice(("1", "0", "true", "false")).read(name, str(value)) in ("1", "true")
 
@@ -80,75 +91,67 @@ class Switch:
         return str(int(value))
 
 
-class Code:
-    """A name, or a matrix spelled row by row: p for +1, n for −1 and 0, with a full stop between rows."""
+@dataclass(frozen=True)
+class Text(Field):
+    longest: int = 1_000_000
 
     def read(self, name: str, value: Any) -> str:
-        text = value.strip().lower() if isinstance(value, str) else ""
-        widths = set(map(len, rows := text.split(".")))
-        is_matrix = set(text) <= set("pn0.") and len(widths) == 1 and 0 < max(widths) <= MOST_COLUMNS
-        if text in CODES or (is_matrix and 2 <= len(rows) <= limits.RANKS):
-            return text
-        raise InputError(
-            f"{name} must be one of {listed(CODES)}, or rows of up to {MOST_COLUMNS} letters such as pnn.npn.nnp, "
-            f"not {quoted(value)}."
-        )
+        if not isinstance(value, str):
+            raise InputError(f"{name} must be text, not {quoted(value)}.")
+        if len(value) > self.longest:
+            raise InputError(f"{name} may have at most {self.longest:,} characters, not {len(value):,}.")
+        return value.encode(errors="replace").decode()  # JSON can spell half a character
 
-    def write(self, value: str) -> str:
+
+@dataclass(frozen=True)
+class Several(Field):
+    """A tuple. In a link, commas separate its items."""
+
+    item: Field
+    most: int
+
+    def read(self, name: str, value: Any) -> tuple[Any, ...]:
+        items = (value.split(",") if value else []) if isinstance(value, str) else value
+        if not isinstance(items, list | tuple) or len(items) > self.most:
+            raise InputError(f"{name} must be a list of at most {self.most:,} values, not {quoted(value)}.")
+        return tuple(self.item.read(name, item) for item in items)
+
+    def write(self, value: tuple[Any, ...]) -> str:
+        return ",".join(map(self.item.write, value))
+
+
+@dataclass(frozen=True)
+class Maybe(Field):
+    """A value of that kind, or None."""
+
+    kind: Field
+
+    def read(self, name: str, value: Any) -> Any:
+        return None if value is None else self.kind.read(name, value)
+
+    def save(self, value: Any, files: Files) -> Any:
+        return None if value is None else self.kind.save(value, files)
+
+    def load(self, name: str, saved: Any, files: Files) -> Any:
+        return None if saved is None else self.kind.load(name, saved, files)
+
+
+class Attachment(Field):
+    """A file. Only Python can make one, so no link or message can set it."""
+
+    def read(self, name: str, value: Any) -> File:
+        if not isinstance(value, File):
+            raise TypeError(name)
         return value
 
+    def save(self, value: File, files: Files) -> list[str]:
+        return files.add(value)
 
-C = Number(1e-4, 1e6)
-SIZE = Number(2, 100_000, whole=True)
-N_RANKS = Number(2, 20, whole=True)
-NOISE = Number(0, 5)
+    def load(self, name: str, saved: Any, files: Files) -> File:
+        return files.find(*documents.names(saved, name, 2, distinct=False))
+
+
+C_STEPS = (*(float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 2, 3, 5)), 1e6)
+C = Number(1e-4, 1e6, steps=C_STEPS, labels={1e6: "10⁶ (hard margin)"})
 SEED = Number(0, 2**32 - 1, whole=True)
-PRESET = Choice(PRESETS)
-
-# The name in links and files, then the attribute and its field.
-Fields = Mapping[str, tuple[str, Field]]
-SETTINGS: Fields = {
-    "strategy": ("strategy", Choice(STRATEGIES)),
-    "C": ("C", C),
-    "solver": ("solver", Choice(SOLVERS)),
-    "layers": ("layers", Subset(LAYERS)),
-    "present": ("present", Switch()),
-    "hide": ("hidden", Subset(CONTROLS)),
-    "view": ("view", Choice(VIEWS)),
-    "threshold": ("threshold", Number(0, limits.RANKS - 1, whole=True)),
-    "kernel": ("kernel", Choice(KERNELS)),
-    "gamma": ("gamma", Number(0, 1e6)),
-    "degree": ("degree", Number(1, 10, whole=True)),
-    "left": ("left", Choice(METHODS)),
-    "right": ("right", Choice(METHODS)),
-    "margins_C": ("margins_C", Number(0, C.high)),
-    "step": ("step", Number(-1, 1_000_000, whole=True)),
-    "classifier": ("classifier", Choice(CLASSIFIERS)),
-    "code": ("code", Code()),
-    "code_seed": ("code_seed", SEED),
-    "decoding": ("decoding", Choice(("auto", *DECODINGS))),
-    "intercept": ("intercept", Switch()),
-    "beside": ("beside", Choice(BESIDE)),
-    "column": ("column", Number(0, MOST_COLUMNS, whole=True)),
-}
-RECIPE: Fields = {
-    "generator": ("generator", Choice(GENERATORS)),
-    "n": ("size", SIZE),
-    "ranks": ("n_ranks", N_RANKS),
-    "noise": ("noise", NOISE),
-    "seed": ("seed", SEED),
-}
-
-
-def read_fields(fields: Fields, values: Mapping[str, Any], faults: list[str] | None = None) -> dict[str, Any]:
-    """The attributes that `values` give. A bad value is added to `faults` and skipped, or raised without that list."""
-    attributes = {}
-    for name, (attribute, field) in fields.items():
-        if name in values:
-            try:
-                attributes[attribute] = field.read(name, values[name])
-            except InputError as error:
-                if faults is None:
-                    raise
-                faults.append(str(error))
-    return attributes
+INDEX = Number(0, 1_000_000, whole=True)

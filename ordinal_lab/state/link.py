@@ -1,92 +1,125 @@
 """A scene as the query of a link: readable settings, and edited points packed into `scene`."""
 
 import base64
-import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import msgspec
 
 from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import document, fields
+from ordinal_lab.state import scene_file
+from ordinal_lab.state.parts import AnyPart, Part, State, default, link_names
+from ordinal_lab.state.points import Generated, Points, source_points
 from ordinal_lab.state.presets import OPENING, PRESETS
-from ordinal_lab.state.scene import MOST_LINKED, Points, Scene, Settings, source_points
+from ordinal_lab.state.scene import Plane, Settings, is_shared, with_sharing
 
-PARAMETERS = frozenset({"preset", "scene", "unlinked", *fields.SETTINGS, *fields.RECIPE})
+MOST_LINKED = 500
 _LONGEST_PACKED = 40_000
 _LONGEST_UNPACKED = 300_000
+_packed: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
 
 
-def why_unlinked(points: Points) -> str | None:
-    """Why these points are not in the address bar, or None if they are."""
-    if points.source is not None and not points.is_edited:
+def scene_names(kinds: Iterable[type[Part]]) -> frozenset[str]:
+    return link_names(Generated, *kinds) | {"preset", "scene", "unlinked"}
+
+
+def ignored(faults: Iterable[str]) -> list[str]:
+    return [f"Part of the link was ignored. {fault}" for fault in faults]
+
+
+def usual(kind: type[AnyPart], points: Points) -> AnyPart:
+    """The defaults of a page's model on these points: a preset brings its own."""
+    return replace(default(kind), **points.preset.settings) if points.preset else default(kind)
+
+
+def why_unlinked(state: State) -> str | None:
+    """Why the points are not in the address bar, or None if they are."""
+    points = state[Plane].points
+    if not (points.is_own or points.is_edited):
         return None
+    if points.data.features.shape[1] > 2:
+        return "A link holds points of two features"
     if len(points.data) > MOST_LINKED:
         return f"A link holds at most {MOST_LINKED} edited or uploaded points"
-    if points.private:
+    if not is_shared(state, points):
         return "Uploaded data stays out of the link until you ask"
     return "These names are too long for a link" if len(packed(points)) > _LONGEST_PACKED else None
 
 
-def to_query(scene: Scene) -> dict[str, str]:
-    points, query = scene.points, {}
+def to_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
+    """`kinds` are the parts whose settings belong to a scene."""
+    points, query = state[Plane].points, {}
     if isinstance(points.source, Recipe):
-        query = {name: field.write(getattr(points.source, key)) for name, (key, field) in fields.RECIPE.items()}
-    elif points.source is not None:
+        query = Generated.of(points.source).query()
+    elif isinstance(points.source, str):
         query = {"preset": points.source}
-    for name, (key, field) in fields.SETTINGS.items():
-        if name in ("strategy", "C") or getattr(scene.settings, key) != getattr(Settings(), key):
-            query[name] = field.write(getattr(scene.settings, key))
-    if scene.settings.threshold >= len(points.data.rank_names):  # chosen for other points
-        query.pop("threshold", None)
-    if why_unlinked(points):
+    for kind in kinds:
+        query |= state[kind].query()
+    if why_unlinked(state):
         query["unlinked"] = points.tag
-    elif points.source is None or points.is_edited:
+    elif points.is_own or points.is_edited:
         query["scene"] = packed(points)
     return query
 
 
-def from_query(query: Mapping[str, str], known: Sequence[Points] = ()) -> tuple[Scene, list[str]]:
-    """The link's scene, and a notice for each part that had to be left out.
+def from_query(
+    state: State, query: Mapping[str, str], kinds: Iterable[type[Part]], known: Sequence[Points] = ()
+) -> tuple[State, list[str]]:
+    """With the link's scene, and a notice for each part that had to be left out.
 
-    `known` are the points that the session still has, the current ones first. Those stay if the link's cannot be had.
+    `known` are the points that undo can reach. If the link's points cannot be had, the current ones stay.
     """
     faults: list[str] = []
-    source = document.read_source(dict(query), faults)
-    points = None
+    source, points, notices = scene_file.read_source(query, faults), None, []
     if "scene" in query:
         try:
-            points = unpacked(query["scene"], source)
+            points = unpacked(query["scene"], source, known)
+            state = with_sharing(state, points, True)
         except InputError as error:
             faults.append(str(error))
-    notices = [f"Part of the link was ignored. {fault}" for fault in faults]
     if points is None and "unlinked" in query:
         points = next((each for each in known if each.tag == query["unlinked"]), None)
         if points is None:
             notices.append(
                 "This link does not hold the points it was made from. Upload them again, or open their scene file."
             )
-    if points is None and known and ("unlinked" in query or (faults and source is None)):
-        points = known[0]
+    if points is None and state.has(Plane) and ("unlinked" in query or (faults and source is None)):
+        points = state[Plane].points
+    current = state[Plane].points
+    if points is None and current.source == (source or OPENING) and not current.is_edited:
+        points = current
     points = points or source_points(source or OPENING)
 
-    faults = []
-    usual = Settings(C=float(PRESETS[points.source].C)) if isinstance(points.source, str) else Settings()
-    settings = replace(usual, **fields.read_fields(fields.SETTINGS, query, faults))
-    if settings.threshold > (most := len(points.data.rank_names) - 1):
+    state = state.put(Plane(points))
+    for kind in kinds:
+        state = state.put((usual(kind, points) if kind is Settings else default(kind)).updated(query, faults))
+    if state[Settings].threshold > (most := len(points.data.rank_names) - 1):
         faults.append(f"threshold must be at most {most} for these points.")
-        settings = replace(settings, threshold=0)
-    return Scene(points, settings), notices + [f"Part of the link was ignored. {fault}" for fault in faults]
+        state = state.set(Settings, threshold=0)
+    return state, notices + ignored(faults)
 
 
 def packed(points: Points) -> str:
-    part = {"format": document.KIND, "version": document.VERSION, **document.points_part(points, by_reference=True)}
-    content = json.dumps(part, separators=(",", ":"), ensure_ascii=False).encode()
-    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+    if points not in _packed:
+        by_reference = isinstance(points.source, Recipe) or (points.preset is not None and points.source in PRESETS)
+        part = {
+            "format": scene_file.KIND,
+            "version": scene_file.VERSION,
+            **scene_file.points_part(points, by_reference),
+        }
+        _packed[points] = base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(part), 9)).decode().rstrip("=")
+    return _packed[points]
 
 
-def unpacked(text: str, source: str | Recipe | None) -> Points:
+def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = ()) -> Points:
+    """If one of the `known` points gave this text, it is the answer, since it also knows its upload."""
+    for points in known:
+        if _packed.get(points) == text and source == (None if points.is_own else points.source):
+            return points
     too_long = InputError(f"Its scene is larger than a link may be ({MOST_LINKED} points). Ask for the scene file.")
     if len(text) > _LONGEST_PACKED:
         raise too_long
@@ -97,5 +130,5 @@ def unpacked(text: str, source: str | Recipe | None) -> Points:
         content = b""
     if len(content) == _LONGEST_UNPACKED:
         raise too_long
-    with documents.reading(content if inflater.eof else b"", document.KIND, document.VERSION) as part:
-        return document.read_points(part, source, MOST_LINKED)
+    with documents.reading(content if inflater.eof else b"", scene_file.KIND, scene_file.VERSION) as part:
+        return scene_file.read_points(part, source, MOST_LINKED)

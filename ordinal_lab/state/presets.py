@@ -1,8 +1,8 @@
 """Ready-made scenes. Links name them, so a preset's points must never change."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, partial
 from importlib.resources import files
 from typing import Any
@@ -17,10 +17,12 @@ PLAIN_AXES = ("x₁", "x₂")
 
 @dataclass(frozen=True)
 class Preset:
+    """`settings` are those that it brings, by their attributes."""
+
     title: str
     shows: str
     load: Callable[[], Dataset]
-    C: float = 1.0
+    settings: Mapping[str, Any] = field(default_factory=dict)
     standardize: bool = False
     landmarks: tuple[tuple[float, float], ...] = ()  # points that the first view must hold, beside the objects
 
@@ -99,7 +101,11 @@ PRESETS = {
     ),
     **{
         name: Preset(
-            _CASE_TITLES[name], case["shows"], partial(_case, name), case["C"], landmarks=_hyperplane_feet(case)
+            _CASE_TITLES[name],
+            case["shows"],
+            partial(_case, name),
+            {"C": float(case["C"])},
+            landmarks=_hyperplane_feet(case),
         )
         for name, case in _CASES.items()
     },
@@ -107,13 +113,66 @@ PRESETS = {
         "Restaurant tips (real)",
         "A party's size from its bill and tip. Data: Bryant and Smith, via Plotly.",
         _tips,
-        1,
-        True,
+        standardize=True,
     ),
     "diabetes": Preset(
         "Diabetes (real)",
         "Quartile of disease progression from body mass and a blood value. Data: Efron et al., via scikit-learn.",
         _diabetes,
         standardize=True,
+    ),
+}
+
+OPENING_SEARCH = "queries"
+GRADES = ("not relevant", "partly relevant", "definitely relevant")
+GRADE_LETTERS = "npd"
+
+
+def _documents(queries: dict[str, str]) -> Callable[[], Dataset]:
+    """A query is written as its documents, each a grade's letter and two features."""
+    rows = [(query, each.split()) for query, text in enumerate(queries.values()) for each in text.split(",")]
+    data = Dataset(
+        np.array([(float(x), float(y)) for _, (_, x, y) in rows]),
+        np.array([GRADE_LETTERS.index(parts[0]) for _, parts in rows]),
+        ("text match", "popularity"),
+        GRADES,
+        "grade",
+        queries=np.array([query for query, _ in rows]),
+        query_names=tuple(queries),
+    )
+    return lambda: data
+
+
+SEARCHES = {
+    OPENING_SEARCH: Preset(
+        "Two queries",
+        "Learn one direction that sorts each search's results. Try: drag a document, or switch to Point-wise.",
+        _documents(
+            {
+                "rare topic": "d 2.5 2.3, p 2.5 1.2, p 1.3 2.1, n 0.5 1.3, n 1.8 0.4, n 0.7 0.4, n 1.4 1.1",
+                "popular topic": "d 6.6 4.2, d 5.6 4.9, p 6.5 3.1, p 4.6 4.4, p 5.2 3.3, n 4.2 3.3, n 5.1 2.2, "
+                "n 4.2 2.4, n 3.7 4.2, n 5.9 3.4",
+            }
+        ),
+    ),
+    "top": Preset(
+        "τ: errors at the top",
+        "One wrong pair either way, but not an equally bad one. Try: switch τ on, and watch the top of the list.",
+        _documents({"one search": "d 2.8 4.8, p 4.2 2.3, p 4.5 4.0, n 2.8 0.8, n 2.1 2.5, n 1.3 1.1, n 1.6 3.9"}),
+        {"C": 0.3, "costs": (5.0, 5.0, 1.0)},
+    ),
+    "sizes": Preset(
+        "μ: one large query",
+        "One query has most of the pairs, and drowns the other three. Try: switch μ on.",
+        _documents(
+            {
+                "large": "d 4.3 1.3, d 3.9 2.0, d 4.1 0.6, p 3.0 0.9, p 2.7 1.6, p 3.1 2.3, p 2.5 0.5, n 1.6 1.1, "
+                "n 1.3 1.9, n 0.9 0.7, n 1.9 2.4, n 0.6 1.5",
+                "small 1": "d 0.7 5.3, p 1.0 4.4, n 1.5 3.5",
+                "small 2": "d 2.6 5.5, p 2.9 4.5, n 3.3 3.7",
+                "small 3": "d 4.5 5.2, p 4.9 4.3, n 5.2 3.3",
+            }
+        ),
+        {"C": 0.03},
     ),
 }

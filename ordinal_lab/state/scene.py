@@ -1,18 +1,23 @@
-"""The scene, and the ways to put data into it."""
+"""The scene: the points, the ordinal model's settings, and what is in focus."""
 
-import secrets
 from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import ClassVar
 
-import numpy as np
+from ordinal_core import limits
+from ordinal_lab.state import fields
+from ordinal_lab.state.fields import Choice, Maybe, Number, Several, Subset, Switch, Text
+from ordinal_lab.state.parts import Part, State, setting
+from ordinal_lab.state.points import Points, SavedPoints, source_points
+from ordinal_lab.state.presets import OPENING
+from ordinal_lab.state.upload import Upload, Uploaded
 
-from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.state.presets import OPENING, PRESETS
-
-MOST_DRAGGED = 5_000
-MOST_LINKED = 500
-
+STRATEGY_NAMES = {"tfm": "TFM", "ffm": "FFM", "auto": "Auto", "explicit": "Explicit"}
+STRATEGY_CAPTIONS = {
+    "tfm": "Truncated fixed margin: a threshold hears only its two ranks.",
+    "ffm": "Full fixed margin: every threshold hears every object.",
+    "auto": "Solves TFM, checks Theorem 3, and solves FFM only if needed.",
+    "explicit": "TFM, with the thresholds forced into order.",
+}
 LAYERS = {
     "regions": "Rank regions",
     "hyperplanes": "Hyperplanes",
@@ -33,128 +38,112 @@ CONTROLS = {
     "editing": "Editing and dragging",
     "details": "Numbers",
 }
-METHODS = ("tfm", "ffm", "explicit", "margins", "prank", "ensemble")
-CLASSIFIERS = {"cs": "Crammer–Singer", "ecoc": "ECOC", "joint": "Joint ECOC"}
-BESIDE = ("columns", "ordinal", "twin")
-MOST_COLUMNS = 80
-VIEWS = {"side": "Side by side", "overlaid": "Overlaid"}
+C_LABEL = "C, the price of slack"
+_GAMMAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100)
+_AUTOMATIC: dict[float, str] = {0: "automatic"}
+COORDINATE = Number(-1e15, 1e15)
+
+
+def about_C(norm: str, scale: str) -> str:
+    return (
+        f"The model minimises {norm} + C × (sum of slacks). A small C buys wide margins by tolerating objects "
+        f"inside them; a large C gives a hard margin wherever one exists. This C is {scale}."
+    )
 
 
 @dataclass(frozen=True)
-class Settings:
-    """Everything but the data. `hidden` names the controls that presentation mode leaves out.
+class Settings(Part):
+    """`threshold` is the one in focus, from 1, with 0 for none. PRank's `step` of −1 is its last."""
 
-    `view`, `threshold`, `left`, `right`, `margins_C` and `step` belong to the comparison. `threshold` counts
-    from 1, with 0 for none. A `gamma` or `margins_C` of 0 is automatic, and PRank's `step` of −1 is its last.
-    From `classifier` on they belong to the multi-class page: `code` is a name or a spelled matrix, and `column` counts
-    from 1, with 0 for all.
-    """
+    scoped: ClassVar[bool] = True
+    in_scene: ClassVar[bool] = True
 
-    strategy: str = "tfm"
-    C: float = 1.0
-    solver: str = "auto"
-    layers: frozenset[str] = frozenset(LAYERS) - {"test"}
-    present: bool = False
-    hidden: frozenset[str] = frozenset()
-    view: str = "side"
-    threshold: int = 0
-    kernel: str = "linear"
-    gamma: float = 0.0
-    degree: int = 3
-    left: str = "tfm"
-    right: str = "ffm"
-    margins_C: float = 0.0
-    step: int = -1
-    classifier: str = "cs"
-    code: str = "ovo"
-    code_seed: int = 0
-    decoding: str = "auto"
-    intercept: bool = True
-    beside: str = "columns"
-    column: int = 0
+    strategy: str = setting(
+        "tfm", Choice(STRATEGY_NAMES), "Strategy", fit=True, always=True, captions=STRATEGY_CAPTIONS
+    )
+    C: float = setting(1.0, fields.C, C_LABEL, fit=True, always=True, help=about_C("a·a", "twice scikit-learn's"))
+    solver: str = setting(
+        "auto",
+        Choice({"auto": "Structured (fast)", "cvxopt": "cvxopt (the paper's dual)"}),
+        "Solver",
+        fit=True,
+        help="Both find the same model. The dense dual is as the paper prints it, and far slower.",
+    )
+    layers: frozenset[str] = setting(frozenset(LAYERS) - {"test"}, Subset(LAYERS), "Layers")
+    present: bool = setting(False, Switch())
+    hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
+    threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
+    kernel: str = setting(
+        "linear",
+        Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}),
+        "Kernel",
+        fit=True,
+        help="A kernel bends the boundaries into curves. Sum of margins and PRank stay linear.",
+    )
+    gamma: float = setting(0.0, Number(0, 1e6, steps=_GAMMAS, labels=_AUTOMATIC), "γ: larger bends more", fit=True)
+    degree: int = setting(3, Number(1, 10, whole=True, steps=range(1, 11)), "Degree", fit=True)
+    margins_C: float = setting(
+        0.0,
+        Number(0, fields.C.high, steps=(0, *fields.C_STEPS[8:25]), labels=_AUTOMATIC),
+        "C of sum of margins",
+        fit=True,
+        help="This method needs a C of its own: too small and it is unbounded, too large and a = 0.",
+    )
+    step: int = setting(-1, Number(-1, 1_000_000, whole=True), "Corrections", fit=True)
 
     def shows(self, control: str) -> bool:
         return not (self.present and control in self.hidden)
 
 
-@dataclass(frozen=True, eq=False)
-class Points:
-    """`data` is `original` until it is edited. The scaling is fixed at loading, so dragging never rescales.
+@dataclass(frozen=True)
+class Plane(Part):
+    """`pending` is an upload that does not give points yet. Otherwise the data controls show the points' own source."""
 
-    `source` is a preset's name, a recipe, or None for the user's own data, which stays out of
-    links while it is `private`.
-    """
+    scoped: ClassVar[bool] = True
 
-    data: Dataset
-    original: Dataset
-    scaling: Scaling
-    source: str | Recipe | None
-    private: bool = False
-
-    @cached_property
-    def tag(self) -> str:
-        """Stands for points that are not in the address, so that Back and Forward can find them. It tells nothing."""
-        return secrets.token_hex(3)
+    points: Points = setting(source_points(OPENING), SavedPoints(), fit=True, linked=False)
+    pending: Upload | None = setting(None, Maybe(Uploaded()), fit=True, linked=False)
 
     @property
-    def is_edited(self) -> bool:
-        return self.data is not self.original
-
-    @property
-    def is_editable(self) -> bool:
-        return len(self.data) <= MOST_DRAGGED and self.data.features.shape[1] == 2
-
-    @property
-    def caveat(self) -> str | None:
-        """What a page that needs ranks must say first."""
-        if self.data.ordered:
-            return None
-        return (
-            "These classes have no order, so this page takes them as listed, and its verdict means little. "
-            "If they have one, give it under Upload."
-        )
+    def upload(self) -> Upload | None:
+        return self.pending or self.points.upload
 
 
-@dataclass(frozen=True, eq=False)
-class Scene:
-    points: Points
-    settings: Settings = Settings()
+@dataclass(frozen=True)
+class Focus(Part):
+    """`probe` is a clicked place where there is no object. Raising `framing` has the plane framed afresh."""
 
-    @property
-    def hint(self) -> str:
-        """What a preset or a generator shows, unless edits or a kernel may have made that untrue."""
-        points, source = self.points, self.points.source
-        if len(points.data) == 0:
-            return "Choose a rank above the plane, then click to place its objects."
-        if source is None:
-            return (
-                "Your data." if points.scaling.is_identity else "Your data. The model sees both features standardised."
-            )
-        if isinstance(source, str) and self.settings.kernel != "linear":
-            return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
-        if points.is_edited:
-            return "Click an object to have it explained. Undo and Reset take your edits back."
-        return GENERATORS[source.generator].shows if isinstance(source, Recipe) else PRESETS[source].shows
+    scoped: ClassVar[bool] = True
 
-    def with_settings(self, **changes: object) -> "Scene":
-        return replace(self, settings=replace(self.settings, **changes))  # type: ignore[arg-type]
+    selected: int | None = setting(None, Maybe(fields.INDEX), linked=False)
+    probe: tuple[float, float] | None = setting(None, Maybe(Several(COORDINATE, 2)), linked=False)
+    framing: int = setting(0, fields.INDEX, linked=False)
 
-    def with_data(self, data: Dataset) -> "Scene":
-        return replace(self, points=replace(self.points, data=data))
+    def following(self, before: Points, after: Points) -> "Focus":
+        """An index means nothing once objects have come or gone."""
+        if after.lineage != before.lineage:
+            return replace(self, selected=None, probe=None)
+        return replace(self, selected=None) if len(after.data) != len(before.data) else self
 
 
-def source_points(source: str | Recipe) -> Points:
-    data = source.generate() if isinstance(source, Recipe) else PRESETS[source].load()
-    standardize = isinstance(source, str) and PRESETS[source].standardize
-    return Points(data, data, Scaling.learn(data.features, standardize), source)
+@dataclass(frozen=True)
+class Sharing(Part):
+    """The lineages of the user's own points that may be in links. Undo never changes it."""
+
+    lineages: tuple[str, ...] = setting((), Several(Text(), 100), linked=False)
 
 
-def own_points(data: Dataset, standardize: bool, private: bool = True) -> Points:
-    """One feature lies on a line."""
-    if data.features.shape[1] == 1:
-        data = replace(data, features=np.pad(data.features, ((0, 0), (0, 1))), feature_names=(*data.feature_names, ""))
-    return Points(data, data, Scaling.learn(data.features, standardize), None, private)
+def is_shared(state: State, points: Points) -> bool:
+    return not points.is_own or points.lineage in state[Sharing].lineages
 
 
-def preset_scene(name: str = OPENING, settings: Settings | None = None) -> Scene:
-    return Scene(source_points(name), replace(settings or Settings(), C=float(PRESETS[name].C)))
+def with_sharing(state: State, points: Points, shared: bool) -> State:
+    others = tuple(lineage for lineage in state[Sharing].lineages if lineage != points.lineage)
+    return state.put(Sharing((*others[-99:], points.lineage) if shared and points.is_own else others))
+
+
+@dataclass(frozen=True)
+class Sections(Part):
+    """The folded sections that are open. Nothing is computed for the others."""
+
+    open: tuple[str, ...] = setting((), Several(Text(40), 40), linked=False)

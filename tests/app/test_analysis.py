@@ -22,7 +22,8 @@ from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import evaluation
 from ordinal_lab.engine.evaluation import LOGISTIC, MEDIAN, SVM, Plan, analyse, deal
-from ordinal_lab.engine.projection import projected, two_columns
+from ordinal_lab.engine.forms import two_columns
+from ordinal_lab.engine.projection import projected
 from ordinal_lab.engine.saving import predictions_csv, saved_model
 from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.text import csv_bytes
@@ -57,7 +58,7 @@ def test_cross_validation_matches_scikit_learn(balanced):
 
 def test_held_out_rows_shape_neither_the_scaling_nor_C():
     plan, ticks = Plan(choose_C=True, held_out=True), []
-    before = analyse(DATA, plan, lambda: ticks.append(1))
+    before = analyse(DATA, plan, lambda *_: ticks.append(1))
     features = DATA.features.copy()
     features[before.tested[0]] *= 1e4
     after = analyse(replace(DATA, features=features), plan)

@@ -11,16 +11,19 @@ from numpy.testing import assert_allclose
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine import explain
-from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.engine.compared import comparison, comparison_picture
+from ordinal_lab.engine.methods import frame_of, trained_of
+from ordinal_lab.engine.views import fit_picture, staged
+from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.sweep import sweep
-from ordinal_lab.features.compare.ui.results import comparison, comparison_picture
-from ordinal_lab.figures.compare import sweep_figure
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.hosts.streamlit.stage import fit_picture, frame_of, show
+from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import Scene, own_points, preset_scene, source_points
+from tests.app.helpers import (
+    scene,
+)
 from tests.problems import CASES
 
 
@@ -36,8 +39,8 @@ def pieces(figure, role):
 @pytest.mark.parametrize("name", PRESETS)
 @pytest.mark.parametrize("strategy", ["tfm", "ffm", "auto"])
 def test_every_preset_is_drawn_as_its_model(name, strategy):
-    work = Workspace(preset_scene(name).with_settings(strategy=strategy))
-    trained, figure = work.train(), fit_picture(work).figure
+    work = scene(name, strategy=strategy)
+    trained, figure = trained_of(work), fit_picture(work).figure
     json.dumps(figure, allow_nan=False, default=plain)
     assert_allclose(
         [trained.project(line) for line in pieces(figure, "hyperplanes")],
@@ -53,41 +56,41 @@ def test_every_preset_is_drawn_as_its_model(name, strategy):
 
 @pytest.mark.parametrize("name", CASES)
 def test_every_hyperplane_of_a_case_is_in_the_first_view(name):
-    work = Workspace(preset_scene(name))
-    corners = work.train().project(frame_of(work).corners())
-    assert corners.min() < work.train().thresholds.min() <= work.train().thresholds.max() < corners.max()
+    work = scene(name)
+    corners = trained_of(work).project(frame_of(work.points).corners())
+    assert corners.min() < trained_of(work).thresholds.min() <= trained_of(work).thresholds.max() < corners.max()
 
 
 def test_figures_are_valid_plotly():
-    work = Workspace(Scene(source_points(Recipe())).with_settings(layers=frozenset({"test", "margins"})), selected=1)
-    overlaid = Workspace(preset_scene().with_settings(view="overlaid", threshold=1))
+    work = scene(Recipe(), layers=frozenset({"test", "margins"}), selected=1)
+    overlaid = scene(view="overlaid", threshold=1)
     for shown in (fit_picture(work), fit_picture(overlaid), comparison_picture(work), comparison_picture(overlaid)):
         assert len(go.Figure(themed(shown.figure, "dark")).data) == len(shown.figure["data"])
 
 
 def test_a_violators_segment_is_cut_into_allowed_and_excess():
     # The object at 9 must reach f = h₁ − 1 = 0.25, which is x = 0.5; the allowed 1.75 covers 3.5 of the way.
-    figure = fit_picture(Workspace(preset_scene("one_outlier"))).figure
+    figure = fit_picture(scene("one_outlier")).figure
     assert_allclose(list(pieces(figure, "excess")), [[[9, 0], [4, 0]]], atol=1e-12)
     assert_allclose(list(pieces(figure, "allowed")), [[[4, 0], [0.5, 0]]], atol=1e-12)
 
 
 def test_no_direction_is_explained_and_not_drawn():
     data = Dataset(np.ones((5, 2)), np.array([0, 1, 1, 1, 2]), ("a", "b"), ("low", "mid", "high"))
-    shown = fit_picture(Workspace(Scene(own_points(data, True))))
+    shown = fit_picture(scene(own_points(data, True)))
     assert "a = 0" in shown.verdict.headline
     assert "“mid”" in shown.verdict.reason
     assert not [*pieces(shown.figure, "hyperplanes"), *pieces(shown.figure, "direction")]
 
 
 def test_a_solver_limit_keeps_the_points_on_screen():
-    shown = show(Workspace(Scene(source_points(Recipe(size=3000))).with_settings(solver="cvxopt")), fit_picture)
+    shown = staged(scene(Recipe(size=3000), solver="cvxopt"), fit_picture)
     assert "4,000 variables" in shown.verdict.reason
     assert len(shown.figure["data"]) == 4
 
 
 def test_the_sample_of_a_large_scene_favours_violators():
-    trained = Workspace(Scene(source_points(Recipe(size=30_000, n_ranks=5)))).train()
+    trained = trained_of(scene(Recipe(size=30_000, n_ranks=5)))
     shown = drawn(trained.data, trained)
     assert len(shown) == 10_000
     assert 0 < len(trained.fit.diagnosis.violators) < 5_000
@@ -106,7 +109,7 @@ def test_the_sample_of_a_large_scene_favours_violators():
     ],
 )
 def test_verdicts(name, strategy, words):
-    assert words in explain.verdict(Workspace(preset_scene(name)).train(strategy)).reason
+    assert words in explain.verdict(trained_of(scene(name), strategy)).reason
 
 
 @pytest.mark.parametrize(
@@ -120,7 +123,7 @@ def test_verdicts(name, strategy, words):
     ],
 )
 def test_comparisons(name, words):
-    assert words in comparison(Workspace(preset_scene(name))).verdict().reason
+    assert words in comparison(scene(name)).verdict().reason
 
 
 def test_no_comparison_claims_a_difference_of_zero():
@@ -128,7 +131,7 @@ def test_no_comparison_claims_a_difference_of_zero():
     for seed in range(150):
         rng = np.random.RandomState(seed)
         data = Dataset(rng.randint(5, size=(7, 2)) * [1.0, seed % 2], np.arange(7) % 3, ("x", "y"), ("a", "b", "c"))
-        reasons.append(comparison(Workspace(Scene(own_points(data, False)))).verdict().reason)
+        reasons.append(comparison(scene(own_points(data, False))).verdict().reason)
     claims = " ".join(reason for reason in reasons if reason.startswith("TFM is not FFM"))
     assert " 0.0°" not in claims
     assert "on 0 of" not in claims
@@ -136,14 +139,14 @@ def test_no_comparison_claims_a_difference_of_zero():
 
 
 def test_an_objects_summary_names_the_line_that_fails():
-    summary = explain.object_summary(Workspace(preset_scene()).train(), 16)
+    summary = explain.object_summary(trained_of(scene()), 16)
     assert summary.endswith("0.94 at h₁. It breaks Theorem 3, as all of its rank do, because h₂ and h₃ are reversed.")
-    summary = explain.object_summary(Workspace(preset_scene("one_outlier")).train(), 2)
+    summary = explain.object_summary(trained_of(scene("one_outlier")), 2)
     assert summary.endswith("4.25 at h₁. At h₁, Theorem 3 allows only 1.75, the distance to h₂.")
 
 
 def test_the_shaded_region_is_where_predictions_differ():
-    work = Workspace(preset_scene().with_settings(view="overlaid"))
+    work = scene(view="overlaid")
     pair, shaded = comparison(work), list(pieces(comparison_picture(work).figure, "differ-region"))
     probes = np.random.RandomState(0).uniform(0, 5, (2000, 2))
     inside = np.zeros(len(probes), dtype=bool)
@@ -154,8 +157,8 @@ def test_the_shaded_region_is_where_predictions_differ():
 
 
 def test_the_opening_scene_passes_through_all_three_verdicts():
-    scene = preset_scene()
-    swept = sweep(scene.points, replace(scene.settings, solver="cvxopt"))
+    work = scene()
+    swept = sweep(work.points.data, work.points.scaling, replace(work.settings, solver="cvxopt"))
     assert [swept.verdicts[swept.values.tolist().index(C)] for C in (1, 10, 50)] == [
         "disordered",
         "violated",
@@ -166,8 +169,8 @@ def test_the_opening_scene_passes_through_all_three_verdicts():
 
 @pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
 def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
-    scene = preset_scene(name)
-    swept = sweep(scene.points, scene.settings)
+    work = scene(name)
+    swept = sweep(work.points.data, work.points.scaling, work.settings)
     figure = sweep_figure(swept, 1.0)
     assert swept.changes
     for C in [turn * factor for turn, _ in swept.changes for factor in (0.995, 1.005)]:
@@ -177,17 +180,17 @@ def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
             for box in pieces({"data": [trace]}, "verdict")
             if box[:, 0].min() < C < box[:, 0].max()
         ]
-        assert shading == [Workspace(scene.with_settings(C=C)).train().fit.diagnosis.verdict]
+        assert shading == [trained_of(scene(name, C=C)).fit.diagnosis.verdict]
 
 
 def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
-    trained = Workspace(preset_scene()).train()
+    trained = trained_of(scene())
     assert explain.verdict(trained).reason.endswith("all of “fair” and “excellent” violators.")
     assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
 
 
 def test_a_comparison_explains_the_selected_object():
-    pair = comparison(Workspace(preset_scene("one_outlier")))
+    pair = comparison(scene("one_outlier"))
     # At x = 0 the score is 0: clear of TFM's margin at 1.25 − 1, and on FFM's at 1 − 1.
     assert pair.object_summary(0) == (
         "Object 0 is rank 0. TFM predicts rank 0, and does not need it. FFM predicts rank 0, and has it on a margin."

@@ -6,12 +6,16 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from ordinal_lab.features.multiclass.coding import matrix_of, spelled
-from ordinal_lab.features.ranking.presets import PRESETS
-from ordinal_lab.features.ranking.search import Choices, Search
+from ordinal_lab.features.multiclass.settings import Classifier
+from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.sequences.corpus import bio_file, built_in
-from ordinal_lab.features.sequences.state import Tagging
-from ordinal_lab.state import link
+from ordinal_lab.features.sequences.page import Tagging
+from ordinal_lab.state.presets import SEARCHES
 from ordinal_lab.state.scene import Settings
+from tests.app.helpers import (
+    from_link,
+    opened,
+)
 from tests.problems import ROOT
 
 LINKS = {
@@ -25,24 +29,22 @@ def digest(text):
 
 
 def test_the_multiclass_link_opens_whole():
-    scene, notices = link.from_query(LINKS["/multiclass"])
+    state, notices = from_link(LINKS["/multiclass"])
     own = {"code": "pp0.n0p.0nn", "code_seed": 4, "decoding": "hamming", "intercept": False, "beside": "twin"}
-    assert (scene.settings, notices) == (Settings(C=2, classifier="joint", column=2, **own), [])
-    assert matrix_of(scene.settings, 3).tolist() == [[1, 1, 0], [-1, 0, 1], [0, -1, -1]]
+    assert (state[Settings], state[Classifier], notices) == (Settings(C=2), Classifier("joint", column=2, **own), [])
+    assert matrix_of(state[Classifier], 3).tolist() == [[1, 1, 0], [-1, 0, 1], [0, -1, -1]]
 
 
 def test_the_sequences_link_opens_whole():
-    tagging = Tagging()
-    tagging.follow(LINKS["/sequences"])
-    assert (tagging.sentence, tagging.margin, tagging.C, tagging.notices) == ("A “kernel” & more?", "unit", 30, [])
+    work = opened("sequences", **LINKS["/sequences"])
+    assert (work.context()[Tagging], work.notices) == (Tagging("A “kernel” & more?", "unit", 30), ())
 
 
 def test_the_ranking_link_opens_whole():
-    search = Search.opening()
-    search.follow(LINKS["/ranking"])
-    data = search.scene.points.data
-    assert (search.choices, search.notices) == (Choices("points", "ffm", 0.2, True, (5, 3, 0.5), True, 0.5, 2), [])
-    assert (search.preset, data.query_names, data.queries.tolist()) == (
+    work = opened("ranking", **LINKS["/ranking"])
+    search, data = work.context(), work.context().points.data
+    assert (search[Choices], work.notices) == (Choices("points", "ffm", 0.2, True, (5, 3, 0.5), True, 0.5, 2), ())
+    assert (search.points.source, data.query_names, data.queries.tolist()) == (
         "top",
         ("one search", "query 2"),
         [0] * 7 + [1] * 2,
@@ -60,13 +62,14 @@ def test_the_ranking_link_opens_whole():
     ],
 )
 def test_named_codes_never_change(name, expected):
-    assert spelled(matrix_of(Settings(code=name, code_seed=3), 5)) == expected
+    assert spelled(matrix_of(Classifier(code=name, code_seed=3), 5)) == expected
 
 
 def test_the_corpus_and_the_searches_never_change():
-    searches = {
-        name: digest(repr([p.data.features.tolist(), p.data.ranks.tolist(), p.data.queries.tolist(), p.C, p.costs]))
-        for name, p in PRESETS.items()
-    }
+    searches = {}
+    for name, preset in SEARCHES.items():
+        data, costs = preset.load(), tuple(map(int, preset.settings.get("costs", ())))
+        content = [data.features.tolist(), data.ranks.tolist(), data.queries.tolist(), preset.settings.get("C", 1.0)]
+        searches[name] = digest(repr([*content, costs]))
     assert searches == {"queries": "1c1e946516d7", "top": "6ada8d9aebe2", "sizes": "de5af207c99e"}
     assert digest(bio_file(built_in())) == "a4937f63573b"

@@ -8,12 +8,14 @@ from numpy.testing import assert_allclose
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.data.saved_model import SavedModel
+from ordinal_lab.engine.compared import METHOD, comparison, comparison_picture
+from ordinal_lab.engine.methods import model_of, trained_of
 from ordinal_lab.engine.saving import scene_model
-from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.compare.ui.results import comparison, comparison_picture
+from ordinal_lab.engine.views import fit_picture, staged
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.hosts.streamlit.stage import fit_picture, show
-from ordinal_lab.state.scene import METHODS, Scene, preset_scene, source_points
+from tests.app.helpers import (
+    scene,
+)
 
 
 def coordinates(trace):
@@ -23,10 +25,8 @@ def coordinates(trace):
 
 @pytest.mark.parametrize("kernel", ["rbf", "poly"])
 def test_curves_follow_the_thresholds_and_the_model_file_predicts_alike(kernel):
-    work = Workspace(
-        Scene(source_points(Recipe("rings", 80, 3, 0.1))).with_settings(kernel=kernel, strategy="auto", C=10)
-    )
-    trained, figure = work.train(), fit_picture(work).figure
+    work = scene(Recipe("rings", 80, 3, 0.1), kernel=kernel, strategy="auto", C=10)
+    trained, figure = trained_of(work), fit_picture(work).figure
     assert (trained.predicted == trained.data.ranks).mean() > 0.95
     curve = coordinates(next(trace for trace in figure["data"] if trace["meta"]["role"] == "hyperplanes"))
     assert (
@@ -39,10 +39,10 @@ def test_curves_follow_the_thresholds_and_the_model_file_predicts_alike(kernel):
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 @pytest.mark.parametrize("view", ["side", "overlaid"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", METHOD.names)
 def test_every_method_can_stand_on_either_side(method, view, kernel):
     for sides in ({"left": method}, {"right": method}, {"left": method, "right": method}):
-        work = Workspace(preset_scene().with_settings(view=view, kernel=kernel, threshold=2, **sides))
+        work = scene(view=view, kernel=kernel, threshold=2, **sides)
         shown = comparison_picture(work)
         json.dumps(shown.figure, allow_nan=False, default=plain)
         assert sum(trace["meta"]["role"] == "hyperplanes" for trace in shown.figure["data"]) == 2
@@ -50,18 +50,17 @@ def test_every_method_can_stand_on_either_side(method, view, kernel):
 
 
 def test_the_page_says_why_sum_of_margins_fails():
-    scene = Scene(source_points(Recipe())).with_settings(left="margins")
     for C, words in ((0.01, "unbounded"), (5, "a = 0")):
-        assert words in show(Workspace(scene.with_settings(margins_C=C)), comparison_picture).verdict.reason
+        assert words in staged(scene(Recipe(), left="margins", margins_C=C), comparison_picture).verdict.reason
 
 
 def test_prank_steps_one_correction_at_a_time():
-    scene = preset_scene().with_settings(left="prank")
-    before, after = (Workspace(scene.with_settings(step=step)).train("prank") for step in (4, 5))
-    centre = after.fit.rule.centre
-    gained = after.fit.rule.direction - before.fit.rule.direction
+    before, after = (model_of(scene(step=step), "prank") for step in (4, 5))
+    centre = after.rule.centre
+    gained = after.rule.direction - before.rule.direction
     moved = before.thresholds - after.thresholds + gained @ centre
-    assert before.predicted[after.corrected] != scene.points.data.ranks[after.corrected]
+    assert before.predicted[after.corrected] != after.data.ranks[after.corrected]
     assert set(np.abs(moved).round(9)) <= {0, 1}
-    assert_allclose(gained, moved.sum() * (scene.points.data.features[after.corrected] - centre))
+    assert_allclose(gained, moved.sum() * (after.data.features[after.corrected] - centre))
     assert after.remark.startswith("Correction 5 of")
+    assert not hasattr(after, "fit")  # it is no optimum, so it has no certificate

@@ -2,7 +2,6 @@
 
 import json
 import random
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,22 +12,27 @@ from ordinal_core import ECOC, MulticlassSVM
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.multiclass.codes import CODES, DECODINGS
 from ordinal_lab.engine.evaluation import deal
-from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.features.multiclass import coding, rivals, training
+from ordinal_lab.features.multiclass.page import picture
 from ordinal_lab.features.multiclass.regions import borders, regions
-from ordinal_lab.features.multiclass.ui.results import picture
+from ordinal_lab.features.multiclass.settings import BESIDE, CLASSIFIERS, Classifier
 from ordinal_lab.figures.geometry import BEYOND
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.hosts.streamlit.stage import frame_of
-from ordinal_lab.state import link
+from ordinal_lab.state.points import source_points
 from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import BESIDE, CLASSIFIERS, Scene, Settings, source_points
+from tests.app.helpers import (
+    from_link,
+    opened,
+    scene,
+    send,
+)
 
 SMALL = [name for name in PRESETS if name not in ("tips", "diabetes")]
 
 
 def workspace(source="crossing", **settings):
-    return Workspace(Scene(source_points(source), Settings(**settings)))
+    return scene(source, **{"C": 1.0} | settings)
 
 
 def turns(outline, points):
@@ -42,7 +46,7 @@ def test_the_drawn_regions_are_the_predictions_and_tile_the_plane(seed):
     source = SMALL[seed % len(SMALL)] if seed % 2 else Recipe(list(GENERATORS)[seed % 7], 40, 2 + seed % 5, 0.3, seed)
     kind, decoding = ("ecoc", "joint", "cs")[seed // 3 % 3], DECODINGS[seed % 3]
     work = workspace(source, classifier=kind, code=CODES[seed // 2 % 4], decoding=decoding, intercept=seed % 11 > 0)
-    model, frame = training.chosen_model(work), frame_of(work)
+    model, frame = training.chosen_model(work), frame_of(work.points)
     found = regions(model, frame)
     points = frame.low + np.random.RandomState(0).uniform(-0.5, 1.5, (400, 2)) * (frame.high - frame.low)
     inside = np.array([(turns(region.outline, points) >= -1e-12).all(axis=1) for region in found])
@@ -99,18 +103,15 @@ def test_the_verdict_says_what_is_shown(settings, headline, words):
 
 @pytest.mark.parametrize("seed", range(25))
 def test_any_run_of_edits_leaves_a_picture(seed):
-    rng, work = random.Random(seed), workspace(SMALL[seed % len(SMALL)])
+    rng, work = random.Random(seed), opened("multiclass", preset=SMALL[seed % len(SMALL)], C="1")
     for _ in range(12):
         kind = rng.choice(["add", "add", "remove", "rank", "probe", "clear", "undo", "new rank"])
         index = 0 if kind in ("remove", "rank") else None
         work.handle({"type": kind, "index": index, "rank": rng.randrange(3), "x": rng.randrange(3), "y": 0})
         choices = {"classifier": CLASSIFIERS, "code": CODES, "decoding": DECODINGS, "beside": BESIDE}
-        work.set(
-            **{name: rng.choice(list(values)) for name, values in choices.items()},
-            column=rng.randrange(3),
-            intercept=rng.random() < 0.8,
-        )
-        shown = picture(work)
+        for name, values in (choices | {"column": range(3), "intercept": [True] * 4 + [False]}).items():
+            send(work, name, rng.choice(list(values)))
+        shown = work.refresh()
         assert json.dumps(shown.figure, allow_nan=False, default=plain)
         assert shown.verdict.headline not in ("Cannot train", "Not certified", "Rounding")
 
@@ -131,14 +132,16 @@ def test_edits_to_the_matrix():
 
 @pytest.mark.parametrize("code", ["pn", "pn.p", "px.np", "p" * 81 + "." + "n" * 81, ".", ""])
 def test_a_bad_matrix_in_a_link_gives_a_notice(code):
-    scene, notices = link.from_query({"code": code})
-    assert (scene.settings.code, len(notices)) == ("ovo", 1)
+    state, notices = from_link({"code": code})
+    assert (state[Classifier].code, len(notices)) == ("ovo", 1)
 
 
 def test_the_held_out_comparison_is_cross_validation_on_shared_folds():
     points = source_points(Recipe("bent", 45, 3, 0.8))
     data, ticks = points.data, []
-    entries = {entry.name: entry for entry in rivals.held_out(data, points.scaling, Settings(), ticks.append)}
+    entries = {
+        entry.name: entry for entry in rivals.held_out(data, data, points.scaling, Classifier(), 1.0, ticks.append)
+    }
     assert (len(entries), ticks[-1], {entry.fault for entry in entries.values()}) == (9, 1, {None})
     for name, model in (("Naive Bayes", GaussianNB()), ("Crammer–Singer", MulticlassSVM())):
         predicted = cross_val_predict(model, data.features, data.ranks, cv=PredefinedSplit(deal(data.ranks, 5)))
@@ -147,6 +150,6 @@ def test_the_held_out_comparison_is_cross_validation_on_shared_folds():
 
 def test_a_typed_matrix_stays_in_force_when_a_fold_lacks_a_class():
     points = source_points("disorder")
-    entries = rivals.held_out(points.data, points.scaling, replace(Settings(), code="pp.np.nn"), lambda _: None)
+    entries = rivals.held_out(points.data, points.data, points.scaling, Classifier(code="pp.np.nn"), 1.0)
     typed = [entry for entry in entries if "your code" in entry.name]
     assert [entry.fault for entry in typed] == [None, None]

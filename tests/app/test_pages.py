@@ -6,8 +6,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from ordinal_core.data.generators import GENERATORS
+from ordinal_lab.engine.compared import METHOD
 from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import METHODS
+from tests.app.helpers import opened
 from tests.problems import ROOT
 
 VALUES = {
@@ -17,8 +18,8 @@ VALUES = {
     "gamma": ["0", "0", "1e-300", "1000000"],
     "degree": ["1", "10"],
     "solver": ["auto", "auto", "cvxopt"],
-    "left": METHODS,
-    "right": METHODS,
+    "left": list(METHOD.names),
+    "right": list(METHOD.names),
     "view": ["side", "overlaid"],
     "threshold": ["0", "1", "40"],
     "margins_C": ["0", "0.001", "1000000"],
@@ -61,8 +62,7 @@ def test_a_bad_lesson_link_gives_a_notice_and_a_first_step(query):
 
 
 def test_the_scene_stays_in_the_address_on_a_lesson():
-    app = run("lessons", {"lesson": "dual", "preset": "disorder"})
-    assert dict(app.query_params).keys() >= {"lesson", "part", "preset"}
+    assert opened("lessons", lesson="dual", preset="disorder").address().keys() >= {"lesson", "part", "preset"}
 
 
 BEYOND = {
@@ -105,6 +105,6 @@ def test_any_link_gives_a_page_beyond_ranks(seed, page):
 
 @pytest.mark.parametrize(("page", "own"), [("ranking", "pair_C"), ("sequences", "chain_C")])
 def test_a_page_with_its_own_data_takes_a_lone_C_and_leaves_the_scenes(page, own):
-    alone, beside = (run(page, query).query_params for query in ({"C": "30"}, {"C": "30", "preset": "disorder"}))
+    alone, beside = (opened(page, **query).address() for query in ({"C": "30"}, {"C": "30", "preset": "disorder"}))
     assert ("30" in alone[own], "C" in alone) == (True, False)
     assert ("30" in beside["C"], "30" in beside[own], "disorder" in beside["preset"]) == (True, False, True)

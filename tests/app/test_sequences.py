@@ -1,5 +1,7 @@
 """The sequences page's logic."""
 
+import pickle
+
 import pytest
 
 from ordinal_core import ChainSVM
@@ -7,17 +9,27 @@ from ordinal_core.data.tagged import parse_corpus
 from ordinal_core.structured.mentions import tally
 from ordinal_lab.features.sequences.corpus import bio_file, built_in, split
 from ordinal_lab.features.sequences.explain import verdict
-from ordinal_lab.features.sequences.state import OPENING, Tagging
+from ordinal_lab.features.sequences.page import OPENING, Corpora, Tagging, material_of, run_of
+from ordinal_lab.features.sequences.run import read_material, train
 from ordinal_lab.features.sequences.tagger import Reading
+from tests.app.helpers import (
+    ManualRunner,
+    opened,
+    send,
+    upload,
+)
 
 OWN = b"don't\tO\n3.5\tB-x\n\n" * 3 + b"it\tO\n\n" * 3
 
 
 @pytest.fixture(scope="module")
 def run():
-    run = Tagging().run
-    run.advance(600)
-    return run
+    return run_of(opened("sequences").context())
+
+
+@pytest.fixture(scope="module")
+def tagger(run):
+    return read_material(None, None).tagger(run.weights)
 
 
 def test_the_corpus_reads_back_and_its_held_out_sentences_are_new():
@@ -27,55 +39,69 @@ def test_the_corpus_reads_back_and_its_held_out_sentences_are_new():
     assert (len(seen) + len(unseen), set(seen.words) & set(unseen.words)) == (len(corpus), set())
 
 
-def test_the_page_trains_the_librarys_model_and_it_generalises(run):
+def test_the_page_trains_the_librarys_model_and_it_generalises(run, tagger):
     seen, unseen = split(built_in())
     model = ChainSVM(100, tol=0.001).fit(seen.words, seen.tags)
-    assert (run.has_converged, run.progress) == (True, 1)
-    assert run.learner.history[-1].objective == pytest.approx(model.objective_, rel=0.001)
-    assert tally(unseen.tags, run.tagger.tag(run.material.tested)).f1 > 0.7
+    assert run.has_converged
+    assert run.history[-1].objective == pytest.approx(model.objective_, rel=0.001)
+    assert tally(unseen.tags, tagger.tag(read_material(None, None).tested)).f1 > 0.7
 
 
 @pytest.mark.parametrize("asked", [None, (0, 0), (3, 0), (4, 2), (9, 1)])
-def test_the_listed_weights_add_up_to_the_lead(run, asked):
-    reading = Reading(run.tagger, run.tagger.words_of(OPENING), asked)
+def test_the_listed_weights_add_up_to_the_lead(tagger, asked):
+    reading = Reading(tagger, tagger.words_of(OPENING), asked)
     assert sum(reason.best - reason.rival for reason in reading.reasons()) == pytest.approx(reading.lead)
-    assert reading.lead >= Reading(run.tagger, reading.words).lead > 0
+    assert reading.lead >= Reading(tagger, reading.words).lead > 0
     if asked:
         token, tag = asked
         assert (reading.rival[token] == tag) != (reading.best[token] == tag)
 
 
-def test_the_opening_sentence_has_a_term_that_the_corpus_lacks(run):
-    found = verdict(Reading(run.tagger, run.tagger.words_of(OPENING)))
+def test_the_opening_sentence_has_a_term_that_the_corpus_lacks(tagger):
+    found = verdict(Reading(tagger, tagger.words_of(OPENING)))
     assert found.reason.startswith("“sparse kernel machine” and “logistic regression”.")
     assert "sparse\tB\nkernel" not in bio_file(built_in())
 
 
-def test_a_stopped_run_stands_still_and_can_go_on():
-    run = Tagging().run
-    run.learner.step()
-    run.stopped = True
-    run.advance(600)
-    assert len(run.learner.history) == 1
-    run.stopped = False
-    run.advance(600)
-    assert run.has_converged
+def test_a_run_goes_on_from_any_round_to_the_same_weights(run):
+    material, rounds = read_material(None, None), []
+    train(material, 100, "hamming", lambda share, text, partial: rounds.append(pickle.dumps(partial)))
+    resumed = train(material, 100, "hamming", earlier=pickle.loads(rounds[3]))
+    assert (resumed.history, resumed.weights.tolist()) == (run.history, run.weights.tolist())
 
 
 def test_an_upload_stays_out_of_the_link_and_a_refused_one_changes_nothing():
-    tagging = Tagging(uploading=True)
-    tagging.open("train", "own.tsv", OWN)
-    material = tagging.material
-    assert tagging.to_query() == {"margin": "hamming", "chain_C": "10", "corpus": "unlinked"}
-    assert tagging.run.tagger.words_of("Don't won't 3.5") == ["Don't", "won", "'", "t", "3.5"]
-    tagging.open("train", "none.tsv", b"a\tO\n\nb\tO\n")
-    tagging.open("test", "table.csv", b"x,y\n1,2\n")
-    assert (tagging.material, len(tagging.notices), "only the tag 'O'" in tagging.notices[0]) == (material, 2, True)
-    tagging.open("test", "test.tsv", OWN)
-    tagging.open("train", "again.tsv", OWN)
-    run = tagging.run
-    assert list(tagging.files) == ["train"]
-    tagging.switch(uploading=False)
-    assert (tagging.sentence, tagging.run.C) == (OPENING, 100)
-    tagging.switch(uploading=True)
-    assert tagging.run is run
+    work = opened("sequences")
+    context = upload(work, "train", "own.tsv", OWN)
+    assert work.address() == {"margin": "hamming", "chain_C": "10", "corpus": "unlinked"}
+    words = material_of(context).tagger(run_of(context).weights).words_of("Don't won't 3.5")
+    assert words == ["Don't", "won", "'", "t", "3.5"]
+    assert upload(work, "train", "none.tsv", b"a\tO\n\nb\tO\n")[Corpora] is context[Corpora]
+    assert "only the tag 'O'" in work.refusal.text
+    assert upload(work, "test", "table.csv", b"x,y\n1,2\n")[Corpora] is context[Corpora]
+    assert "was not opened" in work.refusal.text
+
+
+def test_a_test_file_ends_when_it_is_removed_or_the_training_file_changes():
+    work = opened("sequences")
+    upload(work, "train", "own.tsv", OWN)
+    for end in (lambda: send(work, "test", None), lambda: upload(work, "train", "again.tsv", OWN)):
+        assert len(material_of(upload(work, "test", "test.tsv", OWN)).unseen) == 6
+        assert len(material_of(end()).unseen) == 1
+
+
+def test_each_corpus_keeps_its_sentence_and_its_run_while_the_other_is_shown():
+    work = opened("sequences")
+    upload(work, "train", "own.tsv", OWN)
+    own = send(work, "chain_C", 30)
+    run = run_of(own)
+    assert send(work, "uploading", False)[Tagging] == Tagging(OPENING, "hamming", 100)
+    assert run_of(send(work, "uploading", True)) is run
+    assert work.context()[Tagging] == own[Tagging]
+
+
+def test_a_links_notice_outlasts_the_training():
+    runner = ManualRunner()
+    work = opened("sequences", runner, margin="wide")
+    runner.drain(work)
+    assert (runner.submitted, "margin must be" in work.notices[0]) == (["Training the tagger"], True)

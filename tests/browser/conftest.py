@@ -23,9 +23,9 @@ def new_tab(browser, server):
     """Opens tabs, each in a browser context of its own. None may crash or reach outside."""
     tabs = []
 
-    def make(path="/", url=server.url, **options):
+    def make(path="/", url=server.url, jobs=True, **options):
         tabs.append(Tab(browser, url, **options))
-        return tabs[-1].open(path)
+        return tabs[-1].open(path, jobs)
 
     yield make
     for tab in tabs:

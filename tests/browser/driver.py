@@ -10,6 +10,24 @@ from benchmarks.harness import VIEWPORT, object_pixel
 expect.set_options(timeout=30_000)
 PLOT = "document.querySelector('.st-key-picture .ol-plot')"
 
+# Streamlit and the stage are both at rest, no job runs, and every chart is drawn, for three frames in a row.
+SETTLED = """async (states) => {
+  const isSettled = () => document.querySelector("[data-test-script-state=notRunning]")
+    && states.includes(document.querySelector(".ol-status")?.dataset.state)
+    && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
+    && [...document.querySelectorAll(".st-key-picture, .ol-chart")].every((each) => each.querySelector(".main-svg"));
+  const end = performance.now() + 30000;
+  for (let calm = 0; calm < 3; calm = isSettled() ? calm + 1 : 0) {
+    if (performance.now() > end) throw new Error("The page did not settle.");
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  }
+}"""
+
+
+def keyed(key):
+    """The selector of a Streamlit element, whose key may end in a random part."""
+    return f':is(.st-key-{key}, [class*="st-key-{key}--"])'
+
 
 class Tab:
     def __init__(self, browser, url, **options):
@@ -20,35 +38,44 @@ class Tab:
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         context.route(lambda address: address.startswith("http") and not address.startswith(url), self._refuse)
         self.verdict = self.page.locator(".st-key-picture .ol-message")
+        self.status = self.page.locator(".ol-status")
+        self.sidebar = self.page.locator("[data-testid=stSidebar]")
         self.main = self.page.locator("[data-testid=stMain]")
 
     def _refuse(self, route):
         self.faults.append(f"outside request: {route.request.url}")
         route.abort()
 
-    def open(self, path):
+    def open(self, path, jobs=True):
         self.page.goto(path if path.startswith("http") else self.url + path)
-        self.page.wait_for_selector(".st-key-table-file" if "/data" in path else ".ol-plot .main-svg")
+        return self.settle(jobs)
+
+    def reload(self):
+        self.page.reload()
         return self.settle()
 
-    def settle(self):
-        """Wait until the server has been idle for a moment."""
-        quiet = 0
-        while quiet < 4:
-            self.page.wait_for_timeout(80)
-            quiet = quiet + 1 if self.page.locator("[data-test-script-state=notRunning]").count() else 0
+    def widget(self, key):
+        return self.page.locator(keyed(key))
+
+    def settle(self, jobs=True):
+        """Wait until the page has caught up with all that was done to it, and with `jobs` until they have ended."""
+        self.page.evaluate(SETTLED, ["idle"] if jobs else ["idle", "working"])
         return self
 
-    def press(self, name, role="button"):
+    def press(self, name, role="button", jobs=True):
         self.page.get_by_role(role, name=name, exact=True).first.click()
+        return self.settle(jobs)
+
+    def unfold(self, title):
+        self.page.locator("summary", has_text=title).click()
         return self.settle()
 
     def pick(self, key, option):
-        self.page.locator(f".st-key-{key}").get_by_text(option, exact=True).click()
+        self.widget(key).get_by_text(option, exact=True).click()
         return self.settle()
 
     def choose(self, key, option):
-        box = self.page.locator(f".st-key-{key} input")
+        box = self.page.locator(f"{keyed(key)} input")
         box.click()
         box.fill(option[:40])
         self.page.get_by_role("option", name=option, exact=True).click()
@@ -56,15 +83,18 @@ class Tab:
             self.page.keyboard.press("Escape")
         return self.settle()
 
-    def upload(self, key, name, content):
+    def upload(self, key, name, content, jobs=True):
         content = content.encode() if isinstance(content, str) else content
+        own = next(name for name in self.widget(key).get_attribute("class").split() if name.startswith("st-key-"))
         with self.page.expect_response(
             lambda response: "upload_file" in response.url and response.request.method == "PUT"
         ):
-            self.page.locator(f".st-key-{key} input[type=file]").set_input_files(
+            self.page.locator(f"{keyed(key)} input[type=file]").set_input_files(
                 {"name": name, "mimeType": "application/octet-stream", "buffer": content}
             )
-        return self.settle()
+        # A new, empty uploader takes its place once the server has the file.
+        expect(self.page.locator(f".{own}")).to_have_count(0)
+        return self.settle(jobs)
 
     def download(self, name):
         with self.page.expect_download() as started:

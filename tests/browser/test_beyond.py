@@ -7,8 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ordinal_core import ECOC, RankingSVM
-from ordinal_lab.features.ranking.presets import PRESETS as SEARCHES
-from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.presets import PRESETS, SEARCHES
 
 LATTICE = "document.querySelector('.st-key-lattice .ol-plot')"
 ODD = "<b>$a$</b> *x*"
@@ -28,7 +27,7 @@ def test_edit_the_code_decode_a_point_and_share_it(new_tab):
     tab = new_tab("/multiclass").pick("classifier", "ECOC").pick("code", "hierarchy")
     tab.press("poor, column 2: −1")
     expect(tab.verdict).to_contain_text("Column 2 has no −1")
-    expect(tab.press("Undo the last change to the matrix").verdict).to_contain_text("ECOC (hierarchy)")
+    expect(tab.press("Undo the last change").verdict).to_contain_text("ECOC (hierarchy)")
     tab.press("poor, column 2: −1").press("poor, column 2: 0").press("fair, column 2: +1")
     expect(tab.verdict).to_contain_text("ECOC (your code)")
 
@@ -61,26 +60,26 @@ def test_joint_one_vs_rest_stays_crammer_singer_through_a_drag(new_tab):
 def test_classes_with_no_order_need_none(new_tab):
     tab = new_tab("/multiclass?classifier=ecoc").pick("source", "Upload")
     rows = "".join(f"{i % 3 * 4 + i / 20},{i % 2},{('cat', ODD, 'fox')[i % 3]}\n" for i in range(18))
-    tab.upload("table-file", "pets.csv", f"x,y,kind\n{rows}")
+    tab.upload("upload-file", "pets.csv", f"x,y,kind\n{rows}")
     expect(tab.verdict).to_contain_text("0 of 18 objects wrong")
     expect(tab.page.locator(".ol-matrix")).to_contain_text(ODD)
-    expect(tab.page.locator(".st-key-beside")).not_to_contain_text("FFM")
+    expect(tab.widget("beside")).not_to_contain_text("FFM")
     expect(tab.press("Playground", "link").main).to_contain_text("These classes have no order")
 
 
-@pytest.mark.parametrize(
-    ("route", "key"), [("/", "table-file"), ("/multiclass", "table-file"), ("/ranking", "documents-file")]
-)
-def test_edits_to_an_upload_outlive_a_look_at_the_presets_and_a_change_of_scaling(new_tab, route, key):
+@pytest.mark.parametrize("route", ["/", "/multiclass", "/ranking"])
+def test_edits_to_an_upload_outlive_a_look_at_the_presets_and_a_change_of_scaling(new_tab, route):
     rows = "".join(f"q,{i + 0.5},{i * i % 5},{i // 3}\n" for i in range(9))
-    tab = new_tab(route).pick("source", "Upload").upload(key, "own.csv", f"query,x,y,grade\n{rows}")
+    tab = new_tab(route).pick("source", "Upload").upload("upload-file", "own.csv", f"query,x,y,grade\n{rows}")
     tab.drag(0, 1.5, 3.0)
     edited = tab.drawn("objects")
     assert edited[0] == pytest.approx([1.5, 3.0], abs=0.1)
     assert len(tab.pick("source", "Preset").drawn("objects")) > 9
     assert len(tab.drawn("selected")) == 0
-    tab.pick("source", "Upload").pick("standardize", "Standardise the features")
+    tab.pick("source", "Upload").pick("upload-standardize", "Standardise the features")
     assert tab.drawn("objects").tolist() == edited.tolist()
+    assert tab.press("Undo").drawn("objects").tolist() == edited.tolist()
+    expect(tab.widget("upload-standardize").locator("input")).to_be_checked()
     assert len(tab.press("Undo").drawn("objects")) > 9
 
 
@@ -105,27 +104,27 @@ def test_type_a_sentence_and_ask_why_not(new_tab):
 
 def test_upload_a_corpus_and_keep_it_after_a_refusal(new_tab):
     tab = new_tab("/sequences").pick("corpus", "Upload")
-    tab.upload("corpus-train", "own.tsv", "the\tO\n<b>$a$</b>\tB-<i>k\nrises\tO\n\nit\tO\nfalls\tO\n\n" * 5)
+    tab.upload("train-file", "own.tsv", "the\tO\n<b>$a$</b>\tB-<i>k\nrises\tO\n\nit\tO\nfalls\tO\n\n" * 5)
     expect(tab.main).to_contain_text("Trained on 8 sentences")
     expect(tab.page.locator(".ol-sentence mark")).to_have_text(["<b>$a$</b><i>k"])
     expect(tab.page.locator(".st-key-lattice .ol-plot")).to_contain_text("<b>$a$</b>")
-    tab.upload("corpus-train", "photo.tsv", b"\x89PNG\r\n" + bytes(99))
+    tab.upload("train-file", "photo.tsv", b"\x89PNG\r\n" + bytes(99))
     expect(tab.main).to_contain_text("is a picture")
     expect(tab.main).to_contain_text("Trained on 8 sentences")
     assert "rises" not in tab.page.url
 
 
 def test_tau_changes_the_list_and_a_drag_refits(new_tab):
-    tab = new_tab("/ranking").pick("search-preset", "τ: errors at the top")
+    tab = new_tab("/ranking").pick("preset", "τ: errors at the top")
     chips = tab.page.locator(".ol-lists .chip")
     expect(chips).to_have_text(["p", "d1", "p", "n", "n", "n", "n"])
-    tab.pick("ranking-tau", "τ: weigh pairs by grade")
+    tab.pick("tau", "τ: weigh pairs by grade")
     expect(chips).to_have_text(["d", "p", "n", "p1", "n", "n", "n"])
 
     tab.drag(1, 3.0, 4.2, drop=False)
     expect(tab.verdict).to_contain_text("none of 14 pairs")
     tab.page.mouse.up()
-    other, data = new_tab(tab.settle().page.url), SEARCHES["top"].data
+    other, data = new_tab(tab.settle().page.url), SEARCHES["top"].load()
     X = data.features.copy()
     X[1] = tab.drawn("selected")
     w = RankingSVM(0.3, {(2, 1): 5, (2, 0): 5}).fit(X, data.ranks).coef_
@@ -147,18 +146,18 @@ def test_upload_letor_and_test_files_and_survive_too_many_pairs(new_tab):
     lines = [f"{y[i]} qid:{qid[i]} " + " ".join(f"{j + 1}:{X[i, j]}" for j in range(4)) + "\n" for i in range(60)]
     model = RankingSVM().fit(X[:45], y[:45], qid[:45])
 
-    tab = new_tab("/ranking").pick("source", "Upload").upload("documents-file", "train.txt", "".join(lines[:45]))
+    tab = new_tab("/ranking").pick("source", "Upload").upload("upload-file", "train.txt", "".join(lines[:45]))
     expect(tab.verdict).to_contain_text(f"of {model.n_pairs_} pairs")
     expect(tab.main).to_contain_text(f"{model.objective_:.4f}")
     expect(tab.main).to_contain_text(re.compile("1 of 5 queries has no pairs.*“qid:4”"))
-    tab.upload("test-documents-file", "test.txt", "".join(lines[45:]))
+    tab.upload("test-file", "test.txt", "".join(lines[45:]))
     expect(tab.main).to_contain_text(f"{model.evaluate(X[45:], y[45:], qid[45:])['ndcg']:.4f}")
 
-    tab.upload("documents-file", "huge.csv", "query,x,grade\n" + "".join(f"a,{i % 7},{i % 2}\n" for i in range(4000)))
+    tab.upload("upload-file", "huge.csv", "query,x,grade\n" + "".join(f"a,{i % 7},{i % 2}\n" for i in range(4000)))
     expect(tab.main).to_contain_text("4,000,000 pairs, past the limit of 2,000,000")
     expect(tab.verdict).to_contain_text(f"of {model.n_pairs_} pairs")
 
-    tab.upload("documents-file", "odd.csv", f"who,x,grade\n{ODD},1,0\nb,1,1\n{ODD},3,1\nb,0,0\n").choose(
-        "query-column", "who"
+    tab.upload("upload-file", "odd.csv", f"who,x,grade\n{ODD},1,0\nb,1,1\n{ODD},3,1\nb,0,0\n").choose(
+        "upload-query_column", "who"
     )
     expect(tab.page.locator(".ol-lists")).to_contain_text(ODD)

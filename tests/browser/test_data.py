@@ -29,7 +29,7 @@ def test_from_a_file_to_predictions_a_saved_model_and_the_playground(new_tab):
     expect(tab.main).to_contain_text("a picture")
     expect(tab.main).to_contain_text("13.8837")
     tab.press("Send to the Playground")
-    expect(tab.main).to_contain_text("The objective")
+    expect(tab.unfold("The numbers").main).to_contain_text("The objective")
     expect(tab.main).to_contain_text("13.8837")
 
     other = new_tab("/data").upload("model-file", "model.json", model).press("Upload more rows", "tab")
@@ -43,7 +43,7 @@ def test_pasted_cells_and_a_C_chosen_by_cross_validation(new_tab):
     tab.page.locator(".st-key-pasted textarea").fill(CLEAN.replace(",", "\t"))
     tab.press("Read them")
     expect(tab.main).to_contain_text("13.8837")
-    tab.pick("choose-C", "Choose C by cross-validation")
+    tab.pick("choose_C", "Choose C by cross-validation")
     expect(tab.main).to_contain_text("Cross-validation chose C")
 
 
@@ -55,7 +55,7 @@ def test_an_unknown_order_is_asked_for_and_names_stay_literal(new_tab):
     tab = new_tab("/data").upload("table-file", "*a*.csv", text.getvalue())
     expect(tab.main).to_contain_text("order of these ranks is not known")
     for rank in RANKS:
-        tab.choose("order", rank)
+        tab.choose("table-ranks", rank)
     expect(tab.main).to_contain_text("13.8837")
     assert all(name in literal(tab.main) for name in [*COLUMNS, *RANKS, "*k* <i>$c$", "*a*.csv"])
     labels = [label.replace("\u2060", "") for label in tab.page.locator("[class*=st-key-new-] label").all_inner_texts()]
@@ -66,6 +66,7 @@ def test_an_unknown_order_is_asked_for_and_names_stay_literal(new_tab):
     expect(tab.page.locator(".xtitle")).to_have_text(COLUMNS[0])
     expect(tab.page.locator(".legend2")).to_contain_text(RANKS[1])
     expect(tab.page.locator(".legend2")).to_contain_text("<img src=x")
+    tab.unfold("The numbers")
     assert all(name in literal(tab.main) for name in [*COLUMNS, *RANKS])
     assert tab.main.locator("img, .katex").count() == 0
 
@@ -74,6 +75,6 @@ def test_the_choices_are_still_shown_after_a_visit_to_the_playground(new_tab):
     tab = new_tab("/data").upload("table-file", "grades.csv", CLEAN)
     expect(tab.main).to_contain_text("13.8837")
     tab.press("Send to the Playground").press("Your data", "link")
-    expect(tab.page.locator(".st-key-label input")).to_have_value("grade")
-    expect(tab.page.locator(".st-key-order")).to_contain_text("medium")
-    expect(tab.page.locator(".st-key-strategy [aria-checked=true]")).to_have_text("Auto")
+    expect(tab.widget("table-label").locator("input")).to_have_value("grade")
+    expect(tab.widget("table-ranks")).to_contain_text("medium")
+    expect(tab.widget("strategy").locator("[aria-checked=true]")).to_have_text("Auto")

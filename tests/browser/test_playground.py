@@ -15,7 +15,7 @@ def upload_bands(tab):
     X, y = bands(45, n_ranks=3, noise=0.9)
     X = X * [10, 0.5] + [100, 3]
     rows = [f"{a!r},{b!r},{NAMES[rank]}" for (a, b), rank in zip(X.tolist(), y, strict=True)]
-    tab.pick("source", "Upload").upload("table-file", "bands.csv", "\n".join(["size,depth,grade", *rows]))
+    tab.pick("source", "Upload").upload("upload-file", "bands.csv", "\n".join(["size,depth,grade", *rows]))
     expect(tab.main).to_contain_text("Your data")
     return X, y
 
@@ -37,12 +37,13 @@ def test_the_first_screen_shows_tfm_going_wrong_without_scrolling(new_tab):
 def test_an_upload_is_drawn_as_the_model_under_each_strategy(new_tab):
     tab = new_tab()
     X, y = upload_bands(tab)
+    tab.unfold("The numbers")
 
     def standardised(points):
         return (points - X.mean(axis=0)) / X.std(axis=0)
 
     for label in ("FFM", "TFM", "Auto"):
-        tab.pick("strategy", label)
+        tab.press(label)
         model = OrdinalSVM(label.lower()).fit(standardised(X), y)
         expect(tab.main).to_contain_text(f"{model.objective_:.4f}")
         margins = np.add.outer(model.thresholds_, [-1, 1]).ravel()
@@ -58,7 +59,7 @@ def test_a_refused_file_names_its_cause_and_keeps_the_scene(new_tab):
     tab = new_tab().pick("source", "Upload")
     sidebar = tab.page.locator("[data-testid=stSidebar]")
     for content, message in [(b"\x89PNG\r\n\x1a\n" + bytes(99), "a picture"), ("a,b,y\n1,2,x\n3,5,x", "single rank")]:
-        tab.upload("table-file", "data.csv", content)
+        tab.upload("upload-file", "data.csv", content)
         expect(sidebar).to_contain_text(message)
         assert len(tab.drawn("objects")) == 34
 
@@ -67,19 +68,19 @@ def test_an_upload_enters_the_link_only_when_asked_and_survives_a_change_of_page
     tab = new_tab()
     upload_bands(tab)
     assert "scene=" not in tab.page.url
-    expect(tab.main).to_contain_text("Not in the link")
+    expect(tab.main).to_contain_text("Share: not in the link")
     expect(new_tab(tab.page.url).main).to_contain_text("does not hold the points")
     tab.drag(0, 100, 3)
     before = tab.drawn("objects")
     tab.press("TFM vs FFM", "link").press("Playground", "link")
     assert_allclose(tab.drawn("objects"), before)
-    tab.press("Share").pick("link-data", "Put my data in the link")
+    tab.press("Share: not in the link").pick("link-data", "Put my data in the link")
     assert_allclose(new_tab(tab.page.url).drawn("hyperplanes", "x2"), tab.drawn("hyperplanes", "x2"))
 
 
 def test_layers_can_be_switched(new_tab):
     tab = new_tab("/?n=40&seed=3")
-    tab.page.get_by_text("Layers").click()
+    tab.unfold("Layers")
     tab.pick("layer-margins", "Margins").pick("layer-test", "Test points")
     assert len(tab.drawn("margins")) == 0
     assert len(tab.drawn("test")) == 500

@@ -17,10 +17,10 @@ def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
     scene = tab.download("Save scene file")
     assert json.loads(scene)["version"] == 1
 
-    other = new_tab().press("Share").upload("scene-file", "scene.json", scene[:-9])
+    other = new_tab().press("Share").upload("scene-file-file", "scene.json", scene[:-9])
     expect(other.main).to_contain_text("damaged")
     assert len(other.drawn("objects")) == 34
-    other.press("Share").upload("scene-file", "scene.json", scene)
+    other.press("Share").upload("scene-file-file", "scene.json", scene)
     expect(other.verdict).to_contain_text("h₁ = 2.40")
     other.page.goto((tmp_path / "page.html").as_uri())
     expect(other.page.locator(".legend")).to_contain_text("hyperplane")
@@ -29,15 +29,15 @@ def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
 def test_presentation_mode_enlarges_the_picture_and_hides_what_was_chosen(new_tab):
     tab = new_tab()
     width, spread = tab.page.locator(".ol-stage").bounding_box()["width"], math.dist(tab.pixel(0), tab.pixel(33))
-    tab.press("Share").pick("hidden", "Strategy").pick("hidden", "Editing and dragging").press("Present")
+    tab.press("Share").pick("hide", "Strategy").pick("hide", "Editing and dragging").press("Present")
     expect(tab.page.locator("[data-testid=stSidebar]")).to_be_hidden()
     student = new_tab(tab.page.url)
     box = student.page.locator(".ol-stage").bounding_box()
     assert box["width"] > width + 200
     assert math.dist(student.pixel(0), student.pixel(33)) > 1.05 * spread
     assert box["y"] + box["height"] <= 768
-    expect(student.page.locator(".st-key-C")).to_be_visible()
-    for hidden in (".st-key-strategy", "[data-testid=stSidebar]", "text=Erase", "text=Show FFM"):
+    expect(student.page.get_by_role("slider")).to_be_visible()
+    for hidden in ("text=Explicit", "[data-testid=stSidebar]", "text=Erase", "text=Show FFM"):
         expect(student.page.locator(hidden)).to_be_hidden()
 
 
@@ -75,7 +75,7 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
     tab = new_tab("/compare")
     expect(tab.verdict).to_contain_text("9.2° apart, and predictions differ on 6 of 34 objects")
     assert (tab.drawn("objects") == tab.drawn("objects", "x2")).all()
-    tab.pick("threshold-True", "h₂")
+    tab.pick("threshold", "h₂")
     expect(tab.page.locator(".st-key-picture")).to_contain_text("TFM: h₂ listens to 14 of 34 objects")
     assert len(tab.pick("view", "Overlaid").drawn("differing")) == 6
     tab.page.locator(".st-key-sweep-chart").scroll_into_view_if_needed()
@@ -89,5 +89,5 @@ def test_prank_plays_and_a_kernel_bends_the_boundaries(new_tab):
     tab.page.get_by_role("button", name="Play PRank").click()
     expect(tab.verdict).to_contain_text("Correction 2 of")
     tab.press("Pause").press("Playground", "link").pick("kernel", "RBF")
-    expect(tab.page.locator(".st-key-strategy [aria-checked=true]")).to_have_text("TFM")
+    expect(tab.page.locator(".ol-controls [aria-pressed=true]")).to_have_text("TFM")
     assert len(tab.drawn("hyperplanes")) > 100

@@ -48,8 +48,7 @@ def test_add_remove_rerank_undo_redo_reset(new_tab):
     assert count(tab) == 33
     assert count(tab.press("Undo").press("Undo")) == 35
     assert count(tab.press("Redo")) == 34
-    tab.page.reload()
-    assert count(tab.open(tab.page.url).press("Erase").click(tab.pixel(0))) == 33
+    assert count(tab.reload().press("Erase").click(tab.pixel(0))) == 33
     assert count(tab.press("Reset")) == 34
     assert "scene=" not in tab.page.url
 
@@ -75,7 +74,8 @@ def test_a_finger_drags_and_adds(new_tab):
 
 
 def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
-    tab = new_tab("/?preset=one_outlier")
+    tab = new_tab("/?preset=one_outlier").unfold("The numbers")
+    tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(2, "2"))
     assert_allclose(tab.drawn("selected"), [[9, 0]])
     expect(tab.page.locator(".st-key-selected-object")).to_contain_text("δ′ ≤ h₂ − h₁4.251.752.50✗ fails")
@@ -89,7 +89,8 @@ def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
 
 
 def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in_place(new_tab):
-    tab = new_tab()
+    tab = new_tab().unfold("The numbers")
+    tab.verdict.scroll_into_view_if_needed()
     box = tab.page.locator(".ol-stage").bounding_box()
     tab.click(tab.pixel(30))
     assert tab.page.locator(".ol-stage").bounding_box() == box
@@ -100,7 +101,7 @@ def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in
 def test_the_table_edits_points_from_the_keyboard(new_tab):
     tab = new_tab("/?preset=disorder")
     tab.page.get_by_text("Edit the points in a table").click()
-    grid = tab.settle().page.locator("[class*=st-key-editor-] canvas").first
+    grid = tab.settle().page.locator("[class*=st-key-grid-] canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
     tab.click((box["x"] + 0.3 * box["width"], box["y"] + 50))
@@ -119,18 +120,23 @@ def test_the_keyboard_selects_and_moves_an_object(new_tab, route):
     tab.page.get_by_role("button", name="Fit all points").focus()
     for key in ("Tab", "n", "n", "Shift+ArrowRight", "ArrowRight", "ArrowUp"):
         tab.page.keyboard.press(key)
-    assert tab.settle().settle().pixel(1) == pytest.approx((before[0] + 30, before[1] - 5), abs=2)
+    assert tab.settle().pixel(1) == pytest.approx((before[0] + 30, before[1] - 5), abs=2)
     assert tab.pixel(0) == pytest.approx(other, abs=0.5)
 
 
-def test_a_drop_refits_while_the_line_for_drags_is_down_and_the_next_drag_is_live_again(new_tab):
-    tab, down = new_tab("/?C=50"), [True]
-    tab.page.route_web_socket("**/api/drag?*", lambda line: line.close() if down else line.connect_to_server())
-    tab.open("/?C=50").drag(4, 3.9, 1.6)
-    expect(tab.verdict).to_contain_text("Disorder")
-    down.clear()
-    tab.press("Undo").drag(4, 3.9, 1.6, drop=False)
-    expect(tab.verdict).to_contain_text("Disorder")
+def test_the_picture_follows_C_while_the_slider_is_held(new_tab):
+    tab = new_tab()
+    slider = tab.page.get_by_role("slider").bounding_box()
+    for share in (0.4, 0.7):
+        tab.page.mouse.move(slider["x"] + share * slider["width"], slider["y"] + slider["height"] / 2, steps=3)
+        if share == 0.4:
+            tab.page.mouse.down()
+    expect(tab.verdict).to_contain_text("Equivalent")
+    assert tab.page.url.endswith("C=1")
+    tab.page.mouse.up()
+    assert tab.settle().page.url.endswith("C=1000")
+    expect(tab.press("Undo").verdict).to_contain_text("Disorder")
+    expect(tab.page.locator(".ol-slider output")).to_have_text("1")
 
 
 def test_escape_abandons_a_drag(new_tab):
@@ -145,7 +151,7 @@ def test_escape_abandons_a_drag(new_tab):
 
 
 def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
-    tab = new_tab()
+    tab = new_tab().unfold("The numbers")
     grid = tab.page.locator(".st-key-objects canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
@@ -160,12 +166,12 @@ def test_the_table_refuses_a_far_coordinate_where_the_user_is_looking(new_tab):
     tab = new_tab("/?preset=disorder")
     before = tab.drawn("objects")
     tab.page.get_by_text("Edit the points in a table").click()
-    grid = tab.settle().page.locator("[class*=st-key-editor-] canvas").first
+    grid = tab.settle().page.locator("[class*=st-key-grid-] canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
     tab.click((box["x"] + 0.3 * box["width"], box["y"] + 50))
     tab.page.keyboard.press("Enter")
     tab.page.locator(".gdg-input").fill("2000000000000000")
     tab.page.keyboard.press("Enter")
-    expect(tab.page.locator(".st-key-editor-open")).to_contain_text("coordinates must be numbers between")
+    expect(tab.widget("editor")).to_contain_text("coordinates must be numbers between")
     assert (tab.drawn("objects") == before).all()

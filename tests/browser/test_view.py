@@ -47,7 +47,7 @@ def test_the_view_follows_the_keyboard_to_an_object_outside_it(new_tab):
     tab.page.get_by_role("button", name="Fit all points").focus()
     for key in ("Tab", "n", "ArrowLeft"):
         tab.page.keyboard.press(key)
-    ((x, y),) = tab.settle().settle().drawn("selected")
+    ((x, y),) = tab.settle().drawn("selected")
     assert (x, y) == pytest.approx((0.4 - 0.018, 2.1), abs=0.005)  # five pixels
     assert tab.ranges()[0] < x
 
@@ -71,8 +71,8 @@ def test_on_a_phone_a_list_chooses_the_rank_to_add(new_tab):
 
 def test_long_rank_names_keep_to_one_row_and_presenting_fits_an_old_projector(new_tab):
     rows = "".join(f"{i},{i % 3},{i // 4} <R&D> is a very long answer indeed\n" for i in range(20))
-    tab = new_tab().pick("source", "Upload").upload("table-file", "long.csv", f"x,y,answer\n{rows}")
-    tab.press("Share").press("Present").resize(1024, 768)
+    tab = new_tab().pick("source", "Upload").upload("upload-file", "long.csv", f"x,y,answer\n{rows}")
+    tab.press("Share: not in the link").press("Present").resize(1024, 768)
     names = tab.page.locator(".legend2 .legend2text")
     expect(names).to_have_count(5)
     assert all(text.startswith(f"{i} <R&D>") and text.endswith("…") for i, text in enumerate(names.all_text_contents()))

@@ -12,7 +12,8 @@ import pytest
 from tests.problems import ROOT
 
 CAPPED = """
-import resource, sys
+import os, resource, sys
+os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own reserves 1 GB if the processor's threads leave that much
 resource.setrlimit(resource.RLIMIT_DATA, (1200 * 2**20,) * 2)
 from ordinal_lab.cli import main
 sys.exit(main(sys.argv[1:]))

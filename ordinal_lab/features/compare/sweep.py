@@ -1,41 +1,54 @@
 """Train both strategies over the whole range of C."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.comparison import Sweep
+from ordinal_core.data.dataset import Dataset, Scaling
+from ordinal_lab.engine.methods import train_strategy
+from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.training import train_data
-from ordinal_lab.state.scene import Points, Settings
+from ordinal_lab.state.fields import C_STEPS
+from ordinal_lab.state.scene import Settings
 
 Judged = tuple[float, str]
-C_STEPS = (*(float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 2, 3, 5)), 1e6)
 NEAR = 1.002
 
 
-def sweep(points: Points, settings: Settings, progress: Callable[[float], object] | None = None) -> Sweep:
+@dataclass(frozen=True)
+class Sweep:
+    """For each C: TFM's verdict, and each strategy's hyperplanes as distances from the data's centre along a.
+
+    `changes` holds each C at which the verdict turns, with the verdict above it.
+    """
+
+    values: Floats
+    verdicts: list[str]
+    paths: dict[str, Floats]
+    changes: list[tuple[float, str]]
+
+
+def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:
     verdicts: list[str] = []
     paths: dict[str, list[Floats]] = {"tfm": [], "ffm": []}
     for C in C_STEPS:
         for strategy, path in paths.items():
-            trained = train_data(points.data, points.scaling, replace(settings, strategy=strategy, C=C, solver="auto"))
+            trained = train_strategy(data, scaling, replace(settings, strategy=strategy, C=C, solver="auto"))
             path.append(_positions(trained))
             if trained.fit.diagnosis:
                 verdicts.append(trained.fit.diagnosis.verdict)
-        if progress:
-            progress(len(verdicts) / len(C_STEPS))
-    judge = partial(_verdict, points, replace(settings, strategy="tfm", solver="auto"))
+        report(len(verdicts) / len(C_STEPS))
+    judge = partial(_verdict, data, scaling, replace(settings, strategy="tfm", solver="auto"))
     changes = [turn for ends in pairwise(zip(C_STEPS, verdicts, strict=True)) for turn in _changes(judge, *ends)]
     return Sweep(np.array(C_STEPS), verdicts, {strategy: np.array(path) for strategy, path in paths.items()}, changes)
 
 
-def _verdict(points: Points, settings: Settings, C: float) -> str:
-    diagnosis = train_data(points.data, points.scaling, replace(settings, C=C)).fit.diagnosis
+def _verdict(data: Dataset, scaling: Scaling, settings: Settings, C: float) -> str:
+    diagnosis = train_strategy(data, scaling, replace(settings, C=C)).fit.diagnosis
     assert diagnosis is not None
     return diagnosis.verdict
 

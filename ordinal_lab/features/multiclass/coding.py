@@ -7,20 +7,20 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.multiclass.codes import CODES, named_code
-from ordinal_lab.state.scene import MOST_COLUMNS, Settings
+from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
 
 CODE_NAMES = {"ovr": "one-vs-rest", "ovo": "one-vs-one", "random": "random", "hierarchy": "hierarchy"}
 _LETTERS = "n0p"
 
 
-def code_name(settings: Settings, n_classes: int) -> str | None:
+def code_name(settings: Classifier, n_classes: int) -> str | None:
     """None for a typed matrix. One that was typed for another number of classes gives way to one-vs-rest."""
     if settings.code in CODES:
         return settings.code
     return None if settings.code.count(".") + 1 == n_classes else "ovr"
 
 
-def matrix_of(settings: Settings, n_classes: int) -> Floats:
+def matrix_of(settings: Classifier, n_classes: int) -> Floats:
     if name := code_name(settings, n_classes):
         return named_code(name, n_classes, np.random.RandomState(settings.code_seed))
     return np.array([[_LETTERS.index(letter) - 1.0 for letter in row] for row in settings.code.split(".")])

@@ -11,8 +11,6 @@ from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.text import joined, number, shortened
 
-DECODING_NAMES = {"hamming": "Hamming", "loss": "Loss", "dot": "Dot product"}
-
 
 def class_in_words(name: str) -> str:
     return f"class {name}" if name.isdigit() else f"“{shortened(name, 30)}”"

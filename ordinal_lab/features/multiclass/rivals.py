@@ -11,10 +11,11 @@ import numpy as np
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_lab.engine.evaluation import FOLDS, Errors, deal, errors_of
-from ordinal_lab.engine.training import train_data
-from ordinal_lab.features.multiclass.training import classify, model_name, ordinal_settings
+from ordinal_lab.engine.methods import train_strategy
+from ordinal_lab.engine.tasks import Report, unreported
+from ordinal_lab.features.multiclass.settings import CLASSIFIERS, Classifier
+from ordinal_lab.features.multiclass.training import classify, model_name, ordinal_settings, scaling_of
 from ordinal_lab.state.edits import keep
-from ordinal_lab.state.scene import CLASSIFIERS, Settings
 
 MOST_OBJECTS = 5_000
 Learn = Callable[[Dataset], Callable[[Floats], Ints]]
@@ -38,14 +39,14 @@ def _outside(make: Callable[[int], Any], scaling: Scaling, data: Dataset) -> Cal
     return lambda features: model.predict(scaling.apply(features))
 
 
-def _learners(scaling: Scaling, settings: Settings, classes: Ints, ordered: bool) -> dict[str, Learn]:
+def _learners(scaling: Scaling, settings: Classifier, C: float, classes: Ints, ordered: bool) -> dict[str, Learn]:
     from sklearn.ensemble import AdaBoostClassifier
     from sklearn.linear_model import LogisticRegression
     from sklearn.naive_bayes import GaussianNB
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.tree import DecisionTreeClassifier
 
-    def own(train: Callable[..., Any], chosen: Settings) -> Learn:
+    def own(train: Callable[..., Any], chosen: object) -> Learn:
         return lambda data: train(data, scaling, chosen).predict
 
     outside: dict[str, Callable[[int], Any]] = {
@@ -60,17 +61,21 @@ def _learners(scaling: Scaling, settings: Settings, classes: Ints, ordered: bool
         for kind in CLASSIFIERS
     ]
     return {
-        **{model_name(kind, len(classes)): own(partial(classify, classes_of_code=classes), kind) for kind in kinds},
-        **({"FFM, which knows the order": own(train_data, ordinal_settings(settings))} if ordered else {}),
+        **{
+            model_name(kind, len(classes)): own(partial(classify, C=C, classes_of_code=classes), kind) for kind in kinds
+        },
+        **({"FFM, which knows the order": own(train_strategy, ordinal_settings(C))} if ordered else {}),
         **{name: partial(_outside, make, scaling) for name, make in outside.items()},
     }
 
 
-def held_out(data: Dataset, scaling: Scaling, settings: Settings, tick: Callable[[float], object]) -> list[Entry]:
+def held_out(
+    data: Dataset, original: Dataset, scaling: Scaling, settings: Classifier, C: float, report: Report = unreported
+) -> list[Entry]:
     """Cross-validation on the same folds for all, the most accurate first. A larger scene is sampled."""
     data = keep(data, deal(data.ranks, -(-len(data) // MOST_OBJECTS)) == 0)
     fold_of, entries = deal(data.ranks, FOLDS), []
-    learners = _learners(scaling, settings, np.unique(data.ranks), data.ordered)
+    learners = _learners(scaling_of(original, scaling, settings), settings, C, np.unique(data.ranks), data.ordered)
     for name, learn in learners.items():
         predicted, fault = np.zeros(len(data), dtype=np.intp), None
         for fold in range(min(FOLDS, len(data))):
@@ -81,5 +86,5 @@ def held_out(data: Dataset, scaling: Scaling, settings: Settings, tick: Callable
             except ValueError as error:
                 predicted[unseen], fault = np.bincount(seen.ranks).argmax(), f"Fold {fold + 1}: {error}"
         entries.append(Entry(name, errors_of(data, np.arange(len(data)), predicted), fault))
-        tick(len(entries) / len(learners))
+        report(len(entries) / len(learners))
     return sorted(entries, key=lambda entry: -entry.errors.accuracy)

@@ -9,9 +9,33 @@ from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.rule import KernelRule
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine import explain
+from ordinal_lab.engine.methods import trained_of
+from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.engine.trained import Trained, object_name
+from ordinal_lab.hosts.streamlit import object_tables
+from ordinal_lab.hosts.streamlit.bound import section
 from ordinal_lab.hosts.streamlit.tables import figures, heading, text_table
 from ordinal_lab.text import apart, number, shortened, threshold_name
+
+
+def about_strategies(_: Context) -> None:
+    st.caption(
+        "**TFM**, truncated fixed margin: a threshold hears only its two ranks. Cheap, but it can go wrong.  \n"
+        "**FFM**, full fixed margin: every threshold hears every object."
+    )
+
+
+def numbers(context: Context) -> None:
+    place = section(context, "numbers", "The numbers: objective, Theorem 3, thresholds and objects")
+    trained = or_none(trained_of, context) if place else None
+    if place and trained:
+        truncated = or_none(trained_of, context, "tfm")
+        with place:
+            selected_object(trained, truncated, context.selected)
+            objective(trained)
+            inequality(truncated)
+            thresholds(trained)
+            object_tables.objects_table(context, trained)
 
 
 def objective(trained: Trained) -> None:

@@ -6,8 +6,8 @@ from ordinal_core.arrays import Ints
 from ordinal_core.ranking.measures import ranked_lists
 from ordinal_core.ranking.pairs import build_pairs
 from ordinal_core.ranking.training import query_weights
-from ordinal_lab.features.ranking.presets import LETTERS
-from ordinal_lab.features.ranking.search import Choices, cost_table, grade_pairs
+from ordinal_lab.features.ranking.settings import Choices, cost_table, grade_pairs
+from ordinal_lab.state.presets import GRADE_LETTERS as LETTERS
 from ordinal_lab.text import number
 
 RANKINGS = ("p d p n n n n", "d p n p n n n")

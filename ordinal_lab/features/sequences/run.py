@@ -1,14 +1,19 @@
-"""A training run that goes on in slices, so that a page can show it and stop it."""
+"""The sentences to train on, and a training run that reports each round."""
 
 import time
-from threading import Lock
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from ordinal_core.data.tagged import Corpus
-from ordinal_core.errors import InputError, listed
-from ordinal_core.structured.cutting_planes import MOST_ROUNDS, Learner
+from ordinal_core.arrays import Floats
+from ordinal_core.data.tagged import Corpus, parse_corpus
+from ordinal_core.errors import InputError, counted, listed
+from ordinal_core.structured.cutting_planes import MOST_ROUNDS, Learner, Round
+from ordinal_lab.engine.tasks import Report, unreported
+from ordinal_lab.features.sequences.corpus import built_in, split
 from ordinal_lab.features.sequences.tagger import Tagger, chains_of
+from ordinal_lab.state.files import File
 
 # A large corpus stops at the estimator's own gap; a small one can afford another digit.
 SMALL_TOKENS = 5_000
@@ -19,6 +24,7 @@ class Material:
 
     def __init__(self, seen: Corpus, unseen: Corpus) -> None:
         self.seen, self.unseen = seen, unseen
+        self.files: tuple[Corpus, ...] = ()  # the uploads as they were read: to train on, and to test on
         flat = [tag for tags in seen.tags for tag in tags]
         self.tags = sorted(set(flat), key=lambda tag: (tag == "O", tag[2:], tag))
         if len(self.tags) < 2:
@@ -32,38 +38,64 @@ class Material:
         self.chains = chains_of(seen.words, self.vocabulary, len(self.tags), learn=True)
         self.tested = chains_of(unseen.words, self.vocabulary, len(self.tags)) if len(unseen) else None
 
+    @property
+    def examples(self) -> Corpus:
+        return self.unseen if len(self.unseen) else self.seen
 
+    def tagger(self, weights: Floats) -> Tagger:
+        return Tagger(self.tags, self.vocabulary, weights)
+
+
+def read_material(train: File | None, test: File | None) -> Material:
+    """Without a training file, the built-in corpus. Without a test file, every fifth sentence is held out."""
+    if train is None:
+        return _built_in_material()
+    seen = parse_corpus(train.content)
+    material = Material(seen, parse_corpus(test.content)) if test else Material(*split(seen))
+    material.files = seen, *[material.unseen] * bool(test)
+    Learner(material.chains, material.truth, 1.0, "unit")  # which refuses a corpus past the limits
+    return material
+
+
+@cache
+def _built_in_material() -> Material:
+    return Material(*split(built_in()))
+
+
+@dataclass(frozen=True, eq=False)
 class Run:
-    def __init__(self, material: Material, C: float, margin: str) -> None:
-        self.material, self.C, self.learner = material, C, Learner(material.chains, material.truth, C, margin)
-        self.target = 0.001 if len(material.truth) <= SMALL_TOKENS else 0.01
-        self.seconds, self.stopped = 0.0, False
-        self._lock = Lock()  # a page's new run can start before its old one has ended
+    """Training so far, with its best weights. One that is not over keeps its `learner`, to go on from."""
+
+    weights: Floats
+    largest_slack: float
+    history: list[Round]
+    target: float
+    seconds: float
+    learner: Learner | None
 
     @property
     def has_converged(self) -> bool:
-        return bool(self.learner.history) and self.learner.history[-1].gap <= self.target
+        return self.history[-1].gap <= self.target
 
     @property
     def is_over(self) -> bool:
-        return self.has_converged or len(self.learner.history) >= MOST_ROUNDS
+        return self.has_converged or len(self.history) >= MOST_ROUNDS
 
     @property
-    def is_running(self) -> bool:
-        return not (self.is_over or self.stopped)
+    def summary(self) -> str:
+        return f"{self.history[-1].gap:.2%} from the optimum after {counted(len(self.history), 'round')}"
 
-    @property
-    def progress(self) -> float:
-        """The share of the gap's digits that are gone."""
-        return float(np.log(max(self.learner.history[-1].gap, self.target)) / np.log(self.target)) + 0.0
 
-    @property
-    def tagger(self) -> Tagger:
-        return Tagger(self.material.tags, self.material.vocabulary, self.learner.weights)
-
-    def advance(self, seconds: float) -> None:
-        with self._lock:
-            start = time.perf_counter()
-            while self.is_running and time.perf_counter() < start + seconds:
-                self.learner.step()
-            self.seconds += time.perf_counter() - start
+def train(material: Material, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
+    learner = (earlier and earlier.learner) or Learner(material.chains, material.truth, C, margin)
+    target = 0.001 if len(material.truth) <= SMALL_TOKENS else 0.01
+    start = time.perf_counter() - (earlier.seconds if earlier else 0.0)
+    while True:
+        gap = learner.step().gap
+        seconds = time.perf_counter() - start
+        run = Run(learner.weights, float(learner.slacks.max()), learner.history[:], target, seconds, learner)
+        if run.is_over:
+            return replace(run, learner=None)
+        report(
+            float(np.log(gap) / np.log(target)) + 0.0, run.summary, run
+        )  # the share of the gap's digits that are gone

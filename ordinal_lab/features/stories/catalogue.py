@@ -1,8 +1,9 @@
 """Lessons as TOML files: the built-in ones, then those in the folder that ORDINAL_LAB_LESSONS names."""
 
+import hashlib
 import os
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,11 +13,15 @@ import numpy as np
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.compared import Compared
 from ordinal_lab.state import fields, link
+from ordinal_lab.state.parts import State, link_names
+from ordinal_lab.state.points import Generated, own_points
 from ordinal_lab.state.presets import PLAIN_AXES
-from ordinal_lab.state.scene import Scene, own_points
+from ordinal_lab.state.scene import Plane, Settings
 
 CONTENT = Path(__file__).parent / "content"
+SETTINGS = Settings, Compared
 VIEWS = ("picture", "compare", "loss", "hand", "hand and optimum")
 
 
@@ -47,7 +52,7 @@ class Challenge:
 class Step:
     title: str
     text: str
-    scene: Scene
+    scene: State
     view: str = "picture"
     controls: list[str] = field(default_factory=list)
     select: int | None = None
@@ -62,18 +67,20 @@ class Lesson:
     steps: list[Step]
 
 
-def settings_of(query: str) -> dict[str, Any]:
-    return fields.read_fields(fields.SETTINGS, dict(parse_qsl(query)))
+def with_settings(scene: State, query: str) -> State:
+    return scene.put(*(scene[kind].updated(dict(parse_qsl(query))) for kind in SETTINGS))
 
 
 def _step(part: dict[str, Any], points: dict[str, list[list[float]]] | None) -> Step:
     """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
     query = dict(parse_qsl(part.pop("scene", "").rpartition("?")[2]))
-    scene, faults = link.from_query(query)
-    if points and not query.keys() & {"preset", "scene", *fields.RECIPE}:
+    scene, faults = link.from_query(State(), query, SETTINGS)
+    if points and not query.keys() & {"preset", "scene", *link_names(Generated)}:
         ranks = np.repeat(np.arange(len(points)), [len(group) for group in points.values()])
         data = Dataset(np.vstack(list(points.values())).astype(float), ranks, PLAIN_AXES, tuple(points))
-        scene = Scene(own_points(data, standardize=False, private=False), scene.settings)
+        scene = scene.put(Plane(own_points(data, standardize=False)))
+    if (own := scene[Plane].points).is_own:  # named by their content, so that kept work finds them after a restart
+        scene = scene.put(Plane(replace(own, lineage=hashlib.sha256(own.original_file.content).hexdigest()[:8])))
     extras: dict[str, Any] = {
         name: kind(**part.pop(name))
         for name, kind in (("question", Question), ("challenge", Challenge))
@@ -82,7 +89,7 @@ def _step(part: dict[str, Any], points: dict[str, list[list[float]]] | None) -> 
     step = Step(scene=scene, **part, **extras)
     fields.Choice(VIEWS).read("view", step.view)
     fields.Subset(("strategy", "C", "kernel")).read("controls", step.controls)
-    if faults or not (step.select is None or 0 <= step.select < len(scene.points.data)):
+    if faults or not (step.select is None or 0 <= step.select < len(scene[Plane].points.data)):
         raise InputError(faults[0] if faults else f"There is no object {step.select} to select.")
     return step
 

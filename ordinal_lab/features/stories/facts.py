@@ -1,6 +1,6 @@
 """What a lesson's text and checks may ask of the real model. Thresholds count from 1, as in the paper."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ from ordinal_core.errors import InputError
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.comparison import Comparison
+from ordinal_lab.engine.methods import trained_of
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.training import Trainer
 from ordinal_lab.features.stories import hand
-from ordinal_lab.state.scene import Scene
+from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import number
 
 
@@ -81,35 +82,35 @@ class ModelFacts:
 class Facts:
     """One scene under each strategy. `handles` are those of the student's own line, if there is one."""
 
-    def __init__(self, scene: Scene, handles: Floats | None = None) -> None:
-        self._scene, self._handles, self._train = scene, handles, Trainer()
+    def __init__(self, scene: Context, handles: Floats | None = None) -> None:
+        self._scene, self._handles = scene, handles
         self.C, self.n, self.kernel = scene.settings.C, len(scene.points.data), scene.settings.kernel
 
     @property
     def model(self) -> ModelFacts:
-        return ModelFacts(self._train(self._scene))
+        return ModelFacts(trained_of(self._scene))
 
     @property
     def tfm(self) -> ModelFacts:
-        return ModelFacts(self._train(self._scene, "tfm"))
+        return ModelFacts(trained_of(self._scene, "tfm"))
 
     @property
     def ffm(self) -> ModelFacts:
-        return ModelFacts(self._train(self._scene, "ffm"))
+        return ModelFacts(trained_of(self._scene, "ffm"))
 
     @property
     def auto(self) -> ModelFacts:
-        return ModelFacts(self._train(self._scene, "auto"))
+        return ModelFacts(trained_of(self._scene, "auto"))
 
     @property
     def yours(self) -> ModelFacts:
         if self._handles is None:
             raise InputError("Only a step with the view 'hand' has a line of the student's own.")
-        return ModelFacts(hand.placed(self._train(self._scene), self._handles))
+        return ModelFacts(hand.placed(trained_of(self._scene), self._handles))
 
     @property
     def same_rule(self) -> bool:
-        return Comparison(self._train(self._scene, "tfm"), self._train(self._scene, "ffm")).same_rule
+        return Comparison(trained_of(self._scene, "tfm"), trained_of(self._scene, "ffm")).same_rule
 
     @property
     def moved(self) -> int:
@@ -120,7 +121,7 @@ class Facts:
         return int((data.features != original.features).any(axis=1).sum())
 
     def at(self, **settings: Any) -> "Facts":
-        return Facts(self._scene.with_settings(**settings), self._handles)
+        return Facts(self._scene.at(self._scene.state.set(Settings, **settings)), self._handles)
 
 
 def _shown(value: Any) -> Any:
@@ -131,6 +132,7 @@ def _shown(value: Any) -> Any:
 
 
 _TEMPLATES = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=_shown)
+_template, _expression = lru_cache(500)(_TEMPLATES.from_string), lru_cache(500)(_TEMPLATES.compile_expression)
 _FAULTS = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -150,13 +152,13 @@ class _Lazy:
 
 def render(text: str, given: Facts, now: Facts) -> str:
     try:
-        return _TEMPLATES.from_string(text).render(_names(given, now))
+        return _template(text).render(_names(given, now))
     except _FAULTS as error:
         raise InputError(f"This lesson's text cannot be filled in: {error}.") from None
 
 
 def evaluate(expression: str, given: Facts, now: Facts) -> Any:
     try:
-        return _TEMPLATES.compile_expression(expression, undefined_to_none=False)(_names(given, now))
+        return _expression(expression, undefined_to_none=False)(_names(given, now))
     except _FAULTS as error:
         raise InputError(f"This lesson's check cannot be worked out: {error}.") from None

@@ -9,17 +9,16 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.ordinal.pairs import sides
 from ordinal_core.ordinal.rule import Rule
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.state.scene import Scene, own_points
+from ordinal_lab.state.points import Points, own_points
 
 
-def handles_scene(scene: Scene) -> Scene:
-    """The handles as a scene of two objects, so that they are dragged like any others. They start out poorly placed."""
-    features = scene.points.data.features
+def handles_of(points: Points) -> Points:
+    """The handles as two objects, so that they are dragged like any others. They start out poorly placed."""
+    features = points.data.features
     middle = features.mean(axis=0).round(1)
     handles = np.array([middle, middle + np.array([0, 0.3 * np.ptp(features[:, 1])]).round(1)])
-    return replace(
-        scene, points=own_points(Dataset(handles, np.arange(2), ("", ""), ("line", "margin")), standardize=False)
-    )
+    made = own_points(Dataset(handles, np.arange(2), ("", ""), ("line", "margin")), standardize=False)
+    return replace(made, lineage=f"handles on {points.lineage}")
 
 
 def placed(optimum: Trained, handles: Floats) -> Trained:

@@ -1,22 +1,84 @@
-"""Widgets that show a value kept elsewhere, since Streamlit forgets a widget's own on a change of page."""
+"""Widgets that show a value of the state. `control` makes one from a setting's declaration."""
 
-from collections.abc import Callable, Sequence
+import secrets
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from ordinal_lab.engine.page import Context
+from ordinal_lab.hosts.streamlit.session import sender
+from ordinal_lab.state.fields import Choice, Field, Maybe, Number, Subset, Switch
+from ordinal_lab.state.parts import Part, declared
+
+Widget = Callable[..., Any]
+Change = Callable[[Any], object]
+MOST_SEGMENTS = 4
+_STARTING_VALUE = {"segmented_control": "default", "pills": "default", "multiselect": "default", "expander": "expanded"}
 
 
-def bound(
-    widget: Callable[..., Any], label: str, key: str, value: Any, change: Callable[[Any], object], **options: Any
-) -> None:
+def fresh_key(key: str, value: object) -> str:
+    """The same while the widget holds `value`. Once the state says otherwise, a new widget takes its place.
+
+    Streamlit sends every widget's value with each rerun, so a value written into a living widget could be overtaken
+    by its old one, and come back as if the user had chosen it.
+    """
+    shown = st.session_state.setdefault("widgets", {})
+    if key not in shown or shown[key][1] != value:
+        shown[key] = f"{key}--{secrets.token_hex(3)}", value
+    return str(shown[key][0])
+
+
+def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **options: Any) -> Any:
     """`change` gets the user's new value before the page runs again."""
-    st.session_state[key] = value  # even if it is unchanged: only an assignment reaches a widget that is mounted anew
-    widget(label, key=key, on_change=lambda: change(st.session_state[key]), **options)
+    own = fresh_key(key, value)
+
+    def changed() -> None:
+        st.session_state["widgets"][key] = own, st.session_state[own]
+        change(st.session_state[own])
+
+    if widget.__name__ in ("selectbox", "radio"):
+        options["index"] = list(options["options"]).index(value) if value in options["options"] else None
+    elif widget.__name__ != "file_uploader":
+        options[_STARTING_VALUE.get(widget.__name__, "value")] = value
+    return widget(label, key=own, on_change=changed, **options)
 
 
-def stepped(
-    label: str, key: str, value: float, steps: Sequence[float], change: Callable[[Any], object], **options: Any
-) -> None:
-    """A slider over uneven steps. A value from a link that lies between them becomes a step of its own."""
-    options.setdefault("format_func", lambda step: f"{step:,.10g}")
-    bound(st.select_slider, label, key, value, change, options=sorted({*steps, value}), **options)
+def _usual_widget(kind: Field, value: Any) -> tuple[Widget, dict[str, Any]]:
+    if isinstance(kind, Switch):
+        return st.checkbox, {}
+    if isinstance(kind, Number) and not kind.steps:
+        return st.number_input, {"min_value": int(kind.low), "max_value": int(kind.high), "step": 1}
+    if not isinstance(kind, Number | Choice):
+        return st.selectbox, {}
+    labels = kind.options(value)
+    listed = {"options": list(labels), "format_func": labels.get}
+    if isinstance(kind, Subset):
+        return st.pills, listed | {"selection_mode": "multi"}
+    if isinstance(kind, Number):
+        return st.select_slider, listed
+    if len(labels) > MOST_SEGMENTS:
+        return st.selectbox, listed
+    return st.segmented_control, listed
+
+
+def control(part: Part, name: str, change: Change | None = None, widget: Widget | None = None, **more: Any) -> None:
+    """By default it sends the setting's own event. `more` are the widget's options, `label`, `key` or `value`."""
+    setting = declared(type(part))[name]
+    kind, value = setting.field.kind if isinstance(setting.field, Maybe) else setting.field, part.value(name)
+    usual, options = _usual_widget(kind, value)
+    widget = widget or usual
+    options |= {"required": True, "width": "stretch"} if widget.__name__ == "segmented_control" else {}
+    shown = [each for each in options["options"] if each in value] if isinstance(kind, Subset) else value
+    options |= {"label": setting.label, "key": name, "value": shown, "help": setting.help} | more
+    bound(widget, change=change or sender(name), **options)
+    if setting.captions:
+        st.caption(setting.captions[value])
+
+
+def section(context: Context, name: str, title: str) -> DeltaGenerator | None:
+    """A folded section, to fill if it is open. The engine knows which are, and so what to compute."""
+    is_open = context.is_open(name)
+    place: DeltaGenerator = bound(st.expander, title, name, is_open, sender("section", name=name))
+    return place if is_open else None

@@ -1,26 +1,14 @@
-"""The page's lead line, the verdict and notices. All of them show their text literally."""
+"""Verdicts, refusals and notices. All of them show their text literally."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Iterable
 
 import streamlit as st
 
 from ordinal_lab.engine.explain import Verdict
+from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.text import markdown
 
 _TONES = {"good": "success", "warning": "warning", "alarm": "error", "neutral": "info"}
-
-
-class HasNotices(Protocol):
-    notices: list[str]
-
-
-def lead(title: str, text: str, beside: Callable[[], None] | None = None) -> None:
-    with st.container(key="lead", horizontal=True, vertical_alignment="center", gap="medium"):
-        st.title(title, width="content")
-        st.text(text, width="stretch")
-        if beside:
-            beside()
 
 
 def banner(verdict: Verdict) -> None:
@@ -31,9 +19,20 @@ def refusal(error: Exception | str) -> None:
     st.error(markdown(str(error)))
 
 
-def notices(work: HasNotices) -> None:
-    """Always one container, so that what follows keeps its place and is not mounted again."""
-    with st.container():
-        for notice in work.notices:
+def refusal_of(*events: str) -> None:
+    """Why the user's last event, if it was one of these, changed nothing."""
+    if (found := session.workspace().refusal) and found.type in events:
+        refusal(found.text)
+
+
+def notices(standing: Iterable[str] = (), elsewhere: Iterable[str] = ()) -> None:
+    """The refusals of the events `elsewhere` are shown beside their own controls.
+
+    Always one container, so that what follows keeps its place and is not mounted again.
+    """
+    work = session.workspace()
+    with st.container(key="notices"):
+        if work.refusal and work.refusal.type not in elsewhere:
+            refusal(work.refusal.text)
+        for notice in (*work.notices, *standing):
             st.warning(markdown(notice))
-    work.notices.clear()

@@ -1,33 +1,24 @@
-"""The pages and their routes. A route equals its file's name."""
+"""The top bar, and running the page that it names. A route equals its file's name."""
 
 import threading
+from itertools import groupby
 from pathlib import Path
 
 import streamlit as st
 
-_HERE = Path(__file__).parent
-# In a wheel the site lies inside the package; in a clone, beside it.
-_PACKAGE = _HERE.parents[1]
-SITE = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
+from ordinal_lab.engine.page import Context
+from ordinal_lab.features.pages import SITE
+from ordinal_lab.hosts.streamlit import session
+from ordinal_lab.hosts.streamlit.serve import SITE_FOLDER
 
-PAGES = {
-    "": {
-        "playground": "Playground",
-        "compare": "TFM vs FFM",
-        "data": "Your data",
-        "lessons": "Lessons",
-        "experiments": "Experiments",
-    },
-    "Beyond ranks": {"multiclass": "Multi-class", "sequences": "Sequences", "ranking": "Search ranking"},
-}
-TITLES = {route: title for pages in PAGES.values() for route, title in pages.items()}
+_HERE = Path(__file__).parent
 # Streamlit marks the current page in the top bar, but not the menu that holds it.
 _CURRENT_MENU = '[data-testid="stTopNavSection"] { background: rgb(151 166 195 / 0.25); }'
 _run = threading.local()
 
 
 def page_path(route: str) -> Path:
-    return SITE / "pages" / f"{route}.py"
+    return SITE_FOLDER / "pages" / f"{route}.py"
 
 
 def route() -> None:
@@ -35,22 +26,27 @@ def route() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "page.css")
     sections = {
-        section: [st.Page(page_path(name), title=title, default=name == "playground") for name, title in pages.items()]
-        for section, pages in PAGES.items()
+        section: [st.Page(page_path(page.route), title=page.title, default=page is SITE.first) for page in pages]
+        for section, pages in groupby(SITE.pages.values(), lambda page: page.section)
     }
-    page = st.navigation(sections, position="top")
-    if page.url_path in PAGES["Beyond ranks"]:
+    chosen = st.navigation(sections, position="top")
+    page = SITE.pages.get(chosen.url_path, SITE.first)
+    if page.section:
         st.html(f"<style>{_CURRENT_MENU}</style>")
     st.set_page_config(page_title=f"{page.title} · Ordinal Lab")
-    _run.routed = True
-    try:
-        page.run()
-    finally:
-        _run.routed = False
+    with session.page_run(page.route) as destination:
+        if destination:
+            st.switch_page(page_path(destination))
+        _run.routed = True
+        try:
+            chosen.run()
+        finally:
+            _run.routed = False
 
 
-def ensure_routed() -> None:
-    """A fresh server's first request for a page skips app.py, so each page begins with this call."""
+def open_page() -> Context:
+    """Each page begins with this call. A fresh server's first request for a page skips app.py, and is routed here."""
     if not getattr(_run, "routed", False):
         route()
         st.stop()
+    return session.current_context()

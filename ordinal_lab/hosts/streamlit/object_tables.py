@@ -1,6 +1,6 @@
 """The table of objects, in which a row can be selected, and the table that edits the points."""
 
-from dataclasses import replace
+import secrets
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,20 @@ import streamlit as st
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.explain import ROLE_NAMES, object_summary
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.figures.objects import drawn
-from ordinal_lab.hosts.streamlit.component import reveal
+from ordinal_lab.hosts.streamlit import session
+from ordinal_lab.hosts.streamlit.bound import section
+from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.tables import data_table, heading
 from ordinal_lab.state import edits
 from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
 
 
-def objects_table(work: Workspace, trained: Trained) -> None:
-    data, fit = trained.data, trained.fit
-    rows, names = drawn(data, trained, work.selected), np.array(data.rank_names, dtype=object)
+def objects_table(context: Context, trained: Trained) -> None:
+    data, fit, points = trained.data, trained.fit, context.points
+    rows, names = drawn(data, trained, context.selected), np.array(data.rank_names, dtype=object)
     measured = [("score", trained.scores[rows])]
     if fit.diagnosis:
         measured.append(("excess in TFM", fit.diagnosis.excess[rows]))
@@ -40,40 +42,39 @@ def objects_table(work: Workspace, trained: Trained) -> None:
 
     def select() -> None:
         chosen = st.session_state["objects"]["selection"]["rows"]
-        if work.scene.points.data is data:  # the grid can report its old row along with a change of data
-            work.selected = int(rows[chosen[0]]) if chosen else None
+        if session.workspace().context().points is points:  # the grid can report its old row along with new data
+            session.send("select", index=int(rows[chosen[0]]) if chosen else None)
 
     sample = f" These are the {len(rows):,} objects that are drawn." if len(rows) < len(data) else ""
     heading(
         "Objects",
         f"λ is a multiplier and δ a slack. Tick a row to select it; click a heading to sort.{sample}",
     )
-    ticked = np.flatnonzero(rows == work.selected).tolist()
+    ticked = np.flatnonzero(rows == context.selected).tolist()
     st.session_state["objects"] = {"selection": {"rows": ticked}}
     data_table(
         columns, rounded=[name for name, _ in measured], key="objects", on_select=select, selection_mode="single-row"
     )
-    reveal("objects", ticked[0] if ticked else None, len(rows))
-    if work.selected is not None:
-        st.markdown(f"{markdown(object_summary(trained, work.selected))} [See it in the picture ↑](#playground)")
+    mount("reveal", "objects-reveal", table="objects", row=ticked[0] if ticked else None, rows=len(rows))
+    if context.selected is not None:
+        st.markdown(f"{markdown(object_summary(trained, context.selected))} [See it in the picture ↑](#playground)")
 
 
-def points_editor(work: Workspace) -> None:
-    points = work.scene.points
-    if not (points.is_editable and work.scene.settings.shows("editing")):
+def points_editor(context: Context) -> None:
+    points = context.points
+    if not (points.is_editable and context.settings.shows("editing")):
         return
-    section = st.expander("Edit the points in a table", key="editor-open", on_change="rerun")
-    if not section.open:
+    place = section(context, "editor", "Edit the points in a table")
+    if place is None:
         return
     import pandas as pd
 
     # The grid reports changes against the rows it was given, so it keeps them while it alone edits.
     state = st.session_state.get("editor-state")
     if state is None or state["result"] is not points.data or state["key"] not in st.session_state:
-        serial = state["serial"] + 1 if state else 0
-        state = {"base": points.data, "result": points.data, "serial": serial, "key": f"editor-{serial}"}
+        state = {"base": points.data, "result": points.data, "key": f"grid-{secrets.token_hex(3)}"}
         st.session_state["editor-state"] = state
-    base = state["base"]
+    base, state["shown"] = state["base"], points.data
 
     def apply() -> None:
         try:
@@ -82,9 +83,7 @@ def points_editor(work: Workspace) -> None:
             state["refusal"] = str(error)
             return
         state["refusal"] = None
-        work.load(replace(work.scene.points, data=state["result"]))
-        low, high = base.features.min(axis=0, initial=np.inf), base.features.max(axis=0, initial=-np.inf)
-        work.view += bool(((state["result"].features < low) | (state["result"].features > high)).any())
+        session.send("points", data=state["result"], instead_of=state["shown"])
 
     shown = [str(spreadsheet_cell(name)) for name in base.rank_names]
     table = pd.DataFrame(
@@ -100,10 +99,8 @@ def points_editor(work: Workspace) -> None:
         queries = [str(spreadsheet_cell(name)) for name in base.query_names]
         table["query"] = pd.array([queries[i] for i in base.queries], "string")
         config["query"] = st.column_config.SelectboxColumn("query", options=queries, required=True, default=queries[0])
-    section.caption(
-        "Arrow keys move and Enter edits. The last row adds a point; Shift+Space, then Delete, removes one."
-    )
-    section.data_editor(
+    place.caption("Arrow keys move and Enter edits. The last row adds a point; Shift+Space, then Delete, removes one.")
+    place.data_editor(
         table,
         key=state["key"],
         on_change=apply,
@@ -113,11 +110,9 @@ def points_editor(work: Workspace) -> None:
         placeholder="",
     )
     if st.session_state[state["key"]]["deleted_rows"]:
-        section.caption(
-            "This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered."
-        )
+        place.caption("This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered.")
     if state.get("refusal"):
-        section.warning(markdown(state["refusal"]))
+        place.warning(markdown(state["refusal"]))
 
 
 def edited(data: Dataset, changes: dict[str, Any]) -> Dataset:

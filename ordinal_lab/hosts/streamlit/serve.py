@@ -2,9 +2,13 @@
 
 import os
 import socket
+from pathlib import Path
 
 from ordinal_core.errors import InputError, quoted
 
+_PACKAGE = Path(__file__).parents[2]
+# In a wheel app.py and the pages lie inside the package; in a clone, beside it.
+SITE_FOLDER = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -15,20 +19,18 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
         os.environ.setdefault(variable, "1")
     from streamlit.web.cli import main
 
-    from ordinal_lab.hosts.streamlit.navigation import SITE
-
     flags = [
         f"--server.address={host}",
         f"--server.headless={not open_browser}",
         *[f"--server.port={port}"] * bool(port),
     ]
     if host not in _LOOPBACK:
-        # Others reach the server by names that it cannot know. Naming it keeps Streamlit from asking the internet.
+        # Others reach the server by names that it cannot know. Streamlit prints the one that it is given.
         flags += [
             "--server.allowedHosts=*",
             f"--browser.serverAddress={socket.gethostname() if host in ('0.0.0.0', '::') else host}",
         ]
-    main(["run", str(SITE / "app.py"), *flags], prog_name="ordinal-lab")
+    main(["run", str(SITE_FOLDER / "app.py"), *flags], prog_name="ordinal-lab")
 
 
 def _check_address(host: str, port: int | None) -> None:

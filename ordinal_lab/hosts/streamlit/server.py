@@ -1,5 +1,7 @@
-"""What the app adds to Streamlit's server: the route for drags, and the steps at start-up."""
+"""What the app adds to Streamlit's server: the stage's routes, and the steps at start-up and while it runs."""
 
+import asyncio
+import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -7,23 +9,46 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import streamlit as st
-from starlette.routing import WebSocketRoute
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from ordinal_lab.hosts.streamlit import live
+from ordinal_lab.hosts.streamlit import guards, stage_socket
+from ordinal_lab.hosts.streamlit.tabs import TABS
+
+guards.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
 
 
 def _base() -> str:
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
-def routes() -> list[WebSocketRoute]:
-    return [WebSocketRoute(f"{_base()}/{live.PATH}", live.converse)]
+def routes() -> list[BaseRoute]:
+    return [
+        WebSocketRoute(f"{_base()}/{stage_socket.SOCKET_PATH}", stage_socket.serve_stage_socket),
+        Route(f"{_base()}/{stage_socket.FILES_PATH}", stage_socket.serve_kept_file, methods=["GET", "PUT"]),
+    ]
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    TABS.is_serving = True
     threading.Thread(target=_prepare, daemon=True).start()
+    forgetting = asyncio.create_task(_forget_closed_tabs())
     yield
+    forgetting.cancel()
+    TABS.workers.close()
+
+
+async def _forget_closed_tabs() -> None:
+    """Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever."""
+    seconds = st.get_option("server.disconnectedSessionTTL")
+    while True:
+        await asyncio.sleep(max(0.25, seconds / 20))
+        before, runtime = len(TABS.by_token), st.runtime.get_instance()
+        for session in TABS.expire(seconds):
+            if not runtime.is_active_session(session):
+                runtime.close_session(session)
+        if len(TABS.by_token) < before:
+            gc.collect()
 
 
 def _prepare() -> None:
@@ -32,5 +57,7 @@ def _prepare() -> None:
         host = "localhost" if host in (None, "0.0.0.0", "::", "::1") else host
         webbrowser.open(f"http://{host}:{st.get_option('server.port')}{_base()}/")
     # The browser needs a while for Streamlit's own scripts, and the first page's can load meanwhile.
-    import_module("ordinal_lab.hosts.streamlit.stage")
-    import_module("pandas")
+    import_module("ordinal_lab.features.playground.ui")
+    # A view is thousands of short-lived dicts, and each full collection would walk all the libraries' objects.
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -1,68 +1,86 @@
-"""The workspace of one browser tab, kept in step with its address bar."""
+"""A script run's way to its tab's workspace. Widgets hold no state of their own: they show it, and send events."""
 
-from collections.abc import Callable, Collection
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.state import link
-from ordinal_lab.state.scene import preset_scene
+from ordinal_lab.features.pages import SITE
+from ordinal_lab.hosts.streamlit.component import mount
+from ordinal_lab.hosts.streamlit.tabs import TABS, Session, Tab
 
-Value = TypeVar("Value")
-
-
-def kept(key: str, make: Callable[[], Value]) -> Value:
-    """A value that lives as long as the session; unlike a widget's, it survives a change of page."""
-    if key not in st.session_state:
-        st.session_state[key] = make()
-    value: Value = st.session_state[key]
-    return value
+PATIENCE_SECONDS = 8
 
 
-def remembered(key: str, inputs: object, make: Callable[[], Value]) -> Value:
-    """The result for the latest `inputs` only, so that memory stays bounded."""
-    if key not in st.session_state or st.session_state[key][0] != inputs:
-        st.session_state[key] = inputs, make()
-    value: Value = st.session_state[key][1]
-    return value
+def _session() -> Session:
+    if "session" not in st.session_state:
+        run = get_script_run_ctx()
+        session = st.session_state["session"] = Session(run.session_id if run else "")
+        TABS.sessions[session.name] = session
+    found: Session = st.session_state["session"]
+    return found
+
+
+def _attached_tab(route: str) -> Tab:
+    """A new session waits for the browser, which may have work to hand back."""
+    session = _session()
+    if not TABS.is_serving and session.tab is None:  # as under Streamlit's AppTest, where no browser will come
+        session.tab = Tab(Workspace(SITE))
+        session.tab.work.open(route, st.query_params.to_dict())
+    run = session.tab.runs + 1 if session.tab else 0
+    mount("connection", "connection", session=session.name, route=route, routes=list(SITE.pages), run=run)
+    if session.tab is None:
+        session.attached.wait(PATIENCE_SECONDS)
+    if session.tab is None:
+        st.stop()  # the stage says that it has no connection, and asks for another run once it has one
+    return session.tab
+
+
+@contextmanager
+def page_run(route: str) -> Iterator[str | None]:
+    """Gives the page that an event asked to go to instead, if any."""
+    tab = _attached_tab(route)
+    tab.is_running, work = True, tab.work
+    try:
+        with work.lock:
+            destination, work.destination = work.destination, None
+            work.visit(route)
+            outline, st.session_state["context"] = work.outline(), work.context()
+        tab.notify()
+        yield destination
+        tab.shown = outline
+    except Exception:
+        tab.shown = outline  # another run would only fail again
+        raise
+    finally:
+        tab.is_running, tab.runs = False, tab.runs + 1
+        tab.notify()
 
 
 def workspace() -> Workspace:
-    return kept("workspace", lambda: Workspace(preset_scene()))
+    tab = _session().tab
+    if tab is None:
+        st.stop()
+    return tab.work
 
 
-def open_workspace() -> Workspace:
-    """The workspace, after following an address that the user changed. A change of page empties the query."""
-    query = {name: value for name, value in st.query_params.items() if name in link.PARAMETERS}
-    if query and query != st.session_state.get("address"):
-        known = st.session_state["workspace"].steps if "workspace" in st.session_state else ()
-        scene, notices = link.from_query(query, known)
-        work = kept("workspace", lambda: Workspace(scene))
-        work.open(scene)
-        work.notices += notices
-        st.session_state["address"] = query
-    return workspace()
+def current_context() -> Context:
+    """The state as this run found it. If that changes meanwhile, the stage asks for another run."""
+    context: Context = st.session_state["context"]
+    return context
 
 
-def own_parameters(names: Collection[str], own_C: str) -> dict[str, str]:
-    """A page's own part of the address, if the user changed it. Call it before `open_workspace`.
-
-    The scene's parameters stay beside it. A `C` that comes without any of the others is meant for this page.
-    """
-    query = st.query_params.to_dict()
-    if query.keys() & link.PARAMETERS == {"C"} and own_C not in query:
-        query[own_C] = query.pop("C")
-        st.query_params.from_dict(query)
-    own = {name: value for name, value in query.items() if name in names}
-    return own if own != st.session_state.get("own address") else {}
+def send(kind: str, /, **details: Any) -> None:
+    if tab := _session().tab:
+        tab.times_forgotten += kind == "forget"
+        tab.work.handle({"type": kind, **details})
+        tab.notify()
 
 
-def publish(work: Workspace, **extra: str) -> None:
-    """Write the scene into the address bar. Beside `extra` parameters, the opening scene is left out."""
-    query = link.to_query(work.scene)
-    query = {} if extra and query == link.to_query(preset_scene()) else query
-    if st.query_params.to_dict() != query | extra:
-        st.query_params.from_dict(extra | query)
-    st.session_state["address"] = query
-    st.session_state["own address"] = extra
+def sender(kind: str, /, **details: Any) -> Callable[..., None]:
+    """A callback that sends the event, with the widget's value if it is given one."""
+    return lambda *value: send(kind, **details, **({"value": value[0]} if value else {}))

@@ -1,63 +1,101 @@
-"""Switching between ready-made and uploaded data, without losing the edits to either."""
+"""The controls for a plane's data. They show the source of the points in the picture, or an upload that is pending."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.hosts.streamlit.bound import bound
-from ordinal_lab.hosts.streamlit.session import remembered
-from ordinal_lab.state.scene import own_points
+from ordinal_core.data.generators import Recipe
+from ordinal_core.errors import quoted
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.sources import UPLOAD, Sources
+from ordinal_lab.hosts.streamlit.bound import bound, control
+from ordinal_lab.hosts.streamlit.files import file_picker
+from ordinal_lab.hosts.streamlit.session import sender
+from ordinal_lab.state.points import Generated
+from ordinal_lab.state.presets import PRESETS, SEARCHES
+from ordinal_lab.state.scene import Plane
 
-UPLOAD = "Upload"
+if TYPE_CHECKING:
+    from ordinal_lab.engine.forms import Form
 
-
-@contextmanager
-def source_switch(
-    work: Workspace, key: str, options: Sequence[str], actual: Callable[[], str], load: Callable[[str], None]
-) -> Iterator[str]:
-    """Gives the chosen source to the block that shows its controls. `load` opens one that is not the upload.
-
-    `actual` names the source of the workspace's points, which the block may change.
-    """
-    # Choosing Upload changes nothing until a file is read, so the choice is kept beside the scene.
-    chosen = remembered(key, work.scene.points.original, lambda: [actual()])
-
-    def choose(kind: str) -> None:
-        chosen[0] = kind
-        if kind not in (UPLOAD, actual()):
-            load(kind)
-
-    bound(st.segmented_control, "Data", "source", chosen[0], choose, options=options, required=True, width="stretch")
-    yield chosen[0]
-    remembered(key, work.scene.points.original, lambda: chosen)  # the block may have loaded the upload
+FILE_EVENTS = ("upload", "upload choice", "test", "test choice")
 
 
-@dataclass
-class Applied:
-    """What an upload last put into a workspace: the `choice` of table and columns, and the data that it gave."""
+def data_controls(context: Context, sources: Sources) -> None:
+    chosen, source = sources.chosen(context.state), context.points.source
+    offered = sources.offered(context.state)
+    bound(
+        st.segmented_control,
+        "Data",
+        "source",
+        chosen,
+        sender("source"),
+        options=offered,
+        required=True,
+        width="stretch",
+    )
+    if chosen == UPLOAD:
+        _upload_controls(context, sources)
+    elif isinstance(source, Recipe):
+        _recipe_controls(Generated.of(source))
+    elif source is None:
+        st.caption(f"{len(context.points.data):,} objects from a link, a lesson or a scene file.")
+    else:
+        titles = {name: (PRESETS | SEARCHES)[name].title for name in sources.presets}
+        widget: Any = st.radio if len(titles) < 5 else st.selectbox
+        options = {"options": list(titles), "format_func": titles.get, "label_visibility": "collapsed"}
+        bound(widget, "Preset", "preset", source, sender("preset"), **options)
 
-    choice: object = None
-    standardize: bool = True
-    original: Dataset | None = None
 
-    def load(self, work: Workspace, choice: object, data: Dataset, standardize: bool) -> None:
-        points = own_points(data, standardize)
-        self.choice, self.standardize, self.original = choice, standardize, points.original
-        work.load(points)
+def _recipe_controls(recipe: Generated) -> None:
+    control(recipe, "generator", label_visibility="collapsed")
+    control(recipe, "n")
+    control(recipe, "noise")
+    for column, name in zip(st.columns(2), ("ranks", "seed"), strict=True):
+        with column:
+            control(recipe, name)
 
-    def resume(self, work: Workspace, choice: object, standardize: bool, is_away: bool) -> bool:
-        """Whether these points are there already, with their edits. `is_away` brings them back from other data."""
-        if choice != self.choice or self.original is None:
-            return False
-        if standardize != self.standardize:
-            self.standardize = standardize
-            work.revise(self.original, scaling=Scaling.learn(self.original.features, standardize))
-            work.view += 1
-        if is_away and (points := work.latest(self.original)):
-            work.load(points)
-            return True
-        return not is_away
+
+def _upload_controls(context: Context, sources: Sources) -> None:
+    upload, has_queries = context[Plane].upload, sources.purpose.queries
+    kinds = "A table with a query column, or LETOR" if has_queries else "CSV, text, Excel or ARFF"
+    file_picker(kinds, "upload", upload.file if upload else None, can_remove=False)
+    if upload is None or upload.file is None:
+        row = (
+            "document: its query, its features and its grade"
+            if has_queries
+            else "object, with its features and its rank"
+        )
+        st.caption(f"One row per {row}. The file goes only to the computer that runs this app.")
+    elif form := or_none(sources.form, context):
+        _form_controls(form, sources)
+
+
+def _form_controls(form: "Form", sources: Sources) -> None:
+    from ordinal_lab.hosts.streamlit.table_form import TableForm  # the reader's libraries are slow to import
+
+    controls = TableForm(form, "upload")
+    if sources.purpose.queries:
+        controls.column("query_column", placeholder="Choose one")
+        controls.column("label", label="Grade column")
+        with st.expander(f"Features: {len(form.features):,} of {len(form.candidates):,} columns", key="features-open"):
+            controls.features(label_visibility="collapsed")
+    else:
+        controls.column("label")
+        controls.axes()
+    controls.ranks(needs_order=sources.purpose.needs_order)
+    controls.choice("standardize")
+    if not sources.purpose.queries:
+        controls.choice("balanced")
+        controls.weight()
+    controls.report()
+    controls.reading_options()
+
+
+def pending_notices(context: Context, sources: Sources) -> list[str]:
+    pending = context[Plane].pending
+    if pending is None or pending.file is None:
+        return []
+    form = or_none(sources.form, context)
+    need = (form and form.refusal) or "Scroll down the sidebar to see what it needs."
+    return [f"{quoted(pending.name)} is not shown yet, so this is still the previous data. {need}"]

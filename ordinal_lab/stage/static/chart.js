@@ -1,19 +1,32 @@
-// One figure on the page: Plotly draws it at rest, and the painter during a drag.
+// One figure on the page: Plotly draws it at rest, and the painter during a preview.
 import { element } from "./assets.js";
 import { Banner } from "./banner.js";
-import { Channel } from "./channel.js";
-import { fromBytes, prepare, themeName } from "./figure.js";
+import { prepare } from "./figure.js";
 import { keyEvent } from "./keys.js";
 import { keepInView } from "./labels.js";
 import { arrange } from "./layouts.js";
 import { paint } from "./painter.js";
 import { Pinch } from "./pinch.js";
 import { Pointer } from "./pointer.js";
-import { Previews } from "./previews.js";
 import { Toolbar } from "./toolbar.js";
-import { View } from "./view.js";
+import { View as Zoom } from "./view.js";
 
-const CONFIG = { displayModeBar: false, showSendToCloud: false, scrollZoom: true, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
+/**
+ * With a `route` the chart shows that page's view. Otherwise the host gives its figure as `json`, and the rest of a
+ * view beside it; such a chart sends clicks only if it is `listening`.
+ * @typedef {PieceOptions & Partial<View> & {
+ *   height?: string, description?: string, json?: string, listening?: boolean, leastWidth?: number
+ * }} ChartOptions
+ */
+
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  scrollZoom: true,
+  doubleClick: false,
+  showTips: false,
+  showAxisRangeEntryBoxes: false,
+};
 const PAUSE_MS = 200;
 
 export class Chart {
@@ -21,110 +34,168 @@ export class Chart {
   overlay = element("canvas", { className: "ol-overlay" });
   handle = element("div", { className: "ol-handle", hidden: true });
   stage = element("div", { className: "ol-stage" }, this.plot, this.overlay, this.handle);
-  view = new View(this.plot, () => this.draw());
-  channel = new Channel();
-  previews = new Previews((picture) => this.drawPreview(fromBytes(picture)));
-  banner = new Banner(this.channel);
+  view = new Zoom(this.plot, () => this.draw());
   toolbar = new Toolbar(this);
   listeners = new AbortController();
+  /** @type {ChartOptions} */
+  options = { piece: "chart" };
+  /** @type {ChartOptions} The options and the view together. */
+  data = this.options;
+  /** @type {View | null} */
+  shown = null;
+  /** @type {Figure} As it is drawn. */
+  figure = { data: [], layout: {} };
+  isBehind = false;
+  drawnFor = "";
+  words = "";
+  pause = 0;
 
-  constructor(parent, assets) {
-    this.themes = assets.themes;
-    this.root = element("div", { className: "ol-chart" }, this.banner.node, this.toolbar.node, element("div", { className: "ol-scroller" }, this.stage));
+  /**
+   * @param {HTMLElement} parent
+   * @param {import("./stage.js").Stage} stage
+   */
+  constructor(parent, { channel, host }) {
+    const { signal } = this.listeners;
+    this.channel = channel;
+    this.host = host;
+    this.banner = new Banner(channel);
+    const scroller = element("div", { className: "ol-scroller" }, this.stage);
+    this.root = element("div", { className: "ol-chart", hidden: true }, this.banner.node, this.toolbar.node, scroller);
     parent.append(this.root);
-    this.pointer = new Pointer(this, this.listeners.signal);
-    this.pinch = new Pinch(this, this.listeners.signal);
-    this.root.addEventListener("keydown", (event) => {
-      if (event.key === "Escape" && this.pointer.isDragging) return this.pointer.abandon();
-      const found = this.toolbar.shortcut(event) ?? keyEvent(this, event);
-      if (!found) return;
-      event.preventDefault();
-      this.channel.send(found);
+    this.pointer = new Pointer(this, signal);
+    this.pinch = new Pinch(this, signal);
+    this.root.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.keyPressed(event));
+    channel.addEventListener("update", () => this.catchUp(), { signal });
+    channel.addEventListener("preview", (event) => this.drawPreview(/** @type {CustomEvent} */ (event).detail), {
+      signal,
     });
+    host.onThemeChange(() => this.refresh(), signal);
     this.resizer = new ResizeObserver(() => this.refresh());
     this.resizer.observe(this.stage);
-    // Streamlit changes theme without a rerun, by swapping the app's class.
-    this.themer = new MutationObserver(() => this.refresh());
-    this.themer.observe(document.querySelector(".stApp"), { attributeFilter: ["class"] });
   }
 
   get planes() {
-    return this.source.layout.meta?.planes ?? [];
+    return this.figure.layout.meta?.planes ?? [];
   }
 
   get pick() {
-    return this.source.layout.meta?.pick;
+    return this.figure.layout.meta?.pick;
   }
 
   get canEdit() {
     return Boolean(this.data.editor?.enabled);
   }
 
-  update(component) {
-    const isNew = component.data !== this.data;
-    this.data = component.data;
-    this.channel.receive(component);
-    if (!isNew) return;
-    this.source = JSON.parse(this.data.figure);
-    this.stage.style.minWidth = `${this.data.least_width ?? 0}px`;
+  get colours() {
+    return this.host.assets.themes[this.host.theme()];
+  }
+
+  /** @param {KeyboardEvent} event */
+  keyPressed(event) {
+    if (event.key === "Escape" && this.pointer.isDragging) return this.pointer.abandon();
+    const found = this.toolbar.shortcut(event) ?? keyEvent(this, event);
+    if (!found) return;
+    event.preventDefault();
+    this.channel.send(found);
+  }
+
+  /** @param {ChartOptions} options */
+  update(options) {
+    if (JSON.stringify(options) === JSON.stringify(this.options)) return;
+    this.options = options;
+    this.isBehind = true;
+    if (options.json) this.show({ figure: JSON.parse(options.json) });
+    else this.catchUp();
+  }
+
+  catchUp() {
+    if (!this.options.route) return;
+    const view = this.channel.viewOf(this.options.route);
+    if (view && (view !== this.shown || this.isBehind)) this.show(view);
+  }
+
+  /** @param {View} view */
+  show(view) {
+    const { options, stage, root } = this;
+    this.shown = view;
+    this.data = { listening: Boolean(options.route), ...options, ...view };
     const keys = this.data.editor ? " N selects the next object, and the arrow keys move it." : "";
-    Object.assign(this.stage, { ariaLabel: this.data.description + keys, tabIndex: keys ? 0 : -1, role: keys ? "application" : "img" });
-    this.stage.classList.toggle("ol-editable", this.canEdit);
-    this.root.classList.toggle("ol-large", this.data.large);
+    Object.assign(stage, {
+      ariaLabel: options.description + keys,
+      tabIndex: keys ? 0 : -1,
+      role: keys ? "application" : "img",
+    });
+    root.hidden = false;
+    stage.style.minWidth = `${options.leastWidth ?? 0}px`;
+    stage.classList.toggle("ol-editable", this.canEdit);
+    root.classList.toggle("ol-large", Boolean(view.large));
     this.draw();
   }
 
   surroundings() {
-    return [this.stage.clientWidth, this.stage.clientHeight, themeName(this.root)].join();
+    return [this.stage.clientWidth, this.stage.clientHeight, this.host.theme()].join();
   }
 
   refresh() {
-    if (this.data && this.surroundings() !== this.drawnFor) this.draw();
+    if (this.shown && this.surroundings() !== this.drawnFor) this.draw();
   }
 
   async draw() {
-    const { data, plot, stage } = this;
-    // A picture from before a drop would make the point jump back for a moment.
-    if (!stage.clientWidth || this.pointer.isDragging || this.channel.waiting.some(({ type }) => type === "move")) return;
-    this.previews.cancel();
+    const { data, plot, stage, channel } = this;
+    // The view from before a drop would make the point, or the lines, jump back for a moment.
+    const isAhead = stage.classList.contains("ol-live") || channel.waiting.some(({ type }) => type === "move");
+    this.isBehind = Boolean(data.route) && (channel.isPreviewing || (isAhead && channel.waiting.length > 0));
+    if (this.isBehind || !stage.clientWidth) return;
     clearTimeout(this.pause);
     this.banner.update(data.verdict, data.offer);
     this.toolbar.update(data.editor, stage.clientWidth);
-    this.colours = this.themes[themeName(this.root)];
-    const figure = (this.figure = prepare(this.source, this.colours));
+    const figure = prepare(data.figure, this.colours, data.numbers);
+    this.figure = figure;
     stage.style.height = arrange(figure, stage.clientWidth, data.large) ?? data.height;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
-    this.view.applyTo(figure.layout, data.view);
+    this.view.applyTo(figure.layout, data.framing ?? "");
     const isFirst = !plot._fullLayout;
-    await Plotly.react(plot, figure.data, { ...figure.layout, width: stage.clientWidth, height: stage.clientHeight }, CONFIG);
+    const size = { width: stage.clientWidth, height: stage.clientHeight };
+    await Plotly.react(plot, figure.data, { ...figure.layout, ...size }, CONFIG);
     if (isFirst) plot.on("plotly_relayout", () => this.panned());
     this.placeLabels();
     stage.classList.remove("ol-live");
     this.announce(figure, false);
   }
 
+  /** @param {View} view */
   drawPreview({ figure: source, verdict, numbers }) {
+    if (this.options.route !== this.channel.route || !this.plot._fullLayout) return;
     // The object can be grabbed again where it was dropped, even before the drop is answered.
-    const figure = (this.figure = prepare(source, this.colours, numbers));
+    const figure = prepare(source, this.colours, numbers);
+    this.figure = figure;
+    this.isBehind = true;
     arrange(figure, this.plot._fullLayout.width, this.data.large);
     this.banner.update(verdict, this.data.offer);
     keepInView(this.plot, figure);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");
     clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.drawWords(figure), PAUSE_MS);
+    this.pause = window.setTimeout(() => this.drawWords(figure), PAUSE_MS);
     this.announce(figure, true);
   }
 
-  // The legend and the notes are Plotly's, which is too slow for every move. They catch up when the pointer pauses.
+  /**
+   * The legend and the notes are Plotly's, which is too slow for every move. They catch up when the pointer pauses.
+   * @param {Figure} figure
+   */
   drawWords(figure) {
-    if (!this.pointer.isDragging || wordsOf(figure) === this.words) return;
+    if (!this.channel.isPreviewing || wordsOf(figure) === this.words) return;
     this.words = wordsOf(figure);
     const entries = figure.data.map((trace) => ({ ...trace, x: [null], y: [null] }));
     Plotly.react(this.plot, entries, { ...this.plot.layout, annotations: figure.layout.annotations }, CONFIG);
   }
 
+  /**
+   * @param {Figure} figure
+   * @param {boolean} preview
+   */
   announce(figure, preview) {
     this.stage.dispatchEvent(new CustomEvent("ordinal-lab-drawn", { bubbles: true, detail: { figure, preview } }));
   }
@@ -139,7 +210,11 @@ export class Chart {
     if (keepInView(this.plot, this.figure)) Plotly.react(this.plot, this.figure.data, this.plot.layout, CONFIG);
   }
 
-  // A ring that keeps up with the pointer while the server refits.
+  /**
+   * A ring that keeps up with the pointer while the engine refits. Without a place it is hidden.
+   * @param {number} [left]
+   * @param {number} [top]
+   */
   follow(left, top) {
     if (this.handle.hidden && left !== undefined) Plotly.Fx.unhover(this.plot);
     this.handle.hidden = left === undefined;
@@ -149,14 +224,13 @@ export class Chart {
   destroy() {
     this.listeners.abort();
     this.resizer.disconnect();
-    this.themer.disconnect();
-    this.channel.stop();
-    this.previews.close();
     clearTimeout(this.pause);
+    if (this.pointer.isDragging) this.channel.endPreview();
     Plotly.purge(this.plot);
   }
 }
 
+/** @param {Figure} figure */
 function wordsOf({ data, layout }) {
   const listed = data.filter(({ showlegend }) => showlegend).map(({ name }) => name);
   return JSON.stringify([listed, layout.annotations?.map(({ text }) => text)]);

@@ -1,10 +1,5 @@
 // From the server's figure to one that can be drawn: arrays unpacked and colours themed.
 
-export function themeName(node) {
-  const [red, green, blue] = getComputedStyle(node.closest(".stApp") ?? document.body).backgroundColor.match(/[\d.]+/g);
-  return +red + +green + +blue < 384 ? "dark" : "light";
-}
-
 function unpack(text) {
   const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   return new Float64Array(bytes.buffer);

@@ -2,22 +2,20 @@
 // The server sends `rows` ({name, colour, symbol, entries, faulty, distances}), `columns` ({faulty, output, sign}),
 // `decodings` ({name, value, winners}), the `chosen` decoding and `column`, the `subject`, and flags for `undo` and `locked`.
 import { button, element } from "./assets.js";
-import { Channel } from "./channel.js";
 import { shape } from "./toolbar.js";
 
 const ENTRIES = { 1: "+1", 0: "0", "-1": "−1" };
 
 export class Matrix {
-  channel = new Channel();
   node = element("div", { className: "ol-matrix" });
 
-  constructor(parent) {
+  constructor(parent, { channel }) {
+    this.channel = channel;
     parent.append(this.node);
   }
 
-  update(component) {
-    this.channel.receive(component);
-    const data = (this.data = component.data);
+  update(data) {
+    this.data = data;
     const focused = [...this.node.querySelectorAll("button")].indexOf(document.activeElement);
     const rows = [this.head(), this.word(), ...data.rows.map((row, index) => this.row(row, index)), this.foot()];
     this.node.replaceChildren(element("table", {}, ...rows.map((cells) => element("tr", {}, ...cells))));
@@ -40,7 +38,7 @@ export class Matrix {
       element("th", {}, this.action(name, `Decode by ${name}`, { type: "decoding", value }, { ariaPressed: String(value === chosen) })),
     );
     const add = element("th", { className: "ol-gap" }, this.action("+", "Add a column", { type: "add column" }));
-    const undo = this.action("Undo", "Undo the last change to the matrix", { type: "undo" }, { className: "ol-undo", disabled: !this.data.undo });
+    const undo = this.action("Undo", "Undo the last change", { type: "undo" }, { className: "ol-undo", disabled: !this.data.undo });
     return [element("th", {}, undo, " column"), ...numbers, add, ...names];
   }
 
@@ -70,9 +68,5 @@ export class Matrix {
       element("td", {}, columns.length > 1 ? this.action("×", `Remove column ${column + 1}`, { type: "remove column", column }, { className: "ol-remove" }) : ""),
     );
     return [element("td"), ...removers];
-  }
-
-  destroy() {
-    this.channel.stop();
   }
 }

@@ -62,7 +62,6 @@ export class Pointer {
     const hit = this.nearest(start, event.pointerType === "touch" ? 22 : 11);
     this.press = { id: event.pointerId, start, hit };
     if (hit) this.chart.stage.setPointerCapture(event.pointerId);
-    if (hit?.movable && this.chart.canEdit) this.chart.previews.connect(this.chart.data.preview);
     this.chart.stage.classList.add("ol-pointed"); // the keyboard's focus ring is not for the mouse
     this.chart.stage.focus({ preventScroll: true });
   }
@@ -84,7 +83,7 @@ export class Pointer {
     const { index, offset, x, y } = press.hit;
     press.dragging = { index, x: valueAt(x, left + offset[0]), y: valueAt(y, top + offset[1]) };
     chart.follow(x.pixel(press.dragging.x), y.pixel(press.dragging.y));
-    chart.previews.ask(press.dragging);
+    chart.channel.preview({ type: "move", ...press.dragging });
   }
 
   up(event) {
@@ -108,7 +107,7 @@ export class Pointer {
 
   abandon() {
     this.release();
-    this.chart.draw();
+    this.chart.channel.endPreview();
   }
 
   repeats({ start }, { timeStamp }) {

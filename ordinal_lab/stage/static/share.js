@@ -9,7 +9,7 @@ export class ShareButtons {
     parent.append(element("div", { className: "ol-share" }, this.copy, ...saves, this.address));
   }
 
-  update({ data }) {
+  update(data) {
     this.data = data;
     this.copy.disabled = !data.canLink;
   }
@@ -26,7 +26,7 @@ export class ShareButtons {
   }
 
   async save(format) {
-    const plot = document.querySelector(`.st-key-${this.data.chart} .ol-plot`);
+    const plot = document.querySelector(`${this.data.chart} .ol-plot`);
     const data = plot.data.map((trace) => ({ ...trace, type: trace.type.replace("scattergl", "scatter") }));
     const size = { width: plot.clientWidth, height: plot.clientHeight, scale: format === "png" ? 2 : 1 };
     const image = await Plotly.toImage({ data, layout: plot.layout }, { format, ...size });

@@ -1,92 +1,44 @@
-"""Choosing the two methods to compare, and the controls that only some of them have."""
+"""Choosing the two methods to compare and how to view them, and the controls that only some methods have."""
 
-import time
-from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from ordinal_lab.engine.compared import Compared
 from ordinal_lab.engine.comparison import Comparison
-from ordinal_lab.engine.trained import METHOD_NAMES, Online
-from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.compare.sweep import C_STEPS
-from ordinal_lab.hosts.streamlit.bound import bound, stepped
-from ordinal_lab.state.scene import METHODS
+from ordinal_lab.engine.methods import METHODS
+from ordinal_lab.engine.page import Context
+from ordinal_lab.hosts.streamlit.bound import bound, control
+from ordinal_lab.hosts.streamlit.session import sender
+from ordinal_lab.text import threshold_name
 
-PAUSE = 0.9
+ON_STAGE = ("step",)
 
 
-def method_controls(work: Workspace) -> None:
-    settings = work.scene.settings
-    for side in ("left", "right"):
+def method_controls(context: Context) -> None:
+    chosen = context[Compared]
+    control(chosen, "left")
+    control(chosen, "right")
+    for name in dict.fromkeys([*METHODS[chosen.left].own, *METHODS[chosen.right].own]):
+        if name not in ON_STAGE:
+            control(context.settings, name)
+
+
+def view_controls(context: Context, pair: Comparison | None) -> None:
+    threshold, count = context.settings.threshold, len(pair.left.thresholds) if pair else 0
+    widget: Any = st.segmented_control if count < 9 else st.selectbox
+    with st.container(horizontal=True, vertical_alignment="center"):
+        control(context[Compared], "view", label_visibility="collapsed", width="content")
+        st.space("stretch")
+        st.text("Dim the objects that a threshold ignores:")
         bound(
-            st.selectbox,
-            side.capitalize(),
-            f"method-{side}",
-            getattr(settings, side),
-            partial(_choose, work, side),
-            options=METHODS,
-            format_func=METHOD_NAMES.get,
-        )
-    if "margins" in (settings.left, settings.right):
-        stepped(
-            "C of sum of margins",
-            "margins-C",
-            settings.margins_C,
-            (0, *C_STEPS[8:25]),
-            lambda C: work.set(margins_C=C),
-            format_func=lambda C: f"{C:g}" if C else "automatic",
-            help="This method needs a C of its own: too small and it is unbounded, too large and a = 0.",
-        )
-
-
-def _choose(work: Workspace, side: str, method: str) -> None:
-    work.set(**{side: method})
-
-
-def _online(pair: Comparison | None) -> Online | None:
-    return next((side for side in (pair.left, pair.right) if isinstance(side, Online)), None) if pair else None
-
-
-def is_playing() -> bool:
-    return bool(st.session_state.get("playing"))
-
-
-def prank_controls(work: Workspace, pair: Comparison | None) -> bool:
-    """Whether they are shown."""
-    online, slot = _online(pair), st.container()
-    if online is None or online.steps == 0:
-        st.session_state["playing"] = False
-        return False
-
-    def go(step: int, playing: bool = False) -> None:
-        work.set(step=step)
-        st.session_state["playing"] = playing
-
-    with slot.container(horizontal=True, vertical_alignment="center"):
-        st.button("Back", on_click=partial(go, online.step - 1), disabled=online.step == 0)
-        if is_playing():
-            st.button("Pause", type="primary", on_click=partial(go, online.step))
-        else:
-            st.button("Play PRank", type="primary", on_click=partial(go, online.step % online.steps, True))
-        st.button("Next", on_click=partial(go, online.step + 1), disabled=online.step == online.steps)
-        bound(
-            st.slider,
-            "Corrections",
-            "step",
-            online.step,
-            go,
-            min_value=0,
-            max_value=online.steps,
+            widget,
+            "Threshold",
+            "threshold" if count < 9 else "threshold-list",
+            threshold if threshold <= count else 0,
+            sender("threshold"),
+            options=range(count + 1),
+            format_func=lambda chosen: threshold_name(chosen - 1) if chosen else "off",
             label_visibility="collapsed",
+            **({"required": True} if count < 9 else {"width": 120}),
         )
-    return True
-
-
-def play_on(work: Workspace, pair: Comparison | None) -> None:
-    """Call it last: while PRank plays, it runs the page again with the next correction."""
-    online = _online(pair)
-    if online and is_playing():
-        time.sleep(PAUSE)
-        st.session_state["playing"] = online.step + 1 < online.steps  # also lets a click on Pause interrupt the run
-        work.set(step=online.step + 1)
-        st.rerun()

@@ -1,47 +1,39 @@
 """Your data: how well the model does, what it looks like, and what it rests on."""
 
-from itertools import count
-
 import numpy as np
 import streamlit as st
 
-from ordinal_core.data.selection import Prepared
 from ordinal_core.data.table.columns import Table
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine import evaluation, explain
 from ordinal_lab.engine.evaluation import FOLDS, MEDIAN, SVM, Analysis, Plan
 from ordinal_lab.engine.explain import VERDICT_NAMES, Verdict
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.projection import projected
+from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.engine.trained import Trained, rank_in_words
+from ordinal_lab.engine.views import no_model
+from ordinal_lab.features.data.page import analysis_of
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look
 from ordinal_lab.figures.picture import picture
+from ordinal_lab.figures.style import Figure
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
-from ordinal_lab.hosts.streamlit.session import remembered
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, text_table
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, markdown, number, plain
 
 
-def run_analysis(prepared: Prepared, plan: Plan) -> Analysis | None:
-    slot, done = st.empty(), count(1)
-
-    def tick() -> None:
-        step = min(next(done), plan.steps)
-        slot.progress(step / plan.steps, f"Training model {step} of {plan.steps}")
-
-    def analyse() -> Analysis:
-        slot.progress(0.0, "Training")
-        return evaluation.analyse(prepared.dataset, plan, tick)
-
+def shown_analysis(context: Context) -> Analysis | None:
+    """Where there is none yet, it says why."""
     try:
-        return remembered("analysis", (prepared, plan), analyse)
+        return analysis_of(context)
     except InputError as error:
         messages.refusal(error)
-        return None
-    finally:
-        slot.empty()
+    except PendingError as pending:
+        messages.banner(no_model(pending))
+    return None
 
 
 def _summary(analysis: Analysis, plan: Plan) -> Verdict:
@@ -100,24 +92,24 @@ def errors(analysis: Analysis, plan: Plan) -> None:
         matrix(data.rank_names, analysis.errors[SVM].confusion, "true ↓  predicted →", caption="Confusion matrix")
 
 
-def projected_view(trained: Trained) -> None:
-    def draw() -> tuple[Verdict, dict[str, object]]:
-        flat = projected(trained)
-        frame = Frame.around(flat.scaling, flat.data.features, free=True)
-        left_out = {"direction"} if trained.strategy == "tfm" else {"direction", "violators"}
-        return explain.verdict(flat), picture(flat.data, flat, frame, Look(Settings().layers - left_out))
+def _projection(trained: Trained) -> tuple[Verdict, Figure]:
+    flat = projected(trained)
+    frame = Frame.around(flat.scaling, flat.data.features, free=True)
+    left_out = {"direction"} if trained.strategy == "tfm" else {"direction", "violators"}
+    return explain.verdict(flat), picture(flat.data, flat, frame, Look(Settings().layers - left_out))
 
-    verdict, figure = remembered("projection", trained, draw)
+
+def projected_view(context: Context, trained: Trained) -> None:
+    verdict, figure = context.result(Task(_projection, (trained,), kept=1))
     heading("The model, trained on all rows", "Left to right is the score, which the hyperplanes cut into ranks.")
-    zoom_only = {"enabled": False, "ranks": [], "why": "Point at an object to see its line in the file."}
     chart(
         figure,
-        "picture",
+        "projection",
         height="520px",
         description="Every row by its score, with the hyperplanes.",
-        view=id(figure),
-        verdict=vars(verdict),
-        editor=zoom_only,
+        framing=str(id(figure)),
+        verdict=verdict,
+        editor={"enabled": False, "ranks": [], "why": "Point at an object to see its line in the file."},
     )
 
 

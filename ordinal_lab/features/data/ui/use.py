@@ -1,6 +1,6 @@
 """Your data: predicting new rows, and taking the model away."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
@@ -10,54 +10,51 @@ import streamlit as st
 
 from ordinal_core.data.encoders import Encoder
 from ordinal_core.data.saved_model import SavedModel
-from ordinal_core.data.selection import Prepared, prepare
 from ordinal_core.data.table.frames import table_from_values
 from ordinal_core.errors import InputError, listed
+from ordinal_lab.engine import uploads
 from ordinal_lab.engine.evaluation import Plan
 from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.saving import new_predictions, predictions_csv, saved_model
+from ordinal_lab.engine.forms import Form
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.saving import predictions_csv, saved_model
+from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.data.page import Predicting, new_predictions_of, predictor_of
 from ordinal_lab.features.data.snippet import snippet
-from ordinal_lab.hosts.streamlit import messages, table_form
-from ordinal_lab.hosts.streamlit.navigation import page_path
-from ordinal_lab.hosts.streamlit.session import kept, remembered
-from ordinal_lab.hosts.streamlit.share import download
-from ordinal_lab.hosts.streamlit.table_form import Upload
+from ordinal_lab.hosts.streamlit import messages
+from ordinal_lab.hosts.streamlit.bound import bound
+from ordinal_lab.hosts.streamlit.files import download, file_picker
+from ordinal_lab.hosts.streamlit.session import send, sender
+from ordinal_lab.hosts.streamlit.table_form import TableForm, show_notices
 from ordinal_lab.hosts.streamlit.tables import data_table, heading
-from ordinal_lab.hosts.streamlit.upload import axis_pickers, send_to_scene
 from ordinal_lab.text import csv_bytes, distinct, markdown, number, shortened
 
 SHOWN_ROWS = 1_000
 EPOCH = date(1970, 1, 1)
 
 
-def predictions(prepared: Prepared | None, trained: Trained | None) -> None:
+def predictions(context: Context, form: Form | None) -> None:
     """With the model above, or with a model file while one is open."""
-    model, typical = None, None
-    if prepared and trained:
-        model = remembered("own-model", trained, lambda: saved_model(trained, prepared.encoders))
-        typical = remembered("typical", prepared, lambda: np.median(prepared.dataset.features[:10_000], axis=0))
+    chosen, model = context[Predicting], or_none(predictor_of, context)
     heading("Predict new cases" if model else "Or predict with a saved model")
-    with st.expander("Open a saved model", expanded=model is None and table_form.current_upload().table is None):
-        file = st.file_uploader("A model file from this page, the Playground or the command line", key="model-file")
-    if file:
-        try:
-            model = remembered("opened-model", file.file_id, lambda: SavedModel.from_bytes(file.getvalue()))
-            typical = model.scaling.centre
-            st.caption(markdown(f"Predicting with {file.name}. Remove it above to go back to the page's own model."))
-        except InputError as error:
-            messages.refusal(error)
-    if model is not None and typical is not None:
-        typed, uploaded = st.tabs(["Type one in", "Upload more rows"])
-        with typed:
-            _typed_object(model, typical)
-        with uploaded:
-            _uploaded_rows(model)
+    with st.expander("Open a saved model", expanded=form is None or chosen.model is not None):
+        file_picker("A model file from this page, the Playground or the command line", "model", chosen.model)
+        if chosen.model and form:
+            st.caption("The predictions below are this file's. Remove it to go back to the page's own model.")
+    if model is None:
+        return
+    own = form.data if form and chosen.model is None else None
+    names = "Type one in", "Upload more rows"
+    typed, uploaded = st.tabs(names, default=names[chosen.rows is not None])
+    with typed:
+        typical = np.median(own.features[:10_000], axis=0) if own else model.scaling.centre
+        _typed_object(model, typical, chosen.typed_values)
+    with uploaded:
+        _uploaded_rows(context, model)
 
 
-@st.fragment
-def _typed_object(model: SavedModel, typical: np.ndarray) -> None:
+def _typed_object(model: SavedModel, typical: np.ndarray, typed: dict[str, str]) -> None:
     values, start = {}, 0
     with st.container(
         horizontal=True,
@@ -67,7 +64,7 @@ def _typed_object(model: SavedModel, typical: np.ndarray) -> None:
     ):
         for encoder in model.encoders:
             width = len(encoder.feature_names)
-            values[encoder.column] = _value_input(encoder, typical[start : start + width])
+            values[encoder.column] = _value_input(encoder, typical[start : start + width], typed.get(encoder.column))
             start += width
     rows, scores, ranks = model.apply(table_from_values(values, model.columns))
     with st.container(key="prediction"):
@@ -92,32 +89,58 @@ def _far_off(model: SavedModel, values: dict[str, Any]) -> list[str]:
     return [name for name, value in numbers.items() if abs(value - distances[name][0]) > 5 * distances[name][1]]
 
 
-def _value_input(encoder: Encoder, typical: np.ndarray) -> Any:
-    label = markdown(shortened(encoder.column, 70))
-    options: dict[str, Any] = {"key": f"new-{encoder.kind}-{encoder.column}", "width": 235}
+def _value_input(encoder: Encoder, typical: np.ndarray, typed: str | None) -> Any:
+    """What was typed for a column of this name, if it is still of the column's kind, or else a typical value."""
+    widget: Any
+    value: Any
+    options: dict[str, Any]
     if encoder.kind == "text":
-        return st.selectbox(label, encoder.levels, int(typical.argmax()), **options)
-    if encoder.kind == "date":
+        widget, options = st.selectbox, {"options": encoder.levels}
+        value = typed if typed in encoder.levels else encoder.levels[int(typical.argmax())]
+    elif encoder.kind == "date":
+        widget, options = st.date_input, {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
         usual = EPOCH + timedelta(days=int(np.clip(typical[0], -100_000, 100_000)))
-        return st.date_input(label, usual, date(1680, 1, 1), date(2260, 1, 1), **options)
-    step = 10.0 ** np.clip(np.floor(np.log10(abs(typical[0]) or 1.0)) - 1, -12, 12)
-    return st.number_input(label, value=float(f"{typical[0]:.12g}"), step=float(step), format="%.12g", **options)
+        value = _parsed(date.fromisoformat, typed, usual)
+    else:
+        step = 10.0 ** np.clip(np.floor(np.log10(abs(typical[0]) or 1.0)) - 1, -12, 12)
+        widget, options = st.number_input, {"step": float(step), "format": "%.12g"}
+        value = _parsed(float, typed, float(f"{typical[0]:.12g}"))
+    label, key = markdown(shortened(encoder.column, 70)), f"new-{encoder.kind}-{encoder.column}"
+    bound(
+        widget,
+        label,
+        key,
+        value,
+        lambda new: send("typed", column=encoder.column, value=str(new)),
+        width=235,
+        **options,
+    )
+    return value
 
 
-def _uploaded_rows(model: SavedModel) -> None:
-    upload = kept("new-rows", lambda: Upload(key="rows"))
-    st.caption("It needs the model's feature columns, under the same names and in any order.")
-    table_form.file_picker(upload)
-    table = upload.table
-    if table is None:
-        return
-    table_form.reading_options(upload, table)
+def _parsed(parse: Callable[[str], Any], text: str | None, usual: Any) -> Any:
     try:
-        added = remembered("new-predictions", (model, table), lambda: new_predictions(model, table))
+        return usual if text is None else parse(text)
+    except ValueError:
+        return usual
+
+
+def _uploaded_rows(context: Context, model: SavedModel) -> None:
+    upload = context[Predicting].rows
+    st.caption("It needs the model's feature columns, under the same names and in any order.")
+    file_picker("CSV, text, Excel or ARFF", "rows", upload.file if upload else None)
+    table = or_none(uploads.table_of, context, upload) if upload else None
+    if upload is None or table is None:
+        return
+    TableForm(Form(upload, table), "rows").reading_options()
+    try:
+        added = new_predictions_of(context) or {}
     except InputError as error:
         messages.refusal(error)
         return
-    table_form.show_notices([*table.notices, *(notice for name in model.columns for notice in table[name].notices)])
+    except PendingError:
+        return
+    show_notices([*table.notices, *(notice for name in model.columns for notice in table[name].notices)])
     if unusable := sum(map(bool, added["problem"])):
         st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
     cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
@@ -130,30 +153,26 @@ def _uploaded_rows(model: SavedModel) -> None:
     download("Download these predictions", content, "new-predictions.csv")
 
 
-def take_away(upload: Upload, prepared: Prepared, trained: Trained, plan: Plan) -> None:
+def take_away(form: Form, trained: Trained, plan: Plan) -> None:
+    upload, prepared, file = form.upload, form.prepared, form.upload.file
+    assert prepared is not None
+    assert file is not None
     heading("Take it with you")
     with st.container(horizontal=True):
-        download("Predictions for every row (CSV)", partial(predictions_csv, trained, upload.table), "predictions.csv")
+        download("Predictions for every row (CSV)", partial(predictions_csv, trained, form.table), "predictions.csv")
         download("Model (JSON)", lambda: saved_model(trained, prepared.encoders).to_bytes(), "model.json")
     with st.expander("The same fit in Python"):
         st.code(snippet(upload.name, upload.options, prepared.selection, plan, trained.C), wrap_lines=True)
-        download("The table as it was read", lambda: upload.content, upload.name, key="own-table", type="tertiary")
+        download("The table as it was read", lambda: file.content, upload.name, key="own-table", type="tertiary")
         st.markdown('To open the saved model: `ordinal_core.load_model("model.json").predict("new-rows.csv")`')
 
 
-def to_playground(work: Workspace, upload: Upload, prepared: Prepared, plan: Plan, C: float) -> None:
+def to_playground(form: Form) -> None:
     heading(
         "Explore two columns in the Playground",
         "There you can drag a row and see what it changes. The order, weights and settings go along.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        axes = axis_pickers(upload, prepared.selection.features)
-        pressed = st.button("Send to the Playground", type="primary")
-    if pressed and upload.table:
-        try:
-            send_to_scene(work, upload, prepare(upload.table, replace(upload.selection, features=axes)), plan.balanced)
-        except InputError as error:
-            messages.refusal(error)
-            return
-        work.set(C=C, **{name: getattr(plan.settings, name) for name in ("strategy", "kernel", "gamma", "degree")})
-        st.switch_page(page_path("playground"))
+        TableForm(form, "table").axes()
+        st.button("Send to the Playground", type="primary", on_click=sender("explore"))
+    messages.refusal_of("explore")

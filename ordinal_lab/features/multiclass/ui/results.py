@@ -1,20 +1,14 @@
-"""The multi-class page's picture and numbers."""
-
-from dataclasses import replace
+"""The multi-class page's numbers."""
 
 import numpy as np
 import streamlit as st
 
-from ordinal_core.data.generators import Recipe
-from ordinal_core.errors import InputError
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.multiclass import explain, rivals, training
-from ordinal_lab.features.multiclass import figures as panels
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.features.multiclass import page, rivals
 from ordinal_lab.features.multiclass.classified import Classified
-from ordinal_lab.features.multiclass.coding import code_name
-from ordinal_lab.features.multiclass.ui.code_table import clicked_point, shown_column
-from ordinal_lab.hosts.streamlit.stage import TEST_POINTS, Shown, frame_of, look_of, refused
+from ordinal_lab.features.multiclass.page import clicked_point
+from ordinal_lab.features.multiclass.settings import Classifier
+from ordinal_lab.hosts.streamlit.bound import section
 from ordinal_lab.hosts.streamlit.tables import figures, gap_card, text_table
 from ordinal_lab.text import number
 
@@ -27,50 +21,7 @@ OBJECTIVES = {
 }
 
 
-def hint(work: Workspace, model: Classified | None) -> str:
-    if model and (clicked := clicked_point(work)):
-        return explain.decoded(model, clicked[0], clicked[1].capitalize())
-    return "The same points, as classes with no order. Drag one, or click anywhere to see how that place is classified."
-
-
-def picture(work: Workspace) -> Shown:
-    data, settings, source = work.scene.points.data, work.scene.settings, work.scene.points.source
-    frame, look = frame_of(work), replace(look_of(work), layers=panels.LAYERS)
-    probe = None if work.probe is None else np.array(work.probe)
-    try:
-        model, view = training.chosen_model(work), training.view_of(work.scene)
-        left, doubt = panels.model_panel(model, frame, look, ranked=view == "ordinal"), model.fit.doubt
-        if view == "ordinal":
-            ordinal = training.ordinal_model(work)
-            fresh = (
-                source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not work.scene.points.is_edited else None
-            )
-            skips = any(trace["meta"]["role"] == "skips" and len(trace["x"]) for trace in left[1])
-            verdict, right = (
-                explain.against_order(model, ordinal, fresh, skips),
-                panels.ordinal_panel(ordinal, frame, look),
-            )
-        elif view == "twin":
-            twin = training.twin_model(work)
-            verdict, right = explain.against_twin(model, twin), panels.model_panel(twin, frame, look)
-        else:
-            column = shown_column(work.scene, len(model.fit.weights))
-            verdict, right = explain.of_columns(model, column), panels.columns_panel(model, frame, look, column)
-    except InputError as error:
-        return Shown(refused(error), panels.two_panels(data, frame, look, [], probe))
-    offer = None
-    if view == "twin" and model.kind == "joint" and code_name(settings, len(model.present)) != "ovr":
-        offer = {"label": "Use one-vs-rest", "event": {"type": "code", "value": "ovr"}}
-    elif view == "ordinal" and isinstance(source, str):
-        offer = {"label": "Try noisy ranks", "event": {"type": "generate"}}
-    return Shown(
-        Verdict("warning", "Not certified", doubt) if doubt else verdict,
-        panels.two_panels(data, frame, look, [left, right], probe, model),
-        offer if settings.shows("strategy") and settings.shows("data") else None,
-    )
-
-
-def numbers(work: Workspace, model: Classified) -> None:
+def numbers(context: Context, model: Classified) -> None:
     fit, data = model.fit, model.data
     shifted, holding = model.support()
     half_norm = 0.5 * (np.square(fit.weights).sum() + (model.kind != "ecoc") * np.square(fit.intercepts).sum())
@@ -91,11 +42,11 @@ def numbers(work: Workspace, model: Classified) -> None:
         ],
         "What is minimised",
         ["Here x is centred and ends in a constant 1, whose weights are the intercepts."]
-        * (work.scene.settings.intercept and model.kind != "ecoc"),
+        * (context[Classifier].intercept and model.kind != "ecoc"),
     )
     st.latex(OBJECTIVES[model.kind])
     slopes = fit.weights / model.scaling.scale
-    intercepts, clicked = fit.intercepts - slopes @ model.scaling.centre, clicked_point(work)
+    intercepts, clicked = fit.intercepts - slopes @ model.scaling.centre, clicked_point(context)
     rows = [
         {
             "Class" if model.kind == "cs" else "Column": model.class_names[i] if model.kind == "cs" else str(i + 1),
@@ -112,18 +63,12 @@ def numbers(work: Workspace, model: Classified) -> None:
     text_table(rows, "Weights", "In the data's own units.")
 
 
-def held_out(work: Workspace) -> None:
-    section = st.expander("Compare with other classifiers on held-out objects", key="held-out", on_change="rerun")
-    if not section.open:
+def held_out(context: Context) -> None:
+    place, points = section(context, "held-out", "Compare with other classifiers on held-out objects"), context.points
+    entries = or_none(page.held_out, context) if place else None
+    if place is None or entries is None:
         return
-    points, settings = work.scene.points, replace(work.scene.settings, beside="columns", column=0)
-    scaling = training.scaling_of(points, settings)
-    with section:
-        bar = st.empty()
-        entries = work.result(
-            "held out", settings, lambda: rivals.held_out(points.data, scaling, settings, bar.progress)
-        )
-        bar.empty()
+    with place:
         size = min(len(points.data), rivals.MOST_OBJECTS)
         noise = float(
             np.sqrt(np.mean([entry.errors.accuracy * (1 - entry.errors.accuracy) for entry in entries]) / size)

@@ -1,6 +1,5 @@
 """Each query's ranked list, as a row of graded chips with its measures."""
 
-from collections.abc import Iterator
 from html import escape
 
 import numpy as np
@@ -10,7 +9,7 @@ from ordinal_lab.engine.trained import object_name
 from ordinal_lab.features.ranking.explain import grade_letters, idle_queries
 from ordinal_lab.features.ranking.ranked import Ranked, pair_counts
 from ordinal_lab.figures.style import rank_colour
-from ordinal_lab.text import csv_bytes, number, shortened
+from ordinal_lab.text import number, shortened
 
 MOST_QUERIES = 150
 MOST_CHIPS = 24
@@ -64,29 +63,3 @@ def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None
         f'<div class="scrolls short"><table><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table></div>'
     )
     st.html(f'<section class="ol-section ol-lists">{table}<small>{escape(" ".join(notes))}</small></section>')
-
-
-def lists_csv(model: Ranked) -> bytes:
-    data, lists = model.data, model.lists
-
-    def rows() -> Iterator[list[object]]:
-        for query in range(len(lists.ndcg)):
-            measures = [
-                None if np.isnan(value) else float(value)
-                for value in (lists.ndcg[query], lists.average_precision[query])
-            ]
-            for place, index in enumerate(lists.of(query).tolist(), 1):
-                document = [object_name(data, index), data.rank_names[data.ranks[index]], float(model.scores[index])]
-                yield [data.query_names[query], place, *document, int(lists.outranked[index]), *measures]
-
-    header = (
-        "query",
-        "place",
-        "document",
-        "grade",
-        "score",
-        "worse documents above",
-        "query NDCG@10",
-        "query average precision",
-    )
-    return csv_bytes(header, rows())

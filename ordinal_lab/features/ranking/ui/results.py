@@ -1,64 +1,31 @@
-"""The ranking page's picture and numbers."""
+"""The ranking page's numbers."""
 
 import streamlit as st
 
-from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
-from ordinal_lab.features.ranking import explain, talk, training
-from ordinal_lab.features.ranking import figures as ranking
-from ordinal_lab.features.ranking.presets import PRESETS
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.ranking import talk, training
+from ordinal_lab.features.ranking.page import tested_documents
 from ordinal_lab.features.ranking.ranked import Ranked, pair_counts
-from ordinal_lab.features.ranking.search import Search
-from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.hosts.streamlit.stage import Shown, look_of, refused, stage
+from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.hosts.streamlit.tables import data_table, figures, gap_card, text_table
 from ordinal_lab.text import number
 
 
-def hint(search: Search, model: Ranked | None) -> str:
-    if model and search.selected is not None:
-        return explain.document_summary(model, search.selected)
-    if search.preset:
-        return PRESETS[search.preset].shows
-    count = search.scene.points.data.features.shape[1]
-    view = f" Their {count:,} features are drawn as the score and the widest direction across it." * (count > 2)
-    scaled = "" if search.scene.points.scaling.is_identity else " The model sees their features standardised."
-    return f"Your documents.{scaled}{view}"
-
-
-def picture(search: Search) -> Shown:
-    points, model, plain = search.scene.points, None, None
-    try:
-        plain = training.model_of(search, training.plain(search.choices))
-        model = training.model_of(search)
-        verdict = explain.verdict(model, plain)
-    except InputError as error:
-        verdict = refused(error)
-    clouds = [
-        cloud
-        for cloud in (points.original.features, points.data.features)
-        if cloud.shape[1] == points.data.features.shape[1]
-    ]
-    frame = Frame.around(points.scaling, *clouds)
-    return Shown(verdict, ranking.picture(points.data, frame, look_of(search), search.focus, model, plain))
-
-
-def search_stage(search: Search) -> None:
-    is_projected = search.scene.points.data.features.shape[1] > 2  # its axes then change with the model
-    stage(search, picture, above=350, view=is_projected and search.choices, noun="grade")
-
-
-def comparison(search: Search, tested: Dataset | None) -> None:
+def comparison(context: Context) -> None:
+    tested, _ = or_none(tested_documents, context) or (None, None)
     rows: list[dict[str, str]] = []
-    for choices in training.variants(search):
+    for choices in training.variants(context):
         name = training.model_name(choices)
         try:
-            model = training.model_of(search, choices)
-        except InputError as error:
-            rows.append(dict.fromkeys(rows[0] if rows else (), "") | {"Model": f"{name}: {error}"})
+            model = training.model_of(context, choices)
+        except (InputError, PendingError) as error:
+            cause = error if isinstance(error, InputError) else "not trained yet"
+            rows.append(dict.fromkeys(rows[0] if rows else (), "") | {"Model": f"{name}: {cause}"})
             continue
         flat = ": w = 0, so all documents tie" * (not model.direction.any())
-        row = {"Model": name + " (shown)" * (name == training.model_name(search.choices)) + flat}
+        row = {"Model": name + " (shown)" * (name == training.model_name(context[Choices])) + flat}
         for prefix, lists in [("", model.lists), *([("Test ", model.lists_of(tested))] if tested else [])]:
             row |= {
                 f"{prefix}wrong pairs".capitalize(): f"{lists.wrong_pairs.sum():,}",
@@ -77,7 +44,7 @@ def comparison(search: Search, tested: Dataset | None) -> None:
     )
 
 
-def numbers(search: Search, model: Ranked) -> None:
+def numbers(context: Context, model: Ranked) -> None:
     half_norm, fit = 0.5 * float(model.direction @ model.direction), model.fit
     cards = [
         (
@@ -97,18 +64,18 @@ def numbers(search: Search, model: Ranked) -> None:
             gap_card(fit.duality_gap),
         ]
     figures(cards, "What is minimised")
-    weights = r"\tau\," * search.choices.tau + r"\mu\," * search.choices.mu
+    weights = r"\tau\," * context[Choices].tau + r"\mu\," * context[Choices].mu
     pairs = rf"\sum_{{\text{{pairs}}}}{weights}\max\bigl(0,\;1-w\cdot(x^+-x^-)\bigr)"
-    heard = r"i:\,y_i\in\{k-1,\,k\}" if search.choices.strategy == "tfm" else "i"
+    heard = r"i:\,y_i\in\{k-1,\,k\}" if context[Choices].strategy == "tfm" else "i"
     points = rf"\sum_k\;\sum_{{{heard}}}\max\bigl(0,\;1\mp(w\cdot x_i-h_k)\bigr)"
     st.latex(rf"\tfrac12\|w\|^2+C{pairs if fit else points}")
     with st.expander("The weights w, in the features' own units"):
         data_table([("feature", list(model.data.feature_names)), ("weight", model.direction / model.scaling.scale)])
 
 
-def talk_examples(search: Search) -> None:
+def talk_examples(context: Context) -> None:
     text_table(
-        talk.two_rankings(search.choices),
+        talk.two_rankings(context[Choices]),
         "Why τ: two rankings",
         "From Hang Li's talk “Beyond Binary Classification”, with d for definitely, p for partly and n for not "
         "relevant. Counting wrong pairs cannot tell these two apart, but a searcher can, and so can NDCG and τ.",

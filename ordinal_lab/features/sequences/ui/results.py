@@ -1,69 +1,56 @@
 """What the sequences page shows: a sentence's terms, its lattice and the weights that decided it."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import streamlit as st
 
+from ordinal_core.errors import InputError
 from ordinal_lab.engine.explain import Verdict
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.engine.views import no_model
 from ordinal_lab.features.sequences.explain import verdict
 from ordinal_lab.features.sequences.figures import lattice, least_width
-from ordinal_lab.features.sequences.run import Run
-from ordinal_lab.features.sequences.state import Tagging
+from ordinal_lab.features.sequences.page import Tagging, material_of, run_of
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.features.sequences.ui.controls import LATTICE
 from ordinal_lab.features.sequences.ui.training import held_out, marked, objective, progress
+from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import text_table
 from ordinal_lab.text import number, shortened
 
-SLICE_SECONDS = 0.3
 MOST_WORDS, WORDS_IN_VIEW = 60, 16
 
 
-def results(tagging: Tagging) -> None:
-    """While training goes on, this part of the page runs again after each slice of it."""
-    run = tagging.run
-    was_running = run.is_running
-
-    @st.fragment(run_every=SLICE_SECONDS if was_running else None)
-    def show() -> None:
-        if run.is_running != was_running:
-            st.rerun()  # to start or end the timer
-        run.advance(SLICE_SECONDS)
-        words = run.tagger.words_of(tagging.sentence)
-        reading = _reading(tagging, run, words[:MOST_WORDS]) if words else None
+def results(context: Context) -> None:
+    try:
+        material, run = material_of(context), run_of(context)
+    except InputError as error:
+        messages.refusal(error)
+        return
+    except PendingError as pending:
+        messages.banner(no_model(pending))
+        return
+    tagging, tagger = context[Tagging], material.tagger(run.weights)
+    is_training = not (run.is_over or context.results.is_stopped)
+    words, asked = tagger.words_of(tagging.sentence), tagging.asked
+    is_node = asked is not None and asked[0] < min(len(words), MOST_WORDS) and asked[1] < len(material.tags)
+    reading = Reading(tagger, words[:MOST_WORDS], asked if is_node else None) if words else None
+    if reading:
+        _sentence(reading, is_training, cut=len(words) > MOST_WORDS)
+    else:
+        st.info("Type a sentence above and press Enter.")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
         if reading:
-            _sentence(tagging, run, reading, cut=len(words) > MOST_WORDS)
-        else:
-            st.info("Type a sentence above and press Enter.")
-        left, right = st.columns([3, 2], gap="large")
-        with left:
-            if reading:
-                _reasons(reading)
-        with right:
-            progress(run)
-        if not run.is_running:
-            held_out(run)
-            objective(tagging, run)
-
-    with st.container(key="body"):
-        show()
+            _reasons(reading)
+    with right:
+        progress(material, run, is_training)
+    if not is_training:
+        held_out(material, run)
+        objective(tagging, run)
 
 
-def _reading(tagging: Tagging, run: Run, words: list[str]) -> Reading:
-    asked = tagging.asked
-    return Reading(
-        run.tagger, words, asked if asked and asked[0] < len(words) and asked[1] < len(run.material.tags) else None
-    )
-
-
-def _sentence(tagging: Tagging, run: Run, reading: Reading, cut: bool) -> None:
-    def ask(event: Mapping[str, Any]) -> None:
-        node = event.get("column"), event.get("row")
-        is_node = node[0] in range(len(reading.words)) and node[1] in range(len(reading.tagger.tags))
-        tagging.asked = (int(event["column"]), int(event["row"])) if is_node and node != tagging.asked else None
-
+def _sentence(reading: Reading, is_training: bool, cut: bool) -> None:
     more = f" …<br><small>Only the first {MOST_WORDS} tokens are read.</small>" * cut
     more += " <small>(A long lattice scrolls sideways.)</small>" * (len(reading.words) > WORDS_IN_VIEW)
     st.html(f'<p class="ol-tagged ol-sentence">{marked(reading.words, reading.names(reading.best))}{more}</p>')
@@ -73,11 +60,9 @@ def _sentence(tagging: Tagging, run: Run, reading: Reading, cut: bool) -> None:
         LATTICE,
         height=f"{70 + 48 * len(reading.tagger.tags) + 50 * (len(reading.words) > 13)}px",
         description="Every tag of every word, with the best path and its rival. The table below gives the weights.",
-        handle=ask,
-        least_width=least_width(reading),
-        verdict=vars(
-            Verdict("warning", "Still training", f"{shown.headline.lower()} so far.") if run.is_running else shown
-        ),
+        listening=True,
+        leastWidth=least_width(reading),
+        verdict=Verdict("warning", "Still training", f"{shown.headline.lower()} so far.") if is_training else shown,
         offer=None if reading.asked is None else {"label": "Back to the closest rival", "event": {"type": "node"}},
     )
 

@@ -1,7 +1,6 @@
 """The training run of the sequences page: its progress, its errors on held-out sentences, and its objective."""
 
 from collections.abc import Sequence
-from functools import partial
 from html import escape
 
 import numpy as np
@@ -10,8 +9,8 @@ import streamlit as st
 from ordinal_core.errors import counted
 from ordinal_core.structured.mentions import mentions, tally
 from ordinal_lab.features.sequences.figures import gap_chart
-from ordinal_lab.features.sequences.run import Run
-from ordinal_lab.features.sequences.state import Tagging
+from ordinal_lab.features.sequences.page import Tagging
+from ordinal_lab.features.sequences.run import Material, Run
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import figures, heading
 from ordinal_lab.text import joined, number, shortened
@@ -28,28 +27,23 @@ def marked(words: Sequence[str], tags: Sequence[str]) -> str:
     return " ".join(parts)
 
 
-def progress(run: Run) -> None:
-    history = run.learner.history
-    state = "Training" if run.is_running else "Trained" if run.has_converged else "Stopped early"
-    heading(f"{state} on {counted(len(run.material.seen), 'sentence')}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text = f"Gap to the optimum: {history[-1].gap:.2%} after {counted(len(history), 'round')}, {run.seconds:.1f} s"
-        st.progress(run.progress, text)
-        if not run.is_over:
-            st.button("Go on" if run.stopped else "Stop", on_click=partial(setattr, run, "stopped", not run.stopped))
-    if run.has_converged and run.learner.slacks.max() < 0.02:
+def progress(material: Material, run: Run, is_training: bool) -> None:
+    history, text = run.history, f"{run.summary}, in {run.seconds:.1f} s."
+    state = "Training" if is_training else "Trained" if run.has_converged else "Stopped early"
+    heading(f"{state} on {counted(len(material.seen), 'sentence')}", text)
+    if run.has_converged and run.largest_slack < 0.02:
         st.caption("Every training sentence has its margin, so a larger C would change next to nothing.")
     chart(gap_chart([each.gap for each in history], run.target), "gap", height="230px", description=text)
 
 
-def held_out(run: Run) -> None:
-    unseen, tested = run.material.unseen, run.material.tested
+def held_out(material: Material, run: Run) -> None:
+    unseen, tested = material.unseen, material.tested
     if tested is None:
         heading("Held-out sentences", "There are too few sentences to hold any out. Upload a file to test on.")
         return
-    predicted = run.tagger.tag(tested)
+    predicted = material.tagger(run.weights).tag(tested)
     count = tally(unseen.tags, predicted)
-    kinds = [{kind for tags in corpus.tags for _, _, kind in mentions(tags)} for corpus in (run.material.seen, unseen)]
+    kinds = [{kind for tags in corpus.tags for _, _, kind in mentions(tags)} for corpus in (material.seen, unseen)]
     unknown = sorted(kind or "(no kind)" for kind in kinds[1] - kinds[0])
     figures(
         [
@@ -81,12 +75,12 @@ def held_out(run: Run) -> None:
 
 
 def objective(tagging: Tagging, run: Run) -> None:
-    last, learner = run.learner.history[-1], run.learner
+    last = run.history[-1]
     figures(
         [
             ("Objective", number(last.objective, 4), f"the optimum lies between {number(last.dual, 4)} and this"),
             ("Cutting planes", f"{last.planes:,}", "the wrong labellings that hold the weights in place"),
-            ("Weights", f"{np.count_nonzero(learner.weights):,}", f"are not 0, of {len(learner.weights):,}"),
+            ("Weights", f"{np.count_nonzero(run.weights):,}", f"are not 0, of {len(run.weights):,}"),
         ],
         "What is minimised",
         [

@@ -1,7 +1,7 @@
 // Scrolls a Streamlit grid to the row that was selected elsewhere. Streamlit ticks it, but leaves it out of sight.
 
 export class Reveal {
-  update({ data: { table, row, rows } }) {
+  update({ table, row, rows }) {
     if (row === this.row) return;
     this.row = row;
     const grid = document.querySelector(`.st-key-${table}`);

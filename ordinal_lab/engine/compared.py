@@ -1,0 +1,50 @@
+"""Two methods on a page's points: which two, and their picture. The comparison and the lessons both show it."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ordinal_core.ordinal.strategies import STRATEGIES
+from ordinal_core.ordinal.sum_of_margins import UnboundedError
+from ordinal_lab.engine.comparison import Comparison
+from ordinal_lab.engine.explain import Verdict
+from ordinal_lab.engine.methods import METHODS, frame_of, model_of, trained_of
+from ordinal_lab.engine.page import Context, View
+from ordinal_lab.engine.views import look_of
+from ordinal_lab.figures import compare
+from ordinal_lab.figures.picture import picture
+from ordinal_lab.state.fields import Choice
+from ordinal_lab.state.parts import Part, setting
+
+METHOD = Choice({key: method.name for key, method in METHODS.items() if method.is_compared})
+
+
+@dataclass(frozen=True)
+class Compared(Part):
+    scoped: ClassVar[bool] = True
+    in_scene: ClassVar[bool] = True
+
+    view: str = setting("side", Choice({"side": "Side by side", "overlaid": "Overlaid"}), "View")
+    left: str = setting("tfm", METHOD, "Left", fit=True)
+    right: str = setting("ffm", METHOD, "Right", fit=True)
+
+
+def comparison(context: Context) -> Comparison:
+    return Comparison(model_of(context, context[Compared].left), model_of(context, context[Compared].right))
+
+
+def comparison_picture(context: Context) -> View:
+    chosen, frame, look = context[Compared], frame_of(context.points), look_of(context)
+    try:
+        pair = comparison(context)
+    except UnboundedError as error:
+        other = chosen.right if chosen.left == "margins" else chosen.left
+        if other not in STRATEGIES:
+            raise
+        trained = trained_of(context, other)
+        verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
+        return View(verdict, picture(trained.data, trained, frame, look))
+    threshold = context.settings.threshold
+    draw = compare.overlaid if chosen.view == "overlaid" else compare.side_by_side
+    doubt = pair.left.doubt or pair.right.doubt
+    verdict = Verdict("warning", "Not certified", doubt) if doubt else pair.verdict()
+    return View(verdict, draw(pair, frame, look, threshold - 1 if 0 < threshold <= len(pair.left.thresholds) else None))

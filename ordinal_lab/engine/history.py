@@ -1,0 +1,85 @@
+"""Undo and redo. A step holds the parts that one event changed, and a page undoes only steps that touch its own."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from ordinal_lab.state.parts import Key, Part, State, default
+from ordinal_lab.state.points import Points
+from ordinal_lab.state.scene import Plane
+
+MOST_STEPS = 100
+MOST_BYTES = 400 * 2**20
+
+Step = Mapping[Key, Part]
+
+
+def _part(state: State, key: Key) -> Part:
+    return state.parts.get(key) or default(key[1])
+
+
+def _sizes(step: Step) -> dict[int, int]:
+    """The bytes of its coordinates and files, by their identity."""
+    planes = (part.points.data.features for part in step.values() if isinstance(part, Plane))
+    contents = (file.content for part in step.values() for file in part.files)
+    return {id(features): 2 * features.nbytes for features in planes} | {id(each): len(each) for each in contents}
+
+
+def _latest(steps: list[Step], keys: Collection[Key]) -> int | None:
+    return next((i for i in reversed(range(len(steps))) if not steps[i].keys().isdisjoint(keys)), None)
+
+
+@dataclass
+class History:
+    past: list[Step] = field(default_factory=list)
+    future: list[Step] = field(default_factory=list)
+    _slider: object = None
+
+    def record(self, before: State, after: State, slider: object = None) -> None:
+        """Only what a model depends on makes a step. Moves of one `slider` in a row make a single one."""
+        step = {
+            key: old
+            for key, new in after.parts.items()
+            if new is not (old := _part(before, key)) and new.for_fit != old.for_fit
+        }
+        if not step:
+            return
+        self.future = [each for each in self.future if each.keys().isdisjoint(step)]
+        if slider is None or slider != self._slider:
+            self.past = [*self.past[1 - MOST_STEPS :], step]
+            if sum(_sizes(step).values()) > MOST_BYTES / MOST_STEPS:
+                self._trim()
+        self._slider = slider
+
+    def can_undo(self, keys: Collection[Key]) -> bool:
+        return _latest(self.past, keys) is not None
+
+    def can_redo(self, keys: Collection[Key]) -> bool:
+        return _latest(self.future, keys) is not None
+
+    def undo(self, state: State, keys: Collection[Key]) -> State:
+        return self._travel(state, keys, self.past, self.future)
+
+    def redo(self, state: State, keys: Collection[Key]) -> State:
+        return self._travel(state, keys, self.future, self.past)
+
+    def _travel(self, state: State, keys: Collection[Key], source: list[Step], target: list[Step]) -> State:
+        place, self._slider = _latest(source, keys), None
+        if place is None:
+            return state
+        step = source.pop(place)
+        target.append({key: _part(state, key) for key in step})
+        restored = {key: _part(state, key).with_fit_of(part) for key, part in step.items()}
+        return State({**state.parts, **restored}, state.scope)
+
+    def points(self) -> Iterator[Points]:
+        for step in (*reversed(self.past), *reversed(self.future)):
+            yield from (part.points for part in step.values() if isinstance(part, Plane))
+
+    def _trim(self) -> None:
+        """Forget the oldest steps once they hold too much. A file that several steps name counts once."""
+        held: dict[int, int] = {}
+        for place in reversed(range(len(self.past))):
+            held |= _sizes(self.past[place])
+            if sum(held.values()) > MOST_BYTES:
+                del self.past[: min(place + 1, len(self.past) - 1)]
+                return

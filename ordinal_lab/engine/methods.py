@@ -1,0 +1,135 @@
+"""The table of methods, and training one of them on a scene's points."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ordinal_core.arrays import Floats
+from ordinal_core.data.dataset import Dataset, Scaling
+from ordinal_core.errors import InputError
+from ordinal_core.kernels import Kernel, usual_gamma
+from ordinal_core.ordinal.strategies import train
+from ordinal_lab.engine import relatives
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import Task
+from ordinal_lab.engine.trained import Model, Problem, Trained, Voting, rank_in_words
+from ordinal_lab.figures.curves import levels_of
+from ordinal_lab.figures.geometry import Frame
+from ordinal_lab.state.points import Points
+from ordinal_lab.state.scene import Settings
+
+
+class TooFewRanksError(InputError):
+    """The usual state of a canvas that is being filled, and no fault."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """`train` gets the scaled features. `own` names settings that only this method reads, and shows their controls."""
+
+    name: str
+    train: Callable[[Problem, Floats, Settings, Kernel | None], Model]
+    own: tuple[str, ...] = ()
+    is_compared: bool = True
+
+
+def _fixed_margin(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Trained:
+    fit = train(features, problem.ranks, problem.strategy, problem.C, settings.solver, problem.data.weights, kernel)
+    return Trained(**problem.given, fit=fit)
+
+
+METHODS = {
+    "tfm": Method("TFM", _fixed_margin),
+    "ffm": Method("FFM", _fixed_margin),
+    "auto": Method("Auto", _fixed_margin, is_compared=False),
+    "explicit": Method("Explicit order", _fixed_margin),
+    "margins": Method("Sum of margins", relatives.sum_of_margins, own=("margins_C",)),
+    "prank": Method("PRank", relatives.online, own=("step",)),
+    "ensemble": Method("Ensemble", relatives.ensemble),
+}
+
+
+def train_method(data: Dataset, scaling: Scaling, settings: Settings, frame: Frame | None = None) -> Model:
+    """`settings.strategy` names the method. With a `frame`, a kernel's slow scores are ready for drawing in it."""
+    present = np.flatnonzero(np.bincount(data.ranks))
+    if len(present) == 0:
+        raise TooFewRanksError("There are no objects yet. Add at least one object to each of two ranks.")
+    if len(present) == 1:
+        own = rank_in_words(data.rank_names[present[0]])
+        raise TooFewRanksError(
+            f"Every object belongs to {own}. Add an object of another rank, and a hyperplane appears."
+        )
+    method, features = METHODS[settings.strategy], scaling.apply(data.features)
+    problem = Problem(data, scaling, settings.strategy, method.name, settings.C, present)
+    model = method.train(problem, features, settings, _kernel(settings, features))
+    if frame and not model.is_linear:
+        _ = model.predicted
+        for scorer in model.members if isinstance(model, Voting) else [model]:
+            levels_of(scorer, frame)
+    return model
+
+
+def _optimum(model: Model) -> Trained:
+    assert isinstance(model, Trained)
+    return model
+
+
+def train_strategy(data: Dataset, scaling: Scaling, settings: Settings) -> Trained:
+    """For the fixed-margin strategies, whose models are always optima."""
+    return _optimum(train_method(data, scaling, settings))
+
+
+def _kernel(settings: Settings, features: Floats) -> Kernel | None:
+    """The polynomial kernel's constant is 1, so that it holds the lower powers too."""
+    if settings.kernel == "linear":
+        return None
+    return Kernel(settings.kernel, settings.gamma or usual_gamma(features), settings.degree, coef0=1.0)
+
+
+def model_settings(points: Points, settings: Settings, method: str | None = None) -> Settings:
+    """Only what this fit depends on. An automatic γ comes from the points as loaded, so dragging never changes it."""
+    method, usual = method or settings.strategy, Settings()
+    unread = {name for key, other in METHODS.items() if key != method for name in other.own} - {*METHODS[method].own}
+    unread |= {"gamma", "degree"} if settings.kernel == "linear" else set()
+    own = replace(settings.for_fit, strategy=method, **{name: getattr(usual, name) for name in unread})
+    if own.kernel == "linear" or own.gamma or not len(points.original):
+        return own
+    return replace(own, gamma=usual_gamma(points.scaling.apply(points.original.features)))
+
+
+def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:
+    """The seconds and bytes that a fit may take, on the high side."""
+    size, width = data.features.shape
+    pairs = size * (len(data.rank_names) - 1)
+    seconds, memory = 0.002 + 5e-7 * pairs + 2e-8 * size * width**2, 200.0 * pairs + 40.0 * size * width
+    if settings.kernel != "linear":
+        seconds, memory = seconds + 5e-8 * size * pairs + 2e-5 * size, memory + 32.0 * size**2
+    if settings.solver == "cvxopt":
+        seconds, memory = seconds + 3e-7 * pairs**2, memory + 50.0 * min(pairs, 4_000) ** 2
+    return seconds, memory
+
+
+def frame_of(points: Points) -> Frame:
+    landmarks = np.array(points.preset.landmarks if points.preset else ())
+    return Frame.around(points.scaling, points.original.features, points.data.features, landmarks)
+
+
+def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:
+    """On the page's points; by default with its settings and its strategy."""
+    points = context.points
+    data, own = points.weighted, model_settings(points, settings or context.settings, method)
+    task = Task(
+        train_method,
+        (data, points.scaling, own),
+        f"Training {METHODS[own.strategy].name}",
+        *fit_cost(data, own),
+        kind=(points.lineage, len(data).bit_length(), own),
+        kept=16 if len(data) <= 10_000 else 4,
+        keywords={} if own.kernel == "linear" else {"frame": frame_of(points)},
+    )
+    return context.result(task)
+
+
+def trained_of(context: Context, strategy: str | None = None, settings: Settings | None = None) -> Trained:
+    return _optimum(model_of(context, strategy, settings))

@@ -1,0 +1,120 @@
+"""One user's cached results, and their one job."""
+
+from collections.abc import Callable, Hashable
+from threading import RLock
+from typing import Any, TypeVar, cast
+
+from ordinal_lab.engine.tasks import Job, Outcome, PendingError, Runner, Task
+
+Value = TypeVar("Value")
+Key = TypeVar("Key")
+
+QUICK_SECONDS = 0.15
+MOST_TIMED_KINDS = 50
+
+
+def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
+    recent.pop(key, None)
+    recent[key] = value
+    while len(recent) > most:
+        del recent[next(iter(recent))]
+
+
+class Results:
+    """Without a `runner` every task runs at once. `version` rises whenever a job has something new to show."""
+
+    def __init__(self, runner: Runner | None = None) -> None:
+        self.runner, self.version = runner, 0
+        self.notify: Callable[[], object] = lambda: None
+        self.job: Job | None = None
+        self.is_stopped = False
+        self._is_submitted = False
+        self._seen_partial: Any = None
+        self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
+        self._seconds: dict[Hashable, float] = {}
+        self._lock = RLock()
+
+    def get(self, task: Task[Value], keep: bool = True) -> Value:
+        """Raises the task's own InputError, or PendingError if it is slow. That starts nothing: see `want`."""
+        with self._lock:
+            outcome = self._outcomes.get(task.function, {}).get(task)
+            if outcome is None and self.runner and self._seconds.get(task.kind, task.seconds) > QUICK_SECONDS:
+                raise PendingError(task, self.is_stopped and self.job is not None and self.job.task == task)
+        outcome = outcome or task.run()
+        self._record(task, outcome, keep)
+        if outcome.error:
+            raise outcome.error.with_traceback(None)
+        return cast(Value, outcome.value)
+
+    def partial(self, task: Task[Any]) -> Any:
+        """What the job has so far, if it is this task's."""
+        with self._lock:
+            return self._seen_partial if self.job and self.job.task == task else None
+
+    def _record(self, task: Task[Any], outcome: Outcome, keep: bool = True) -> None:
+        with self._lock:
+            if keep:
+                _store(self._outcomes.setdefault(task.function, {}), task, outcome, task.kept)
+            if task.kind is not None and outcome.error is None:
+                _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
+
+    def collect(self) -> bool:
+        """Take in what the job has found, and say whether it has ended. Once it is stopped, nothing more is taken."""
+        with self._lock:
+            job = self.job
+            if job is None or self.is_stopped:
+                return False
+            if job.outcome:
+                self._record(job.task, job.outcome)
+                self.job, self._is_submitted, self._seen_partial = None, False, None
+                self.version += 1
+            elif job.partial is not self._seen_partial:
+                self._seen_partial = job.partial
+                self.version += 1
+            return self.job is None
+
+    def want(self, task: Task[Any] | None) -> None:
+        """Make this the user's job. It replaces any other, and None leaves them without one."""
+        with self._lock:
+            if self.job and self.job.task != task:
+                self.pause()
+                self.job, self.is_stopped, self._seen_partial = None, False, None
+            if task and self.runner and not self._is_submitted and not self.is_stopped:
+                self.job, self._is_submitted = Job(task, lambda: self.notify(), self._seen_partial), True
+                self.runner.submit(self.job)
+
+    def pause(self) -> None:
+        """End the job's process. The next `want` for it goes on from its partial result."""
+        with self._lock:
+            if self.job and self.runner and self._is_submitted:
+                self.runner.cancel(self.job)
+            self._is_submitted = False
+
+    def stop(self) -> None:
+        with self._lock:
+            self.collect()
+            self.pause()
+            self.is_stopped = self.job is not None
+            self.version += 1
+
+    def go_on(self) -> None:
+        with self._lock:
+            self.is_stopped = False
+            self.version += 1
+
+    def clear(self) -> None:
+        with self._lock:
+            self.want(None)
+            self._outcomes.clear()
+
+    def status(self) -> dict[str, Any] | None:
+        """What the progress bar shows."""
+        job = self.job
+        if job is None:
+            return None
+        text = job.text
+        if self.is_stopped:
+            text = "stopped"
+        elif job.ahead is not None:
+            text = "waiting for the server" + (f", behind {job.ahead:,} more" if job.ahead else "")
+        return {"title": job.task.title, "text": text, "share": job.share, "isStopped": self.is_stopped}

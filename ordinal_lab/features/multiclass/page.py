@@ -1,0 +1,154 @@
+"""What the engine needs to know of the multi-class page."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ordinal_core.arrays import Floats
+from ordinal_core.data.generators import Recipe
+from ordinal_core.errors import InputError
+from ordinal_core.multiclass.codes import CODES
+from ordinal_lab.engine import editing
+from ordinal_lab.engine.explain import Verdict
+from ordinal_lab.engine.methods import frame_of
+from ordinal_lab.engine.page import Context, Event, Page, View, or_none
+from ordinal_lab.engine.sources import Sources
+from ordinal_lab.engine.tasks import PendingError, Task
+from ordinal_lab.engine.trained import object_name
+from ordinal_lab.engine.uploads import Purpose
+from ordinal_lab.engine.views import TEST_POINTS, look_of, no_model, stage_controls, staged
+from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
+from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.points import source_points
+from ordinal_lab.state.scene import Focus, Plane, Settings, about_C
+
+SOURCES = Sources(purpose=Purpose(on_plane=True, needs_order=False))
+
+
+def clicked_point(context: Context) -> tuple[Floats, str] | None:
+    """The probe or the selected object, and what to call it."""
+    focus, data = context[Focus], context.points.data
+    if focus.probe is not None:
+        return np.array(focus.probe), "your point"
+    return None if focus.selected is None else (data.features[focus.selected], object_name(data, focus.selected))
+
+
+def shown_column(context: Context, n_columns: int) -> int | None:
+    column = context[Classifier].column
+    return column - 1 if training.view_of(context) == "columns" and 0 < column <= n_columns else None
+
+
+def shown_code(context: Context) -> Floats | None:
+    n_classes = len(np.unique(context.points.data.ranks))
+    code = coding.matrix_of(context[Classifier], n_classes) if n_classes > 1 else None
+    return code if code is not None and code.shape[1] <= MOST_COLUMNS else None
+
+
+def picture(context: Context) -> View:
+    points, settings = context.points, context.settings
+    data, source = points.data, points.source
+    frame, look = frame_of(points), replace(look_of(context), layers=figures.LAYERS)
+    probe = None if context[Focus].probe is None else np.array(context[Focus].probe)
+    try:
+        model, view = training.chosen_model(context), training.view_of(context)
+        left, doubt = figures.model_panel(model, frame, look, ranked=view == "ordinal"), model.fit.doubt
+        if view == "ordinal":
+            ordinal = training.ordinal_model(context)
+            fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not points.is_edited else None
+            skips = any(trace["meta"]["role"] == "skips" and len(trace["x"]) for trace in left[1])
+            verdict = explain.against_order(model, ordinal, fresh, skips)
+            right = figures.ordinal_panel(ordinal, frame, look)
+        elif view == "twin":
+            twin = training.twin_model(context)
+            verdict, right = explain.against_twin(model, twin), figures.model_panel(twin, frame, look)
+        else:
+            column = shown_column(context, len(model.fit.weights))
+            verdict, right = explain.of_columns(model, column), figures.columns_panel(model, frame, look, column)
+    except (InputError, PendingError) as cause:
+        return View(no_model(cause), figures.two_panels(data, frame, look, [], probe))
+    offer = None
+    if view == "twin" and model.kind == "joint" and coding.code_name(context[Classifier], len(model.present)) != "ovr":
+        offer = {"label": "Use one-vs-rest", "event": {"type": "code", "value": "ovr"}}
+    elif view == "ordinal" and isinstance(source, str):
+        offer = {"label": "Try noisy ranks", "event": {"type": "generate"}}
+    return View(
+        Verdict("warning", "Not certified", doubt) if doubt else verdict,
+        figures.two_panels(data, frame, look, [left, right], probe, model),
+        offer if settings.shows("strategy") and settings.shows("data") else None,
+    )
+
+
+def _view(context: Context) -> View:
+    hint = "The same points, as classes with no order. Drag one, or click anywhere to see how that place is classified."
+    if (clicked := clicked_point(context)) and (model := or_none(training.chosen_model, context)):
+        hint = explain.decoded(model, clicked[0], clicked[1].capitalize())
+    controls = stage_controls(context, context.settings, "C", help=about_C("½ w·w", "scikit-learn's"))
+    return replace(staged(context, picture, noun="class", probe="Classify"), hint=hint, controls=controls)
+
+
+def held_out(context: Context) -> list[rivals.Entry]:
+    points, settings = context.points, replace(context[Classifier].for_fit, decoding=context[Classifier].decoding)
+    seconds, memory = training.classify_cost(points.data, settings)
+    arguments = points.weighted, points.original, points.scaling, settings, context.settings.C
+    return context.result(
+        Task(rivals.held_out, arguments, "Comparing classifiers", 1 + 15 * seconds, memory, reports=True)
+    )
+
+
+def _needs(context: Context) -> None:
+    SOURCES.form(context)
+    if context.is_open("held-out") and context.settings.shows("details"):
+        training.chosen_model(context)
+        held_out(context)
+
+
+def _choose_classifier(context: Context, event: Event) -> State:
+    chosen = context[Classifier].updated({"classifier": event["value"]})
+    return context.state.put(replace(chosen, decoding="auto", beside=training.VIEWS[chosen.classifier][0], column=0))
+
+
+def _choose_code(context: Context, event: Event) -> State:
+    old = context[Classifier]
+    own = old.own_code if old.code in CODES else old.code
+    return context.state.put(replace(old.updated({"code": event["value"]}), column=0, own_code=own))
+
+
+def _edit_code(context: Context, event: Event) -> State:
+    code = shown_code(context)
+    return (
+        context.state
+        if code is None
+        else context.state.set(Classifier, code=coding.spelled(coding.edited(code, event)))
+    )
+
+
+def _show_column(context: Context, event: Event) -> State:
+    column = 0 if event["column"] is None else event["column"] + 1
+    return context.state.put(context[Classifier].updated({"beside": "columns", "column": column}))
+
+
+def _visit(context: Context, _: Event) -> State:
+    """An upload that was waiting for its order needs none here."""
+    pending = context[Plane].pending
+    return SOURCES.read(context, pending) if pending else context.state
+
+
+MULTICLASS = Page(
+    "multiclass",
+    "Multi-class",
+    (Plane, Focus, Settings, Classifier),
+    "Beyond ranks",
+    view=_view,
+    events={
+        **editing.EVENTS,
+        **SOURCES.events,
+        **dict.fromkeys(("cell", "add column", "remove column"), _edit_code),
+        "classifier": _choose_classifier,
+        "code": _choose_code,
+        "show": _show_column,
+        "generate": lambda context, _: SOURCES.show(context, source_points(Recipe(n_ranks=5))),
+        "visit": _visit,
+    },
+    needs=_needs,
+)

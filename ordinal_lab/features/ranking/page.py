@@ -1,0 +1,190 @@
+"""What the engine needs to know of the ranking page."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.errors import InputError
+from ordinal_lab.engine import editing, uploads
+from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
+from ordinal_lab.engine.sources import PRESET, UPLOAD, Sources
+from ordinal_lab.engine.tasks import PendingError, Task
+from ordinal_lab.engine.views import look_of, no_model, stage_controls, staged
+from ordinal_lab.features.ranking import explain, figures, training
+from ordinal_lab.features.ranking.settings import COST, Choices, costs_of
+from ordinal_lab.figures.geometry import Frame
+from ordinal_lab.state import edits, link
+from ordinal_lab.state.fields import Choice
+from ordinal_lab.state.parts import State, declared, link_names
+from ordinal_lab.state.points import Points, source_points
+from ordinal_lab.state.presets import OPENING_SEARCH, SEARCHES
+from ordinal_lab.state.scene import Focus, Plane, with_sharing
+from ordinal_lab.state.upload import Upload
+from ordinal_lab.text import distinct
+
+if TYPE_CHECKING:
+    from ordinal_core.data.selection import Rows
+
+_ALL_CHOICES = tuple(each.attribute for each in declared(Choices).values())
+SOURCES = Sources((PRESET, UPLOAD), tuple(SEARCHES), Choices, _ALL_CHOICES, uploads.DOCUMENTS, borrow=lambda _: None)
+_NOT_IN_LINK = "unlinked"
+
+
+def picture(context: Context) -> View:
+    points, choices, model, plain = context.points, context[Choices], None, None
+    try:
+        plain = training.model_of(context, training.plain(choices))
+        model = training.model_of(context)
+        verdict = explain.verdict(model, plain)
+    except (InputError, PendingError) as cause:
+        verdict = no_model(cause)
+    frame = Frame.around(points.scaling, points.original.features, points.data.features)
+    figure = figures.picture(points.data, frame, look_of(context), choices.focused(points.data), model, plain)
+    is_projected = points.data.features.shape[1] > 2  # its axes then change with the model
+    return View(verdict, figure, framing=f"{choices.for_fit}{model is None}" if is_projected else "")
+
+
+def _hint(context: Context) -> str:
+    points = context.points
+    if context.selected is not None and (model := or_none(training.model_of, context)):
+        return explain.document_summary(model, context.selected)
+    if points.preset:
+        return points.preset.shows
+    count = points.data.features.shape[1]
+    view = f" Their {count:,} features are drawn as the score and the widest direction across it." * (count > 2)
+    scaled = "" if points.scaling.is_identity else " The model sees their features standardised."
+    return f"Your documents.{scaled}{view}"
+
+
+def _view(context: Context) -> View:
+    controls = stage_controls(context, context[Choices], "pair_C")
+    return replace(staged(context, picture, noun="grade"), hint=_hint(context), controls=controls)
+
+
+def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
+    """The test file, read as the documents in the picture were."""
+    upload = context.points.upload
+    if upload is None or upload.test is None:
+        return None
+    from ordinal_core.data.held_out import like_training
+
+    prepared = uploads.form(context, upload, uploads.DOCUMENTS).prepared
+    data, rows = context.result(Task(like_training, (uploads.table_of(context, upload.test), prepared)))
+    return data, rows
+
+
+def _needs(context: Context) -> None:
+    SOURCES.form(context)
+    for choices in training.variants(context):
+        or_none(training.model_of, context, choices)
+    tested_documents(context)
+
+
+def _add_document(context: Context, data: Dataset, event: Event) -> Dataset:
+    """It joins the query in focus, or that of its nearest neighbour."""
+    query, place = context[Choices].focused(data), edits.position(event["x"], event["y"])
+    if query is None and len(data) and data.queries is not None:
+        query = int(
+            data.queries[np.square((data.features - place) / context.points.scaling.scale).sum(axis=1).argmin()]
+        )
+    return edits.add(data, *place, editing.rank_of(context, event), query or 0)
+
+
+def _add_query(context: Context, _: Event) -> State:
+    """An empty query, in focus so that clicks fill it."""
+    data = context.points.data
+    if not context.points.is_editable:
+        return context.state
+    names = tuple(distinct([*data.query_names, f"query {len(data.query_names) + 1}"]))
+    return editing.with_data(context.state, replace(data, query_names=names)).set(Choices, focus=len(names))
+
+
+def _set_cost(context: Context, event: Event) -> State:
+    costs = list(costs_of(context[Choices], len(context.points.data.rank_names)))
+    costs[event["place"]] = COST.read("τ", event["value"])
+    return context.state.put(context[Choices].updated({"costs": costs}))
+
+
+def _with_test(context: Context, test: Upload | None) -> State:
+    """The test file belongs to the training file, and so leaves with it."""
+    points = context.points
+    if points.upload is None:
+        return context.state
+    return context.state.set(Plane, points=replace(points, source=replace(points.upload, test=test)))
+
+
+def _settle(context: Context) -> State:
+    state, data = context.state, context.points.data
+    if data.queries is None:
+        return state.put(Plane(source_points(OPENING_SEARCH)))
+    return state.set(Choices, focus=0) if context[Choices].focus > len(data.query_names) else state
+
+
+def _link(context: Context) -> dict[str, str]:
+    points = context.points
+    query = {"search": str(points.source)} if points.preset else {}
+    query |= context[Choices].query(link.usual(Choices, points))
+    if link.why_unlinked(context.state):
+        query["documents"] = f"{_NOT_IN_LINK}.{points.tag}"
+    elif points.is_own or points.is_edited:
+        query["documents"] = link.packed(points)
+    return query
+
+
+def _linked_documents(context: Context, query: Query) -> Points:
+    """Where the link's documents cannot be had, the current ones stay."""
+    name = Choice(SEARCHES.keys()).read("search", query["search"]) if "search" in query else None
+    points, known = source_points(name) if name else context.points, [p for p in context.known if p.data.query_names]
+    mark, _, tag = query.get("documents", "").partition(".")
+    if mark == _NOT_IN_LINK:
+        found = next((each for each in known if each.tag == tag), None)
+        if found is None:
+            context.notices.append("This link does not hold the documents it was made from. Upload them again.")
+        return found or points
+    if "documents" not in query:
+        return points
+    linked = link.unpacked(query["documents"], None, known)
+    if linked.data.queries is None:
+        raise InputError("Its documents have no queries. Copy the link again from the ranking page.")
+    return points.edited(linked.data) if name else linked
+
+
+def _follow(context: Context, query: Query) -> State:
+    if not query.keys() & (link_names(Choices) | {"search", "documents"}):
+        return context.state
+    faults: list[str] = []
+    state, points = context.state, context.points
+    try:
+        points = _linked_documents(context, query)
+    except InputError as error:
+        faults.append(str(error))
+    if points.is_own and query.get("documents") and not faults and not query["documents"].startswith(_NOT_IN_LINK):
+        state = with_sharing(state, points, True)
+    choices = link.usual(Choices, points).updated(query, faults)
+    context.notices += link.ignored(faults)
+    return state.put(Plane(points), choices)
+
+
+RANKING = Page(
+    "ranking",
+    "Search ranking",
+    (Plane, Focus, Choices),
+    "Beyond ranks",
+    view=_view,
+    events={
+        **editing.EVENTS,
+        **SOURCES.events,
+        **uploads.events("test", uploads.DOCUMENTS, lambda state: (state[Plane].upload or Upload()).test, _with_test),
+        "add": editing.editing(_add_document),
+        "new query": _add_query,
+        "cost": _set_cost,
+    },
+    needs=_needs,
+    scope=lambda _: "ranking",
+    settle=_settle,
+    link=_link,
+    follow=_follow,
+    own_C="pair_C",
+)

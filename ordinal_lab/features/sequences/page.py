@@ -1,0 +1,199 @@
+"""What the engine needs to know of the sequences page. Its training loads the reader's libraries, so only on demand."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ordinal_core.errors import InputError
+from ordinal_lab.engine import uploads
+from ordinal_lab.engine.page import Context, Event, Page, Query
+from ordinal_lab.engine.tasks import PendingError, Task
+from ordinal_lab.state import fields
+from ordinal_lab.state.fields import Attachment, Choice, Maybe, Number, Several, Switch, Text
+from ordinal_lab.state.files import File, Files
+from ordinal_lab.state.link import ignored
+from ordinal_lab.state.parts import Part, State, link_names, setting
+from ordinal_lab.state.scene import C_LABEL
+
+if TYPE_CHECKING:
+    from ordinal_lab.features.sequences.run import Material, Run
+
+OPENING = "We compared a sparse kernel machine with logistic regression."
+LONGEST_SENTENCE = 600
+C_STEPS = (1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000)
+_CAPTIONS = {
+    "hamming": "In training, a sentence's true tags must outscore any other labelling by 1 for each tag that differs.",
+    "unit": "In training, a sentence's true tags must outscore every other labelling by 1, however wrong that one is.",
+}
+
+
+@dataclass(frozen=True)
+class Tagging(Part):
+    """`asked` is a clicked token and tag. `examples` counts the held-out sentences that were shown."""
+
+    sentence: str = setting(OPENING, Text(LONGEST_SENTENCE), "Sentence", fit=True)
+    margin: str = setting(
+        "hamming",
+        Choice({"hamming": "Hamming", "unit": "Always 1"}),
+        "Margin",
+        fit=True,
+        always=True,
+        captions=_CAPTIONS,
+    )
+    C: float = setting(
+        100.0,
+        Number(fields.C.low, fields.C.high, steps=C_STEPS),
+        C_LABEL,
+        name="chain_C",
+        fit=True,
+        always=True,
+        help="C multiplies the mean slack of the sentences, so a new corpus starts with a C that suits its size.",
+    )
+    asked: tuple[int, int] | None = setting(None, Maybe(Several(fields.INDEX, 2)), linked=False)
+    examples: int = setting(0, fields.INDEX, linked=False)
+
+
+class _Shelved(fields.Field):
+    def save(self, value: Tagging, files: Files) -> object:
+        return value.save(files)
+
+    def load(self, name: str, saved: object, files: Files) -> Tagging:
+        return Tagging.load(saved, files)
+
+
+@dataclass(frozen=True)
+class Corpora(Part):
+    """`shelved` are the settings of whichever corpus is not shown: the built-in one or the upload."""
+
+    uploading: bool = setting(False, Switch(), fit=True, linked=False)
+    train: File | None = setting(None, Maybe(Attachment()), fit=True, linked=False)
+    test: File | None = setting(None, Maybe(Attachment()), fit=True, linked=False)
+    shelved: Tagging = setting(Tagging(), _Shelved(), fit=True, linked=False)
+
+    @property
+    def is_own(self) -> bool:
+        return self.uploading and self.train is not None
+
+
+def usual_C(n_sentences: int) -> float:
+    """C multiplies the mean slack, so it must grow with the corpus: the step nearest half its size, from 10 up."""
+    return float(min(C_STEPS[2:], key=lambda C: max(2 * C / n_sentences, n_sentences / (2 * C))))
+
+
+def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
+    from ordinal_lab.features.sequences.run import read_material
+
+    corpora = corpora or context[Corpora]
+    files = (corpora.train, corpora.test) if corpora.is_own else (None, None)
+    size = sum(len(file.content) for file in files if file)
+    return context.result(Task(read_material, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
+
+
+def run_of(context: Context) -> "Run":
+    """The finished training, or else its latest round."""
+    from ordinal_lab.features.sequences.run import train
+
+    tagging, material = context[Tagging], material_of(context)
+    cost = 0.5 + 2e-4 * len(material.truth), 5_000 * len(material.truth)
+    task = Task(train, (material, tagging.C, tagging.margin), "Training the tagger", *cost, reports=True, resumes=True)
+    try:
+        return context.result(task)
+    except PendingError:
+        run: Run | None = context.results.partial(task)
+        if run is None:
+            raise
+        return run
+
+
+def _with_corpora(context: Context, corpora: Corpora) -> State:
+    """The built-in corpus and the upload each keep their sentence and settings, while the other is shown."""
+    if corpora.is_own == context[Corpora].is_own:
+        return context.state.put(corpora)
+    return context.state.put(replace(corpora, shelved=context[Tagging]), corpora.shelved)
+
+
+def _checked(context: Context, corpora: Corpora, file: File) -> "Material":
+    try:
+        return material_of(context, corpora)
+    except InputError as error:
+        raise uploads.not_opened(file, error) from None
+
+
+def _open_training(context: Context, event: Event) -> State:
+    """A new training file, or none, ends the old test file."""
+    file = None if event["value"] is None else uploads.file_of(event)
+    corpora = replace(context[Corpora], uploading=True, train=file, test=None)
+    if file is None:
+        return _with_corpora(context, corpora)
+    material = _checked(context, corpora, file)
+    if old := context[Corpora].train:
+        context.notices.append(uploads.replaced(old.name, file.name))
+    examples = zip(material.examples.words, material.examples.tags, strict=True)
+    words = min(examples, key=lambda pair: (set(pair[1]) == {"O"}, abs(len(pair[0]) - 11)))[0]  # short, with a term
+    first = Tagging(" ".join(words)[:LONGEST_SENTENCE], context[Tagging].margin, usual_C(len(material.seen)))
+    return _with_corpora(context, corpora).put(first)
+
+
+def _open_test(context: Context, event: Event) -> State:
+    corpora = replace(context[Corpora], test=None if event["value"] is None else uploads.file_of(event))
+    if corpora.test:
+        _checked(context, corpora, corpora.test)
+    return context.state.put(corpora) if corpora.is_own else context.state
+
+
+def _write(context: Context, event: Event) -> State:
+    return context.state.put(replace(context[Tagging].updated({"sentence": event["value"]}), asked=None))
+
+
+def _next_example(context: Context, _: Event) -> State:
+    corpus, shown = material_of(context).examples, context[Tagging].examples
+    sentence = " ".join(corpus.words[shown % len(corpus)])[:LONGEST_SENTENCE]
+    return context.state.set(Tagging, sentence=sentence, asked=None, examples=(shown + 1) % len(corpus))
+
+
+def _ask(context: Context, event: Event) -> State:
+    node = event.get("column", -1), event.get("row", -1)
+    is_new = min(node) >= 0 and node != context[Tagging].asked
+    return context.state.put(context[Tagging].updated({"asked": node if is_new else None}, only_linked=False))
+
+
+def _link(context: Context) -> dict[str, str]:
+    """A sentence may come from an uploaded corpus, so it stays out of the link with it."""
+    if context[Corpora].is_own:
+        return replace(context[Tagging], sentence=OPENING).query() | {"corpus": "unlinked"}
+    return context[Tagging].query()
+
+
+def _follow(context: Context, query: Query) -> State:
+    if not query.keys() & (link_names(Tagging) | {"corpus"}):
+        return context.state
+    faults: list[str] = []
+    corpora = replace(context[Corpora], uploading="corpus" in query and context[Corpora].train is not None)
+    state = _with_corpora(context, corpora)
+    if "corpus" in query and not corpora.is_own:
+        context.notices.append("This link does not hold the corpus it was made from. Choose Upload to bring it back.")
+    start = Tagging(state[Tagging].sentence) if corpora.is_own else Tagging()
+    state = state.put(start.updated(query, faults))
+    context.notices += ignored(faults)
+    return state
+
+
+SEQUENCES = Page(
+    "sequences",
+    "Sequences",
+    (Tagging, Corpora),
+    "Beyond ranks",
+    events={
+        "uploading": lambda context, event: _with_corpora(
+            context, context[Corpora].updated({"uploading": event["value"]}, only_linked=False)
+        ),
+        "train": _open_training,
+        "test": _open_test,
+        "sentence": _write,
+        "example": _next_example,
+        "node": _ask,
+    },
+    needs=run_of,
+    link=_link,
+    follow=_follow,
+    own_C="chain_C",
+)

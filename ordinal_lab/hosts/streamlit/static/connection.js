@@ -1,0 +1,151 @@
+// The stage's transport under Streamlit: a WebSocket that reconnects, hands the work back, and asks for reruns.
+import { Address } from "./address.js";
+import { Keeper } from "./keeper.js";
+
+/** @typedef {{session: string, route: string, routes: string[], run: number}} Mounted */
+/**
+ * What conversation.py adds to an update for this host.
+ * @typedef {{route: string, address: string, changes: number, runs: number, isStale: boolean, timesForgotten: number,
+ *   kept?: {state: string, files: string[]}}} HostUpdate
+ */
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 2000;
+const RERUN_RETRY_MS = 1500;
+const SILENCE_MS = 30_000;
+const LOST = "No connection to the server. Your work is kept, and the page will go on by itself once it is back.";
+const NEVER = "Cannot reach the server's live connection yet. A proxy must pass the WebSocket api/drag.";
+const NOT_KEPT = "This browser will not store your work. Save it under Share before you leave the page for long.";
+
+export class Connection {
+  token = Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  keeper = new Keeper(this.token, () => this.showState());
+  address = new Address();
+  /** @type {Mounted | undefined} */
+  mounted;
+  rerun = () => {};
+  /** @type {WebSocket | undefined} */
+  socket;
+  /** @type {HostUpdate | undefined} */
+  latest;
+  isLive = false;
+  failures = 0;
+  rerunTimer = 0;
+  silenceTimer = 0;
+
+  /** @param {import("../../../stage/static/stage.js").Stage} stage */
+  constructor(stage) {
+    this.stage = stage;
+    this.channel = stage.channel;
+    this.channel.addEventListener("update", () => this.showState());
+    window.addEventListener("popstate", () => {
+      this.channel.send({ type: "address", route: this.address.route, query: this.address.query });
+    });
+  }
+
+  /**
+   * @param {Mounted} mounted
+   * @param {() => void} rerun
+   */
+  update(mounted, rerun) {
+    const isNewSession = mounted.session !== this.mounted?.session;
+    this.mounted = mounted;
+    this.rerun = rerun;
+    this.address.routes = mounted.routes;
+    if (!this.socket) this.connect();
+    else if (isNewSession && this.isLive) this.post({ session: mounted.session });
+    this.writeAddress();
+    this.showState();
+  }
+
+  /** @param {object} message */
+  post(message) {
+    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(message));
+  }
+
+  connect() {
+    const url = new URL(`api/drag?token=${this.token}`, document.baseURI).href.replace(/^http/, "ws");
+    this.socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
+    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept));
+    this.socket.onmessage = ({ data }) => this.receive(data);
+    this.socket.onclose = () => this.reconnect();
+  }
+
+  reconnect() {
+    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.isLive = false;
+    setTimeout(() => this.connect(), Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++));
+    this.channel.connect(null);
+  }
+
+  /**
+   * Only a page that has just loaded follows its address. Later the address only mirrors the work.
+   * @param {boolean} hasKept
+   */
+  greet(hasKept) {
+    const { mounted, keeper, address } = this;
+    const place = { route: mounted?.route, query: this.latest ? "" : address.query };
+    this.greeted = mounted?.session;
+    this.post({ hello: { session: this.greeted, earlier: keeper.earlier, hasKept, ...place } });
+  }
+
+  /** @param {ArrayBuffer} bytes */
+  receive(bytes) {
+    clearTimeout(this.silenceTimer);
+    this.silenceTimer = 0;
+    const { socket } = this;
+    const message = this.channel.receive(bytes);
+    if (message.type === "update") this.follow(message);
+    if (message.type !== "hand back") return;
+    this.keeper.handBack().then(
+      () => socket === this.socket && this.greet(false),
+      () => socket?.close(),
+    );
+  }
+
+  /** @param {HostUpdate} update */
+  follow(update) {
+    const { keeper, latest } = this;
+    if (latest && update.timesForgotten > latest.timesForgotten) keeper.clear();
+    if (update.kept) keeper.keep(update.kept);
+    this.latest = update;
+    if (!this.isLive) {
+      this.isLive = true;
+      this.failures = 0;
+      if (this.greeted !== this.mounted?.session) this.post({ session: this.mounted?.session });
+      this.channel.connect((message) => this.post(message));
+    }
+    this.writeAddress();
+    if (!update.isStale || update.runs !== latest?.runs) clearInterval(this.rerunTimer);
+    if (!update.isStale || update.runs !== latest?.runs) this.rerunTimer = 0;
+    if (update.isStale && !this.rerunTimer) this.askForRerun();
+    this.showState();
+  }
+
+  /** Streamlit's own socket may be down, or about to begin a new session, so the request is repeated. */
+  askForRerun() {
+    const ask = () => {
+      if (this.isLive && document.querySelector('[data-test-script-state="running"]') === null) this.rerun();
+    };
+    this.rerunTimer = window.setInterval(ask, RERUN_RETRY_MS);
+    this.rerun();
+  }
+
+  writeAddress() {
+    if (this.latest && !this.channel.waiting.some(({ type }) => type === "address")) this.address.write(this.latest);
+  }
+
+  showState() {
+    const { channel, latest, keeper, isLive } = this;
+    const offline = latest ? LOST : this.failures > 2 ? NEVER : "";
+    this.stage.status.report(isLive ? (keeper.hasFailed && !channel.job ? NOT_KEPT : "") : offline);
+    // A laptop that wakes can hold a socket that is dead without knowing it.
+    if (isLive && channel.waiting.length && !this.silenceTimer) {
+      this.silenceTimer = window.setTimeout(() => this.isLive && this.reconnect(), SILENCE_MS);
+    }
+    const isDrawn = isLive && latest && !latest.isStale && latest.runs >= (this.mounted?.run ?? 0);
+    const isSettled = isDrawn && !channel.waiting.length && !keeper.unwritten;
+    const state = !isSettled ? "busy" : channel.job && !channel.job.isStopped ? "working" : "idle";
+    if (this.stage.status.node.dataset.state !== state) this.stage.status.node.dataset.state = state;
+  }
+}

@@ -1,0 +1,61 @@
+// Keeps one live piece for each mounted component, across Streamlit's reruns, and one connection for all of them.
+import { Connection } from "./connection.js";
+import { Reveal } from "./reveal.js";
+
+/** @typedef {typeof import("../../../stage/static/stage.js").Stage} StageClass */
+/** @typedef {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} Component */
+
+/** @type {WeakMap<HTMLElement, Piece>} */
+const mounted = new WeakMap();
+/** @type {Connection | undefined} */
+let connection;
+
+/**
+ * @param {Host["assets"]} assets
+ * @returns {Host}
+ */
+function streamlitHost(assets) {
+  const app = () => document.querySelector(".stApp") ?? document.body;
+  return {
+    assets,
+    theme() {
+      const parts = getComputedStyle(app()).backgroundColor.match(/[\d.]+/g) ?? [];
+      return parts.slice(0, 3).reduce((sum, part) => sum + Number(part), 0) < 384 ? "dark" : "light";
+    },
+    // Streamlit changes theme without a rerun, by swapping the app's class.
+    onThemeChange(listener, signal) {
+      const observer = new MutationObserver(listener);
+      observer.observe(app(), { attributeFilter: ["class"] });
+      signal.addEventListener("abort", () => observer.disconnect());
+    },
+  };
+}
+
+/**
+ * @param {Component} component
+ * @param {StageClass} Stage
+ * @param {Host["assets"]} assets
+ */
+export async function update({ data, parentElement, setTriggerValue }, Stage, assets) {
+  connection ??= new Connection(new Stage(streamlitHost(assets)));
+  const { stage } = connection;
+  if (data.piece === "connection") connection.update(data, () => setTriggerValue("rerun", Date.now()));
+  await stage.ready;
+  if (data.piece === "connection") {
+    if (stage.status.node.parentElement !== parentElement) parentElement.append(stage.status.node);
+    return;
+  }
+  if (!mounted.has(parentElement)) {
+    mounted.set(parentElement, data.piece === "reveal" ? new Reveal() : stage.mount(data.piece, parentElement));
+  }
+  mounted.get(parentElement)?.update(data);
+}
+
+/** @param {Component} component */
+export function release({ parentElement }) {
+  setTimeout(() => {
+    if (parentElement.isConnected) return;
+    mounted.get(parentElement)?.destroy?.();
+    mounted.delete(parentElement);
+  });
+}

@@ -1,0 +1,90 @@
+"""The server's record of each browser tab. It is only a cache: the browser keeps the work, and can hand it back."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from weakref import WeakSet, WeakValueDictionary
+
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.pages import SITE
+from ordinal_lab.hosts.streamlit.workers import Workers
+
+MOST_TABS = 2_000
+
+
+class Tab:
+    """One page load. `acknowledged` is the number of the browser's last event that was handled.
+
+    `inbox` holds what the browser hands back, until the tab `is_restored`. `shown` is the outline that Streamlit last
+    drew, in the last of its `runs`. `wake` sends the browser an update, and is None while no socket is open.
+    """
+
+    def __init__(self, work: Workspace) -> None:
+        self.work, self.is_restored, self.acknowledged, self.times_forgotten = work, False, 0, 0
+        self.inbox: dict[str, bytes] = {}
+        self.shown: object = None
+        self.runs, self.is_running = 0, False
+        self.wake: Callable[[], object] | None = None
+        self.last_connected = time.monotonic()
+        self.sessions: WeakSet[Session] = WeakSet()
+
+    def notify(self) -> None:
+        if wake := self.wake:
+            wake()
+
+    def close(self) -> None:
+        for session in list(self.sessions):
+            session.attached.clear()
+            session.tab = None
+        self.inbox.clear()
+
+
+class Session:
+    """One Streamlit session. It gives its `name` to the browser, whose socket then attaches it to the tab."""
+
+    def __init__(self, streamlit_id: str) -> None:
+        self.streamlit_id, self.name = streamlit_id, secrets.token_urlsafe(18)
+        self.tab: Tab | None = None
+        self.attached = threading.Event()
+
+
+class Tabs:
+    def __init__(self) -> None:
+        self.workers = Workers()
+        self.by_token: dict[str, Tab] = {}
+        self.sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+        self.is_serving = False
+
+    def find_or_open(self, token: str) -> Tab | None:
+        if token not in self.by_token and len(self.by_token) < MOST_TABS:
+            self.by_token[token] = Tab(Workspace(SITE, self.workers))
+        return self.by_token.get(token)
+
+    def adopt(self, tab: Tab, token: str) -> None:
+        """After a reload the tab takes over its earlier self's workspace, undo and cache included.
+
+        If that one is still connected, this is a duplicate of it, and needs a copy of its own.
+        """
+        earlier = self.by_token.get(token)
+        if earlier and earlier.is_restored and earlier.wake is None:
+            tab.work, earlier.work = earlier.work, tab.work
+            tab.is_restored, earlier.is_restored = True, False
+
+    def attach(self, tab: Tab, name: str) -> None:
+        if (session := self.sessions.get(name)) and tab.is_restored:
+            session.tab, tab.shown = tab, None
+            tab.sessions.add(session)
+            session.attached.set()
+
+    def expire(self, seconds: float) -> list[str]:
+        """Forget the tabs that have had no socket for that long, and give the ids of their Streamlit sessions."""
+        ids = []
+        for token, tab in list(self.by_token.items()):
+            if tab.wake is None and time.monotonic() - tab.last_connected > seconds:
+                ids += [session.streamlit_id for session in self.by_token.pop(token).sessions]
+                tab.close()
+        return ids
+
+
+TABS = Tabs()

@@ -1,0 +1,82 @@
+"""A process that runs jobs, one after another. Tasks come pickled on standard input, and answers go to standard output.
+
+A job runs here rather than in a thread because only a process can be ended in the middle of a LAPACK or cvxopt call.
+"""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from dataclasses import replace
+from queue import SimpleQueue
+from typing import Any, BinaryIO
+
+from ordinal_core.errors import InputError
+
+REPORT_SECONDS, PARTIAL_SECONDS = 0.15, 0.5
+# A partial result can be large, and sending it may take only this share of the time.
+SENDING_SHARE = 0.05
+
+
+class Reporter:
+    def __init__(self, answers: BinaryIO) -> None:
+        self.answers, self.report_due, self.partial_due = answers, 0.0, time.monotonic() + REPORT_SECONDS
+
+    def send(self, message: object) -> None:
+        self.answers.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        self.answers.flush()
+
+    def __call__(self, share: float, text: str = "", partial: Any = None) -> None:
+        start = time.monotonic()
+        if start < self.report_due:
+            return
+        has_partial = partial is not None and start >= self.partial_due
+        self.send((share, text, partial if has_partial else None))
+        end = time.monotonic()
+        self.report_due = end + REPORT_SECONDS
+        if has_partial:
+            self.partial_due = end + max(PARTIAL_SECONDS, (end - start) / SENDING_SHARE)
+
+
+def _listen(tasks: SimpleQueue[Any]) -> None:
+    """The end of the input means that the server is gone, and so nobody waits for the job."""
+    try:
+        while True:
+            tasks.put(pickle.load(sys.stdin.buffer))
+    except EOFError:
+        os._exit(0)
+    except Exception as error:
+        tasks.put(error)
+
+
+def _run_next(tasks: SimpleQueue[Any], answers: BinaryIO) -> None:
+    if isinstance(message := tasks.get(), Exception):
+        sys.excepthook(type(message), message, message.__traceback__)
+        os._exit(1)
+    (task, earlier), reporter = message, Reporter(answers)
+    outcome = task.run(reporter, earlier)
+    if outcome.error and "__init__" in vars(type(outcome.error)):  # pickle cannot rebuild those from their text
+        outcome = replace(outcome, error=InputError(str(outcome.error)))
+    reporter.send(outcome)
+
+
+def main() -> None:
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not get among the answers
+    if sys.platform != "win32":
+        os.nice(15)  # other users' drags come first
+    tasks: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
+    try:
+        while True:
+            _run_next(tasks, answers)
+    except (KeyboardInterrupt, BrokenPipeError):
+        os._exit(0)
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        os._exit(1)  # a normal exit would wait for the thread that reads the input
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,139 @@
+"""The server's queue of jobs, and the processes that run them under a bound on their number and memory."""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ordinal_core.errors import InputError
+from ordinal_lab.engine.tasks import Job, Outcome
+
+MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
+MOST_MEMORY = 4 * 2**30
+# One more place is kept for short jobs, so that long ones never hold up everyone's first analysis or sweep.
+SHORT_SECONDS = 5.0
+# A process keeps much of the memory that it once had.
+RETIRED_PAST_MEMORY = 200 * 2**20
+
+Process = subprocess.Popen[bytes]
+
+
+def _start_process() -> Process:
+    threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+    environment = os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    command = [sys.executable, "-P", "-m", "ordinal_lab.hosts.streamlit.worker"]
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+
+def _end(process: Process) -> None:
+    process.kill()
+    with suppress(OSError):
+        process.__exit__(None, None, None)  # closes its pipes, and waits for it
+
+
+def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, most_memory: float) -> list[Job]:
+    """The waiting jobs that may start, in order. Only a short job overtakes, and one past the memory runs alone."""
+    active, is_blocked = list(running), False
+    for job in waiting:
+        is_short = job.task.seconds <= SHORT_SECONDS
+        long_ones = sum(each.task.seconds > SHORT_SECONDS for each in active)
+        has_place = len(active) <= most_long and (is_short or (long_ones < most_long and not is_blocked))
+        if has_place and (not active or sum(each.task.memory for each in [*active, job]) <= most_memory):
+            active.append(job)
+        else:
+            is_blocked = True
+    return active[len(running) :]
+
+
+class Workers:
+    def __init__(self, most_long: int = MOST_LONG_JOBS, most_memory: float = MOST_MEMORY) -> None:
+        self.most_long, self.most_memory = most_long, most_memory
+        self._waiting: list[Job] = []
+        self._running: dict[Job, Process | None] = {}
+        self._cancelled: set[Job] = set()
+        self._idle: list[Process] = []
+        self._lock = threading.Lock()
+
+    def submit(self, job: Job) -> None:
+        with self._lock:
+            self._waiting.append(job)
+            self._admit()
+
+    def cancel(self, job: Job) -> None:
+        with self._lock:
+            if job in self._waiting:
+                self._waiting.remove(job)
+                self._admit()
+            elif job in self._running:
+                self._cancelled.add(job)
+                if process := self._running[job]:
+                    process.kill()
+
+    def close(self) -> None:
+        for job in [*self._waiting, *self._running]:
+            self.cancel(job)
+        while self._idle:
+            _end(self._idle.pop())
+
+    def _admit(self) -> None:
+        for job in admitted(self._waiting, list(self._running), self.most_long, self.most_memory):
+            self._waiting.remove(job)
+            self._running[job], job.ahead = None, None
+            threading.Thread(target=self._run, args=(job,), daemon=True).start()
+            job.notify()
+        for place, job in enumerate(self._waiting):
+            if job.ahead != place:
+                job.ahead = place
+                job.notify()
+
+    def _process_for(self, job: Job) -> Process:
+        with self._lock:
+            self._idle = [process for process in self._idle if process.poll() is None]
+            process = self._idle.pop() if self._idle else None
+        process = process or _start_process()
+        with self._lock:
+            self._running[job] = process
+            if job in self._cancelled:
+                process.kill()
+        return process
+
+    def _run(self, job: Job) -> None:
+        process, outcome = None, None
+        try:
+            process = self._process_for(job)
+            outcome = _follow(job, process)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            pass  # it was cancelled, or its process ended
+        finally:
+            with self._lock:
+                is_cancelled = job in self._cancelled
+                self._cancelled.discard(job)
+                self._running[job] = None
+                if process and outcome and not is_cancelled and job.task.memory <= RETIRED_PAST_MEMORY:
+                    self._idle.append(process)
+                    process = None
+            if process:
+                _end(process)
+            with self._lock:
+                del self._running[job]
+                self._cancelled.discard(job)
+                self._admit()
+            if not is_cancelled:
+                failure = "The server could not finish this, perhaps for lack of memory. Try fewer objects."
+                job.outcome = outcome or Outcome(None, InputError(failure))
+                job.notify()
+
+
+def _follow(job: Job, process: Process) -> Outcome:
+    assert process.stdin is not None
+    assert process.stdout is not None
+    process.stdin.write(pickle.dumps((job.task, job.partial), pickle.HIGHEST_PROTOCOL))
+    process.stdin.flush()
+    while not isinstance(message := pickle.load(process.stdout), Outcome):
+        job.share, job.text, partial = message
+        job.partial = job.partial if partial is None else partial
+        job.notify()
+    return message

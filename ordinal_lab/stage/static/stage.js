@@ -1,0 +1,65 @@
+// The stage: pieces that a host places on its page, all fed by one channel.
+import { element, loadAssets } from "./assets.js";
+import { Channel } from "./channel.js";
+import { Chart } from "./chart.js";
+import { Controls } from "./controls.js";
+import { Matrix } from "./matrix.js";
+import { ShareButtons } from "./share.js";
+import { Status } from "./status.js";
+
+/** The sentence about the scene, or about the selected object. */
+class Hint {
+  node = element("p", { className: "ol-hint" });
+  listeners = new AbortController();
+  /** @type {string | undefined} */
+  route;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {Stage} stage
+   */
+  constructor(parent, { channel }) {
+    this.channel = channel;
+    parent.append(this.node);
+    channel.addEventListener("update", () => this.draw(), { signal: this.listeners.signal });
+  }
+
+  /** @param {PieceOptions} options */
+  update({ route }) {
+    this.route = route;
+    this.draw();
+  }
+
+  draw() {
+    const text = this.channel.viewOf(this.route)?.hint ?? "";
+    if (text !== this.node.textContent) this.node.textContent = text;
+  }
+
+  destroy() {
+    this.listeners.abort();
+  }
+}
+
+/** @type {Record<string, new (parent: HTMLElement, stage: Stage) => Piece>} */
+const PIECES = { chart: Chart, controls: Controls, hint: Hint, matrix: Matrix, share: ShareButtons };
+
+export class Stage {
+  channel = new Channel();
+  status = new Status(this.channel);
+
+  /** @param {Host} host */
+  constructor(host) {
+    this.host = host;
+    /** @type {Promise<unknown>} */
+    this.ready = loadAssets(host.assets);
+  }
+
+  /**
+   * Call it once the stage is `ready`.
+   * @param {string} piece
+   * @param {HTMLElement} parent
+   */
+  mount(piece, parent) {
+    return new PIECES[piece](parent, this);
+  }
+}

@@ -1,0 +1,223 @@
+"""Objects in the plane, with where they came from, and their form in the browser's copy of the work."""
+
+import base64
+import secrets
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ordinal_core import limits
+from ordinal_core.arrays import Floats
+from ordinal_core.data import documents
+from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
+from ordinal_core.data.generators import GENERATORS, Recipe
+from ordinal_core.errors import InputError
+from ordinal_lab.state import fields
+from ordinal_lab.state.fields import Choice, Field, Number
+from ordinal_lab.state.files import File, Files, MissingFileError
+from ordinal_lab.state.parts import Part, setting
+from ordinal_lab.state.presets import PRESETS, SEARCHES, Preset
+from ordinal_lab.state.upload import Upload, Uploaded
+
+MOST_DRAGGED = 5_000
+Source = str | Recipe | Upload | None
+
+_SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
+_NOISES = (0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2, 3, 5)
+GENERATOR = Choice({name: generator.title for name, generator in GENERATORS.items()})
+
+
+@dataclass(frozen=True)
+class Generated(Part):
+    """A `Recipe` as settings."""
+
+    generator: str = setting("bands", GENERATOR, "Generator", always=True)
+    size: int = setting(60, Number(2, 100_000, whole=True, steps=_SIZES), "Objects", name="n", always=True)
+    n_ranks: int = setting(4, Number(2, 20, whole=True), "Ranks", name="ranks", always=True)
+    noise: float = setting(0.3, Number(0, 5, steps=_NOISES), "Noise", always=True)
+    seed: int = setting(0, fields.SEED, "Seed", always=True)
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Generated":
+        return cls(**vars(recipe))
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(self.generator, max(self.size, self.n_ranks), self.n_ranks, self.noise, self.seed)
+
+
+def _new_tag() -> str:
+    return secrets.token_hex(4)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`data` is `original` until it is edited. The scaling is fixed at loading, so dragging never rescales.
+
+    `source` is a preset's name, a recipe, an upload, or None for points from a link or a scene file.
+    `lineage` is the same for all edits of one data set. `tag` stands for this very edit in an address that cannot hold
+    it, so that Back and Forward find it again. Neither tells anything about the data.
+    """
+
+    data: Dataset
+    original: Dataset
+    scaling: Scaling
+    source: Source
+    lineage: str = field(default_factory=_new_tag)
+    tag: str = field(default_factory=_new_tag)
+
+    def edited(self, data: Dataset) -> "Points":
+        return replace(self, data=data, tag=_new_tag())
+
+    @property
+    def is_edited(self) -> bool:
+        return self.data is not self.original
+
+    @property
+    def is_editable(self) -> bool:
+        return len(self.data) <= MOST_DRAGGED and self.data.features.shape[1] == 2
+
+    @property
+    def is_own(self) -> bool:
+        """Whether this is the user's data, which no name or recipe can stand for."""
+        return not isinstance(self.source, str | Recipe)
+
+    @property
+    def preset(self) -> Preset | None:
+        return (PRESETS.get(self.source) or SEARCHES[self.source]) if isinstance(self.source, str) else None
+
+    @property
+    def upload(self) -> Upload | None:
+        return self.source if isinstance(self.source, Upload) else None
+
+    @cached_property
+    def weighted(self) -> Dataset:
+        """What a model is trained on. Ranks are balanced as they stand after the edits."""
+        return with_balanced_ranks(self.data) if self.upload and self.upload.balanced and len(self.data) else self.data
+
+    @cached_property
+    def original_file(self) -> File:
+        return File("", _table(self.original).tobytes())
+
+
+def source_points(source: str | Recipe) -> Points:
+    if isinstance(source, Recipe):
+        data, standardize = source.generate(), False
+    else:
+        preset = PRESETS.get(source) or SEARCHES[source]
+        data, standardize = preset.load(), preset.standardize
+    return Points(data, data, Scaling.learn(data.features, standardize), source, lineage=str(source))
+
+
+def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -> Points:
+    """One feature lies on a line."""
+    if data.features.shape[1] == 1:
+        data = replace(data, features=np.pad(data.features, ((0, 0), (0, 1))), feature_names=(*data.feature_names, ""))
+    return Points(data, data, Scaling.learn(data.features, standardize), source)
+
+
+_EXTRAS = ("weights", "lines", "queries")
+
+
+def names_of(data: Dataset) -> dict[str, Any]:
+    names = {"features": data.feature_names, "label": data.label, "ranks": data.rank_names}
+    names |= {} if data.queries is None else {"query_names": data.query_names}
+    return names | ({} if data.ordered else {"ordered": False})
+
+
+def extras_of(data: Dataset) -> dict[str, Any]:
+    return {name: values for name in _EXTRAS if (values := getattr(data, name)) is not None}
+
+
+def checked_dataset(names: Any, objects: Floats, extras: dict[str, Any]) -> Dataset:
+    """From values that anyone may have damaged. An object is its features and then its rank."""
+    rank_names = documents.names(names["ranks"], "ranks", limits.RANKS)
+    feature_names = documents.names(names["features"], "features", limits.TABLE_COLUMNS, distinct=False)
+    weights, lines, queries = (
+        documents.numbers(extras[key], key, (len(objects),)) if key in extras else None for key in _EXTRAS
+    )
+    query_names = () if queries is None else documents.names(names["query_names"], "queries", limits.TABLE_ROWS)
+    documents.require(len(feature_names) == objects.shape[1] - 1 > 1, "a name for each of its features")
+    documents.require(len(rank_names) > 1, "at least two ranks")
+    documents.require(np.isin(objects[:, -1], range(len(rank_names))).all(), "a listed rank for every object")
+    documents.require(weights is None or (weights > 0).all(), "weights above 0")
+    documents.require(lines is None or (np.abs(lines) < 2**31).all(), "real line numbers")
+    documents.require(
+        queries is None or (query_names and np.isin(queries, range(len(query_names))).all()),
+        "a listed query for every object",
+    )
+    return Dataset(
+        objects[:, :-1].copy(),
+        objects[:, -1].astype(np.intp),
+        feature_names,
+        rank_names,
+        documents.names([names["label"]], "label", 1)[0],
+        weights,
+        None if lines is None else lines.astype(np.intp),
+        None if queries is None else queries.astype(np.intp),
+        query_names,
+        ordered=names.get("ordered") is not False,
+    )
+
+
+def checked_scaling(part: Any, data: Dataset) -> Scaling:
+    scaling = Scaling(*(documents.numbers(part[key], key, data.features.shape[1:]) for key in ("centre", "scale")))
+    documents.require((scaling.scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
+    documents.numbers(scaling.apply(data.features), "objects", data.features.shape)
+    return scaling
+
+
+def _table(data: Dataset) -> Floats:
+    return np.column_stack([data.features, data.ranks, *extras_of(data).values()]).astype("<f8")
+
+
+def _from_table(names: Any, content: bytes) -> Dataset:
+    width = len(names["features"]) + 1
+    table = np.frombuffer(content, "<f8").reshape(-1, width + len(names["extras"]))
+    table = documents.numbers(table, "objects", table.shape)
+    return checked_dataset(names, table[:, :width], dict(zip(names["extras"], table[:, width:].T, strict=True)))
+
+
+class SavedPoints(Field):
+    """Own data is a file of doubles, which the browser fetches once. Edited points are few, and stand in the JSON."""
+
+    def read(self, name: str, value: Any) -> Points:
+        raise TypeError(name)
+
+    def save(self, value: Points, files: Files) -> dict[str, Any]:
+        def described(data: Dataset) -> dict[str, Any]:
+            return names_of(data) | {"extras": list(extras_of(data))}
+
+        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag}
+        if isinstance(value.source, str):
+            saved["preset"] = value.source
+        elif isinstance(value.source, Recipe):
+            saved["recipe"] = Generated.of(value.source).save(files)
+        else:
+            saved["upload"] = value.source and value.source.save(files)
+            saved["original"] = described(value.original) | {"digest": files.add(value.original_file)[1]}
+        saved |= {"centre": value.scaling.centre.tolist(), "scale": value.scaling.scale.tolist()}
+        if value.is_edited:
+            saved["edited"] = described(value.data) | {"table": base64.b64encode(_table(value.data).tobytes()).decode()}
+        return saved
+
+    def load(self, name: str, saved: Any, files: Files) -> Points:
+        source: Source = None
+        if "original" in saved:
+            try:
+                source = saved["upload"] and Uploaded().load(name, saved["upload"], files)
+            except MissingFileError:
+                source = None  # the points still stand without the table that they came from
+            original = _from_table(saved["original"], files.find("", saved["original"]["digest"]).content)
+        else:
+            source = Generated.load(saved["recipe"], files).recipe if "recipe" in saved else str(saved["preset"])
+            original = source_points(source).original
+        data = (
+            _from_table(saved["edited"], base64.b64decode(saved["edited"]["table"])) if "edited" in saved else original
+        )
+        if data.features.shape[1] != original.features.shape[1]:
+            raise InputError("The edited points do not fit their data set.")
+        lineage, tag = documents.names([saved["lineage"], saved["tag"]], "tags", 2, distinct=False)
+        return Points(data, original, checked_scaling(saved, data), source or None, lineage, tag)

@@ -1,0 +1,85 @@
+"""A table file, and everything that the user chose about it. Every page that takes a table uses this one form."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ordinal_core import limits
+from ordinal_core.data.table.options import SEPARATORS, ReadOptions
+from ordinal_lab.state.fields import Attachment, Choice, Field, Maybe, Number, Several, Switch, Text
+from ordinal_lab.state.files import File, Files, MissingFileError
+from ordinal_lab.state.parts import Part, setting
+
+_NAME, _NAMES = Maybe(Text()), Maybe(Several(Text(), limits.TABLE_COLUMNS))
+_DECIMALS = {"point": "point: 1,234.5", "comma": "comma: 1.234,5"}
+_DATES = {"day-first": "day first: 31/12", "month-first": "month first: 12/31"}
+READING = ("sheet", "encoding", "separator", "header", "decimal", "dates")
+
+
+class Uploaded(Field):
+    """An `Upload` inside another part."""
+
+    def read(self, name: str, value: Any) -> "Upload":
+        raise TypeError(name)
+
+    def save(self, value: "Upload", files: Files) -> dict[str, Any]:
+        return value.save(files)
+
+    def load(self, name: str, saved: Any, files: Files) -> "Upload":
+        upload = Upload.load(saved, files)
+        if "file" in saved and upload.file is None:
+            raise MissingFileError(name)
+        return upload
+
+
+@dataclass(frozen=True)
+class Upload(Part):
+    """None leaves a choice to the reader. `axes` are the columns of a plane, and `test` a second file to test on."""
+
+    file: File | None = setting(None, Attachment())
+    sheet: str | None = setting(None, _NAME, "Sheet")
+    encoding: str | None = setting(None, _NAME, "Encoding")
+    separator: str | None = setting(None, Maybe(Choice(SEPARATORS.keys())), "Separator")
+    header: int | None = setting(None, Maybe(Number(0, 200, whole=True)), "Line with the column names (0 for none)")
+    decimal: str | None = setting(None, Maybe(Choice(_DECIMALS)), "Decimal mark")
+    dates: str | None = setting(None, Maybe(Choice(_DATES)), "Dates")
+    label: str | None = setting(None, _NAME, "Label: the rank to predict")
+    features: tuple[str, ...] | None = setting(
+        None,
+        _NAMES,
+        "Features: the columns that may explain it",
+        help="Text becomes one 0/1 feature per answer, and a date the number of days since 1970.",
+    )
+    axes: tuple[str, ...] = setting((), Several(Text(), 2))
+    ranks: tuple[str, ...] | None = setting(
+        None,
+        _NAMES,
+        "Order of ranks, lowest first",
+        help="To change the order, clear the box and pick the ranks again from lowest to highest.",
+    )
+    missing: tuple[str, ...] | None = setting(
+        None, _NAMES, "Answers that count as missing", help="Rows with such an answer, like “Don't know”, are left out."
+    )
+    bins: int | None = setting(None, Maybe(Number(2, 10, whole=True)), "Cut the label into bins")
+    weight: str | None = setting(None, _NAME, "Weight column")
+    query_column: str | None = setting(None, _NAME, "Query column")
+    standardize: bool = setting(
+        True,
+        Switch(),
+        "Standardise the features",
+        help="Gives every feature the same spread, so that their units do not decide the margin.",
+    )
+    balanced: bool = setting(
+        False,
+        Switch(),
+        "Balance the ranks",
+        help="Gives every rank the same total weight, so that rare ranks get predicted too.",
+    )
+    test: "Upload | None" = setting(None, Maybe(Uploaded()))
+
+    @property
+    def name(self) -> str:
+        return self.file.name if self.file else ""
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(**{name: getattr(self, name) for name in READING})
