@@ -36,11 +36,15 @@ class Server:
     url: str
     pid: int
 
+    @property
+    def port(self) -> int:
+        return int(self.url.rpartition(":")[2])
+
 
 @contextmanager
-def serving(command: Sequence[str] = APP, folder: Path = ROOT) -> Iterator[Server]:
-    """Run `command` with a free port as its last argument, until the block ends."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serving(command: Sequence[str] = APP, folder: Path = ROOT, port: int = 0) -> Iterator[Server]:
+    """Run `command` with the port, by default a free one, as its last argument, until the block ends."""
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
     url, direct = f"http://127.0.0.1:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -55,7 +59,7 @@ def serving(command: Sequence[str] = APP, folder: Path = ROOT) -> Iterator[Serve
                 time.sleep(0.025)
         yield Server(url, process.pid)
     finally:
-        with suppress(psutil.Error):  # an experiment's workers would outlive the server
+        with suppress(psutil.Error):  # a worker could take a moment to notice
             for child in psutil.Process(process.pid).children(recursive=True):
                 child.kill()
         process.kill()

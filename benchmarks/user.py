@@ -25,7 +25,7 @@ def unpacked(message: bytes) -> dict[str, Any]:
 
 @dataclass
 class User:
-    """`update` is the stage's latest, and `drawn` the latest that had a view. `errors` counts Streamlit's tracebacks."""
+    """`update` is the stage's latest, and `drawn` the latest that had a view. `errors` counts tracebacks."""
 
     streamlit: ClientConnection
     stage: ClientConnection

@@ -162,7 +162,7 @@ class Workspace:
             others = [each for each in context[Sections].open if each != event["name"]]
             opened = [*others, event["name"]] if event["value"] else others
             return context.state.put(Sections().updated({"open": opened}, only_linked=False))
-        kind = {each: kind for kind in page.parts for each in declared(kind)}[name]
+        kind = {each: kind for kind in page.parts if kind is not Focus for each in declared(kind)}[name]
         return context.state.put(context[kind].updated({name: event["value"]}, only_linked=False))
 
     def _commit(self, page: Page, state: State, slider: object = None) -> None:
@@ -181,7 +181,9 @@ class Workspace:
         self._settle(page)
 
     def _settle(self, page: Page) -> None:
-        self.state = page.settle(self.context(page)).within("")
+        state = page.settle(self.context(page))
+        is_lost = (state[Focus].selected or 0) >= max(1, len(state[Plane].points.data))  # if a kept file was missing
+        self.state = (state.put(Focus()) if is_lost else state).within("")
 
     def preview(self, event: Event) -> View | None:
         """The view that an event would give. It changes nothing and starts no job."""

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from benchmarks.harness import VIEWPORT, object_pixel
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=15_000)
 PLOT = "document.querySelector('.st-key-picture .ol-plot')"
 
 # Streamlit and the stage are both at rest, no job runs, and every chart is drawn, for three frames in a row.

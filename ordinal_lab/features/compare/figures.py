@@ -1,12 +1,16 @@
 """The hyperplanes of TFM and FFM over the whole range of C."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from ordinal_lab.features.compare.sweep import Sweep
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.style import INK, Figure
 from ordinal_lab.text import threshold_name
+
+if TYPE_CHECKING:
+    from ordinal_lab.features.compare.sweep import Sweep
 
 VERDICT_COLOURS = {
     "equivalent": "rgba(24,160,120,0.17)",
@@ -15,7 +19,7 @@ VERDICT_COLOURS = {
 }
 
 
-def sweep_figure(sweep: Sweep, current: float) -> Figure:
+def sweep_figure(sweep: "Sweep", current: float) -> Figure:
     """Paths are cut off where they leave the data far behind, as they do when a shrinks."""
     settled = np.concatenate([path[sweep.values >= 1].ravel() for path in sweep.paths.values()])
     reach = 2.2 * float(np.nanmax(np.abs(settled), initial=0.5))

@@ -1,0 +1,152 @@
+"""The guards of a real server on loopback, and what it frees when a tab closes."""
+
+import asyncio
+import json
+import secrets
+import socket
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from benchmarks import harness
+from benchmarks.user import unpacked, visiting
+
+# Streamlit's look-ups of this machine's addresses are replaced, so that no test can reach outside.
+WITH_STAND_INS = """
+import os, pathlib, sys
+from streamlit import net_util
+asked = pathlib.Path(sys.argv.pop(1))
+net_util._make_blocking_http_get = lambda url, timeout=5: asked.write_text(url) and None
+net_util.get_internal_ip = lambda: "127.0.0.1"
+os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
+from ordinal_lab.cli import main
+main()
+"""
+
+
+@pytest.fixture(scope="module")
+def asked(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "asked"
+
+
+@pytest.fixture(scope="module")
+def server(asked):
+    with harness.serving([sys.executable, "-c", WITH_STAND_INS, str(asked), "--no-browser", "--port"]) as running:
+        yield running
+
+
+def socket_to(server, path=None, host="127.0.0.1", **options):
+    """It always goes to loopback: `host` only fills in the header."""
+    line = socket.create_connection(("127.0.0.1", server.port))
+    path = path or f"api/drag?token={secrets.token_hex(20)}"
+    return connect(f"ws://{host}:{server.port}/{path}", sock=line, proxy=None, max_size=None, **options)
+
+
+def status_of(server, path, method="GET", content=None, **headers):
+    request = urllib.request.Request(f"{server.url}/{path}", content, headers, method=method)
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return response.status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def greeted(line):
+    line.send(json.dumps({"hello": {"route": "playground"}}))
+    return unpacked(line.recv(30))["view"]["verdict"]["headline"]
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.parametrize("path", [None, "_stcore/stream"])
+@pytest.mark.parametrize("options", [{"host": "other.invalid"}, {"origin": "http://other.invalid"}, {"origin": "null"}])
+def test_a_foreign_host_or_origin_is_refused_without_asking_the_internet(server, asked, path, options):
+    with pytest.raises(InvalidStatus, match="403"):
+        socket_to(server, path, **options)
+    assert not asked.exists()
+
+
+def test_the_apps_own_origin_is_served_but_only_with_a_token(server):
+    with socket_to(server, origin=server.url) as line:
+        assert greeted(line) == "Disorder"
+    with pytest.raises(InvalidStatus, match="403"):
+        socket_to(server, "api/drag?token=1")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["[" + "1," * 10_500_000 + "1]", '{"event":' + "[" * 50_000, '{"event": {"type"', "[1]", b"{}"],
+    ids=["21 MB", "deep", "cut short", "no object", "binary"],
+)
+def test_a_message_that_the_stage_cannot_have_sent_closes_only_its_own_socket(server, message):
+    with socket_to(server) as line, socket_to(server) as other:
+        line.send(message)
+        with pytest.raises(ConnectionClosed, match="1008"):
+            line.recv(30)
+        assert greeted(other) == "Disorder"
+
+
+@pytest.mark.parametrize("text", ["1," * 200_000, "[" * 17 + "]" * 17])
+def test_size_and_nesting_are_checked_before_parsing(monkeypatch, text):
+    from ordinal_lab.hosts.streamlit import guards
+
+    monkeypatch.setattr(guards, "json", None)
+    assert guards.parsed(text) is None
+
+
+def test_an_event_that_is_sent_again_after_a_lost_connection_counts_once(server):
+    path, counts = f"api/drag?token={secrets.token_hex(20)}", []
+    for _ in range(2):
+        with socket_to(server, path) as line:
+            line.send(json.dumps({"hello": {"route": "playground"}}))
+            view = unpacked(line.recv(30))["view"]
+            line.send(json.dumps({"event": {"type": "remove", "index": 0, "number": 1}}))
+            traces = unpacked(line.recv(30)).get("view", view)["figure"]["data"]
+            counts.append(sum(len(trace["hovertext"]) for trace in traces if "hovertext" in trace) // 2)
+    assert counts == [33, 33]
+
+
+def test_handing_back_is_guarded_too(server):
+    token = secrets.token_hex(20)
+    path = f"api/kept/{token}"
+    with socket_to(server, f"api/drag?token={token}") as line:
+        assert status_of(server, f"{path}/state", "PUT", b"{}", Origin="http://other.invalid") == 403
+        assert status_of(server, f"{path}/{'0' * 64}", "PUT", b"not of that digest") == 400
+        assert status_of(server, f"{path}/state", "PUT", bytes(4 * 2**20 + 1)) == 413
+        assert status_of(server, f"{path}/state", "PUT", b"[" * 100_000) == 204
+        assert greeted(line) == "Disorder"
+        assert status_of(server, f"{path}/state", "PUT", b"{}") == 409
+    assert status_of(server, f"api/kept/{secrets.token_hex(20)}/state", "PUT", b"{}") == 404
+
+
+def test_a_closed_tab_is_forgotten_on_a_quiet_server(server):
+    token = secrets.token_hex(20)
+    with socket_to(server, f"api/drag?token={token}") as line:
+        greeted(line)
+    until(lambda: status_of(server, f"api/kept/{token}/state", "PUT", b"{}") == 404)
+
+
+@pytest.mark.parametrize("query", ["n=10000&kernel=rbf&gamma=100", "n=1333&strategy=ffm&solver=cvxopt"])
+def test_three_changes_leave_one_process_and_closing_the_tab_leaves_none(server, query):
+    workers = psutil.Process(server.pid).children
+
+    async def change_C():
+        async with visiting(server.url, query=query) as user:
+            for C in (2, 3, 5):
+                before = workers()
+                await user.send("C", value=C)
+                await asyncio.to_thread(until, lambda before=before: len(workers()) == 1 and workers() != before)
+
+    asyncio.run(change_C())
+    until(lambda: not workers())
