@@ -18,7 +18,10 @@ from playwright.sync_api import Browser, Page, sync_playwright
 ROOT = Path(__file__).parents[1]
 APP = (sys.executable, "-m", "ordinal_lab", "--no-browser", "--port")
 VIEWPORT = (1366, 768)
-_QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
+_QUIET = (
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # so that no request can leave this machine
+)
 
 _OBJECT_PIXEL = """([index, axis]) => {
   const plot = document.querySelector(".st-key-picture .ol-plot"), box = plot.getBoundingClientRect();

@@ -1,6 +1,7 @@
 """Seeded problems for the tests."""
 
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -27,3 +28,11 @@ def random_problem(seed, grid=False, sizes=(6, 15, 40)):
     y = np.sort([*range(n_ranks), *rng.choice(n_ranks, size - n_ranks, p=shares)])[np.argsort(np.argsort(latent))]
     weights = rng.choice([0.1, 1 / 3, 1, 2], size) if seed % 3 == 0 else np.ones(size)
     return X, y, 10.0 ** rng.randint(-2, 3), weights
+
+
+def wait_until(condition):
+    """For what another process does, and gives no event for."""
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

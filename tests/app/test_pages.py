@@ -8,8 +8,8 @@ from streamlit.testing.v1 import AppTest
 from ordinal_core.data.generators import GENERATORS
 from ordinal_lab.engine.compared import METHOD
 from ordinal_lab.state.presets import PRESETS
-from tests.app.helpers import opened
-from tests.problems import ROOT
+from tests.app.helpers import choose, opened, send, upload
+from tests.problems import FILES, ROOT
 
 VALUES = {
     "strategy": ["tfm", "ffm", "auto", "explicit"],
@@ -108,3 +108,29 @@ def test_a_page_with_its_own_data_takes_a_lone_C_and_leaves_the_scenes(page, own
     alone, beside = (opened(page, **query).address() for query in ({"C": "30"}, {"C": "30", "preset": "disorder"}))
     assert ("30" in alone[own], "C" in alone) == (True, False)
     assert ("30" in beside["C"], "30" in beside[own], "disorder" in beside["preset"]) == (True, False, True)
+
+
+QUERIES = "query,x,z,when,kind,grade\n" + "".join(
+    f"q{i % 2},{i / 2},{i * i % 5},2024-03-{i + 1:02},{'ab'[i % 3 % 2]},{i // 5}\n" for i in range(15)
+)
+UPLOADS = {
+    "playground": ["upload"],
+    "compare": ["upload"],
+    "multiclass": ["upload"],
+    "ranking": ["upload", "test"],
+    "data": ["table", "rows"],
+}
+
+
+@pytest.mark.parametrize("page", UPLOADS)
+@pytest.mark.parametrize("content", [QUERIES, (FILES / "order-unknown.csv").read_text(), "y\n1\n2\n3\n"], ids=range(3))
+def test_every_page_shows_an_upload_that_is_ready_unfinished_or_useless(page, content):
+    app = run(page, {})
+    work = app.session_state["session"].tab.work
+    for slot in UPLOADS[page]:
+        upload(work, slot, "own.csv", content)
+    choose(work, UPLOADS[page][0], "features", ["x", "when", "kind"])
+    for name in ("numbers", "editor", "layers"):
+        send(work, "section", True, name=name)
+    assert [error.value for error in app.run().exception] == []
+    assert any("In use" in each.value for each in app.markdown)

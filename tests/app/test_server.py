@@ -5,7 +5,6 @@ import json
 import secrets
 import socket
 import sys
-import time
 import urllib.error
 import urllib.request
 
@@ -16,6 +15,7 @@ from websockets.sync.client import connect
 
 from benchmarks import harness
 from benchmarks.user import unpacked, visiting
+from tests.problems import wait_until
 
 # Streamlit's look-ups of this machine's addresses are replaced, so that no test can reach outside.
 WITH_STAND_INS = """
@@ -60,13 +60,6 @@ def status_of(server, path, method="GET", content=None, **headers):
 def greeted(line):
     line.send(json.dumps({"hello": {"route": "playground"}}))
     return unpacked(line.recv(30))["view"]["verdict"]["headline"]
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.parametrize("path", [None, "_stcore/stream"])
@@ -134,7 +127,7 @@ def test_a_closed_tab_is_forgotten_on_a_quiet_server(server):
     token = secrets.token_hex(20)
     with socket_to(server, f"api/drag?token={token}") as line:
         greeted(line)
-    until(lambda: status_of(server, f"api/kept/{token}/state", "PUT", b"{}") == 404)
+    wait_until(lambda: status_of(server, f"api/kept/{token}/state", "PUT", b"{}") == 404)
 
 
 @pytest.mark.parametrize("query", ["n=10000&kernel=rbf&gamma=100", "n=1333&strategy=ffm&solver=cvxopt"])
@@ -146,7 +139,7 @@ def test_three_changes_leave_one_process_and_closing_the_tab_leaves_none(server,
             for C in (2, 3, 5):
                 before = workers()
                 await user.send("C", value=C)
-                await asyncio.to_thread(until, lambda before=before: len(workers()) == 1 and workers() != before)
+                await asyncio.to_thread(wait_until, lambda before=before: len(workers()) == 1 and workers() != before)
 
     asyncio.run(change_C())
-    until(lambda: not workers())
+    wait_until(lambda: not workers())

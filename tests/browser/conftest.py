@@ -1,3 +1,5 @@
+from functools import cache
+
 import pytest
 
 from benchmarks import harness
@@ -18,17 +20,28 @@ def server(browser):
         yield running
 
 
+@pytest.fixture(scope="session")
+def profile(browser):
+    """One browser profile for each set of options, so that the scripts are fetched and compiled only once."""
+
+    @cache
+    def made(**options):
+        context = browser.new_context(viewport=dict(zip(("width", "height"), harness.VIEWPORT, strict=True)), **options)
+        context.grant_permissions(["clipboard-read", "clipboard-write"])
+        return context
+
+    return made
+
+
 @pytest.fixture
-def new_tab(browser, server):
-    """Opens tabs, each in a browser context of its own. None may crash or reach outside."""
+def new_tab(profile, server):
+    """Opens tabs, each with work of its own. None may crash or reach outside."""
     tabs = []
 
     def make(path="/", url=server.url, jobs=True, **options):
-        tabs.append(Tab(browser, url, **options))
+        tabs.append(Tab(profile(**options), url))
         return tabs[-1].open(path, jobs)
 
     yield make
-    for tab in tabs:
-        faults = tab.faults + tab.page.locator("[data-testid=stException]").all_inner_texts()
-        tab.page.context.close()
-        assert faults == []
+    faults = [fault for tab in tabs for fault in tab.close()]
+    assert faults == []

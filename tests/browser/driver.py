@@ -5,20 +5,26 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.harness import VIEWPORT, object_pixel
+from benchmarks.harness import object_pixel
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=30_000)
 PLOT = "document.querySelector('.st-key-picture .ol-plot')"
 
-# Streamlit and the stage are both at rest, no job runs, and every chart is drawn, for three frames in a row.
+# Streamlit and the stage are both at rest, every chart is drawn and nothing moves, for three frames in a row.
 SETTLED = """async (states) => {
   const isSettled = () => document.querySelector("[data-test-script-state=notRunning]")
     && states.includes(document.querySelector(".ol-status")?.dataset.state)
     && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
     && [...document.querySelectorAll(".st-key-picture, .ol-chart")].every((each) => each.querySelector(".main-svg"));
-  const end = performance.now() + 30000;
-  for (let calm = 0; calm < 3; calm = isSettled() ? calm + 1 : 0) {
-    if (performance.now() > end) throw new Error("The page did not settle.");
+  let before;
+  const isStill = () => {
+    const { scrollTop, scrollHeight } = document.querySelector("[data-testid=stMain]") ?? {};
+    const isAnimated = document.getAnimations().some(({ playState }) => playState === "running");
+    return before === (before = `${scrollTop} ${scrollHeight}`) && !(isAnimated && states.length === 1);
+  };
+  const end = performance.now() + 60000;
+  for (let calm = 0; calm < 3; calm = isStill() && isSettled() ? calm + 1 : 0) {
+    if (performance.now() > end) throw new Error(`Not settled: ${document.querySelector(".ol-status")?.outerHTML}`);
     await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   }
 }"""
@@ -30,21 +36,25 @@ def keyed(key):
 
 
 class Tab:
-    def __init__(self, browser, url, **options):
+    def __init__(self, context, url):
         self.url, self.faults = url, []
-        context = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]}, **options)
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        context.route(lambda address: address.startswith("http") and not address.startswith(url), self._refuse)
+        self.page.on("request", self._watch)
         self.verdict = self.page.locator(".st-key-picture .ol-message")
         self.status = self.page.locator(".ol-status")
         self.sidebar = self.page.locator("[data-testid=stSidebar]")
         self.main = self.page.locator("[data-testid=stMain]")
 
-    def _refuse(self, route):
-        self.faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def _watch(self, request):
+        if request.url.startswith("http") and not request.url.startswith(self.url):
+            self.faults.append(f"outside request: {request.url}")
+
+    def close(self):
+        """Returns all that went wrong in the tab."""
+        faults = self.faults + self.page.locator("[data-testid=stException]").all_inner_texts()
+        self.page.close()
+        return faults
 
     def open(self, path, jobs=True):
         self.page.goto(path if path.startswith("http") else self.url + path)

@@ -109,7 +109,7 @@ def test_upload_a_corpus_and_keep_it_after_a_refusal(new_tab):
     expect(tab.page.locator(".ol-sentence mark")).to_have_text(["<b>$a$</b><i>k"])
     expect(tab.page.locator(".st-key-lattice .ol-plot")).to_contain_text("<b>$a$</b>")
     tab.upload("train-file", "photo.tsv", b"\x89PNG\r\n" + bytes(99))
-    expect(tab.main).to_contain_text("is a picture")
+    expect(tab.sidebar).to_contain_text("is a picture")
     expect(tab.main).to_contain_text("Trained on 8 sentences")
     assert "rises" not in tab.page.url
 

@@ -85,7 +85,7 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
 
 
 def test_prank_plays_and_a_kernel_bends_the_boundaries(new_tab):
-    tab = new_tab("/compare").choose("method-left", "PRank")
+    tab = new_tab("/compare").choose("left", "PRank")
     tab.page.get_by_role("button", name="Play PRank").click()
     expect(tab.verdict).to_contain_text("Correction 2 of")
     tab.press("Pause").press("Playground", "link").pick("kernel", "RBF")

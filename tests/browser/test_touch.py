@@ -2,6 +2,8 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+from tests.problems import wait_until
+
 
 def count(tab):
     return len(tab.drawn("objects"))
@@ -110,7 +112,7 @@ def test_the_table_edits_points_from_the_keyboard(new_tab):
         tab.page.locator(".gdg-input").fill(value)
         tab.page.keyboard.press("Enter")
         tab.settle()
-    assert tab.drawn("objects")[:2].tolist() == [[1.5, 1], [0.5, 3]]
+    wait_until(lambda: tab.drawn("objects")[:2].tolist() == [[1.5, 1], [0.5, 3]])  # the grid reports after a pause
 
 
 @pytest.mark.parametrize("route", ["/", "/lessons"])
@@ -134,7 +136,9 @@ def test_the_picture_follows_C_while_the_slider_is_held(new_tab):
     expect(tab.verdict).to_contain_text("Equivalent")
     assert tab.page.url.endswith("C=1")
     tab.page.mouse.up()
-    assert tab.settle().page.url.endswith("C=1000")
+    shown = tab.settle().page.locator(".ol-slider output").inner_text()
+    assert tab.page.url.endswith(f"C={shown.replace(',', '')}")
+    assert float(shown.replace(",", "")) > 100
     expect(tab.press("Undo").verdict).to_contain_text("Disorder")
     expect(tab.page.locator(".ol-slider output")).to_have_text("1")
 

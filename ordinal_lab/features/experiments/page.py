@@ -79,7 +79,8 @@ def run_draws(name: str, seeds: range, grid: Grid, report: Report, earlier: list
     trials, rows = experiments.grid(seeds, **dict(grid)), list(earlier or ())
     for trial in trials[len(rows) :]:
         rows.append(function[name](trial))
-        report(len(rows) / len(trials), f"{len(rows):,} of {len(trials):,} draws", rows)
+        if name == "costs" or len(rows) % (len(trials) // len(seeds)) == 0:  # after whole seeds, so all cells are alike
+            report(len(rows) / len(trials), f"{len(rows):,} of {len(trials):,} draws", rows)
     return rows
 
 

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ordinal_lab.engine.page import Context
+from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.state.fields import Choice, Field, Maybe, Number, Subset, Switch
 from ordinal_lab.state.parts import Part, declared
@@ -18,31 +20,46 @@ MOST_SEGMENTS = 4
 _STARTING_VALUE = {"segmented_control": "default", "pills": "default", "multiselect": "default", "expander": "expanded"}
 
 
-def fresh_key(key: str, value: object) -> str:
-    """The same while the widget holds `value`. Once the state says otherwise, a new widget takes its place.
+@dataclass
+class _Shown:
+    """The living widget's own `key`, the `value` that it holds, and what Streamlit last `reported` for it."""
 
-    Streamlit sends every widget's value with each rerun, so a value written into a living widget could be overtaken
-    by its old one, and come back as if the user had chosen it.
-    """
-    shown = st.session_state.setdefault("widgets", {})
-    if key not in shown or shown[key][1] != value:
-        shown[key] = f"{key}--{secrets.token_hex(3)}", value
-    return str(shown[key][0])
+    key: str
+    value: Any
+    reported: Any = None
+    is_new: bool = True
 
 
 def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **options: Any) -> Any:
-    """`change` gets the user's new value before the page runs again."""
-    own = fresh_key(key, value)
+    """`change` gets the user's new value before the page runs again.
 
-    def changed() -> None:
-        st.session_state["widgets"][key] = own, st.session_state[own]
-        change(st.session_state[own])
+    If the state comes to differ from the widget, a new widget takes its place. Streamlit sends every widget's value
+    with each rerun, so one written into a living widget could be overtaken by the old one, as if the user chose that.
+    """
+    widgets = session.current().widgets
+    if key not in widgets or widgets[key].value != value:
+        widgets[key] = _Shown(f"{key}--{secrets.token_hex(3)}", value)
+    shown: _Shown = widgets[key]
+
+    def take() -> bool:
+        """Streamlit also calls back for a widget that has been replaced, or whose page was left."""
+        new = st.session_state.get(shown.key, shown.reported)
+        if widgets.get(key) is not shown or new == shown.reported:
+            return False
+        shown.value = shown.reported = new
+        change(new)
+        return True
 
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = list(options["options"]).index(value) if value in options["options"] else None
     elif widget.__name__ != "file_uploader":
         options[_STARTING_VALUE.get(widget.__name__, "value")] = value
-    return widget(label, key=own, on_change=changed, **options)
+    made = widget(label, key=shown.key, on_change=take, **options)
+    if shown.is_new:
+        shown.is_new, shown.reported = False, st.session_state.get(shown.key)
+    elif take():  # its callback was abandoned
+        st.rerun()
+    return made
 
 
 def _usual_widget(kind: Field, value: Any) -> tuple[Widget, dict[str, Any]]:
@@ -68,7 +85,7 @@ def control(part: Part, name: str, change: Change | None = None, widget: Widget 
     setting = declared(type(part))[name]
     kind, value = setting.field.kind if isinstance(setting.field, Maybe) else setting.field, part.value(name)
     usual, options = _usual_widget(kind, value)
-    widget = widget or usual
+    widget, options = widget or usual, options if widget is None or "options" in options else {}
     options |= {"required": True, "width": "stretch"} if widget.__name__ == "segmented_control" else {}
     shown = [each for each in options["options"] if each in value] if isinstance(kind, Subset) else value
     options |= {"label": setting.label, "key": name, "value": shown, "help": setting.help} | more

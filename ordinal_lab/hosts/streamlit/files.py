@@ -21,8 +21,8 @@ def file_picker(
 ) -> None:
     """The uploader empties itself at once, so that the one file named here is the one in use."""
 
-    def receive(file: UploadedFile | None) -> None:
-        if file is not None:
+    def receive(file: object) -> None:
+        if isinstance(file, UploadedFile):
             send(event, value=File(shortened(file.name, 200), file.getvalue()))
             if run := get_script_run_ctx():  # Streamlit would hold its copy until the session ends
                 with suppress(AttributeError):

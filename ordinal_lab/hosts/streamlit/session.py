@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakValueDictionary
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -16,18 +17,29 @@ from ordinal_lab.hosts.streamlit.tabs import TABS, Session, Tab
 PATIENCE_SECONDS = 8
 
 
-def _session() -> Session:
-    if "session" not in st.session_state:
-        run = get_script_run_ctx()
-        session = st.session_state["session"] = Session(run.session_id if run else "")
-        TABS.sessions[session.name] = session
-    found: Session = st.session_state["session"]
-    return found
+_by_streamlit_id: WeakValueDictionary[str, Session] = WeakValueDictionary()
+
+
+def _streamlit_id() -> str:
+    run = get_script_run_ctx()
+    return run.session_id if run else ""
+
+
+def current() -> Session:
+    """Not through `st.session_state`: at each use of that Streamlit may abandon a callback for a newer rerun."""
+    return _by_streamlit_id[_streamlit_id()]
+
+
+def _begin_run(route: str) -> Session:
+    session: Session = st.session_state.setdefault("session", Session(_streamlit_id()))
+    TABS.sessions[session.name] = _by_streamlit_id[session.streamlit_id] = session
+    session.route = route
+    return session
 
 
 def _attached_tab(route: str) -> Tab:
     """A new session waits for the browser, which may have work to hand back."""
-    session = _session()
+    session = _begin_run(route)
     if not TABS.is_serving and session.tab is None:  # as under Streamlit's AppTest, where no browser will come
         session.tab = Tab(Workspace(SITE))
         session.tab.work.open(route, st.query_params.to_dict())
@@ -49,7 +61,7 @@ def page_run(route: str) -> Iterator[str | None]:
         with work.lock:
             destination, work.destination = work.destination, None
             work.visit(route)
-            outline, st.session_state["context"] = work.outline(), work.context()
+            outline, current().context = work.outline(), work.context()
         tab.notify()
         yield destination
         tab.shown = outline
@@ -62,7 +74,7 @@ def page_run(route: str) -> Iterator[str | None]:
 
 
 def workspace() -> Workspace:
-    tab = _session().tab
+    tab = current().tab
     if tab is None:
         st.stop()
     return tab.work
@@ -70,15 +82,17 @@ def workspace() -> Workspace:
 
 def current_context() -> Context:
     """The state as this run found it. If that changes meanwhile, the stage asks for another run."""
-    context: Context = st.session_state["context"]
+    context = current().context
+    assert context is not None
     return context
 
 
 def send(kind: str, /, **details: Any) -> None:
-    if tab := _session().tab:
+    """For callbacks. The run that follows them tells the browser."""
+    if tab := current().tab:
+        tab.is_running = True
         tab.times_forgotten += kind == "forget"
-        tab.work.handle({"type": kind, **details})
-        tab.notify()
+        tab.work.handle({"type": kind, "route": current().route, **details})
 
 
 def sender(kind: str, /, **details: Any) -> Callable[..., None]:

@@ -4,8 +4,10 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 from weakref import WeakSet, WeakValueDictionary
 
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.pages import SITE
 from ordinal_lab.hosts.streamlit.workers import Workers
@@ -36,17 +38,23 @@ class Tab:
     def close(self) -> None:
         for session in list(self.sessions):
             session.attached.clear()
-            session.tab = None
+            session.tab, session.context, session.widgets = None, None, {}
         self.inbox.clear()
 
 
 class Session:
-    """One Streamlit session. It gives its `name` to the browser, whose socket then attaches it to the tab."""
+    """One Streamlit session. It gives its `name` to the browser, whose socket then attaches it to the tab.
+
+    `route` and `context` are those of its latest run, and `widgets` its record of them, by key.
+    """
 
     def __init__(self, streamlit_id: str) -> None:
         self.streamlit_id, self.name = streamlit_id, secrets.token_urlsafe(18)
         self.tab: Tab | None = None
         self.attached = threading.Event()
+        self.route = ""
+        self.context: Context | None = None
+        self.widgets: dict[str, Any] = {}
 
 
 class Tabs:

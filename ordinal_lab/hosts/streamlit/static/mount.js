@@ -37,6 +37,7 @@ function streamlitHost(assets) {
  * @param {Host["assets"]} assets
  */
 export async function update({ data, parentElement, setTriggerValue }, Stage, assets) {
+  if (!connection && document.querySelector(".ol-status")) return location.reload(); // the server was upgraded
   connection ??= new Connection(new Stage(streamlitHost(assets)));
   const { stage } = connection;
   if (data.piece === "connection") connection.update(data, () => setTriggerValue("rerun", Date.now()));
