@@ -67,6 +67,7 @@ class Workspace:
         """A page may handle the event "visit"."""
         with self.lock:
             page = self.site.pages[route]
+            self.destination = None if self.destination == route else self.destination
             if page is not self.page:
                 self.page, self.notices, self.refusal = page, (), None
                 self._settle(page)

@@ -79,7 +79,7 @@ def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
     tab = new_tab("/?preset=one_outlier").unfold("The numbers")
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(2, "2"))
-    assert_allclose(tab.drawn("selected"), [[9, 0]])
+    assert_allclose(tab.press("FFM").press("TFM").drawn("selected"), [[9, 0]])
     expect(tab.page.locator(".st-key-selected-object")).to_contain_text("δ′ ≤ h₂ − h₁4.251.752.50✗ fails")
     grid = tab.page.locator(".st-key-objects canvas").first
     grid.scroll_into_view_if_needed()

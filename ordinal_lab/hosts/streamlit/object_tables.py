@@ -21,7 +21,7 @@ from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
 
 
 def objects_table(context: Context, trained: Trained) -> None:
-    data, fit, points = trained.data, trained.fit, context.points
+    data, fit, points, selected = trained.data, trained.fit, context.points, context.selected
     rows, names = drawn(data, trained, context.selected), np.array(data.rank_names, dtype=object)
     measured = [("score", trained.scores[rows])]
     if fit.diagnosis:
@@ -42,7 +42,9 @@ def objects_table(context: Context, trained: Trained) -> None:
 
     def select() -> None:
         chosen = st.session_state["objects"]["selection"]["rows"]
-        if session.workspace().context().points is points:  # the grid can report its old row along with new data
+        now = session.workspace().context()
+        # The grid also reports its old row along with a change that was made on the stage.
+        if chosen != ticked and (now.points, now.selected) == (points, selected):
             session.send("select", index=int(rows[chosen[0]]) if chosen else None)
 
     sample = f" These are the {len(rows):,} objects that are drawn." if len(rows) < len(data) else ""

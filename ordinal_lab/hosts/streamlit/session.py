@@ -6,7 +6,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
@@ -56,21 +56,20 @@ def _attached_tab(route: str) -> Tab:
 def page_run(route: str) -> Iterator[str | None]:
     """Gives the page that an event asked to go to instead, if any."""
     tab = _attached_tab(route)
-    tab.is_running, work = True, tab.work
+    tab.is_running, work, is_last = True, tab.work, True
+    with work.lock:
+        work.visit(route)
+        outline, destination, current().context = work.outline(), work.destination, work.context()
+    tab.notify()
     try:
-        with work.lock:
-            destination, work.destination = work.destination, None
-            work.visit(route)
-            outline, current().context = work.outline(), work.context()
-        tab.notify()
         yield destination
-        tab.shown = outline
-    except Exception:
-        tab.shown = outline  # another run would only fail again
+    except RerunException:
+        is_last = False  # a request for a rerun now would name the old page, and undo a change of page
         raise
     finally:
-        tab.is_running, tab.runs = False, tab.runs + 1
-        tab.notify()
+        if is_last:
+            tab.shown, tab.is_running, tab.runs = outline, False, tab.runs + 1
+            tab.notify()
 
 
 def workspace() -> Workspace:

@@ -12,6 +12,7 @@ import { Keeper } from "./keeper.js";
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 const RERUN_RETRY_MS = 1500;
+const LEAVING_MS = 5000;
 const SILENCE_MS = 30_000;
 const LOST = "No connection to the server. Your work is kept, and the page will go on by itself once it is back.";
 const NEVER = "Cannot reach the server's live connection yet. A proxy must pass the WebSocket api/drag.";
@@ -32,13 +33,21 @@ export class Connection {
   failures = 0;
   rerunTimer = 0;
   silenceTimer = 0;
+  leavingUntil = 0;
 
   /** @param {import("../../../stage/static/stage.js").Stage} stage */
   constructor(stage) {
     this.stage = stage;
     this.channel = stage.channel;
     this.channel.addEventListener("update", () => this.showState());
+    const leave = () => {
+      this.leavingUntil = performance.now() + LEAVING_MS;
+    };
+    const isPageLink = (/** @type {EventTarget | null} */ target) =>
+      target instanceof Element && target.closest('[data-testid$="NavLink"], [data-testid="stTopNavDropdownLink"]');
+    window.addEventListener("click", ({ target }) => isPageLink(target) && leave(), { capture: true });
     window.addEventListener("popstate", () => {
+      if (this.address.route !== this.mounted?.route) leave();
       this.channel.send({ type: "address", route: this.address.route, query: this.address.query });
     });
   }
@@ -49,6 +58,7 @@ export class Connection {
    */
   update(mounted, rerun) {
     const isNewSession = mounted.session !== this.mounted?.session;
+    if (mounted.route !== this.mounted?.route) this.leavingUntil = 0;
     this.mounted = mounted;
     this.rerun = rerun;
     this.address.routes = mounted.routes;
@@ -116,8 +126,10 @@ export class Connection {
       this.channel.connect((message) => this.post(message));
     }
     this.writeAddress();
-    if (!update.isStale || update.runs !== latest?.runs) clearInterval(this.rerunTimer);
-    if (!update.isStale || update.runs !== latest?.runs) this.rerunTimer = 0;
+    if (!update.isStale || update.runs !== latest?.runs) {
+      clearInterval(this.rerunTimer);
+      this.rerunTimer = 0;
+    }
     if (update.isStale && !this.rerunTimer) this.askForRerun();
     this.showState();
   }
@@ -125,10 +137,16 @@ export class Connection {
   /** Streamlit's own socket may be down, or about to begin a new session, so the request is repeated. */
   askForRerun() {
     const ask = () => {
-      if (this.isLive && document.querySelector('[data-test-script-state="running"]') === null) this.rerun();
+      const isRunning = document.querySelector('[data-test-script-state="running"]');
+      if (this.isLive && !isRunning) this.rerunUnlessLeaving();
     };
     this.rerunTimer = window.setInterval(ask, RERUN_RETRY_MS);
-    this.rerun();
+    this.rerunUnlessLeaving();
+  }
+
+  /** Until Streamlit has answered a change of page, a rerun names the old page, and would bring it back. */
+  rerunUnlessLeaving() {
+    if (performance.now() > this.leavingUntil) this.rerun();
   }
 
   writeAddress() {
