@@ -1,5 +1,6 @@
 // The settings that must feel live: a row of buttons, a slider that the picture follows, and a player of steps.
 import { button, element } from "./assets.js";
+import { Follower } from "./follower.js";
 
 /** @typedef {import("./channel.js").Channel} Channel */
 
@@ -131,46 +132,32 @@ class Player {
 
 const KINDS = { switch: Switch, slider: Slider, player: Player };
 
-export class Controls {
-  node = element("div", { className: "ol-controls" });
-  listeners = new AbortController();
-  /** @type {Map<string, Switch | Slider | Player>} */
-  made = new Map();
-  /** @type {string | undefined} */
-  route;
+export class Controls extends Follower {
+  /** @type {(Switch | Slider | Player)[]} */
+  made = [];
+  madeFor = "";
 
   /**
    * @param {HTMLElement} parent
    * @param {import("./stage.js").Stage} stage
    */
   constructor(parent, { channel }) {
-    this.channel = channel;
-    parent.append(this.node);
-    channel.addEventListener("update", () => this.draw(), { signal: this.listeners.signal });
+    super(parent, channel, element("div", { className: "ol-controls" }));
   }
 
-  /** @param {PieceOptions} options */
-  update({ route }) {
-    if (route !== this.route) this.made.clear();
-    this.route = route;
-    this.draw();
-  }
-
-  draw() {
-    const { channel, made } = this;
-    const controls = channel.viewOf(this.route)?.controls;
+  /** @param {View | null} view */
+  draw(view) {
+    const { channel } = this;
+    const controls = view?.controls;
     if (!controls) return;
-    if (controls.map(({ name }) => name).join() !== [...made.keys()].join() || !controls.length) {
-      made.clear();
-      for (const control of controls) made.set(control.name, new KINDS[control.kind](control, channel));
-      this.node.replaceChildren(...[...made.values()].map(({ node }) => node));
+    const names = [this.route, ...controls.map(({ name }) => name)].join();
+    if (names !== this.madeFor) {
+      this.madeFor = names;
+      this.made = controls.map((control) => new KINDS[control.kind](control, channel));
+      this.node.replaceChildren(...this.made.map(({ node }) => node));
     } else if (channel.isPreviewing || channel.waiting.length) {
       return; // the view is older than what the user's hand has set
     }
-    for (const control of controls) made.get(control.name)?.show(control);
-  }
-
-  destroy() {
-    this.listeners.abort();
+    for (const [i, control] of controls.entries()) this.made[i].show(control);
   }
 }

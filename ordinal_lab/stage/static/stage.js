@@ -3,40 +3,25 @@ import { element, loadAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
+import { Follower } from "./follower.js";
 import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
 import { Status } from "./status.js";
 
 /** The sentence about the scene, or about the selected object. */
-class Hint {
-  node = element("p", { className: "ol-hint" });
-  listeners = new AbortController();
-  /** @type {string | undefined} */
-  route;
-
+class Hint extends Follower {
   /**
    * @param {HTMLElement} parent
    * @param {Stage} stage
    */
   constructor(parent, { channel }) {
-    this.channel = channel;
-    parent.append(this.node);
-    channel.addEventListener("update", () => this.draw(), { signal: this.listeners.signal });
+    super(parent, channel, element("p", { className: "ol-hint" }));
   }
 
-  /** @param {PieceOptions} options */
-  update({ route }) {
-    this.route = route;
-    this.draw();
-  }
-
-  draw() {
-    const text = this.channel.viewOf(this.route)?.hint ?? "";
+  /** @param {View | null} view */
+  draw(view) {
+    const text = view?.hint ?? "";
     if (text !== this.node.textContent) this.node.textContent = text;
-  }
-
-  destroy() {
-    this.listeners.abort();
   }
 }
 
