@@ -66,7 +66,10 @@ class History:
         place, self._slider = _latest(source, keys), None
         if place is None:
             return state
-        step = source.pop(place)
+        # A part that another page has changed since stays as it is, and waits for that page's Undo.
+        later = {key for each in source[place + 1 :] for key in each}
+        step = {key: part for key, part in source[place].items() if key not in later}
+        source[place : place + 1] = filter(None, [{key: part for key, part in source[place].items() if key in later}])
         target.append({key: _part(state, key) for key in step})
         restored = {key: _part(state, key).with_fit_of(part) for key, part in step.items()}
         return State({**state.parts, **restored}, state.scope)

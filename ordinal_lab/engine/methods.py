@@ -105,6 +105,8 @@ def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:
     seconds, memory = 0.002 + 5e-7 * pairs + 2e-8 * size * width**2, 200.0 * pairs + 40.0 * size * width
     if settings.kernel != "linear":
         seconds, memory = seconds + 5e-8 * size * pairs + 2e-5 * size, memory + 32.0 * size**2
+    if settings.kernel == "poly" or (settings.kernel == "rbf" and settings.C >= 1_000):  # often ill-conditioned
+        seconds += 3e-7 * pairs**2
     if settings.solver == "cvxopt":
         seconds, memory = seconds + 3e-7 * pairs**2, memory + 50.0 * min(pairs, 4_000) ** 2
     return seconds, memory
@@ -124,7 +126,7 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
         (data, points.scaling, own),
         f"Training {METHODS[own.strategy].name}",
         *fit_cost(data, own),
-        kind=(points.lineage, len(data).bit_length(), own),
+        kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
         kept=16 if len(data) <= 10_000 else 4,
         keywords={} if own.kernel == "linear" else {"frame": frame_of(points)},
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.explain import Verdict
@@ -54,6 +54,7 @@ class Context:
     notices: list[str] = field(default_factory=list)
     destinations: list[str] = field(default_factory=list)
     pending: list[Task[Any]] = field(default_factory=list)
+    tried: dict[Task[Any], Any] = field(default_factory=dict)
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
         return self.state[kind]
@@ -77,8 +78,11 @@ class Context:
         return replace(self, state=state)
 
     def result(self, task: Task[Value]) -> Value:
+        """A trial's results are kept only for its own moment, so that a drag does not flush the cache."""
         try:
-            return self.results.get(task, keep=not self.is_trial)
+            if self.is_trial and task not in self.tried:
+                self.tried[task] = self.results.get(task, keep=False)
+            return cast(Value, self.tried[task]) if self.is_trial else self.results.get(task)
         except PendingError:
             self.pending.append(task)
             raise

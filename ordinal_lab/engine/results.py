@@ -11,6 +11,7 @@ Key = TypeVar("Key")
 
 QUICK_SECONDS = 0.15
 MOST_TIMED_KINDS = 50
+MOST_LEFT = 3
 
 
 def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
@@ -30,6 +31,7 @@ class Results:
         self.is_stopped = False
         self._is_submitted = False
         self._seen_partial: Any = None
+        self._left: dict[Task[Any], tuple[Any, bool]] = {}  # unfinished jobs: their partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
         self._seconds: dict[Hashable, float] = {}
         self._lock = RLock()
@@ -40,23 +42,26 @@ class Results:
             outcome = self._outcomes.get(task.function, {}).get(task)
             if outcome is None and self.runner and self._seconds.get(task.kind, task.seconds) > QUICK_SECONDS:
                 raise PendingError(task, self.is_stopped and self.job is not None and self.job.task == task)
-        outcome = outcome or task.run()
-        self._record(task, outcome, keep)
+        outcome = self._record(task, outcome or task.run(), keep)
         if outcome.error:
             raise outcome.error.with_traceback(None)
         return cast(Value, outcome.value)
 
     def partial(self, task: Task[Any]) -> Any:
-        """What the job has so far, if it is this task's."""
+        """What the task has so far, if it is the job or was one."""
         with self._lock:
-            return self._seen_partial if self.job and self.job.task == task else None
+            return self._seen_partial if self.job and self.job.task == task else self._left.get(task, (None,))[0]
 
-    def _record(self, task: Task[Any], outcome: Outcome, keep: bool = True) -> None:
+    def _record(self, task: Task[Any], outcome: Outcome, keep: bool = True) -> Outcome:
+        """If two threads made a result at once, both get the first."""
         with self._lock:
+            outcomes = self._outcomes.setdefault(task.function, {})
+            outcome = outcomes.get(task, outcome)
             if keep:
-                _store(self._outcomes.setdefault(task.function, {}), task, outcome, task.kept)
+                _store(outcomes, task, outcome, task.kept)
             if task.kind is not None and outcome.error is None:
                 _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
+            return outcome
 
     def collect(self) -> bool:
         """Take in what the job has found, and say whether it has ended. Once it is stopped, nothing more is taken."""
@@ -64,7 +69,10 @@ class Results:
             job = self.job
             if job is None or self.is_stopped:
                 return False
-            if job.outcome:
+            if job.has_failed:
+                self.is_stopped, self._is_submitted = True, False
+                self.version += 1
+            elif job.outcome:
                 self._record(job.task, job.outcome)
                 self.job, self._is_submitted, self._seen_partial = None, False, None
                 self.version += 1
@@ -78,7 +86,12 @@ class Results:
         with self._lock:
             if self.job and self.job.task != task:
                 self.pause()
+                if self.job.task.resumes and self._seen_partial is not None:
+                    _store(self._left, self.job.task, (self._seen_partial, self.is_stopped), MOST_LEFT)
                 self.job, self.is_stopped, self._seen_partial = None, False, None
+            if task is not None and task in self._left:
+                (self._seen_partial, self.is_stopped), self.version = self._left.pop(task), self.version + 1
+                self.job = Job(task, lambda: self.notify(), self._seen_partial)
             if task and self.runner and not self._is_submitted and not self.is_stopped:
                 self.job, self._is_submitted = Job(task, lambda: self.notify(), self._seen_partial), True
                 self.runner.submit(self.job)
@@ -99,6 +112,8 @@ class Results:
 
     def go_on(self) -> None:
         with self._lock:
+            if self.job and self.is_stopped:
+                self.job = Job(self.job.task, self.job.notify, self._seen_partial)  # with nothing of the last attempt
             self.is_stopped = False
             self.version += 1
 
@@ -106,6 +121,7 @@ class Results:
         with self._lock:
             self.want(None)
             self._outcomes.clear()
+            self._left.clear()
 
     def status(self) -> dict[str, Any] | None:
         """What the progress bar shows."""
@@ -114,7 +130,7 @@ class Results:
             return None
         text = job.text
         if self.is_stopped:
-            text = "stopped"
+            text = "the server could not finish this, perhaps for lack of memory" if job.has_failed else "stopped"
         elif job.ahead is not None:
             text = "waiting for the server" + (f", behind {job.ahead:,} more" if job.ahead else "")
         return {"title": job.task.title, "text": text, "share": job.share, "isStopped": self.is_stopped}

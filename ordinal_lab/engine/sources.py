@@ -89,19 +89,19 @@ class Sources:
     def _tied(self, part: Part) -> dict[str, Any]:
         return {name: getattr(part, name) for name in self.tied}
 
-    def shelved(self, state: State) -> State:
-        return (
-            _shelf(state, kind_of(state[Plane].points))
-            .put(Plane(state[Plane].points), state[self.model])
-            .within(state.scope)
-        )
+    def shelving(self, before: State, after: State) -> State:
+        """`after`, with what it no longer shows put on the shelves: points of another kind, or a pending upload."""
+        old, new, kind = before[Plane], after[Plane], kind_of(before[Plane].points)
+        if kind != kind_of(new.points):
+            after = _shelf(after, kind).put(Plane(old.points), before[self.model]).within(after.scope)
+        if old.pending and old.pending.file and self.chosen(after) != UPLOAD:
+            after = _shelf(after, UPLOAD).set(Plane, pending=old.pending).within(after.scope)
+        return after
 
     def show(self, context: Context, points: Points) -> State:
         """A preset brings its own settings, and they leave with it. Those that the user chose stay."""
         state, before = context.state, context.points
-        if kind_of(points) != kind_of(before):
-            state = self.shelved(state)
-        elif before.is_edited and points.lineage != before.lineage:
+        if kind_of(points) == kind_of(before) and before.is_edited and points.lineage != before.lineage:
             context.notices.append("These are new points, without your edits. Undo brings back the edited ones.")
         if points.preset:
             changes = self._tied(usual(self.model, points))
@@ -112,17 +112,16 @@ class Sources:
                 for name, value in brought.items()
                 if getattr(state[self.model], name) == value
             }
-        return state.put(Plane(points)).set(self.model, **changes)
+        return self.shelving(state, state.put(Plane(points)).set(self.model, **changes))
 
     def _switch(self, context: Context, event: Event) -> State:
         state, kind = context.state, Choice(self.offered(context.state)).read("source", event["value"])
         if kind == kind_of(context.points):
-            return state.set(Plane, pending=None)
+            return state if kind == UPLOAD else self.shelving(state, state.set(Plane, pending=None))
         if (shelf := _shelf(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
-            return self.shelved(state).put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model]))
+            return self.shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])))
         if kind == UPLOAD:
-            borrowed = self.borrow(state)
-            return self.read(context, borrowed) if borrowed else state.set(Plane, pending=Upload())
+            return self.read(context, shelf[Plane].pending or self.borrow(state))
         return self.show(context, source_points(next(iter(self.presets)) if kind == PRESET else Recipe()))
 
     def _generate(self, context: Context, event: Event) -> State:
@@ -151,6 +150,7 @@ def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:
     file = uploads.file_of(event)
     try:
         uploads.expect_saved(file, "scene")
-        return scene_file.open_scene_file(sources.shelved(context.state), file.content, context.site.scene_parts)
+        opened = scene_file.open_scene_file(context.state, file.content, context.site.scene_parts)
+        return sources.shelving(context.state, opened)
     except InputError as error:
         raise uploads.not_opened(file, error) from None

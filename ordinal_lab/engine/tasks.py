@@ -69,6 +69,7 @@ class Job:
     """A runner fills in the fields from `ahead` on, from any thread, and then calls `notify`.
 
     `ahead` counts the jobs that wait before this one, and is None unless it waits too.
+    A job that `has_failed` ended without an outcome, and may be tried again.
     """
 
     task: Task[Any]
@@ -78,6 +79,7 @@ class Job:
     share: float | None = None
     text: str = ""
     outcome: Outcome | None = None
+    has_failed: bool = False
 
 
 class Runner(Protocol):

@@ -11,6 +11,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
 from ordinal_lab.engine.results import Results
+from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Runner, Task
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
@@ -49,7 +50,7 @@ class Workspace:
         self.destination: str | None = None
         self.changes = 0
         self._is_untouched = True  # the first address replaces nothing that Undo should bring back
-        self._waiting: tuple[Page, Event, Task[Any]] | None = None
+        self._waiting: dict[tuple[str, str], tuple[Event, Task[Any]]] = {}  # by their page and type
         self._drawn: tuple[object, View | None, list[Task[Any]]] | None = None
 
     def context(self, page: Page | None = None) -> Context:
@@ -91,7 +92,8 @@ class Workspace:
         context = replace(self.context(), known=[*planes, *self.history.points()])
         state = context.state
         if query.keys() & names:
-            state, context.notices = link.from_query(state.within(""), query, self.site.scene_parts, context.known)
+            state, context.notices = link.from_query(self.state, query, self.site.scene_parts, context.known)
+            state = Sources().shelving(self.state, state)
         state = self.page.open_query(context.at(state.within(context.state.scope)), query)
         if self._is_untouched:
             self._put(self.page, state)
@@ -110,7 +112,7 @@ class Workspace:
         with self.lock, _dropping_misfits():
             page, kind = self.site.pages[event.get("route", self.page.route)], event["type"]
             if kind == "stop":
-                self._waiting = None
+                self._waiting = {}
                 self.results.stop()
             elif kind == "go on":
                 self.results.go_on()
@@ -121,8 +123,9 @@ class Workspace:
             else:
                 self.notices, self.refusal = (), None
                 self.changes += not event.get("isPassing")
-                if kind in ("undo", "redo"):
-                    self._waiting = None
+                if kind == "undo" and self._waiting:
+                    self._waiting.popitem()
+                elif kind in ("undo", "redo"):
                     self._put(page, getattr(self.history, kind)(self.state, self._keys(page)))
                 else:
                     self._apply(page, event)
@@ -130,7 +133,7 @@ class Workspace:
     def restore(self, state: State, notices: Iterable[str] = ()) -> None:
         """Start again from this state, with nothing to undo and nothing cached."""
         with self.lock:
-            self.state, self.history, self._waiting, self._drawn = state, History(), None, None
+            self.state, self.history, self._waiting, self._drawn = state, History(), {}, None
             self.notices, self.refusal = tuple(notices), None
             self._is_untouched = False
             self.results.clear()
@@ -138,17 +141,20 @@ class Workspace:
 
     def _apply(self, page: Page, event: Event) -> None:
         """An event that needs a slow result waits for it, and changes nothing until then."""
-        context = self.context(page)
+        context, key = self.context(page), (page.route, event["type"])
+        self._waiting.pop(key, None)
         try:
             state = self._outcome(page, context, event)
         except InputError as error:
             self.refusal = Refusal(event["type"], str(error))
             return
         except PendingError as pending:
-            self._waiting = page, event, pending.task
+            self._waiting[key] = event, pending.task
             return
-        if self._waiting and self._waiting[1]["type"] == event["type"]:
-            self._waiting = None
+        before, after = context[Plane], state.within(context.state.scope)[Plane]
+        if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
+            # The user has chosen other data since, which a file that is still being read must not replace.
+            self._waiting = {other: each for other, each in self._waiting.items() if other[0] != page.route}
         setting = next((declared(kind)[event["type"]] for kind in page.parts if event["type"] in declared(kind)), None)
         is_slider = setting is not None and isinstance(setting.field, Number)
         self._commit(page, state, (context.state.scope, event["type"]) if is_slider else None)
@@ -199,10 +205,11 @@ class Workspace:
         with self.lock:
             if self.results.collect():
                 self._settle(self.page)
-            if self._waiting:
-                (page, event, _), self._waiting = self._waiting, None
+            for key, (event, _) in list(self._waiting.items()):
                 with _dropping_misfits():
-                    self._apply(page, event)
+                    if key in self._waiting:
+                        self._apply(self.site.pages[key[0]], event)
+                        self.changes += key not in self._waiting
             context = self.context()
             inputs = self.page, self.state.parts, self.results.version, context.can_undo, context.can_redo
             if self._drawn is None or self._drawn[0] != inputs:
@@ -210,7 +217,7 @@ class Workspace:
                 with suppress(InputError, PendingError):
                     self.page.needs(context)
                 self._drawn = inputs, view, context.pending
-            self.results.want(self._waiting[2] if self._waiting else next(iter(self._drawn[2]), None))
+            self.results.want(next(iter([*(task for _, task in self._waiting.values()), *self._drawn[2]]), None))
             return self._drawn[1]
 
     def outline(self) -> object:

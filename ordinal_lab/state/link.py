@@ -96,7 +96,7 @@ def from_query(
 
     state = state.put(Plane(points))
     for kind in kinds:
-        state = state.put((usual(kind, points) if kind is Settings else default(kind)).updated(query, faults))
+        state = state.put(state[kind].opened(usual(kind, points) if kind is Settings else default(kind), query, faults))
     if state[Settings].threshold > (most := len(points.data.rank_names) - 1):
         faults.append(f"threshold must be at most {most} for these points.")
         state = state.set(Settings, threshold=0)

@@ -78,6 +78,11 @@ class Part:
                     faults.append(str(error))
         return replace(self, **changes)
 
+    def opened(self, usual: Self, values: Mapping[str, Any], faults: list[str] | None = None) -> Self:
+        """As a link or a file gives it, on top of `usual`. What those cannot hold stays as it is."""
+        unlinked = (each.attribute for each in declared(type(self)).values() if not each.linked)
+        return replace(usual, **{name: getattr(self, name) for name in unlinked}).updated(values, faults)
+
     def query(self, usual: Self | None = None) -> dict[str, str]:
         """Its part of a link, which opens on top of `usual`."""
         usual = usual or default(type(self))

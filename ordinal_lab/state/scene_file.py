@@ -52,7 +52,7 @@ def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
 
 def open_scene_file(state: State, content: bytes, kinds: Iterable[type[Part]]) -> State:
     with documents.reading(content, KIND, VERSION) as document:
-        settings = [default(kind).updated(documents.mapping(document["settings"])) for kind in kinds]
+        settings = [state[kind].opened(default(kind), documents.mapping(document["settings"])) for kind in kinds]
         points = read_points(document["points"], read_source(documents.mapping(document["source"])))
         return state.put(Plane(points), *settings)
 

@@ -58,9 +58,10 @@ def test_the_engine_goes_from_link_to_view_without_streamlit_pandas_pyarrow_or_s
 
 
 @pytest.mark.parametrize("event", [{"type": "move", "index": 3, "x": 2.5, "y": -1.25}, {"type": "C", "value": 30}])
-@pytest.mark.parametrize("route", ["playground", "compare", "multiclass"])
+@pytest.mark.parametrize("route", ["playground", "compare", "multiclass", "ranking"])
 def test_a_preview_changes_nothing_and_shows_to_the_last_bit_what_the_event_will(route, event):
     work = opened(route, n="80")
+    event = event | {"type": "pair_C"} if (route, event["type"]) == ("ranking", "C") else event
     before, preview = work.state, work.preview(event)
     assert (work.state, work.context().can_undo) == (before, False)
     work.handle(event)
@@ -171,6 +172,41 @@ def test_a_matrix_of_ones_own_outlives_a_named_one():
     assert send(work, "undo")[Classifier].code == own
 
 
+def test_back_and_another_pages_undo_leave_a_matrix_of_ones_own():
+    work = opened("multiclass")
+    upload(work, "scene file", "scene.json", to_file(scene(classifier="joint", C=3.0).state))
+    address, own = work.address(), send(work, "cell", row=0, column=5)[Classifier].code
+    work.visit("playground")
+    assert (send(work, "undo").settings.C, work.context()[Classifier].code) == (1, own)
+    work.open("multiclass", address)
+    assert (work.context()[Classifier].code, work.context()[Classifier].own_code) == ("ovo", own)
+
+
+@pytest.mark.parametrize("route", ["playground", "ranking"])
+def test_back_to_a_preset_leaves_the_newest_upload_under_upload(route):
+    work = opened(route)
+    address = work.address()
+    upload(work, "upload", "old.csv", QUERIES)
+    send(work, "source", "Preset")
+    upload(work, "upload", "new.csv", QUERIES + "q1,1,1,1")
+    edited = send(work, "move", index=0, x=9, y=9).points
+    work.open(route, address)
+    assert send(work, "source", "Upload").points is edited
+
+
+@pytest.mark.parametrize("other", ["Preset", "Generate"])
+@pytest.mark.parametrize("has_earlier", [False, True])
+def test_an_upload_that_waits_for_its_order_outlives_a_look_at_another_source(other, has_earlier):
+    work = opened()
+    if has_earlier:
+        upload(work, "upload", "earlier.csv", WIDE)
+    upload(work, "upload", "pets.csv", "x,z,y\n1,2,cat\n2,1,dog\n3,3,emu\n")
+    pending = choose(work, "upload", "ranks", ["dog"])[Plane].pending
+    assert send(work, "source", other)[Plane].upload is None
+    assert send(work, "source", "Upload")[Plane].pending == pending
+    assert choose(work, "upload", "ranks", ["dog", "cat", "emu"]).points.data.rank_names == ("dog", "cat", "emu")
+
+
 def test_edits_outlive_reverse_balancing_and_a_look_at_other_sources():
     work = opened()
     upload(work, "upload", "one.csv", WIDE)
@@ -227,6 +263,8 @@ def test_a_ranking_test_file_belongs_to_its_training_file():
     assert len(documents_to_test(choose(work, "upload", "standardize", False))[0]) == 12
     assert documents_to_test(upload(work, "upload", "other.csv", QUERIES.replace("q1", "r"))) is None
     assert len(documents_to_test(send(work, "undo"))[0]) == 12
+    assert upload(work, "test", "grades.csv", CLEAN).points.upload.test.name == "test.csv"
+    assert "'grades.csv' was not opened" in work.refusal.text
     assert documents_to_test(send(work, "test", None)) is None
 
 

@@ -11,6 +11,7 @@ from ordinal_core.data.table.encoding import choose_encoding
 from ordinal_lab.engine.methods import train_method, trained_of
 from ordinal_lab.engine.tasks import Job, Task
 from ordinal_lab.engine.uploads import Tables
+from ordinal_lab.features.data.page import Predicting
 from ordinal_lab.features.experiments.page import Experiment, rows_of, run_draws
 from ordinal_lab.hosts.streamlit.workers import Workers, admitted
 from tests.app.helpers import ManualRunner, opened, scene, send, upload
@@ -80,6 +81,37 @@ def test_a_large_file_is_read_by_a_job_and_changes_nothing_until_then(runner):
     assert (work.context()[Tables].table.label, runner.submitted[-1]) == ("y", "Testing the model")
 
 
+def test_files_that_are_being_read_all_arrive_unless_the_user_chooses_otherwise_meanwhile(runner):
+    work = opened("data", runner)
+    upload(work, "table", "first.csv", LARGE_TABLE)
+    upload(work, "rows", "second.csv", LARGE_TABLE + "1,1,1")
+    runner.drain(work)
+    upload(work, "table", "third.csv", LARGE_TABLE + "2,2,2")
+    send(work, "undo")
+    runner.drain(work)
+    assert (work.context()[Tables].table.name, work.context()[Predicting].rows.name) == ("first.csv", "second.csv")
+    work.visit("playground")
+    upload(work, "upload", "fourth.csv", LARGE_TABLE + "3,3,2")
+    send(work, "source", "Generate")
+    runner.drain(work)
+    assert len(work.context().points.data) == 60
+
+
+def test_a_job_whose_process_ended_says_so_and_can_be_tried_again(runner):
+    work = opened(runner=runner, **HEAVY)
+    work.refresh()
+    runner.active.pop().has_failed = True
+    assert (work.refresh().verdict.headline, "could not finish" in work.results.status()["text"]) == ("Stopped", True)
+    send(work, "go on")
+    assert runner.drain(work).verdict.headline != "Stopped"
+
+
+@pytest.mark.parametrize("query", [{"kernel": "poly", "degree": "10"}, {"kernel": "rbf", "C": "1e6"}])
+def test_a_small_kernel_fit_that_may_be_ill_conditioned_is_a_job(runner, query):
+    opened(runner=runner, n="300", ranks="8", **query).refresh()
+    assert runner.submitted == ["Training TFM"]
+
+
 def test_a_stopped_experiment_keeps_the_rows_that_it_showed_and_goes_on_from_them(runner):
     work = opened("experiments", runner, verdicts_draws="2")
     chosen = work.context()[Experiment]
@@ -90,9 +122,13 @@ def test_a_stopped_experiment_keeps_the_rows_that_it_showed_and_goes_on_from_the
     job.partial = whole[:15]  # a report that was on its way
     work.refresh()
     assert rows_of(work.context()) == whole[:10]
+    for route in ("lessons", "experiments"):
+        work.visit(route)
+        work.refresh()
+    assert (rows_of(work.context()), work.results.status()["isStopped"], runner.active) == (whole[:10], True, [])
     send(work, "go on")
     work.refresh()
-    assert runner.active[0].partial == whole[:15]
+    assert runner.active[0].partial == whole[:10]
     runner.drain(work)
     assert rows_of(work.context()) == whole
 
@@ -161,7 +197,7 @@ def test_a_worker_returns_the_same_model_a_refusal_or_word_of_its_own_end(worker
     assert found.value.fit.objective == pytest.approx(trained_of(context).fit.objective, rel=1e-12)
     refusal = str(outcome_of(workers, Task(choose_encoding, (b"GIF89a", None))).error)
     assert refusal.startswith("This file is a picture, not a table. Save")
-    assert "could not finish" in str(outcome_of(workers, Task(os._exit, (3,))).error)
+    assert started(workers, Task(os._exit, (3,)))[1](lambda job: job.has_failed).outcome is None
     assert outcome_of(workers, Task(print, ("printing does no harm",))).error is None
 
 

@@ -99,8 +99,10 @@ BEYOND = {
 @pytest.mark.parametrize("seed", range(14))
 def test_any_link_gives_a_page_beyond_ranks(seed, page):
     rng = random.Random(seed)
-    app = run(page, {name: rng.choice(values) for name, values in BEYOND[page].items()})
-    assert [error.value for error in [*app.exception, *app.warning]] == []
+    query = {name: rng.choice(values) for name, values in BEYOND[page].items()}
+    app, rows = run(page, query), query.get("code", "").count(".") + 1
+    is_misfit = rows > 1 and query["classifier"] != "cs" and rows != len(PRESETS[query["preset"]].load().rank_names)
+    assert [error.value[:15] for error in [*app.exception, *app.warning]] == ["Your own matrix"] * is_misfit
 
 
 @pytest.mark.parametrize(("page", "own"), [("ranking", "pair_C"), ("sequences", "chain_C")])

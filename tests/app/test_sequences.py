@@ -90,6 +90,12 @@ def test_a_test_file_ends_when_it_is_removed_or_the_training_file_changes():
         assert len(material_of(end()).unseen) == 1
 
 
+def test_another_test_file_does_not_train_again():
+    work = opened("sequences")
+    upload(work, "train", "own.tsv", OWN)
+    assert run_of(upload(work, "test", "one.tsv", OWN)) is run_of(upload(work, "test", "two.tsv", OWN * 2))
+
+
 def test_each_corpus_keeps_its_sentence_and_its_run_while_the_other_is_shown():
     work = opened("sequences")
     upload(work, "train", "own.tsv", OWN)

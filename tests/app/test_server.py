@@ -15,6 +15,10 @@ from websockets.sync.client import connect
 
 from benchmarks import harness
 from benchmarks.user import unpacked, visiting
+from ordinal_lab.hosts.streamlit import guards
+from ordinal_lab.hosts.streamlit.conversation import Conversation
+from ordinal_lab.hosts.streamlit.tabs import Tab
+from tests.app.helpers import opened
 from tests.problems import wait_until
 
 # Streamlit's look-ups of this machine's addresses are replaced, so that no test can reach outside.
@@ -92,8 +96,6 @@ def test_a_message_that_the_stage_cannot_have_sent_closes_only_its_own_socket(se
 
 @pytest.mark.parametrize("text", ["1," * 200_000, "[" * 17 + "]" * 17])
 def test_size_and_nesting_are_checked_before_parsing(monkeypatch, text):
-    from ordinal_lab.hosts.streamlit import guards
-
     monkeypatch.setattr(guards, "json", None)
     assert guards.parsed(text) is None
 
@@ -143,3 +145,18 @@ def test_three_changes_leave_one_process_and_closing_the_tab_leaves_none(server,
 
     asyncio.run(change_C())
     wait_until(lambda: not workers())
+
+
+def test_only_small_events_on_the_page_that_was_last_drawn_are_answered_on_the_event_loop():
+    conversation = Conversation(Tab(opened("data")))
+    conversation.answer([{"hello": {"route": "data"}}])
+    assert conversation.is_quick([{}, {"preview": {"type": "move"}}])
+    assert not conversation.is_quick([{"event": {"type": "undo"}}])
+    conversation.tab.work.visit("playground")
+    assert not conversation.is_quick([{}])
+
+
+def test_a_fault_in_a_view_leaves_the_points_and_undo(monkeypatch):
+    monkeypatch.setattr("ordinal_lab.engine.explain.verdict", lambda _: 1 / 0)
+    view = unpacked(Conversation(Tab(opened())).answer([{"hello": {}}])[0])["view"]
+    assert ("Undo your last change" in view["verdict"]["reason"], "undo" in view["editor"]["history"]) == (True, True)

@@ -117,6 +117,10 @@ def test_a_reload_keeps_undo_a_duplicate_has_its_own_copy_and_clearing_leaves_no
     assert (tab.page.evaluate(KEPT_FILES), "grades" in tab.page.evaluate("sessionStorage['ordinal-lab']")) == (0, False)
     assert len(tab.reload().drawn("objects")) == 34
 
+    new_tab("/data").upload("table-file", "grades.csv", CLEAN)
+    tab.press("My work").press("Clear my work on every page")
+    wait_until(lambda: tab.page.evaluate(KEPT_FILES) == 1)  # the other tab's
+
 
 def test_a_job_can_be_stopped_and_ends_with_its_tab_while_another_user_drags(new_tab):
     with harness.serving() as server:

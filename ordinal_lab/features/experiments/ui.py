@@ -68,6 +68,7 @@ def _how_often(chosen: Experiment, rows: list[Row]) -> None:
         "verdict-map",
         height=HEIGHT,
         listening=True,
+        leastWidth=620,
         description="A map of the three verdicts. The table below has the same numbers.",
         verdict=Verdict("neutral", "The paper expects TFM to fail rarely", reason),
     )

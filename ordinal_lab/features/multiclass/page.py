@@ -109,9 +109,16 @@ def _choose_classifier(context: Context, event: Event) -> State:
 
 
 def _choose_code(context: Context, event: Event) -> State:
-    old = context[Classifier]
-    own = old.own_code if old.code in CODES else old.code
-    return context.state.put(replace(old.updated({"code": event["value"]}), column=0, own_code=own))
+    return context.state.put(replace(context[Classifier].updated({"code": event["value"]}), column=0))
+
+
+def _remember_own_code(context: Context) -> State:
+    chosen = context[Classifier]
+    return (
+        context.state
+        if chosen.code in (*CODES, chosen.own_code)
+        else context.state.set(Classifier, own_code=chosen.code)
+    )
 
 
 def _edit_code(context: Context, event: Event) -> State:
@@ -151,4 +158,5 @@ MULTICLASS = Page(
         "visit": _visit,
     },
     needs=_needs,
+    settle=_remember_own_code,
 )

@@ -112,7 +112,12 @@ def _with_test(context: Context, test: Upload | None) -> State:
     points = context.points
     if points.upload is None:
         return context.state
-    return context.state.set(Plane, points=replace(points, source=replace(points.upload, test=test)))
+    state = context.state.set(Plane, points=replace(points, source=replace(points.upload, test=test)))
+    try:
+        tested_documents(context.at(state))
+    except InputError as error:
+        raise uploads.not_opened(test.file, error) if test and test.file else error from None
+    return state
 
 
 def _settle(context: Context) -> State:
@@ -164,7 +169,7 @@ def _follow(context: Context, query: Query) -> State:
         state = with_sharing(state, points, True)
     choices = link.usual(Choices, points).updated(query, faults)
     context.notices += link.ignored(faults)
-    return state.put(Plane(points), choices)
+    return SOURCES.shelving(state, state.put(Plane(points), choices))
 
 
 RANKING = Page(

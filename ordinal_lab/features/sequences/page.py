@@ -1,7 +1,7 @@
 """What the engine needs to know of the sequences page. Its training loads the reader's libraries, so only on demand."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import uploads
@@ -88,13 +88,27 @@ def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
     return context.result(Task(read_material, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
 
 
-def run_of(context: Context) -> "Run":
-    """The finished training, or else its latest round."""
+def _train(_sentences: object, C: float, margin: str, material: "Material", **progress: Any) -> "Run":
+    """The cache's key names only the sentences that are trained on, so another test file changes nothing."""
     from ordinal_lab.features.sequences.run import train
 
-    tagging, material = context[Tagging], material_of(context)
+    return train(material, C, margin, **progress)
+
+
+def run_of(context: Context) -> "Run":
+    """The finished training, or else its latest round."""
+    tagging, corpora, material = context[Tagging], context[Corpora], material_of(context)
+    sentences = (corpora.train, corpora.test is None) if corpora.is_own else None
     cost = 0.5 + 2e-4 * len(material.truth), 5_000 * len(material.truth)
-    task = Task(train, (material, tagging.C, tagging.margin), "Training the tagger", *cost, reports=True, resumes=True)
+    task = Task(
+        _train,
+        (sentences, tagging.C, tagging.margin),
+        "Training the tagger",
+        *cost,
+        reports=True,
+        resumes=True,
+        keywords={"material": material},
+    )
     try:
         return context.result(task)
     except PendingError:

@@ -1,6 +1,6 @@
 """The scene's settings: in the sidebar, or in one row above the picture when presenting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import streamlit as st
@@ -22,7 +22,9 @@ UNORDERED = (
 Controls = Callable[[Context], None]
 
 
-def scene_top(context: Context, sources: Sources, methods: Controls, share: Callable[[], None]) -> None:
+def scene_top(
+    context: Context, sources: Sources, methods: Controls, share: Callable[[], None], notices: Iterable[str] = ()
+) -> None:
     """Everything above and beside the picture. A page that needs no order has no kernel, layers or solver."""
     is_ordinal = sources.purpose.needs_order
     if context.settings.present:
@@ -39,7 +41,7 @@ def scene_top(context: Context, sources: Sources, methods: Controls, share: Call
                 control(context.settings, "solver", widget=st.selectbox)
         stage.lead(context, share=share)
     unordered = [UNORDERED] * (is_ordinal and not context.points.data.ordered)
-    messages.notices([*pending_notices(context, sources), *unordered], elsewhere=FILE_EVENTS)
+    messages.notices([*pending_notices(context, sources), *unordered, *notices], elsewhere=FILE_EVENTS)
 
 
 def _presenter_row(context: Context, sources: Sources, methods: Controls) -> None:

@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from ordinal_core.errors import InputError
+from ordinal_lab.engine.page import Context, View
+from ordinal_lab.engine.views import staged
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.hosts.streamlit.tabs import TABS, Tab
 from ordinal_lab.state import saved
@@ -19,6 +22,10 @@ def _query(text: object) -> dict[str, str]:
     return dict(parse_qsl(str(text), keep_blank_values=True))
 
 
+def _undrawable(_: Context) -> View:
+    raise InputError("The app has a fault with this scene. Undo your last change, or choose other data.")
+
+
 class Conversation:
     """An update leaves out the view and the saved state while they are those that this socket has had."""
 
@@ -26,12 +33,14 @@ class Conversation:
         self.tab, self.is_greeted = tab, False
         self._view: object = ()
         self._parts: object = None
+        self._page: object = None
         self._view_seconds = 0.0
 
     def is_quick(self, messages: Sequence[Message]) -> bool:
-        """Whether they only touch single objects of a scene whose last view was quickly made."""
+        """Whether they only touch single objects, or C, in a linear scene whose last view was quickly made."""
         work = self.tab.work
-        if self._view_seconds > QUICK_SECONDS or work.state.parts is not self._parts or work.results.job:
+        is_unchanged = work.state.parts is self._parts and work.page is self._page and not work.results.job
+        if self._view_seconds > QUICK_SECONDS or not is_unchanged or work.context().settings.kernel != "linear":
             return False
         events = [message.get("event") or message.get("preview") for message in messages if message]
         return all(isinstance(event, dict) and event.get("type") in SMALL_EVENTS for event in events)
@@ -88,10 +97,19 @@ class Conversation:
         TABS.attach(tab, str(hello.get("session")))
         return []
 
+    def _refreshed(self) -> View | None:
+        """A fault of ours must not close the socket: the browser would come back to the same state for ever."""
+        work = self.tab.work
+        try:
+            return work.refresh()
+        except Exception:
+            logging.getLogger(__name__).exception("A view could not be made.")
+            return staged(work.context(), _undrawable) if work.page.view else None
+
     def _update(self) -> Message:
         tab, work = self.tab, self.tab.work
         with work.lock:
-            view = work.refresh()
+            view, self._page = self._refreshed(), work.page
             update: dict[str, Any] = {
                 "type": "update",
                 "route": work.page.route,

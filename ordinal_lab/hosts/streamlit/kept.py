@@ -34,5 +34,8 @@ def kept_menu(context: Context) -> None:
         for file in files.values():
             too_large = "" if file.is_kept else ", too large to keep: open it again after a restart"
             st.caption(markdown(f"{file.name} ({size_of(file)}{too_large})"))
-        st.caption("To keep something for longer, save it under Share, or download it. Clearing cannot be undone.")
+        st.caption(
+            "To keep something for longer, save it under Share, or download it. "
+            "Clearing cannot be undone. It spares other open tabs."
+        )
         st.button("Clear my work on every page", on_click=_clear, width="stretch")

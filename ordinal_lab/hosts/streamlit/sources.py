@@ -66,7 +66,10 @@ def _upload_controls(context: Context, sources: Sources) -> None:
             if has_queries
             else "object, with its features and its rank"
         )
-        st.caption(f"One row per {row}. The file goes only to the computer that runs this app.")
+        st.caption(
+            f"One row per {row}. The file goes only to the computer that runs this app. "
+            "Until there is one, the picture keeps its points."
+        )
     elif form := or_none(sources.form, context):
         _form_controls(form, sources)
 

@@ -44,8 +44,9 @@ def lead(context: Context, text: str = "", share: Callable[[], None] | None = No
             live_controls()
         else:
             st.text(text, width="stretch")
-            st.button("Undo", disabled=not context.can_undo, on_click=session.sender("undo"))
-            st.button("Redo", disabled=not context.can_redo, on_click=session.sender("redo"))
+            with st.container(horizontal=True, width="content"):
+                st.button("Undo", disabled=not context.can_undo, on_click=session.sender("undo"))
+                st.button("Redo", disabled=not context.can_redo, on_click=session.sender("redo"))
         kept_menu(context)
         if share:
             share()

@@ -8,7 +8,6 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ordinal_core.errors import InputError
 from ordinal_lab.engine.tasks import Job, Outcome
 
 MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
@@ -122,8 +121,7 @@ class Workers:
                 self._cancelled.discard(job)
                 self._admit()
             if not is_cancelled:
-                failure = "The server could not finish this, perhaps for lack of memory. Try fewer objects."
-                job.outcome = outcome or Outcome(None, InputError(failure))
+                job.outcome, job.has_failed = outcome, outcome is None
                 job.notify()
 
 

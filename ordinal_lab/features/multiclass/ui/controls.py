@@ -27,7 +27,7 @@ def model_controls(context: Context) -> None:
 
 def _code_controls(settings: Classifier, n_classes: int) -> None:
     name = code_name(settings, n_classes)
-    own = settings.own_code if settings.code in CODE_NAMES else settings.code
+    own = settings.own_code
     labels = CODE_NAMES | ({own: "your own"} if own and own.count(".") + 1 == n_classes else {})
     control(
         settings,
@@ -40,5 +40,13 @@ def _code_controls(settings: Classifier, n_classes: int) -> None:
     )
     if name == "random":
         st.button("Draw another", on_click=sender("code_seed", value=(settings.code_seed + 1) % (fields.SEED.high + 1)))
-    elif name not in (None, settings.code) and n_classes > 1:
-        st.caption("Your own matrix was made for another number of classes, so one-vs-rest stands in.")
+
+
+def matrix_notices(context: Context) -> list[str]:
+    settings, n_classes = context[Classifier], len(np.unique(context.points.data.ranks))
+    if settings.classifier == "cs" or n_classes < 2 or code_name(settings, n_classes) in (None, settings.code):
+        return []
+    rows = settings.code.count(".") + 1
+    return [
+        f"Your own matrix has {rows} rows, and there are {n_classes} classes. One-vs-rest stands in until they match."
+    ]

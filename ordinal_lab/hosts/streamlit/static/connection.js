@@ -84,6 +84,10 @@ export class Connection {
   reconnect() {
     if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.isLive = false;
+    // Streamlit's own dialog about the connection would block the page, and blames the internet.
+    document
+      .querySelector('[data-testid="stDialog"] button[aria-label="Close"]')
+      ?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     setTimeout(() => this.connect(), Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++));
     this.channel.connect(null);
   }

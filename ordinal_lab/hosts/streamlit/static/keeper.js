@@ -55,6 +55,8 @@ export class Keeper {
   writing = Promise.resolve();
   unwritten = 0;
   hasFailed = false;
+  /** All tabs share the database, so when one clears it the others store their own files again. */
+  clearings = new BroadcastChannel(KEY);
 
   /**
    * @param {string} token
@@ -63,6 +65,10 @@ export class Keeper {
   constructor(token, onChange) {
     this.token = token;
     this.onChange = onChange;
+    this.clearings.onmessage = () => {
+      this.stored.clear();
+      if (this.kept) this.keep(this.kept);
+    };
     this.deleteUnused().catch(() => {});
   }
 
@@ -129,6 +135,6 @@ export class Keeper {
 
   clear() {
     this.stored.clear();
-    this.enqueue(() => withFiles((store) => store.clear()));
+    this.enqueue(() => withFiles((store) => store.clear()).then(() => this.clearings.postMessage("cleared")));
   }
 }
