@@ -22,12 +22,21 @@ from tests.app.helpers import opened
 from tests.problems import wait_until
 
 # Streamlit's look-ups of this machine's addresses are replaced, so that no test can reach outside.
+# A thread leaves a file named by the number of sessions and workspaces that are in memory.
 WITH_STAND_INS = """
-import os, pathlib, sys
+import gc, os, pathlib, sys, threading, time
 from streamlit import net_util
 asked = pathlib.Path(sys.argv.pop(1))
 net_util._make_blocking_http_get = lambda url, timeout=5: asked.write_text(url) and None
 net_util.get_internal_ip = lambda: "127.0.0.1"
+
+def count_sessions():
+    while True:
+        names = [type(each).__name__ for each in gc.get_objects()]
+        found = names.count("Workspace") + max(0, names.count("AppSession") - 1)  # Streamlit's loop holds its last one
+        asked.with_name(f"sessions-{found}").touch()
+        time.sleep(0.3)
+threading.Thread(target=count_sessions, daemon=True).start()
 os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
 from ordinal_lab.cli import main
 main()
@@ -125,11 +134,16 @@ def test_handing_back_is_guarded_too(server):
     assert status_of(server, f"api/kept/{secrets.token_hex(20)}/state", "PUT", b"{}") == 404
 
 
-def test_a_closed_tab_is_forgotten_on_a_quiet_server(server):
-    token = secrets.token_hex(20)
-    with socket_to(server, f"api/drag?token={token}") as line:
-        greeted(line)
-    wait_until(lambda: status_of(server, f"api/kept/{token}/state", "PUT", b"{}") == 404)
+def test_a_closed_tab_leaves_nothing_in_the_memory_of_a_quiet_server(server, asked):
+    async def visit():
+        async with visiting(server.url) as user:
+            await user.send("section", name="numbers", value=True)
+            await user.rerun()
+            await asyncio.to_thread(wait_until, lambda: any(asked.parent.glob("sessions-[1-9]*")))
+
+    asyncio.run(visit())
+    asked.with_name("sessions-0").unlink(missing_ok=True)
+    wait_until(asked.with_name("sessions-0").exists)
 
 
 @pytest.mark.parametrize("query", ["n=10000&kernel=rbf&gamma=100", "n=1333&strategy=ffm&solver=cvxopt"])

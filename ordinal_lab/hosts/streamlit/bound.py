@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -26,8 +27,26 @@ class _Shown:
 
     key: str
     value: Any
+    change: Change
     reported: Any = None
     is_new: bool = True
+
+
+def _take(key: str, own_key: str) -> bool:
+    """Pass on a widget's new value. Streamlit also calls back for one that was replaced, or whose page was left.
+
+    It is given only keys, because Streamlit holds on to the last session's callbacks after its tab has closed.
+    """
+    shown: _Shown | None = session.current().widgets.get(key)
+    if (
+        shown is None
+        or shown.key != own_key
+        or (new := st.session_state.get(own_key, shown.reported)) == shown.reported
+    ):
+        return False
+    shown.value = shown.reported = new
+    shown.change(new)
+    return True
 
 
 def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **options: Any) -> Any:
@@ -38,26 +57,18 @@ def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **op
     """
     widgets = session.current().widgets
     if key not in widgets or widgets[key].value != value:
-        widgets[key] = _Shown(f"{key}--{secrets.token_hex(3)}", value)
+        widgets[key] = _Shown(f"{key}--{secrets.token_hex(3)}", value, change)
     shown: _Shown = widgets[key]
-
-    def take() -> bool:
-        """Streamlit also calls back for a widget that has been replaced, or whose page was left."""
-        new = st.session_state.get(shown.key, shown.reported)
-        if widgets.get(key) is not shown or new == shown.reported:
-            return False
-        shown.value = shown.reported = new
-        change(new)
-        return True
+    shown.change = change
 
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = list(options["options"]).index(value) if value in options["options"] else None
     elif widget.__name__ != "file_uploader":
         options[_STARTING_VALUE.get(widget.__name__, "value")] = value
-    made = widget(label, key=shown.key, on_change=take, **options)
+    made = widget(label, key=shown.key, on_change=partial(_take, key, shown.key), **options)
     if shown.is_new:
         shown.is_new, shown.reported = False, st.session_state.get(shown.key)
-    elif take():  # its callback was abandoned
+    elif _take(key, shown.key):  # its callback was abandoned
         st.rerun()
     return made
 

@@ -1,7 +1,10 @@
 """What the app adds to Streamlit's server: the stage's routes, and the steps at start-up and while it runs."""
 
 import asyncio
+import ctypes
 import gc
+import platform
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -39,16 +42,29 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 async def _forget_closed_tabs() -> None:
-    """Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever."""
+    """Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever.
+
+    Nothing is lost by closing one early: a page that comes back gets a new session, attached to the same tab.
+    """
     seconds = st.get_option("server.disconnectedSessionTTL")
     while True:
         await asyncio.sleep(max(0.25, seconds / 20))
-        before, runtime = len(TABS.by_token), st.runtime.get_instance()
-        for session in TABS.expire(seconds):
-            if not runtime.is_active_session(session):
-                runtime.close_session(session)
-        if len(TABS.by_token) < before:
+        runtime = st.runtime.get_instance()
+        for name, session in list(TABS.sessions.items()):
+            if not runtime.is_active_session(session.streamlit_id):
+                runtime.close_session(session.streamlit_id)
+                TABS.sessions.pop(name).detach()
+        if TABS.expire(seconds):
             gc.collect()
+            _return_freed_memory()
+
+
+def _return_freed_memory() -> None:
+    """The allocators of Arrow and of glibc would otherwise keep it for this process."""
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _prepare() -> None:

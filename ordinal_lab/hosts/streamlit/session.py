@@ -32,7 +32,9 @@ def current() -> Session:
 
 def _begin_run(route: str) -> Session:
     session: Session = st.session_state.setdefault("session", Session(_streamlit_id()))
-    TABS.sessions[session.name] = _by_streamlit_id[session.streamlit_id] = session
+    _by_streamlit_id[session.streamlit_id] = session
+    if TABS.is_serving:
+        TABS.sessions[session.name] = session
     session.route = route
     return session
 

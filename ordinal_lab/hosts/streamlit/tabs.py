@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakSet, WeakValueDictionary
 
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
@@ -29,17 +28,10 @@ class Tab:
         self.runs, self.is_running = 0, False
         self.wake: Callable[[], object] | None = None
         self.last_connected = time.monotonic()
-        self.sessions: WeakSet[Session] = WeakSet()
 
     def notify(self) -> None:
         if wake := self.wake:
             wake()
-
-    def close(self) -> None:
-        for session in list(self.sessions):
-            session.attached.clear()
-            session.tab, session.context, session.widgets = None, None, {}
-        self.inbox.clear()
 
 
 class Session:
@@ -56,12 +48,16 @@ class Session:
         self.context: Context | None = None
         self.widgets: dict[str, Any] = {}
 
+    def detach(self) -> None:
+        self.attached.clear()
+        self.tab, self.context, self.widgets = None, None, {}
+
 
 class Tabs:
     def __init__(self) -> None:
         self.workers = Workers()
         self.by_token: dict[str, Tab] = {}
-        self.sessions: WeakValueDictionary[str, Session] = WeakValueDictionary()
+        self.sessions: dict[str, Session] = {}  # by name
         self.is_serving = False
 
     def find_or_open(self, token: str) -> Tab | None:
@@ -82,17 +78,19 @@ class Tabs:
     def attach(self, tab: Tab, name: str) -> None:
         if (session := self.sessions.get(name)) and tab.is_restored:
             session.tab, tab.shown = tab, None
-            tab.sessions.add(session)
             session.attached.set()
 
-    def expire(self, seconds: float) -> list[str]:
-        """Forget the tabs that have had no socket for that long, and give the ids of their Streamlit sessions."""
-        ids = []
-        for token, tab in list(self.by_token.items()):
-            if tab.wake is None and time.monotonic() - tab.last_connected > seconds:
-                ids += [session.streamlit_id for session in self.by_token.pop(token).sessions]
-                tab.close()
-        return ids
+    def expire(self, seconds: float) -> bool:
+        """Forget the tabs that have had no socket for that long, and say whether there were any."""
+        now = time.monotonic()
+        old = {
+            token: tab for token, tab in self.by_token.items() if not tab.wake and now - tab.last_connected > seconds
+        }
+        for token, tab in old.items():
+            del self.by_token[token]
+            for session in [session for session in list(self.sessions.values()) if session.tab is tab]:
+                session.detach()
+        return bool(old)
 
 
 TABS = Tabs()
