@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ordinal_core.arrays import Floats
 from ordinal_core.errors import counted
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import never_predicted
 from ordinal_core.ordinal.theorem3 import Diagnosis
+from ordinal_lab.engine.forces import tug
 from ordinal_lab.engine.trained import Trained, object_name
 from ordinal_lab.text import apart, joined, number, threshold_name
 
@@ -54,8 +56,9 @@ def _verdict_on_tfm(trained: Trained, diagnosis: Diagnosis) -> Verdict:
     if diagnosis.verdict == "disordered":
         aside = " Only the midpoints cross: ordered optimal thresholds exist too." if diagnosis.orderable else ""
         below, above = (trained.rank_name(int(diagnosis.disordered[0]) + step) for step in (0, 2))
-        violators = f" That makes all of {below} and {above} violators."
-        reason = f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}."
+        violators = f" All of {below} and {above} are violators."
+        causes = "".join(f" {_outvoting(trained, threshold)}" for threshold in diagnosis.disordered.tolist())
+        reason = f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}.{causes * (not diagnosis.orderable)}"
         return Verdict("alarm", headline, reason + (aside + rescue or violators))
     worst, count = int(diagnosis.excess.argmax()), len(diagnosis.violators)
     shift, allowed = apart(diagnosis.shift[worst], diagnosis.allowed[worst])
@@ -83,6 +86,25 @@ def _reversal(diagnosis: Diagnosis) -> str:
     upper, lower = apart(*diagnosis.thresholds[first : first + 2])
     more = f" (and {counted(len(others), 'more reversal')})" if others else ""
     return f"{threshold_name(first)} = {upper} lies above {threshold_name(first + 1)} = {lower}{more}"
+
+
+def _outvoting(trained: Trained, threshold: int) -> str:
+    """Who wins the tug of war in the gap between this threshold's optimal values and the next one's, below them."""
+    rank, intervals = threshold + 1, trained.fit.intervals
+    first, second, gap = threshold_name(threshold), threshold_name(rank), (intervals[rank, 1], intervals[threshold, 0])
+    if gap[0] >= gap[1]:
+        return f"Of {first} and {second} only the midpoints cross."
+    lower, upper = (tug(trained, each, float(np.mean(gap))) for each in (threshold, rank))
+
+    def score(*sides: Floats) -> str:
+        return " to ".join(f"{side.sum():,.0f}" if side.sum() % 1 == 0 else number(side.sum()) for side in sides)
+
+    below, own, above = (trained.rank_name(rank + step) for step in (-1, 0, 1))
+    outvoted = "outvoted" if trained.data.weights is None else "outweighed"
+    return (
+        f"Between {second} and {first}, {own} is {outvoted}: {below} pushes {first} up, {score(lower.up, lower.down)}, "
+        f"and {above} pushes {second} down, {score(upper.down, upper.up)}."
+    )
 
 
 def _hidden_ranks(trained: Trained) -> str:

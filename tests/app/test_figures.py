@@ -185,7 +185,7 @@ def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
 
 def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
     trained = trained_of(scene())
-    assert explain.verdict(trained).reason.endswith("all of “fair” and “excellent” violators.")
+    assert explain.verdict(trained).reason.endswith("All of “fair” and “excellent” are violators.")
     assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
 
 

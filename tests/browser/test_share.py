@@ -75,13 +75,14 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
     tab = new_tab("/compare")
     expect(tab.verdict).to_contain_text("9.2° apart, and predictions differ on 6 of 34 objects")
     assert (tab.drawn("objects") == tab.drawn("objects", "x2")).all()
+    expect(tab.main).to_contain_text("objects that TFM ignores")
     tab.pick("threshold", "h₂")
     expect(tab.page.locator(".st-key-picture")).to_contain_text("TFM: h₂ listens to 14 of 34 objects")
     assert len(tab.pick("view", "Overlaid").drawn("differing")) == 6
     tab.page.locator(".st-key-sweep-chart").scroll_into_view_if_needed()
     tab.click(tab.pixel_at(100, 0, "document.querySelector('.st-key-sweep-chart .ol-plot')"))
     expect(tab.verdict).to_contain_text("both strategies give the same rule")
-    assert "C=100&" in tab.page.url
+    assert "C=100&" in tab.settle().page.url
 
 
 def test_prank_plays_and_a_kernel_bends_the_boundaries(new_tab):

@@ -75,12 +75,28 @@ def test_a_finger_drags_and_adds(new_tab):
     assert count(tab.settle()) == 35
 
 
+def test_a_swipe_scrolls_the_page_unless_it_starts_on_an_object(new_tab):
+    tab = new_tab(has_touch=True).resize(390, 844).open("/")
+    before, ranges = tab.drawn("objects"), tab.ranges()
+
+    def scrolled_by_a_swipe_from(left, top):
+        tab.touch(*[[(left, top - step)] for step in range(0, 100, 20)])
+        return tab.main.evaluate("(main) => main.scrollTop")
+
+    assert scrolled_by_a_swipe_from(*tab.pixel(0)) == 0
+    assert tab.drawn("objects")[0, 1] > before[0, 1] + 1
+    tab.press("Undo")
+    assert scrolled_by_a_swipe_from(*tab.pixel_at(0.3, 3.2)) > 40
+    assert (tab.drawn("objects").tolist(), tab.ranges()) == (before.tolist(), pytest.approx(ranges))
+
+
 def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
     tab = new_tab("/?preset=one_outlier").unfold("The numbers")
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(2, "2"))
     assert_allclose(tab.press("FFM").press("TFM").drawn("selected"), [[9, 0]])
     expect(tab.page.locator(".st-key-selected-object")).to_contain_text("δ′ ≤ h₂ − h₁4.251.752.50✗ fails")
+    expect(tab.page.locator(".st-key-selected-object")).to_contain_text("h₂belowignoredignoredignored")
     grid = tab.page.locator(".st-key-objects canvas").first
     grid.scroll_into_view_if_needed()
     expect(tab.page.locator(".st-key-objects tr[aria-selected=true]")).to_have_attribute("aria-rowindex", "4")

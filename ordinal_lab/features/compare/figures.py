@@ -46,6 +46,6 @@ def sweep_figure(sweep: "Sweep", current: float) -> Figure:
             "C", type="log", range=np.log10(edges[[0, -1]]).tolist(), dtick=1, exponentformat="power", fixedrange=True
         ),
         yaxis=style.axis("distance from the centre along a", range=[-reach, reach], fixedrange=True),
-        meta={"pick": {"type": "C", "values": sweep.values.tolist()}},
+        meta={"pick": {"type": "sweep click"}},
     )
     return {"data": traces.finished(made), "layout": layout}

@@ -7,14 +7,14 @@ from ordinal_lab.engine import editing
 from ordinal_lab.engine.compared import Compared, comparison, comparison_picture
 from ordinal_lab.engine.comparison import Comparison
 from ordinal_lab.engine.methods import fit_cost, model_settings
-from ordinal_lab.engine.page import Context, Page, View, or_none
+from ordinal_lab.engine.page import Context, Event, Page, View, or_none
 from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.engine.trained import Online
 from ordinal_lab.engine.views import stage_controls, staged
 from ordinal_lab.features.compare.sweep import Sweep, sweep
 from ordinal_lab.state.fields import C_STEPS, Text
-from ordinal_lab.state.parts import Part, setting
+from ordinal_lab.state.parts import Part, State, setting
 from ordinal_lab.state.scene import Focus, Plane, Settings
 
 SOURCES = Sources()
@@ -38,6 +38,16 @@ def swept(context: Context) -> Sweep | None:
     seconds, memory = fit_cost(points.data, model)
     arguments, title = (points.weighted, points.scaling, model), "Training TFM and FFM at every C"
     return context.result(Task(sweep, arguments, title, 3 * len(C_STEPS) * seconds, memory, reports=True))
+
+
+def _set_C_by_click(context: Context, event: Event) -> State:
+    """The sweep's axis is logarithmic."""
+    found = swept(context)
+    return (
+        context.state.put(context.settings.updated({"C": found.value_near(10.0 ** event["x"])}))
+        if found
+        else context.state
+    )
 
 
 def _player(pair: Comparison | None) -> list[dict[str, Any]]:
@@ -69,6 +79,6 @@ COMPARE = Page(
     "TFM vs FFM",
     (Plane, Focus, Settings, Compared, Sweeping),
     view=_view,
-    events=editing.EVENTS | SOURCES.events,
+    events=editing.EVENTS | SOURCES.events | {"sweep click": _set_C_by_click},
     needs=_needs,
 )

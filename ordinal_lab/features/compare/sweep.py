@@ -31,6 +31,22 @@ class Sweep:
     paths: dict[str, Floats]
     changes: list[tuple[float, str]]
 
+    def value_near(self, C: float) -> float:
+        """The slider's nearest step that has the verdict of `C`; where there is none, the roundest number that has."""
+        C, turns = min(max(C, C_STEPS[0]), C_STEPS[-1]), [turn for turn, _ in self.changes]
+        low = max((turn * NEAR for turn in turns if turn <= C), default=C_STEPS[0])
+        high = min((turn / NEAR for turn in turns if turn > C), default=C_STEPS[-1])
+        if steps := [step for step in C_STEPS if low <= step <= high]:
+            return min(steps, key=lambda step: max(step / C, C / step))
+        middle = (low * high) ** 0.5
+        return next((each for digits in range(4) if low <= (each := float(f"{middle:.{digits}e}")) <= high), middle)
+
+    @property
+    def summary(self) -> str:
+        """TFM's verdict from the smallest C to the largest."""
+        turns = [f", {verdict} from C = {float(f'{C:.3g}'):,.10g}" for C, verdict in self.changes]
+        return f"TFM is {self.verdicts[0]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
+
 
 def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:
     verdicts: list[str] = []

@@ -9,6 +9,7 @@ from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.style import INK, MUTED, Figure
 
 Row = dict[str, Any]
+BAR_WIDTH = 0.94
 VERDICT_FILLS = {
     "equivalent": "rgba(24,160,120,0.45)",
     "violated": "rgba(240,170,20,0.5)",
@@ -23,9 +24,9 @@ def verdict_map(cells: list[Row], against: str, title: str) -> Figure:
     places, texts, hovers = [], [], []
     for cell in cells:
         x, y = noises.index(cell["noise"]), values.index(cell[against])
-        left = x - 0.47
+        left = x - BAR_WIDTH / 2
         for verdict, found in boxes.items():
-            right = left + 0.94 * cell[verdict] / cell["trials"]
+            right = left + BAR_WIDTH * cell[verdict] / cell["trials"]
             found.append(np.array([[left, y - 0.44], [right, y - 0.44], [right, y + 0.44], [left, y + 0.44]]))
             left = right
         low, high = cell["equivalent_interval"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ordinal_lab.engine.page import Context, Event, Page
 from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Report, Task
+from ordinal_lab.features.experiments.figures import BAR_WIDTH
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Choice, Number, Switch
 from ordinal_lab.state.parts import Part, State, setting
@@ -104,13 +105,17 @@ def rows_of(context: Context) -> list[Row]:
 
 
 def _example(context: Context, event: Event) -> "Trial":
-    from ordinal_lab.experiments import verdict_summary
+    """The first draw of the clicked cell that has the verdict of the clicked part of its bar."""
+    from ordinal_lab.experiments.summaries import VERDICTS
     from ordinal_lab.experiments.trials import Trial
 
-    against = context[Experiment].against
-    cells = verdict_summary(rows_of(context), against)
-    places = {(NOISES.index(cell["noise"]), AXES[against].index(cell[against])): cell for cell in cells}
-    example = places[event["column"], event["row"]]["example"]
+    against, column = context[Experiment].against, event["column"]
+    place = dict(enumerate(NOISES))[column], dict(enumerate(AXES[against]))[event["row"]]
+    draws = [row for row in rows_of(context) if (row["noise"], row[against]) == place]
+    draws.sort(key=lambda row: VERDICTS.index(row["verdict"]))
+    share = (event["x"] - column) / BAR_WIDTH + 0.5
+    verdict = draws[min(max(0, int(share * len(draws))), len(draws) - 1)]["verdict"]
+    example = next(row for row in draws if row["verdict"] == verdict)
     return Trial(**{name: example[name] for name in vars(Trial())})
 
 

@@ -62,7 +62,7 @@ def _how_often(chosen: Experiment, rows: list[Row]) -> None:
         np.mean([row["verdict"] in found for row in rows]) for found in (("violated", "disordered"), ("disordered",))
     )
     reason = f"here Theorem 3 fails in {fails:.0%} of these draws, but the thresholds cross in only {crossed:.0%}."
-    reason += " Each cell has its 95% interval; click one to open a data set."
+    reason += " Each cell has its 95% interval; click a colour to open a data set with that verdict."
     chart(
         charts.verdict_map(cells, against, title),
         "verdict-map",

@@ -149,8 +149,8 @@ def selected_object(trained: Trained, truncated: Trained | None, index: int | No
             "Threshold": threshold_name(i),
             "Should be": "above" if trained.ranks[index] > i else "below",
             "It is": role,
-            "Multiplier λ": number(trained.fit.multipliers[index, i], 4),
-            "Slack δ": number(trained.fit.slacks[index, i], 4),
+            "Multiplier λ": role if role == "ignored" else number(trained.fit.multipliers[index, i], 4),
+            "Slack δ": role if role == "ignored" else number(trained.fit.slacks[index, i], 4),
         }
         for i, role in enumerate(explain.pair_roles(trained, index))
     ]

@@ -8,6 +8,7 @@ import streamlit as st
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
+from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_lab.engine.explain import ROLE_NAMES, object_summary
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.trained import Trained
@@ -15,7 +16,7 @@ from ordinal_lab.figures.objects import drawn
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import section
 from ordinal_lab.hosts.streamlit.component import mount
-from ordinal_lab.hosts.streamlit.tables import data_table, heading
+from ordinal_lab.hosts.streamlit.tables import data_table, heading, object_columns
 from ordinal_lab.state import edits
 from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
 
@@ -26,15 +27,14 @@ def objects_table(context: Context, trained: Trained) -> None:
     measured = [("score", trained.scores[rows])]
     if fit.diagnosis:
         measured.append(("excess in TFM", fit.diagnosis.excess[rows]))
+    heard = counted_pairs(trained.ranks[rows], len(trained.thresholds), fit.pairs)
     for i in range(len(trained.thresholds)):
         measured += [
-            (f"λ at {threshold_name(i)}", fit.multipliers[rows, i]),
-            (f"δ at {threshold_name(i)}", fit.slacks[rows, i]),
+            (f"λ at {threshold_name(i)}", np.where(heard[:, i], fit.multipliers[rows, i], np.nan)),
+            (f"δ at {threshold_name(i)}", np.where(heard[:, i], fit.slacks[rows, i], np.nan)),
         ]
     columns = [
-        ("object", rows) if data.lines is None else ("line", data.lines[rows]),
-        *((name, data.features[rows, i]) for i, name in enumerate(data.feature_names) if name),
-        (data.label, names[data.ranks[rows]]),
+        *object_columns(data, rows),
         ("predicted", names[trained.predicted[rows]]),
         ("role", np.array(ROLE_NAMES, dtype=object)[trained.roles[rows]]),
         *measured,
@@ -55,7 +55,12 @@ def objects_table(context: Context, trained: Trained) -> None:
     ticked = np.flatnonzero(rows == context.selected).tolist()
     st.session_state["objects"] = {"selection": {"rows": ticked}}
     data_table(
-        columns, rounded=[name for name, _ in measured], key="objects", on_select=select, selection_mode="single-row"
+        columns,
+        rounded=[name for name, _ in measured],
+        key="objects",
+        on_select=select,
+        selection_mode="single-row",
+        placeholder="ignored",
     )
     mount("reveal", "objects-reveal", table="objects", row=ticked[0] if ticked else None, rows=len(rows))
     if context.selected is not None:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ordinal_core.arrays import Floats
+from ordinal_core.arrays import Floats, Ints
+from ordinal_core.data.dataset import Dataset
 from ordinal_lab.text import distinct, shortened, spreadsheet_cell
 
 
@@ -55,9 +56,19 @@ def data_table(columns: Sequence[tuple[str, Any]], rounded: Iterable[str] = (), 
     import pyarrow as pa
 
     names = distinct(str(spreadsheet_cell(name)) for name, _ in columns)
-    table = pa.table([_guarded(values) for _, values in columns], names)
+    table = pa.table([pa.array(_guarded(values), from_pandas=True) for _, values in columns], names)
     formats = dict.fromkeys(rounded, st.column_config.NumberColumn(format="%.4f"))
-    st.dataframe(table, hide_index=True, placeholder="", column_config=formats, **options)
+    options.setdefault("placeholder", "")
+    st.dataframe(table, hide_index=True, column_config=formats, **options)
+
+
+def object_columns(data: Dataset, rows: Ints) -> list[tuple[str, Any]]:
+    """What every table of objects begins with."""
+    return [
+        ("object", rows) if data.lines is None else ("line", data.lines[rows]),
+        *((name, data.features[rows, i]) for i, name in enumerate(data.feature_names) if name),
+        (data.label, np.array(data.rank_names, dtype=object)[data.ranks[rows]]),
+    ]
 
 
 def _guarded(values: Any) -> Any:

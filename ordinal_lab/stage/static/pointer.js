@@ -22,9 +22,12 @@ export class Pointer {
     chart.stage.addEventListener("pointerdown", (event) => this.down(event), capture);
     chart.stage.addEventListener("blur", () => chart.stage.classList.remove("ol-pointed"), { signal });
     // Plotly must not start a pan of its own under a grabbed object.
-    for (const type of ["mousedown", "touchstart"]) {
-      chart.stage.addEventListener(type, (event) => this.press?.hit && event.stopPropagation(), capture);
-    }
+    chart.stage.addEventListener("mousedown", (event) => this.press?.hit && event.stopPropagation(), capture);
+    // One finger scrolls the page, unless it starts on an object that it can drag.
+    chart.stage.addEventListener("touchstart", (event) => {
+      event.stopPropagation();
+      if (this.press?.hit?.movable && chart.canEdit) event.preventDefault();
+    }, capture);
     // A plain wheel scrolls the page; with Ctrl, as in a pinch on a trackpad, it zooms.
     chart.stage.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), capture);
     window.addEventListener("pointermove", (event) => this.move(event), { signal });
@@ -129,11 +132,8 @@ export class Pointer {
     return chart.data.editor?.selected ? { type: "select", index: null } : null;
   }
 
-  // With `values`, the nearest of them on a logarithmic axis; otherwise the nearest whole column and row.
+  // The place across, and the nearest whole column and row.
   picked(across, up) {
-    const { type, values } = this.chart.pick;
-    if (!values) return { type, column: Math.round(across), row: Math.round(up) };
-    const gap = (value) => Math.abs(Math.log10(value) - across);
-    return { type, value: values.reduce((best, value) => (gap(value) < gap(best) ? value : best)) };
+    return { type: this.chart.pick.type, x: across, column: Math.round(across), row: Math.round(up) };
   }
 }

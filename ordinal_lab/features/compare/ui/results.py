@@ -5,6 +5,7 @@ import streamlit as st
 
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine.comparison import Comparison
+from ordinal_lab.engine.forces import ignored_shifts
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.trained import Model, Trained, Voting
@@ -14,7 +15,7 @@ from ordinal_lab.figures.objects import MOST_DRAWN
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.hosts.streamlit.tables import data_table, figures, heading, text_table
+from ordinal_lab.hosts.streamlit.tables import data_table, figures, heading, object_columns, text_table
 from ordinal_lab.text import distinct, number, threshold_name
 
 SWEEP_HEIGHT = 380
@@ -46,6 +47,8 @@ def comparison_numbers(pair: Comparison) -> None:
             for name, (ours, theirs) in rows.items()
         ]
     )
+    if {side.strategy for side in sides} == {"tfm", "ffm"}:
+        _causes(next(side for side in sides if isinstance(side, Trained) and side.strategy == "tfm"))
     if len(pair.differing):
         _differing_objects(pair)
 
@@ -58,15 +61,37 @@ def _direction(side: Model) -> str:
     )
 
 
+def _causes(truncated: Trained) -> None:
+    shifts, data = ignored_shifts(truncated), truncated.data
+    largest = shifts.max(axis=1)
+    if truncated.diagnosis is None or truncated.diagnosis.solves_ffm or not largest.any():
+        return
+    rows = np.argsort(-largest, kind="stable")[: min(np.count_nonzero(largest), MOST_DRAWN)]
+    heading(
+        f"The cause: {counted(int(np.count_nonzero(largest)), 'object')} that TFM ignores",
+        "In TFM's solution each lies on the wrong side of the margin of a threshold that does not listen to it. "
+        "Under FFM it would push that threshold. The largest shift comes first.",
+    )
+    data_table(
+        [
+            *object_columns(data, rows),
+            ("ignored by", [threshold_name(i) for i in shifts[rows].argmax(axis=1).tolist()]),
+            ("shift there", largest[rows]),
+        ],
+        rounded=["shift there"],
+        height=min(280, 36 * len(rows) + 38),
+    )
+
+
 def _differing_objects(pair: Comparison) -> None:
     data, rows = pair.left.data, pair.differing[:MOST_DRAWN]
     names = np.array(data.rank_names, dtype=object)
-    heading(f"The {'first ' * (len(rows) < len(pair.differing))}{counted(len(rows), 'object')} on which they differ")
+    heading(
+        f"The {'first ' * (len(rows) < len(pair.differing))}{counted(len(rows), 'object')} that they rank differently"
+    )
     data_table(
         [
-            ("object", rows) if data.lines is None else ("line", data.lines[rows]),
-            *((name, data.features[rows, i]) for i, name in enumerate(data.feature_names) if name),
-            (data.label, names[data.ranks[rows]]),
+            *object_columns(data, rows),
             *((f"{side.name} predicts", names[side.predicted[rows]]) for side in (pair.left, pair.right)),
         ]
     )
@@ -90,6 +115,7 @@ def sweep_over_C(context: Context) -> None:
     if found is None:
         st.button("Train both at every C, on all objects", on_click=sender("sweep", value=context.points.tag))
         return
+    heading("", found.summary)
     chart(
         sweep_figure(found, context.settings.C),
         "sweep-chart",
