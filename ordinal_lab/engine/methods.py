@@ -90,7 +90,7 @@ def _kernel(settings: Settings, features: Floats) -> Kernel | None:
 def model_settings(points: Points, settings: Settings, method: str | None = None) -> Settings:
     """Only what this fit depends on. An automatic γ comes from the points as loaded, so dragging never changes it."""
     method, usual = method or settings.strategy, Settings()
-    unread = {name for key, other in METHODS.items() if key != method for name in other.own} - {*METHODS[method].own}
+    unread = {name for other in METHODS.values() for name in other.own} - {*METHODS[method].own}
     unread |= {"gamma", "degree"} if settings.kernel == "linear" else set()
     own = replace(settings.for_fit, strategy=method, **{name: getattr(usual, name) for name in unread})
     if own.kernel == "linear" or own.gamma or not len(points.original):

@@ -11,7 +11,7 @@ from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.state.link import ignored
-from ordinal_lab.state.parts import AnyPart, Part, State, default, link_names
+from ordinal_lab.state.parts import AnyPart, Key, Part, State, declared, default, link_names
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings, Sharing
 
@@ -128,6 +128,15 @@ class Page:
     @cached_property
     def own_parts(self) -> list[type[Part]]:
         return [kind for kind in self.parts if not kind.in_scene and link_names(kind)]
+
+    @cached_property
+    def settable(self) -> dict[str, type[Part]]:
+        """The part of each setting that an event may name. The focus is not among them: its index needs a check."""
+        return {name: kind for kind in self.parts if kind is not Focus for name in declared(kind)}
+
+    def keys(self, state: State) -> list[Key]:
+        """Of its parts, in the scope that `state` is in."""
+        return [state.key(kind) for kind in self.parts]
 
     def own_query(self, context: Context) -> dict[str, str]:
         if self.link:

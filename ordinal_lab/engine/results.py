@@ -91,10 +91,15 @@ class Results:
                 self.job, self.is_stopped, self._seen_partial = None, False, None
             if task is not None and task in self._left:
                 (self._seen_partial, self.is_stopped), self.version = self._left.pop(task), self.version + 1
-                self.job = Job(task, lambda: self.notify(), self._seen_partial)
+                self._renew(task)
             if task and self.runner and not self._is_submitted and not self.is_stopped:
-                self.job, self._is_submitted = Job(task, lambda: self.notify(), self._seen_partial), True
-                self.runner.submit(self.job)
+                self._is_submitted = True
+                self.runner.submit(self._renew(task))
+
+    def _renew(self, task: Task[Any]) -> Job:
+        """A job with nothing of an earlier attempt but the partial result that was shown."""
+        self.job = Job(task, lambda: self.notify(), self._seen_partial)
+        return self.job
 
     def pause(self) -> None:
         """End the job's process. The next `want` for it goes on from its partial result."""
@@ -113,7 +118,7 @@ class Results:
     def go_on(self) -> None:
         with self._lock:
             if self.job and self.is_stopped:
-                self.job = Job(self.job.task, self.job.notify, self._seen_partial)  # with nothing of the last attempt
+                self._renew(self.job.task)
             self.is_stopped = False
             self.version += 1
 

@@ -15,7 +15,7 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Runner, Task
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
-from ordinal_lab.state.parts import Key, State, declared
+from ordinal_lab.state.parts import State, declared
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
 
 
@@ -56,13 +56,10 @@ class Workspace:
     def context(self, page: Page | None = None) -> Context:
         with self.lock:
             page = page or self.page
-            state, keys = self.state.within(page.scope(self.state)), self._keys(page)
+            state = self.state.within(page.scope(self.state))
+            keys = page.keys(state)
             can_undo, can_redo = self.history.can_undo(keys), self.history.can_redo(keys)
             return Context(self.site, state, self.results, can_undo=can_undo, can_redo=can_redo)
-
-    def _keys(self, page: Page) -> list[Key]:
-        state = self.state.within(page.scope(self.state))
-        return [state.key(kind) for kind in page.parts]
 
     def visit(self, route: str) -> None:
         """A page may handle the event "visit"."""
@@ -126,7 +123,7 @@ class Workspace:
                 if kind == "undo" and self._waiting:
                     self._waiting.popitem()
                 elif kind in ("undo", "redo"):
-                    self._put(page, getattr(self.history, kind)(self.state, self._keys(page)))
+                    self._put(page, getattr(self.history, kind)(self.state, page.keys(self.context(page).state)))
                 else:
                     self._apply(page, event)
 
@@ -155,8 +152,8 @@ class Workspace:
         if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
             # The user has chosen other data since, which a file that is still being read must not replace.
             self._waiting = {other: each for other, each in self._waiting.items() if other[0] != page.route}
-        setting = next((declared(kind)[event["type"]] for kind in page.parts if event["type"] in declared(kind)), None)
-        is_slider = setting is not None and isinstance(setting.field, Number)
+        kind = page.settable.get(event["type"])
+        is_slider = kind is not None and isinstance(declared(kind)[event["type"]].field, Number)
         self._commit(page, state, (context.state.scope, event["type"]) if is_slider else None)
         self.notices += tuple(context.notices)
         self.destination = next(iter(context.destinations), None)
@@ -169,8 +166,7 @@ class Workspace:
             others = [each for each in context[Sections].open if each != event["name"]]
             opened = [*others, event["name"]] if event["value"] else others
             return context.state.put(Sections().updated({"open": opened}, only_linked=False))
-        kind = {each: kind for kind in page.parts if kind is not Focus for each in declared(kind)}[name]
-        return context.state.put(context[kind].updated({name: event["value"]}, only_linked=False))
+        return context.state.put(context[page.settable[name]].updated({name: event["value"]}, only_linked=False))
 
     def _commit(self, page: Page, state: State, slider: object = None) -> None:
         self.history.record(self.state, state, slider)

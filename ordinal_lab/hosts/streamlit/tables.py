@@ -62,6 +62,11 @@ def data_table(columns: Sequence[tuple[str, Any]], rounded: Iterable[str] = (), 
     st.dataframe(table, hide_index=True, column_config=formats, **options)
 
 
+def short_height(rows: int) -> int:
+    """For a grid that shows its first few rows, and scrolls to the rest."""
+    return min(280, 36 * rows + 38)
+
+
 def object_columns(data: Dataset, rows: Ints) -> list[tuple[str, Any]]:
     """What every table of objects begins with."""
     return [

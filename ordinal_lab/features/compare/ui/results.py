@@ -15,7 +15,7 @@ from ordinal_lab.figures.objects import MOST_DRAWN
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.hosts.streamlit.tables import data_table, figures, heading, object_columns, text_table
+from ordinal_lab.hosts.streamlit.tables import data_table, figures, heading, object_columns, short_height, text_table
 from ordinal_lab.text import distinct, number, threshold_name
 
 SWEEP_HEIGHT = 380
@@ -79,7 +79,7 @@ def _causes(truncated: Trained) -> None:
             ("shift there", largest[rows]),
         ],
         rounded=["shift there"],
-        height=min(280, 36 * len(rows) + 38),
+        height=short_height(len(rows)),
     )
 
 

@@ -20,7 +20,7 @@ from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
-from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, text_table
+from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, short_height, text_table
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, markdown, number, plain
 
@@ -175,5 +175,5 @@ def violating_rows(trained: Trained, table: Table) -> None:
             *((column.name, column.cells.take(places).to_pylist()) for column in table.columns[:30]),
         ],
         rounded=[name for name, _ in measured],
-        height=min(280, 36 * len(rows) + 38),
+        height=short_height(len(rows)),
     )
