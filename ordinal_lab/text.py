@@ -4,6 +4,7 @@ import csv
 import html
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -61,6 +62,11 @@ def number(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
+def amount(value: float) -> str:
+    """A count, or a sum of weights."""
+    return f"{value:z,.0f}" if abs(value - round(value)) < 1e-6 else number(value)
+
+
 def apart(first: float, second: float) -> tuple[str, str]:
     """Two numbers with enough digits to see that they differ."""
     for decimals in range(2, 13):
@@ -72,6 +78,12 @@ def apart(first: float, second: float) -> tuple[str, str]:
 def plain(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0").replace("e+", "e")
+
+
+def file_name(*parts: str) -> str:
+    """Words that are safe in the name of a file on any system, without its extension."""
+    words = re.findall(r"\w+(?:\.\d+)?", unicodedata.normalize("NFKC", " ".join(part[:40] for part in parts)).lower())
+    return "-".join(words)
 
 
 def threshold_name(index: int) -> str:

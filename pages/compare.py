@@ -12,8 +12,7 @@ from ordinal_lab.hosts.streamlit.share import scene_share_menu
 context = open_page()
 pair = or_none(comparison, context)
 scene_top(context, SOURCES, methods.method_controls, lambda: scene_share_menu(context))
-methods.view_controls(context, pair)
-stage.picture(context, above=296)
+stage.picture(context)
 if pair and context.settings.shows("details"):
     results.sweep_over_C(context)
     results.comparison_numbers(pair)

@@ -8,7 +8,9 @@ from ordinal_lab.hosts.streamlit.navigation import open_page
 from ordinal_lab.hosts.streamlit.share import scene_share_menu
 
 context = open_page()
-scene_top(context, SOURCES, ui.about_strategies, lambda: scene_share_menu(context, has_model_file=True))
+scene_top(
+    context, SOURCES, lambda _: stage.grid(), lambda: scene_share_menu(context, has_model_file=True), is_first=True
+)
 stage.picture(context)
 if context.settings.shows("details"):
     ui.numbers(context)

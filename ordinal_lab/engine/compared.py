@@ -9,13 +9,15 @@ from ordinal_lab.engine.comparison import Comparison
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.methods import METHODS, frame_of, model_of, trained_of
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.engine.views import look_of
+from ordinal_lab.engine.tug import chosen_threshold
+from ordinal_lab.engine.views import described, look_of
 from ordinal_lab.figures import compare
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.parts import Part, setting
 
 METHOD = Choice({key: method.name for key, method in METHODS.items() if method.is_compared})
+DRAWINGS = {"side": compare.side_by_side, "overlaid": compare.overlaid}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ def comparison(context: Context) -> Comparison:
 
 
 def comparison_picture(context: Context) -> View:
+    """A chosen threshold only dims the objects that it ignores."""
     chosen, frame, look = context[Compared], frame_of(context.points), look_of(context)
     try:
         pair = comparison(context)
@@ -43,8 +46,11 @@ def comparison_picture(context: Context) -> View:
         trained = trained_of(context, other)
         verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
         return View(verdict, picture(trained.data, trained, frame, look))
-    threshold = context.settings.threshold
-    draw = compare.overlaid if chosen.view == "overlaid" else compare.side_by_side
+    figure = DRAWINGS[chosen.view](pair, frame, look, chosen_threshold(context, pair.left))
+    pose = f"{chosen.left} {chosen.right}"
+    return View(verdict_on(pair), figure, pose=pose, **described(context, [pair.left, pair.right]))
+
+
+def verdict_on(pair: Comparison) -> Verdict:
     doubt = pair.left.doubt or pair.right.doubt
-    verdict = Verdict("warning", "Not certified", doubt) if doubt else pair.verdict()
-    return View(verdict, draw(pair, frame, look, threshold - 1 if 0 < threshold <= len(pair.left.thresholds) else None))
+    return Verdict("warning", "Not certified", doubt) if doubt else pair.verdict()

@@ -9,9 +9,9 @@ from ordinal_core.errors import counted
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import never_predicted
 from ordinal_core.ordinal.theorem3 import Diagnosis
-from ordinal_lab.engine.forces import tug
+from ordinal_lab.engine.forces import votes
 from ordinal_lab.engine.trained import Trained, object_name
-from ordinal_lab.text import apart, joined, number, threshold_name
+from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
 VERDICT_NAMES = {"equivalent": "Equivalent", "violated": "Violated", "disordered": "Disorder"}
 ROLE_NAMES = ("outside", "on the margin", "shifted")
@@ -94,10 +94,10 @@ def _outvoting(trained: Trained, threshold: int) -> str:
     first, second, gap = threshold_name(threshold), threshold_name(rank), (intervals[rank, 1], intervals[threshold, 0])
     if gap[0] >= gap[1]:
         return f"Of {first} and {second} only the midpoints cross."
-    lower, upper = (tug(trained, each, float(np.mean(gap))) for each in (threshold, rank))
+    lower, upper = (votes(trained, each, float(np.mean(gap))) for each in (threshold, rank))
 
     def score(*sides: Floats) -> str:
-        return " to ".join(f"{side.sum():,.0f}" if side.sum() % 1 == 0 else number(side.sum()) for side in sides)
+        return " to ".join(amount(side.sum()) for side in sides)
 
     below, own, above = (trained.rank_name(rank + step) for step in (-1, 0, 1))
     outvoted = "outvoted" if trained.data.weights is None else "outweighed"

@@ -113,8 +113,8 @@ def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:
 
 
 def frame_of(points: Points) -> Frame:
-    landmarks = np.array(points.preset.landmarks if points.preset else ())
-    return Frame.around(points.scaling, points.original.features, points.data.features, landmarks)
+    frame = Frame.around(points.scaling, points.original.features, points.data.features, np.array(points.landmarks))
+    return frame.as_line() if points.is_on_line else frame
 
 
 def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:

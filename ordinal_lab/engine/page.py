@@ -22,19 +22,28 @@ Query = Mapping[str, str]
 
 @dataclass(frozen=True)
 class View:
-    """What the stage draws. `offer` is a button beside the verdict: its label and event.
+    """What the stage draws. `offers` are buttons beside the verdict, each with its label and event.
 
-    `editor` is what the toolbar shows. The plane keeps its zoom while `framing` stays the same.
+    `editor` is what the toolbar shows, and `tools` are controls beside it. `grid` shows which ranks each threshold
+    listens to, and `sheet` is a worked solution.
+    The plane keeps its zoom while `framing` stays the same, and its lines glide to their new places when
+    the `pose` changes. `name` and `caption` go with a download of the figure.
     """
 
     verdict: Verdict
     figure: Figure
-    offer: dict[str, Any] | None = None
+    offers: Sequence[dict[str, Any]] = ()
     hint: str = ""
     controls: Sequence[dict[str, Any]] = ()
     editor: dict[str, Any] | None = None
+    tools: Sequence[dict[str, Any]] = ()
+    grid: dict[str, Any] | None = None
+    sheet: Sequence[dict[str, Any]] = ()
     framing: str = ""
+    pose: str = ""
     large: bool = False
+    name: str = ""
+    caption: str = ""
 
 
 @dataclass
@@ -54,6 +63,7 @@ class Context:
     notices: list[str] = field(default_factory=list)
     destinations: list[str] = field(default_factory=list)
     pending: list[Task[Any]] = field(default_factory=list)
+    optional: list[Task[Any]] = field(default_factory=list)
     tried: dict[Task[Any], Any] = field(default_factory=dict)
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
@@ -86,6 +96,13 @@ class Context:
         except PendingError:
             self.pending.append(task)
             raise
+
+    def so_far(self, task: Task[Value]) -> Value | None:
+        """For what only the stage shows and nothing waits for. It is always a job, and comes after any other."""
+        outcome = self.results.outcome(task)
+        if outcome is None:
+            self.optional.append(task)
+        return cast(Value | None, outcome.value if outcome else self.results.partial(task))
 
 
 def or_none(find: Callable[..., Value], *arguments: object) -> Value | None:

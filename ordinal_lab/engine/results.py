@@ -22,24 +22,35 @@ def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
 
 
 class Results:
-    """Without a `runner` every task runs at once. `version` rises whenever a job has something new to show."""
+    """Without a `runner` every task runs at once. `version` rises whenever a job has something new to show.
+
+    `host_version` rises with it, unless the job is optional: only the stage shows those.
+    """
 
     def __init__(self, runner: Runner | None = None) -> None:
-        self.runner, self.version = runner, 0
+        self.runner, self.version, self.host_version = runner, 0, 0
         self.notify: Callable[[], object] = lambda: None
         self.job: Job | None = None
         self.is_stopped = False
-        self._is_submitted = False
+        self._is_submitted, self._is_optional = False, False
         self._seen_partial: Any = None
         self._left: dict[Task[Any], tuple[Any, bool]] = {}  # unfinished jobs: their partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
         self._seconds: dict[Hashable, float] = {}
         self._lock = RLock()
 
+    def _changed(self) -> None:
+        self.version += 1
+        self.host_version += not self._is_optional
+
+    def outcome(self, task: Task[Any]) -> Outcome | None:
+        with self._lock:
+            return self._outcomes.get(task.function, {}).get(task)
+
     def get(self, task: Task[Value], keep: bool = True) -> Value:
         """Raises the task's own InputError, or PendingError if it is slow. That starts nothing: see `want`."""
         with self._lock:
-            outcome = self._outcomes.get(task.function, {}).get(task)
+            outcome = self.outcome(task)
             if outcome is None and self.runner and self._seconds.get(task.kind, task.seconds) > QUICK_SECONDS:
                 raise PendingError(task, self.is_stopped and self.job is not None and self.job.task == task)
         outcome = self._record(task, outcome or task.run(), keep)
@@ -56,11 +67,11 @@ class Results:
         """If two threads made a result at once, both get the first."""
         with self._lock:
             outcomes = self._outcomes.setdefault(task.function, {})
+            if task not in outcomes and task.kind is not None and outcome.error is None:
+                _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
             outcome = outcomes.get(task, outcome)
             if keep:
                 _store(outcomes, task, outcome, task.kept)
-            if task.kind is not None and outcome.error is None:
-                _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
             return outcome
 
     def collect(self) -> bool:
@@ -71,26 +82,28 @@ class Results:
                 return False
             if job.has_failed:
                 self.is_stopped, self._is_submitted = True, False
-                self.version += 1
+                self._changed()
             elif job.outcome:
                 self._record(job.task, job.outcome)
                 self.job, self._is_submitted, self._seen_partial = None, False, None
-                self.version += 1
+                self._changed()
             elif job.partial is not self._seen_partial:
                 self._seen_partial = job.partial
-                self.version += 1
+                self._changed()
             return self.job is None
 
-    def want(self, task: Task[Any] | None) -> None:
+    def want(self, task: Task[Any] | None, is_optional: bool = False) -> None:
         """Make this the user's job. It replaces any other, and None leaves them without one."""
         with self._lock:
-            if self.job and self.job.task != task:
+            if self.job and (self.job.task != task or self._is_optional != is_optional):
                 self.pause()
                 if self.job.task.resumes and self._seen_partial is not None:
                     _store(self._left, self.job.task, (self._seen_partial, self.is_stopped), MOST_LEFT)
                 self.job, self.is_stopped, self._seen_partial = None, False, None
+            self._is_optional = is_optional
             if task is not None and task in self._left:
-                (self._seen_partial, self.is_stopped), self.version = self._left.pop(task), self.version + 1
+                self._seen_partial, self.is_stopped = self._left.pop(task)
+                self._changed()
                 self._renew(task)
             if task and self.runner and not self._is_submitted and not self.is_stopped:
                 self._is_submitted = True
@@ -98,7 +111,7 @@ class Results:
 
     def _renew(self, task: Task[Any]) -> Job:
         """A job with nothing of an earlier attempt but the partial result that was shown."""
-        self.job = Job(task, lambda: self.notify(), self._seen_partial)
+        self.job = Job(task, lambda: self.notify(), self._seen_partial, self._is_optional)
         return self.job
 
     def pause(self) -> None:
@@ -113,14 +126,14 @@ class Results:
             self.collect()
             self.pause()
             self.is_stopped = self.job is not None
-            self.version += 1
+            self._changed()
 
     def go_on(self) -> None:
         with self._lock:
             if self.job and self.is_stopped:
                 self._renew(self.job.task)
             self.is_stopped = False
-            self.version += 1
+            self._changed()
 
     def clear(self) -> None:
         with self._lock:
@@ -131,11 +144,12 @@ class Results:
     def status(self) -> dict[str, Any] | None:
         """What the progress bar shows."""
         job = self.job
-        if job is None:
+        if job is None or job.task.is_silent:
             return None
         text = job.text
         if self.is_stopped:
             text = "the server could not finish this, perhaps for lack of memory" if job.has_failed else "stopped"
         elif job.ahead is not None:
             text = "waiting for the server" + (f", behind {job.ahead:,} more" if job.ahead else "")
-        return {"title": job.task.title, "text": text, "share": job.share, "isStopped": self.is_stopped}
+        flags = {"isStopped": self.is_stopped, "isNeeded": not job.is_optional}
+        return {"title": job.task.title, "text": text, "share": job.share, **flags}

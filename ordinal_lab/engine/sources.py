@@ -1,4 +1,4 @@
-"""The events that change where a plane's points come from: a preset, a generator, an upload or a scene file."""
+"""The events that change where a plane's points come from: a preset, a generator, a drawing or a file."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
@@ -10,14 +10,14 @@ import numpy as np
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import uploads
+from ordinal_lab.engine import drawing, editing, uploads
 from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.engine.uploads import Purpose
 from ordinal_lab.state import edits, scene_file
 from ordinal_lab.state.fields import Choice, Switch
 from ordinal_lab.state.link import usual
 from ordinal_lab.state.parts import Part, State, declared, default
-from ordinal_lab.state.points import Generated, Points, own_points, source_points
+from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Plane, Settings, with_sharing
 from ordinal_lab.state.upload import Upload
@@ -25,12 +25,14 @@ from ordinal_lab.state.upload import Upload
 if TYPE_CHECKING:
     from ordinal_lab.engine.forms import Form
 
-PRESET, GENERATE, UPLOAD, OPENED = "Preset", "Generate", "Upload", "Opened"
+PRESET, GENERATE, DRAW, UPLOAD, OPENED = "Preset", "Generate", "Draw", "Upload", "Opened"
 
 
 def kind_of(points: Points) -> str:
     """`OPENED` points came in a link or a scene file."""
-    return PRESET if points.preset else UPLOAD if points.upload else OPENED if points.source is None else GENERATE
+    if points.source is None:
+        return DRAW if points.is_drawing else OPENED
+    return PRESET if points.preset else UPLOAD if points.upload else GENERATE
 
 
 def _shelf(state: State, kind: str) -> State:
@@ -53,7 +55,7 @@ class Sources:
     `borrow` gives a table that is open on another page, to start from.
     """
 
-    kinds: tuple[str, ...] = (PRESET, GENERATE, UPLOAD)
+    kinds: tuple[str, ...] = (PRESET, GENERATE, DRAW, UPLOAD)
     presets: Collection[str] = tuple(PRESETS)
     model: type[Part] = Settings
     tied: tuple[str, ...] = ("C",)
@@ -79,6 +81,7 @@ class Sources:
                 context, source_points(Choice(self.presets).read("preset", event["value"]))
             ),
             **{name: self._generate for name in declared(Generated) if GENERATE in self.kinds},
+            **(drawing.EVENTS | {"clear": self._blank} if DRAW in self.kinds else {}),
             **uploads.events("upload", self.purpose, lambda state: state[Plane].upload, self.read),
             "share": lambda context, event: with_sharing(
                 context.state, context.points, Switch().read("share", event["value"])
@@ -122,7 +125,18 @@ class Sources:
             return self.shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])))
         if kind == UPLOAD:
             return self.read(context, shelf[Plane].pending or self.borrow(state))
+        if kind == DRAW:
+            return self._blank(context, event)
         return self.show(context, source_points(next(iter(self.presets)) if kind == PRESET else Recipe()))
+
+    def _blank(self, context: Context, event: Event) -> State:
+        """A drawing is emptied, and keeps its names. Other points make way for a new one, which links may hold."""
+        if context.points.is_drawing:
+            return editing.EVENTS["clear"](context, event)
+        shelf, points = _shelf(context.state, DRAW), blank_drawing()
+        if shelf.has(Plane) and len(shelf[Plane].points.data):
+            context.notices.append("This is a new drawing. To go back to your earlier one, press Undo and choose Draw.")
+        return with_sharing(self.show(context, points), points, True)
 
     def _generate(self, context: Context, event: Event) -> State:
         source = context.points.source

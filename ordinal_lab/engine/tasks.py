@@ -27,6 +27,7 @@ class Task(Generic[Value]):
     `seconds` and `memory` are estimates. A time measured for a task of the same `kind` replaces the first.
     The cache keeps the latest `kept` results of each function.
     A function that `reports` gets a `Report` as `report`, and one that `resumes` its last partial result as `earlier`.
+    The job of a task that `is_silent` has no progress bar, and starts only once the user pauses.
     """
 
     function: Callable[..., Value]
@@ -38,6 +39,7 @@ class Task(Generic[Value]):
     kept: int = field(default=2, compare=False)
     reports: bool = field(default=False, compare=False)
     resumes: bool = field(default=False, compare=False)
+    is_silent: bool = field(default=False, compare=False)
     keywords: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     def run(self, report: Report = unreported, earlier: Any = None) -> "Outcome":
@@ -70,11 +72,13 @@ class Job:
 
     `ahead` counts the jobs that wait before this one, and is None unless it waits too.
     A job that `has_failed` ended without an outcome, and may be tried again.
+    One that `is_optional` lets others go first.
     """
 
     task: Task[Any]
     notify: Callable[[], object]
     partial: Any = None
+    is_optional: bool = False
     ahead: int | None = None
     share: float | None = None
     text: str = ""

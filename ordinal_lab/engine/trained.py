@@ -121,6 +121,13 @@ class Trained(Model):
         return np.where(self.largest_slacks > 0, 2, self.on_margin)
 
     @cached_property
+    def outvoted(self) -> Ints:
+        """The ranks between two thresholds whose optimal values are all in the wrong order."""
+        intervals = self.fit.intervals
+        is_reversed = (intervals[1:, 1] < intervals[:-1, 0]) & (self.fit.pairs == "tfm")
+        return np.flatnonzero(is_reversed) + 1
+
+    @cached_property
     def largest_slacks(self) -> Floats:
         return self.fit.slacks.max(axis=1)
 

@@ -51,7 +51,7 @@ class Workspace:
         self.changes = 0
         self._is_untouched = True  # the first address replaces nothing that Undo should bring back
         self._waiting: dict[tuple[str, str], tuple[Event, Task[Any]]] = {}  # by their page and type
-        self._drawn: tuple[object, View | None, list[Task[Any]]] | None = None
+        self._drawn: tuple[object, View | None, Context] | None = None
 
     def context(self, page: Page | None = None) -> Context:
         with self.lock:
@@ -212,8 +212,9 @@ class Workspace:
                 view = self.page.view(context) if self.page.view else None
                 with suppress(InputError, PendingError):
                     self.page.needs(context)
-                self._drawn = inputs, view, context.pending
-            self.results.want(next(iter([*(task for _, task in self._waiting.values()), *self._drawn[2]]), None))
+                self._drawn = inputs, view, context
+            needed = [*(task for _, task in self._waiting.values()), *self._drawn[2].pending]
+            self.results.want(next(iter(needed or self._drawn[2].optional), None), is_optional=not needed)
             return self._drawn[1]
 
     def outline(self) -> object:
@@ -221,4 +222,4 @@ class Workspace:
         with self.lock:
             context = self.context()
             shown = self.page.outline(context) or (self.state.parts, context.can_undo, context.can_redo)
-            return self.page, shown, self.results.version, self.notices, self.refusal, self.destination
+            return self.page, shown, self.results.host_version, self.notices, self.refusal, self.destination

@@ -18,29 +18,33 @@ def grid_points(frame: Frame) -> Floats:
     return (frame.low + frame.high) / 2 + np.column_stack([across.ravel(), up.ravel()]) * (frame.high - frame.low) / 2
 
 
+def tracer(across: Floats, up: Floats, heights: Floats) -> Any:
+    from contourpy import contour_generator
+
+    return contour_generator(across, up, heights, line_type="Separate", fill_type="OuterOffset")
+
+
+def filled_outlines(contours: Any, low: float, high: float) -> list[Floats]:
+    """Of where low < height ≤ high. Holes run the other way round, so they stay unfilled."""
+    found = contours.filled(low, high)
+    return [ring for points, offsets in zip(*found, strict=True) for ring in np.split(points, offsets[1:-1])]
+
+
 class Curves:
     """`heights` are a function's values at `grid_points(frame)`."""
 
     def __init__(self, heights: Floats, frame: Frame) -> None:
-        from contourpy import contour_generator
-
         self.frame, shape = frame, (len(_TICKS), len(_TICKS))
         across, up = grid_points(frame).T.reshape(2, *shape)
-        self._tracer = contour_generator(
-            across, up, heights.reshape(shape), line_type="Separate", fill_type="OuterOffset"
-        )
+        self._tracer = tracer(across, up, heights.reshape(shape))
 
     def line(self, level: float) -> list[Floats]:
         return [np.asarray(path, dtype=float) for path in self._tracer.lines(level)]
 
     def band(self, low: float, high: float) -> list[Floats]:
-        """Outlines of where low ≤ height < high. Holes run the other way round, so they stay unfilled."""
-        if not low < high:
-            return []
-        found: Any = self._tracer.filled(
-            np.nextafter(max(low, -1e300), -np.inf), np.nextafter(min(high, 1e300), -np.inf)
-        )
-        return [ring for points, offsets in zip(*found, strict=True) for ring in np.split(points, offsets[1:-1])]
+        """Outlines of where low ≤ height < high."""
+        ends = np.nextafter([max(low, -1e300), min(high, 1e300)], -np.inf)
+        return filled_outlines(self._tracer, *ends) if low < high else []
 
     def label_spot(self, level: float, end: int, inset: int = 0) -> Floats:
         points, corners = np.vstack([np.zeros((0, 2)), *self.line(level)]), self.frame.corners(0.92 - 0.14 * inset)

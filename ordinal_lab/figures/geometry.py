@@ -18,11 +18,15 @@ _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 
 @dataclass(frozen=True)
 class Frame:
-    """The box to show. `units` is the length on each axis that looks equal; None if the scales are free."""
+    """The box to show. `units` is the length on each axis that looks equal; None if the scales are free.
+
+    Objects of one feature lie on a line, and their frame has no second axis.
+    """
 
     low: Floats
     high: Floats
     units: Floats | None
+    is_line: bool = False
 
     @classmethod
     def around(cls, scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
@@ -36,23 +40,34 @@ class Frame:
         room = np.maximum(room * scaling.scale, 1e-12 * np.abs(high))
         return cls(low - room, high + room, scaling.scale if comparable else None)
 
-    def corners(self, grown: float = 1.0) -> Floats:
+    def as_line(self) -> "Frame":
+        return Frame(np.array([self.low[0], -1.0]), np.array([self.high[0], 1.0]), None, is_line=True)
+
+    def corners(self, grown: float | Floats = 1.0) -> Floats:
         return (self.low + self.high) / 2 + grown * _CORNERS * (self.high - self.low) / 2
 
     def axes(self, data: Dataset, number: str, domain: tuple[float, float]) -> dict[str, Any]:
         across, up = (plotted(name) for name in data.feature_names)
         x = style.axis(across, range=[self.low[0], self.high[0]], domain=list(domain), anchor=f"y{number}")
         y = style.axis(up, range=[self.low[1], self.high[1]], anchor=f"x{number}")
-        if self.units is not None:
+        if self.is_line:
+            y |= {"visible": False, "fixedrange": True}
+        elif self.units is not None:
             y |= {"scaleanchor": f"x{number}", "scaleratio": float(self.units[0] / self.units[1])}
         return {f"xaxis{number}": x, f"yaxis{number}": y}
 
     def twin_axes(self, data: Dataset) -> dict[str, Any]:
-        """Two planes side by side that pan and zoom as one."""
+        """Two planes side by side, or two lines one above the other, that pan and zoom as one."""
         axes = self.axes(data, "", (0, 0.49)) | replace(self, units=None).axes(data, "2", (0.51, 1))
         axes["xaxis2"]["matches"] = "x"
         axes["yaxis2"] |= {"matches": "y", "showticklabels": False, "ticks": "", "title": {"text": ""}}
-        return axes
+        return stacked(axes, (0.6, 1), (0, 0.4)) if self.is_line else axes
+
+
+def stacked(axes: dict[str, Any], upper: tuple[float, float], lower: tuple[float, float]) -> dict[str, Any]:
+    """The first panel above the second, each in the full width."""
+    domains = {"xaxis": (0, 1), "xaxis2": (0, 1), "yaxis": upper, "yaxis2": lower}
+    return axes | {name: axes[name] | {"domain": list(domain)} for name, domain in domains.items()}
 
 
 def clip(polygon: Floats, heights: Floats) -> Floats:

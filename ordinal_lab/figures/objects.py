@@ -1,7 +1,8 @@
-"""The objects and their marks: rank shapes, support rings, slacks and violators. Both panels use these."""
+"""The objects and their marks: rank shapes, support marks, slacks and violators. Both panels use these."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,22 +11,31 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_lab.engine.explain import ROLE_NAMES
 from ordinal_lab.engine.trained import Model, Trained, Voting, object_name
 from ordinal_lab.figures import style, traces
-from ordinal_lab.figures.style import ALARM, INK, MUTED, Trace
+from ordinal_lab.figures.style import ALARM, FOCUS, INK, MUTED, Trace
 from ordinal_lab.text import number, plotted
 
 MOST_DRAWN = 10_000
 CROWD = 700
-MOST_SEGMENTS, FEW_SEGMENTS = 80, 30
+MOST_SEGMENTS, FEW_SEGMENTS, WORST_VIOLATORS = 80, 30, 5
+# Past this many, marks of one kind give way: outlines fade, and only the worst violators have one.
+FEW_MARKS = 20
+# A rank is rare if it has less than this share of the average rank's objects.
+RARE_SHARE = 0.4
+GLOW = "rgba(235,50,65,0.24)"
 
 
 @dataclass(frozen=True)
 class Look:
-    """How to draw. A `draft` is shown for one moment of a drag, and has no hover text."""
+    """How to draw. A `draft` is shown for one moment of a drag, and has no hover text.
+
+    With a `threshold` in focus, margins and support objects are only its own.
+    """
 
     layers: frozenset[str]
     selected: int | None = None
     draft: bool = False
     dimmed: Bools | None = None
+    threshold: int | None = None
 
 
 def drawn(data: Dataset, trained: Model | None, selected: int | None = None) -> Ints:
@@ -42,7 +52,7 @@ def drawn(data: Dataset, trained: Model | None, selected: int | None = None) -> 
 
 
 def halo(name: str, places: Floats) -> Trace:
-    return traces.markers(name, "selected", places, "circle", 36, "rgba(255,170,0,0.35)", "#e08a00", 2)
+    return traces.markers(name, "selected", places, "circle", 36, "rgba(255,170,0,0.35)", FOCUS, 2)
 
 
 class Objects:
@@ -57,97 +67,134 @@ class Objects:
         self.crowded = len(self.shown) > CROWD
         # Thousands of marks would hide the objects, so their ink fades as their number grows.
         self.ink = round(min(1.0, max(0.22, 12 / (len(self.shown) + 1) ** 0.5)), 2)
+        self._counts = np.bincount(data.ranks[self.shown], minlength=len(data.rank_names)).tolist()
+        self._rare_below = RARE_SHARE * len(self.shown) / max(1, sum(map(bool, self._counts)))
         self._hover = None if look.draft else np.array(self._hover_texts(), dtype=object)
 
-    def with_marks(self, places: Floats) -> list[Trace]:
-        """Where objects overlap, the marks that many of them have go beneath, so that the ranks stay readable."""
-        marks, found = self.marks(places), self.trained.fit.diagnosis if self.trained else None
-        common = ("shifted", "violators") if found and len(found.violators) > 0.1 * len(self.data) else ("shifted",)
-        broad = [mark for mark in marks if len(self.shown) > 150 and mark["meta"]["role"] in common]
-        return broad + self.shapes(places) + [mark for mark in marks if all(mark is not other for other in broad)]
+    def _is_rare(self, rank: int) -> bool:
+        return bool(self._counts[rank] < self._rare_below)
 
-    def shapes(self, places: Floats) -> list[Trace]:
-        made, ranks, names = [], self.data.ranks[self.shown], self.data.rank_names
-        dimmed = np.zeros(len(ranks), dtype=bool) if self.look.dimmed is None else self.look.dimmed[self.shown]
-        for rank, name in enumerate(names):
-            for faint in (False, True) if dimmed.any() else (False,):
-                chosen = (ranks == rank) & (dimmed == faint)
-                indices, colour = self.shown[chosen], style.rank_colour(rank, len(names))
-                trace = traces.markers(
-                    plotted(name, 24),
-                    "objects",
-                    places[indices],
-                    style.rank_symbol(rank),
-                    self.size,
-                    colour,
-                    width=0.3 if self.crowded else 0.8,
-                    legend="legend2",
-                    legendrank=rank,
-                    customdata=indices,
-                    opacity=0.22 if faint else 1,
+    def _size_of(self, rank: int) -> float:
+        """A triangle has half the area of the other shapes."""
+        size = max(7.0, 1.3 * self.size) if self._is_rare(rank) else self.size
+        return round(1.2 * size if style.rank_symbol(rank).startswith("triangle") else size, 1)
+
+    def with_marks(self, places: Floats, support: tuple[Bools, Bools] | None = None) -> list[Trace]:
+        """Rare ranks are drawn last. `support` says which objects are shifted and which are on a margin."""
+        is_shifted, on_margin = support or self._support
+        made, rank_of = self._glow(places), self.data.ranks
+        has_support = "support" in self.look.layers
+        violators, suffix = self._outlined_violators
+        is_outlined = is_shifted & has_support
+        is_outlined[violators] = False
+        shifted = self.lit[is_outlined[self.lit]]
+        name = "violator" if self.trained and self.trained.strategy == "tfm" else "violator in TFM"
+        marked, boldness = [], round(min(1.0, (FEW_MARKS / (len(shifted) + 1)) ** 0.5), 2)
+        outline: dict[str, Any] = {
+            "colour": INK,
+            "width": max(0.5, 1.8 * boldness),
+            "opacity": min(1.0, 0.3 + boldness),
+        }
+        for rank in sorted(range(len(self._counts)), key=self._is_rare):
+            size, symbol = self._size_of(rank), style.rank_symbol(rank)
+            made += self._shapes(places, rank)
+            if len(own := shifted[rank_of[shifted] == rank]):
+                made.append(traces.rings("support, shifted", "shifted", places[own], size, symbol=symbol, **outline))
+            if len(own := violators[rank_of[violators] == rank]):
+                marked.append(
+                    traces.rings(name + suffix, "violators", places[own], max(8, size + 1), ALARM, 2.2, symbol)
                 )
-                if self._hover is not None:
-                    trace |= {"hovertext": self._hover[chosen].tolist(), "hoverinfo": "text"}
-                made.append(trace)
-        return made
-
-    def support(self, places: Floats, is_shifted: Bools, on_margin: Bools) -> list[Trace]:
-        if "support" not in self.look.layers:
-            return []
-        shifted, holding = self.lit[is_shifted[self.lit]], self.lit[on_margin[self.lit]]
-        size = 1.5 * self.size + 6 * self.ink
-        return [
-            traces.rings("support, shifted", "shifted", places[shifted], size, MUTED, 1, opacity=self.ink),
-            traces.rings("support, on margin", "on-margin", places[holding], size + 1, INK, 2.6),
-        ]
-
-    def marks(self, places: Floats) -> list[Trace]:
-        made = []
-        if self.trained:
-            made += self.support(places, self.trained.roles == 2, self.trained.on_margin)
-        if self.trained and self.trained.fit.diagnosis and "violators" in self.look.layers:
-            violators = self.lit[self.trained.fit.diagnosis.excess[self.lit] > 0]
-            name = "violator" if self.trained.strategy == "tfm" else "violator in TFM"
-            for rank in np.unique(self.data.ranks[violators]).tolist():
-                own, symbol = places[violators[self.data.ranks[violators] == rank]], style.rank_symbol(rank)
-                made.append(
-                    traces.rings(
-                        name,
-                        "violators",
-                        own,
-                        self.size + 2 + (len(self.shown) > 150),
-                        ALARM,
-                        0.4 + 1.8 * self.ink,
-                        symbol,
-                        opacity=max(0.6, self.ink),
-                    )
-                )
+        if has_support:
+            holding, size = places[self.lit[on_margin[self.lit]]], max(13.0, 1.5 * self.size + 7 * self.ink)
+            marked.append(traces.rings("support, on margin", "on-margin", holding, size, INK, 1.8))
         if self.look.selected is not None:
-            made.append(halo("selected", places[[self.look.selected]]))
+            marked.append(halo("selected", places[[self.look.selected]]))
+        return made + marked
+
+    def _shapes(self, places: Floats, rank: int) -> list[Trace]:
+        """Dimmed objects are ghosts: pale, with a grey edge."""
+        made, names = [], self.data.rank_names
+        own = np.flatnonzero(self.data.ranks[self.shown] == rank)
+        dimmed = None if self.look.dimmed is None else self.look.dimmed[self.shown[own]]
+        for is_ghost, chosen in [(False, own)] if dimmed is None else [(False, own[~dimmed]), (True, own[dimmed])]:
+            indices = self.shown[chosen]
+            trace = traces.markers(
+                plotted(names[rank]),
+                "objects",
+                places[indices],
+                style.rank_symbol(rank),
+                self._size_of(rank),
+                style.rank_colour(rank, len(names), 0.3 if is_ghost else 1.0),
+                MUTED if is_ghost else style.rank_colour(rank, len(names), brightness=0.72),
+                width=0.3 if self.crowded else 0.8,
+                legend="legend2",
+                legendrank=rank,
+                customdata=indices,
+                opacity=0.55 * self.ink if is_ghost else 1,
+            )
+            if self._hover is not None:
+                trace |= {"hovertext": self._hover[chosen].tolist(), "hoverinfo": "text"}
+            made.append(trace)
         return made
 
-    def slacks(self, places: Floats, unit_step: Floats) -> list[Trace]:
-        """A segment from each shifted object to its margin. For a violator it is cut into allowed and excess."""
+    @cached_property
+    def _support(self) -> tuple[Bools, Bools]:
+        trained, i = self.trained, self.look.threshold
+        if trained is None:
+            return np.zeros(len(self.data), dtype=bool), np.zeros(len(self.data), dtype=bool)
+        if i is None:
+            return trained.roles == 2, trained.on_margin
+        is_shifted = trained.fit.slacks[:, i] > 0
+        return is_shifted, (trained.fit.multipliers[:, i] > 0) & ~is_shifted
+
+    @cached_property
+    def _violators(self) -> Ints:
+        """Those that are shifted too far. Beside a reversed layer a whole rank fails, which the verdict says."""
+        found = self.trained.diagnosis if self.trained and "violators" in self.look.layers else None
+        return self.lit[:0] if found is None else self.lit[((found.excess > 0) & (found.allowed >= 0))[self.lit]]
+
+    @cached_property
+    def _outlined_violators(self) -> tuple[Ints, str]:
+        found = self.trained.diagnosis if self.trained else None
+        return (
+            self._largest(self._violators, found.excess, FEW_MARKS, FEW_MARKS, "worst") if found else (self.lit[:0], "")
+        )
+
+    @cached_property
+    def outvoted(self) -> Ints:
+        """The model's ranks to point at as the cause of disorder."""
+        return self.trained.outvoted if self.trained and "disorder" in self.look.layers else self.lit[:0]
+
+    def _glow(self, places: Floats) -> list[Trace]:
+        if self.trained is None or len(self.outvoted) == 0 or self.look.threshold is not None:
+            return []
+        few = [rank for rank in self.trained.present[self.outvoted].tolist() if self._counts[rank] <= FEW_MARKS]
+        own, size = self.lit[np.isin(self.data.ranks[self.lit], few)], max(16.0, 2.9 * self.size)
+        return [traces.markers("outvoted rank", "outvoted", places[own], "circle", size, GLOW, ALARM, 1.2)]
+
+    def slacks(self, places: Floats, unit_step: Floats, is_plane: bool = False) -> list[Trace]:
+        """A segment from a shifted object to its margin. For a violator it is cut into allowed and excess.
+
+        Without their layer, only the selected object and the worst violators have one; in a full plane, only the first.
+        """
         if self.trained is None:
             return []
-        fit, made = self.trained.fit, []
-        if "slacks" in self.look.layers:
-            objects, moves, suffix = self._slack_moves
-            starts = places[objects]
-            ends = starts + moves[:, None] * unit_step
-            made.append(traces.segments(f"slack{suffix}", "slacks", starts, ends, MUTED, 1.2, opacity=self.ink))
-        if fit.diagnosis and self.trained.strategy == "tfm" and "violators" in self.look.layers:
-            found = fit.diagnosis
-            chosen, suffix = self._largest(np.where(found.shift > 0, found.excess, 0))
+        objects, moves, suffix = self._slack_moves
+        starts, found = places[objects], self.trained.diagnosis
+        ends = starts + moves[:, None] * unit_step
+        made = [traces.segments(f"slack{suffix}", "slacks", starts, ends, MUTED, 1.4, opacity=max(0.6, self.ink))]
+        if found and self.trained.strategy == "tfm" and len(self._violators):
+            most = (MOST_SEGMENTS, FEW_SEGMENTS) if "slacks" in self.look.layers else (WORST_VIOLATORS,) * 2
+            chosen, suffix = self._largest(self._violators, found.excess, *most)
+            if is_plane and "slacks" not in self.look.layers and len(self.shown) > 3 * FEW_MARKS:
+                chosen = chosen[chosen == self.look.selected]
             back = -found.side[chosen, None] * unit_step
-            limit = places[chosen] + np.minimum(found.excess, found.shift)[chosen, None] * back
-            margin, some = places[chosen] + found.shift[chosen, None] * back, found.allowed[chosen] > 0
-            width, opacity = 1 + 1.6 * self.ink, max(0.6, self.ink)
+            limit = places[chosen] + found.excess[chosen, None] * back
+            margin, width = places[chosen] + found.shift[chosen, None] * back, 1.2 + 1.2 * self.ink
+            some = (found.allowed[chosen] > 0) & np.isin(chosen, objects)
             made += [
-                traces.segments(
-                    "allowed shift", "allowed", limit[some], margin[some], MUTED, 1.7 * width, opacity=opacity
-                ),
-                traces.segments(f"excess{suffix}", "excess", places[chosen], limit, ALARM, width, opacity=opacity),
+                traces.segments("allowed shift", "allowed", limit[some], margin[some], MUTED, 1.7 * width),
+                traces.segments(f"excess{suffix}", "excess", places[chosen], limit, ALARM, width),
             ]
         return made
 
@@ -155,19 +202,20 @@ class Objects:
     def _slack_moves(self) -> tuple[Ints, Floats, str]:
         """Each object's largest slack upward and downward, as a change of its score. Both panels draw them."""
         assert self.trained is not None
-        chosen, suffix = self._largest(self.trained.largest_slacks)
+        among = self.lit if "slacks" in self.look.layers else self.lit[self.lit == self.look.selected]
+        amounts = self.trained.largest_slacks
+        chosen, suffix = self._largest(among[amounts[among] > 0], amounts, MOST_SEGMENTS, FEW_SEGMENTS)
         slacks = self.trained.fit.slacks[chosen]
         is_above = self.trained.ranks[chosen, None] > np.arange(slacks.shape[1])
         moves = np.concatenate([(slacks * is_above).max(axis=1), -(slacks * ~is_above).max(axis=1)])
         return np.concatenate([chosen, chosen])[moves != 0], moves[moves != 0], suffix
 
-    def _largest(self, amounts: Floats) -> tuple[Ints, str]:
-        """The objects to draw a segment for, and what the legend must add: hundreds would blot out the picture."""
-        chosen = self.lit[amounts[self.lit] > 0]
-        if len(chosen) <= MOST_SEGMENTS:
-            return chosen, ""
-        largest = chosen[np.argpartition(-amounts[chosen], FEW_SEGMENTS)[:FEW_SEGMENTS]]
-        return np.union1d(largest, chosen[chosen == self.look.selected]), f", {FEW_SEGMENTS} largest"
+    def _largest(self, among: Ints, amounts: Floats, most: int, few: int, word: str = "largest") -> tuple[Ints, str]:
+        """All of them, or past `most` the `few` largest and the selected one; and what the legend must add."""
+        if len(among) <= most:
+            return among, ""
+        largest = among[np.argpartition(-amounts[among], few)[:few]]
+        return np.union1d(largest, among[among == self.look.selected]), f", {few} {word}"
 
     def _hover_texts(self) -> list[str]:
         data, shown, trained = self.data, self.shown, self.trained

@@ -11,11 +11,12 @@ from ordinal_lab.engine.trained import Model, Trained, Voting
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.curves import Curves, grid_points, levels_of
 from ordinal_lab.figures.geometry import Frame, Levels
-from ordinal_lab.figures.objects import Objects
+from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Trace
 from ordinal_lab.text import threshold_name
 
 INTERVAL_COLOUR = "rgba(128,138,155,0.3)"
+REGION_OPACITY = 0.13
 
 
 class Boundaries:
@@ -39,57 +40,104 @@ class Boundaries:
             ]
         n_ranks = len(self.trained.data.rank_names)
         return [
-            traces.area("predicted rank", "regions", band, style.rank_colour(rank, n_ranks, 0.16))
+            traces.area("predicted rank", "regions", band, style.rank_colour(rank, n_ranks, REGION_OPACITY))
             for rank, band in zip(self.trained.present, bands, strict=True)
         ]
 
-    def lines(self, name: str | None = None, colour: str = INK, dash: str = "solid") -> Trace:
-        paths = [line for levels, h in zip(self.each, self.trained.thresholds, strict=True) for line in levels.line(h)]
-        return traces.lines(name or self.trained.boundary_name, "hyperplanes", paths, colour, 2.2, dash)
+    def line(self, threshold: int) -> list[Floats]:
+        return self.each[threshold].line(self.trained.thresholds[threshold])
 
-    def margins(self, name: str = "margin", colour: str = MUTED) -> Trace:
-        both = zip(self.each, self.trained.fit.margins, strict=True) if isinstance(self.trained, Trained) else ()
-        paths = [line for levels, sides in both for level in sides if np.isfinite(level) for line in levels.line(level)]
-        return traces.lines(name, "margins", paths, colour, 1.2, "6px,4px")
+    def lines(self, name: str | None = None, colour: str = INK, dash: str = "solid") -> Trace:
+        paths = [path for i in range(len(self.each)) for path in self.line(i)]
+        return traces.lines(
+            name or self.trained.boundary_name, "hyperplanes", paths, colour, line_width(self.trained), dash
+        )
+
+    def crossed(self) -> Trace:
+        chosen = sorted(reversed_thresholds(self.trained.thresholds)) if self.shared else []
+        return crossed_lines([path for i in chosen for path in self.line(i)], self.trained)
+
+    def margins(self, threshold: int | None = None) -> list[Floats]:
+        both = list(zip(self.each, self.trained.fit.margins, strict=True)) if isinstance(self.trained, Trained) else []
+        both = both if threshold is None else both[threshold : threshold + 1]
+        return [line for levels, sides in both for level in sides if np.isfinite(level) for line in levels.line(level)]
 
     def labels(self, colour: str = INK, end: int | None = None) -> list[Trace]:
         """Neighbours are labelled at opposite ends, unless `end` is given, so that close lines stay readable."""
-        thresholds, made = self.trained.thresholds, []
+        thresholds = self.trained.thresholds
         crossed = reversed_thresholds(thresholds) if self.shared else set()
         places = [(i % 2, i // 2 % 3) if end is None else (end, i % 3) for i in range(len(thresholds))]
         spots = [levels.label_spot(h, *place) for levels, h, place in zip(self.each, thresholds, places, strict=True)]
-        for alarming in (False, True):
-            chosen = [i for i, spot in enumerate(spots) if len(spot) and (i in crossed) == alarming]
-            if chosen:
-                points, names = np.vstack([spots[i] for i in chosen]), [threshold_name(i) for i in chosen]
-                made.append(traces.badges("labels", points, names, ALARM if alarming else colour))
-        return made
+        return threshold_badges({i: spot for i, spot in enumerate(spots) if len(spot)}, crossed, colour)
+
+
+def line_width(trained: Model) -> float:
+    return 2.2 if len(trained.thresholds) < 9 else 1.2
+
+
+def crossed_lines(paths: list[Floats], trained: Model) -> Trace:
+    return traces.lines("crossed thresholds", "crossed", paths, ALARM, line_width(trained) + 0.8)
+
+
+def margin_lines(paths: list[Floats], is_in_focus: bool = False) -> Trace:
+    """All margins together are twice as many lines as the hyperplanes, so they are faint."""
+    return traces.lines(
+        "margin", "margins", paths, MUTED, 1.3 if is_in_focus else 1, "4px,4px", opacity=1 if is_in_focus else 0.5
+    )
+
+
+def threshold_badges(spots: dict[int, Floats], crossed: set[int], colour: str = INK) -> list[Trace]:
+    """Their `customdata` are the thresholds, for a click to choose one."""
+    groups = {colour: [i for i in spots if i not in crossed], ALARM: [i for i in spots if i in crossed]}
+    return [
+        traces.badges("labels", np.vstack([spots[i] for i in own]), [*map(threshold_name, own)], ink, customdata=own)
+        for ink, own in groups.items()
+        if own
+    ]
 
 
 def plane(objects: Objects, frame: Frame, fresh: Dataset | None = None) -> list[Trace]:
     trained, layers, places = objects.model, objects.look.layers, objects.data.features
     if trained is None:
         return objects.with_marks(places)
-    boundaries = Boundaries(trained, frame)
+    boundaries, focus = Boundaries(trained, frame), objects.look.threshold
     made, levels = boundaries.regions() if "regions" in layers else [], boundaries.shared
     if fresh is not None:
         made += _test_points(trained, fresh)
     if trained.rule.is_flat:
         return made + objects.with_marks(places)
 
-    if levels and objects.trained and "intervals" in layers:
-        bands = [band for low, high in objects.trained.fit.intervals for band in levels.band(low, high)]
+    if levels and objects.trained:
+        intervals = shown_intervals(objects.trained, objects.look).values()
+        bands = [band for low, high in intervals for band in levels.band(low, high)]
         made.append(traces.area("threshold interval", "intervals", bands, INTERVAL_COLOUR))
-    if levels and "disorder" in layers:
-        bands = [band for low, high in disorder_bands(trained.thresholds) for band in levels.band(low, high)]
-        made.append(traces.hatched("disorder", "disorder", bands))
+    if levels and "disorder" in layers and focus is None:
+        made.append(disorder_area([band for ends in disorder_bands(trained.thresholds) for band in levels.band(*ends)]))
+    if focus is not None:
+        made.append(chosen_line(boundaries.line(focus)))
     if isinstance(levels, Levels):  # with a kernel a shift has no direction in the plane; the score axis shows it
-        made += objects.slacks(places, levels.unit_step)
-    made += [boundaries.margins()] if "margins" in layers else []
-    made += [boundaries.lines()] if "hyperplanes" in layers else []
+        made += objects.slacks(places, levels.unit_step, is_plane=True)
+    made += [margin_lines(boundaries.margins(focus), focus is not None)] if "margins" in layers else []
+    if "hyperplanes" in layers:
+        made += [boundaries.lines(), boundaries.crossed()] if "disorder" in layers else [boundaries.lines()]
     made += objects.with_marks(places)
     made += boundaries.labels() if "hyperplanes" in layers else []
     return made + (_direction(levels) if isinstance(levels, Levels) and "direction" in layers else [])
+
+
+def shown_intervals(trained: Trained, look: Look) -> dict[int, Floats]:
+    """By threshold: all of them if their layer is on, and otherwise the one in focus."""
+    return {
+        i: ends for i, ends in enumerate(trained.fit.intervals) if "intervals" in look.layers or i == look.threshold
+    }
+
+
+def chosen_line(paths: list[Floats]) -> Trace:
+    return traces.lines("chosen threshold", "chosen", paths, "rgba(255,170,0,0.5)", 11)
+
+
+def disorder_area(outlines: list[Floats]) -> Trace:
+    return traces.hatched("disorder", "disorder", outlines, opacity=0.35)
 
 
 def reversed_thresholds(thresholds: Floats) -> set[int]:
@@ -112,7 +160,7 @@ def _direction(levels: Levels) -> list[Trace]:
     size = levels.frame.high - levels.frame.low
     reach = levels.unit_step * 0.06 / np.abs(levels.unit_step / size).max()
     middle = levels.frame.low + 0.09 * size
-    return [traces.arrow("direction a", "direction", middle - reach, middle + reach)]
+    return [traces.arrows("direction a", "direction", (middle - reach)[None], (middle + reach)[None])]
 
 
 def _test_points(trained: Model, fresh: Dataset) -> list[Trace]:

@@ -17,6 +17,14 @@ THEMES = {
     "dark": {INK: "#eef1f6", MUTED: "#a3adbd", GRID: "#333c4b", PAPER: "#11151c", ALARM: "#ff5c66"},
 }
 CLEAR = "rgba(0,0,0,0)"
+FOCUS = "#e08a00"
+FONT_SIZE = 14
+# Their lightness differs too, so that they can be told apart without the hue.
+VERDICT_COLOURS = {
+    "equivalent": "rgba(24,160,120,0.16)",
+    "violated": "rgba(255,205,40,0.45)",
+    "disordered": "rgba(217,30,70,0.27)",
+}
 
 # Lightness rises with rank and the hue runs from blue to yellow, so no kind of colour vision loses the order.
 _RAMP = np.array([(88, 68, 176), (47, 124, 205), (41, 176, 172), (140, 208, 108), (250, 212, 58)])
@@ -24,10 +32,11 @@ _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-dow
 
 
 @cache
-def rank_colour(rank: int, n_ranks: int, opacity: float = 1.0) -> str:
+def rank_colour(rank: int, n_ranks: int, opacity: float = 1.0, brightness: float = 1.0) -> str:
     position = rank / max(1, n_ranks - 1) * (len(_RAMP) - 1)
     low = min(int(position), len(_RAMP) - 2)
-    red, green, blue = (_RAMP[low] + (position - low) * (_RAMP[low + 1] - _RAMP[low])).round().astype(int).tolist()
+    mixed = brightness * (_RAMP[low] + (position - low) * (_RAMP[low + 1] - _RAMP[low]))
+    red, green, blue = mixed.round().astype(int).tolist()
     return f"rgba({red},{green},{blue},{opacity})"
 
 
@@ -62,7 +71,7 @@ def legend(**place: Any) -> dict[str, Any]:
 
 def layout(**more: Any) -> dict[str, Any]:
     return {
-        "font": {"family": '"Source Sans", "Source Sans Pro", sans-serif', "size": 14, "color": INK},
+        "font": {"family": '"Source Sans", "Source Sans Pro", sans-serif', "size": FONT_SIZE, "color": INK},
         "paper_bgcolor": PAPER,
         "plot_bgcolor": PAPER,
         "hovermode": "closest",
@@ -74,9 +83,19 @@ def layout(**more: Any) -> dict[str, Any]:
     }
 
 
-def heading(text: str, x: float) -> dict[str, Any]:
-    place = {"x": x, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return {"text": text, "showarrow": False, "name": "heading", **place}
+def on_panel(number: int, x: float, y: float) -> dict[str, Any]:
+    """An annotation's place as shares of a panel, so that it moves with the panel."""
+    suffix = "" if number == 1 else number
+    return {"x": x, "y": y, "xref": f"x{suffix} domain", "yref": f"y{suffix} domain", "showarrow": False}
+
+
+def heading(text: str, panel: int) -> dict[str, Any]:
+    return {"text": text, "name": "heading", "xanchor": "left", "yanchor": "bottom", **on_panel(panel, 0, 1)}
+
+
+def note(text: str, y: float = 0.97, panel: int = 1) -> dict[str, Any]:
+    look = {"bgcolor": PAPER, "opacity": 0.92, "borderpad": 3, "font": {"color": INK}}
+    return {"text": text, "xanchor": "center", "yanchor": "top", **look, **on_panel(panel, 0.5, y)}
 
 
 def themed(part: Any, theme: str, key: str = "") -> Any:

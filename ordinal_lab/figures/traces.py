@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.figures.style import ALARM, CLEAR, INK, PAPER, Trace
+from ordinal_lab.figures.style import ALARM, CLEAR, FONT_SIZE, INK, PAPER, Trace
 
 _GAP = np.full((1, 2), np.nan)
 
@@ -41,8 +41,8 @@ def area(name: str, role: str, outlines: Iterable[Floats], colour: str, **more: 
     return _trace(name, role, _chained(outlines), mode="none", fill="toself", fillcolor=colour, **more)
 
 
-def hatched(name: str, role: str, outlines: Iterable[Floats], colour: str = ALARM, shape: str = "/") -> Trace:
-    pattern = {"shape": shape, "fgcolor": colour, "bgcolor": CLEAR, "size": 9, "solidity": 0.16, "fgopacity": 0.7}
+def hatched(name: str, role: str, outlines: Iterable[Floats], colour: str = ALARM, opacity: float = 0.7) -> Trace:
+    pattern = {"shape": "/", "fgcolor": colour, "bgcolor": CLEAR, "size": 9, "solidity": 0.16, "fgopacity": opacity}
     return area(name, role, outlines, CLEAR, fillpattern=pattern)
 
 
@@ -68,33 +68,39 @@ def rings(
 
 
 def labels(
-    role: str, points: Floats, texts: Sequence[str], colour: str = INK, position: str = "middle center"
+    role: str,
+    points: Floats,
+    texts: Sequence[str],
+    colour: str = INK,
+    position: str = "middle center",
+    scale: float = 1,
 ) -> Trace:
-    font = {"color": colour, "shadow": "auto"}
+    font = {"color": colour, "shadow": "auto"} | ({} if scale == 1 else {"size": round(scale * FONT_SIZE)})
     return _trace(
         "", role, points, mode="text", text=list(texts), textposition=position, textfont=font, showlegend=False
     )
 
 
-def badges(role: str, points: Floats, texts: Sequence[str], colour: str = INK) -> Trace:
-    disc = markers("", role, points, "circle", 24, PAPER, colour, 1.3, showlegend=False)
+def badges(role: str, points: Floats, texts: Sequence[str], colour: str = INK, size: float = 24, **more: Any) -> Trace:
+    disc = markers("", role, points, "circle", size, PAPER, colour, 1.3, showlegend=False, **more)
     return disc | {"mode": "markers+text", "text": list(texts), "textfont": {"color": colour}}
 
 
-def arrow(name: str, role: str, start: Floats, end: Floats, colour: str = INK) -> Trace:
-    head = {
-        "symbol": "arrow",
-        "size": [0, 13],
-        "angleref": "previous",
-        "color": colour,
-        "line": {"width": 0},
-        "opacity": 1,
-    }
-    return lines(name, role, [np.array([start, end])], colour, 2) | {"mode": "lines+markers", "marker": head}
+def arrows(
+    name: str, role: str, starts: Floats, ends: Floats, colour: str = INK, width: float = 2, **more: Any
+) -> Trace:
+    sizes = ([0, 7 + 2.4 * width, 0] * len(starts))[:-1]
+    head = {"symbol": "arrow", "size": sizes, "angleref": "previous", "color": colour, "line": {"width": 0}}
+    shafts = segments(name, role, starts, ends, colour, width, **more)
+    return shafts | {"mode": "lines+markers", "marker": head | {"opacity": 1}}
+
+
+def box(left: float, right: float, bottom: float, top: float) -> Floats:
+    return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
 
 
 def on_axes(traces: Iterable[Trace], number: int) -> list[Trace]:
-    axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"}
+    axes = {"xaxis": f"x{number}", "yaxis": f"y{number}"} if number > 1 else {}
     return [trace | axes for trace in traces]
 
 

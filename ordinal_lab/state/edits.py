@@ -7,7 +7,7 @@ import numpy as np
 from ordinal_core import limits
 from ordinal_core.arrays import Bools
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.errors import InputError
+from ordinal_core.errors import InputError, quoted
 from ordinal_lab.state.points import MOST_DRAGGED
 from ordinal_lab.state.scene import COORDINATE
 from ordinal_lab.text import distinct
@@ -84,3 +84,19 @@ def reorder_ranks(data: Dataset, order: tuple[str, ...]) -> Dataset:
     """Every object keeps its rank's name. Ranks that `order` lacks stay on top."""
     names = (*order, *(name for name in data.rank_names if name not in order))
     return replace(data, ranks=np.array([names.index(name) for name in data.rank_names])[data.ranks], rank_names=names)
+
+
+def rename_rank(data: Dataset, rank: int, name: str) -> Dataset:
+    if name in data.rank_names and name != data.rank_names[rank]:
+        raise InputError(f"Another rank is already called {quoted(name)}. Choose a different name.")
+    return replace(data, rank_names=(*data.rank_names[:rank], name, *data.rank_names[rank + 1 :]))
+
+
+def remove_rank(data: Dataset, rank: int) -> Dataset:
+    """Its objects go with it."""
+    if len(data.rank_names) <= 2:
+        raise InputError("A scene needs at least two ranks. Add another before you remove this one.")
+    data = keep(data, data.ranks != rank)
+    return replace(
+        data, ranks=data.ranks - (data.ranks > rank), rank_names=data.rank_names[:rank] + data.rank_names[rank + 1 :]
+    )

@@ -52,7 +52,10 @@ class Number(Field):
 
     def options(self, current: float) -> dict[float, str]:
         """A value from a link that lies between the steps becomes a step of its own."""
-        return {step: self.labels.get(step, f"{step:,.10g}") for step in sorted({*self.steps, current})}
+        return {step: self.label(step) for step in sorted({*self.steps, current})}
+
+    def label(self, value: float) -> str:
+        return self.labels.get(value) or f"{value:,.10g}"
 
 
 @dataclass(frozen=True)

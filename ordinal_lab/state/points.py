@@ -15,13 +15,15 @@ from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.state import fields
-from ordinal_lab.state.fields import Choice, Field, Number
+from ordinal_lab.state.fields import Choice, Field, Number, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
-from ordinal_lab.state.presets import PRESETS, SEARCHES, Preset
+from ordinal_lab.state.presets import PLAIN_AXES, PRESETS, SEARCHES, Preset
 from ordinal_lab.state.upload import Upload, Uploaded
 
 MOST_DRAGGED = 5_000
+NAME = Text(60)
+_CANVAS = ((0.0, 0.0), (6.0, 4.0))
 Source = str | Recipe | Upload | None
 
 _SIZES = (10, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000)
@@ -56,7 +58,8 @@ def _new_tag() -> str:
 class Points:
     """`data` is `original` until it is edited. The scaling is fixed at loading, so dragging never rescales.
 
-    `source` is a preset's name, a recipe, an upload, or None for points from a link or a scene file.
+    `source` is a preset's name, a recipe, an upload, or None for a drawing and for points from a link or a scene file.
+    Only a drawing has a `name`.
     `lineage` is the same for all edits of one data set. `tag` stands for this very edit in an address that cannot hold
     it, so that Back and Forward find it again. Neither tells anything about the data.
     """
@@ -67,6 +70,7 @@ class Points:
     source: Source
     lineage: str = field(default_factory=_new_tag)
     tag: str = field(default_factory=_new_tag)
+    name: str = ""
 
     def edited(self, data: Dataset) -> "Points":
         return replace(self, data=data, tag=_new_tag())
@@ -89,6 +93,32 @@ class Points:
         return (PRESETS.get(self.source) or SEARCHES[self.source]) if isinstance(self.source, str) else None
 
     @property
+    def landmarks(self) -> tuple[tuple[float, float], ...]:
+        """Points that the first view must hold, beside the objects."""
+        return self.preset.landmarks if self.preset else _CANVAS if self.is_drawing else ()
+
+    @property
+    def is_drawing(self) -> bool:
+        return bool(self.name)
+
+    @property
+    def title(self) -> str:
+        """What captions and file names call the points."""
+        if isinstance(self.source, Recipe):
+            title = f"{GENERATORS[self.source.generator].title}, {self.source.size:,} objects, seed {self.source.seed}"
+        elif self.preset:
+            title = self.preset.title
+        else:
+            return self.name or (self.upload.name if self.upload else "Your data")
+        return f"{title} (edited)" if self.is_edited else title
+
+    @property
+    def is_on_line(self) -> bool:
+        """Whether there is one feature, and the second is only padding."""
+        has_height = self.original.features[:, 1].any() or self.data.features[:, 1].any()
+        return len(self.original) > 0 and not self.is_drawing and self.data.features.shape[1] == 2 and not has_height
+
+    @property
     def upload(self) -> Upload | None:
         return self.source if isinstance(self.source, Upload) else None
 
@@ -109,6 +139,11 @@ def source_points(source: str | Recipe) -> Points:
         preset = PRESETS.get(source) or SEARCHES[source]
         data, standardize = preset.load(), preset.standardize
     return Points(data, data, Scaling.learn(data.features, standardize), source, lineage=str(source))
+
+
+def blank_drawing() -> Points:
+    data = Dataset(np.zeros((0, 2)), np.zeros(0, dtype=np.intp), PLAIN_AXES, ("low", "medium", "high"))
+    return Points(data, data, Scaling.none(2), None, name="My drawing")
 
 
 def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -> Points:
@@ -190,7 +225,9 @@ class SavedPoints(Field):
         def described(data: Dataset) -> dict[str, Any]:
             return names_of(data) | {"extras": list(extras_of(data))}
 
-        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag}
+        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag} | (
+            {"name": value.name} if value.name else {}
+        )
         if isinstance(value.source, str):
             saved["preset"] = value.source
         elif isinstance(value.source, Recipe):
@@ -220,4 +257,12 @@ class SavedPoints(Field):
         if data.features.shape[1] != original.features.shape[1]:
             raise InputError("The edited points do not fit their data set.")
         lineage, tag = documents.names([saved["lineage"], saved["tag"]], "tags", 2, distinct=False)
-        return Points(data, original, checked_scaling(saved, data), source or None, lineage, tag)
+        return Points(
+            data,
+            original,
+            checked_scaling(saved, data),
+            source or None,
+            lineage,
+            tag,
+            NAME.read("name", saved.get("name", "")),
+        )

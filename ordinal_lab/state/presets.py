@@ -35,7 +35,9 @@ def _resource(package: str, name: str) -> Any:
 def _opening() -> Dataset:
     groups = _resource("ordinal_lab.state", "opening.json")
     ranks = np.repeat(np.arange(len(groups)), [len(points) for points in groups.values()])
-    return Dataset(np.vstack(list(groups.values())), ranks, PLAIN_AXES, tuple(groups))
+    return Dataset(
+        np.vstack(list(groups.values())), ranks, ("hours of reading", "hours of practice"), tuple(groups), "exam result"
+    )
 
 
 @cache
@@ -95,8 +97,8 @@ def _hyperplane_feet(case: dict[str, Any]) -> tuple[tuple[float, float], ...]:
 PRESETS = {
     OPENING: Preset(
         "Crossed thresholds",
-        "Three parallel lines should cut the plane into four ranks. Try: move C or drag a point, and see when "
-        "the cheap strategy, TFM, gets them in the wrong order.",
+        "34 made-up students, ranked by exam result. Three lines should part the four ranks, but the cheap strategy, "
+        "TFM, can swap two of the lines. Try: press Show why, move C, or drag a student.",
         _opening,
     ),
     **{
@@ -121,6 +123,19 @@ PRESETS = {
         _diabetes,
         standardize=True,
     ),
+}
+
+TOPICS = {
+    "Why thresholds cross": (OPENING, "thin_middle", "thin_middle_larger_C", "disorder"),
+    "Margins and thresholds": ("separable", "binary_no_free", "ffm_tie"),
+    "Theorem 3": ("passes_with_slack", "one_outlier", "ordered_but_violated"),
+    "Fine points of Theorem 3": (
+        "not_necessary",
+        "midpoint_fails_other_passes",
+        "passes_but_midpoints_differ",
+        "disorder_of_midpoints",
+    ),
+    "Real data": ("tips", "diabetes"),
 }
 
 OPENING_SEARCH = "queries"

@@ -13,8 +13,8 @@ from ordinal_lab.state.upload import Upload, Uploaded
 
 STRATEGY_NAMES = {"tfm": "TFM", "ffm": "FFM", "auto": "Auto", "explicit": "Explicit"}
 STRATEGY_CAPTIONS = {
-    "tfm": "Truncated fixed margin: a threshold hears only its two ranks.",
-    "ffm": "Full fixed margin: every threshold hears every object.",
+    "tfm": "Truncated fixed margin: a threshold listens only to its two ranks.",
+    "ffm": "Full fixed margin: every threshold listens to every object.",
     "auto": "Solves TFM, checks Theorem 3, and solves FFM only if needed.",
     "explicit": "TFM, with the thresholds forced into order.",
 }
@@ -28,8 +28,11 @@ LAYERS = {
     "slacks": "Slacks",
     "disorder": "Disorder band",
     "violators": "Violators",
+    "map": "What-if map of a clicked object",
     "test": "Test points",
 }
+CALM_LAYERS = frozenset({"regions", "hyperplanes", "margins", "support", "disorder", "violators", "map"})
+TUG_STAGES = {"own": "Its own two ranks", "all": "Add the ignored", "turned": "Turn to FFM"}
 CONTROLS = {
     "strategy": "Strategy",
     "C": "C",
@@ -53,7 +56,10 @@ def about_C(norm: str, scale: str) -> str:
 
 @dataclass(frozen=True)
 class Settings(Part):
-    """`threshold` is the one in focus, from 1, with 0 for none. PRank's `step` of −1 is its last."""
+    """`threshold` is the one in focus, from 1, with 0 for none, and `tug` is the stage of its tug of war.
+
+    PRank's `step` of −1 is its last.
+    """
 
     scoped: ClassVar[bool] = True
     in_scene: ClassVar[bool] = True
@@ -69,10 +75,11 @@ class Settings(Part):
         fit=True,
         help="Both find the same model. The dense dual is as the paper prints it, and far slower.",
     )
-    layers: frozenset[str] = setting(frozenset(LAYERS) - {"test"}, Subset(LAYERS), "Layers")
+    layers: frozenset[str] = setting(CALM_LAYERS, Subset(LAYERS), "Layers")
     present: bool = setting(False, Switch())
     hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
+    tug: str = setting("own", Choice(TUG_STAGES), "From TFM to FFM")
     kernel: str = setting(
         "linear",
         Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}),
@@ -111,13 +118,19 @@ class Plane(Part):
 
 @dataclass(frozen=True)
 class Focus(Part):
-    """`probe` is a clicked place where there is no object. Raising `framing` has the plane framed afresh."""
+    """`probe` is a clicked place where there is no object. Raising `framing` has the plane framed afresh.
+
+    An object that `is_clicked`, and not only dragged, has its what-if map. `pull` is how far the threshold in focus is
+    held above its optimum, which lasts only for a preview.
+    """
 
     scoped: ClassVar[bool] = True
 
     selected: int | None = setting(None, Maybe(fields.INDEX), linked=False)
     probe: tuple[float, float] | None = setting(None, Maybe(Several(COORDINATE, 2)), linked=False)
     framing: int = setting(0, fields.INDEX, linked=False)
+    is_clicked: bool = setting(False, Switch(), linked=False)
+    pull: float = setting(0.0, COORDINATE, linked=False)
 
     def following(self, before: Points, after: Points) -> "Focus":
         """An index means nothing once objects have come or gone."""

@@ -16,6 +16,7 @@ from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, declared, default, link_names
 from ordinal_lab.state.points import (
+    NAME,
     Generated,
     Points,
     checked_dataset,
@@ -82,7 +83,8 @@ def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
         known = {row: index for index, row in enumerate(_objects(points.original))}
         objects = [known.get(row, row) for row in objects]
     arrays = vars(points.scaling) | extras_of(data)
-    return names_of(data) | {name: values.tolist() for name, values in arrays.items()} | {"objects": objects}
+    names = names_of(data) | ({"name": points.name} if points.name else {})
+    return names | {name: values.tolist() for name, values in arrays.items()} | {"objects": objects}
 
 
 def _objects(data: Dataset) -> list[tuple[float, float, int]]:
@@ -98,6 +100,6 @@ def read_points(part: Any, source: str | Recipe | None, most: int = limits.TABLE
     data = checked_dataset(part, documents.numbers(rows or np.zeros((0, 3)), "objects", (len(rows), 3)), part)
     scaling = checked_scaling(part, data)
     if loaded is None:
-        return Points(data, data, scaling, None)
+        return Points(data, data, scaling, None, name=NAME.read("name", part.get("name", "")))
     is_same = all(np.array_equal(value, getattr(loaded.original, name)) for name, value in vars(data).items())
     return replace(loaded, data=loaded.original if is_same else data, scaling=scaling)

@@ -64,15 +64,25 @@ def context_of(state):
 
 
 class ManualRunner:
+    """A silent job waits apart from the others, until `finish_silent`."""
+
     def __init__(self):
-        self.active, self.submitted = [], []
+        self.active, self.submitted, self.silent = [], [], []
+
+    def finish_silent(self, work):
+        work.refresh()
+        job = self.silent.pop()
+        job.outcome = job.task.run()
+        return work.refresh()
 
     def submit(self, job):
+        if job.task.is_silent:
+            return self.silent.append(job)
         self.active.append(job)
         self.submitted.append(job.task.title)
 
     def cancel(self, job):
-        self.active.remove(job)
+        (self.silent if job.task.is_silent else self.active).remove(job)
 
     def finish(self):
         job = self.active.pop()

@@ -1,7 +1,6 @@
 """What is drawn and said is what the model found."""
 
 import json
-from dataclasses import replace
 
 import numpy as np
 import plotly.graph_objects as go
@@ -15,12 +14,12 @@ from ordinal_lab.engine.compared import comparison, comparison_picture
 from ordinal_lab.engine.methods import frame_of, trained_of
 from ordinal_lab.engine.views import fit_picture, staged
 from ordinal_lab.features.compare.figures import sweep_figure
-from ordinal_lab.features.compare.sweep import sweep
+from ordinal_lab.features.compare.page import swept
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
 from ordinal_lab.state.points import own_points
-from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.presets import PRESETS, TOPICS
 from tests.app.helpers import (
     scene,
 )
@@ -70,7 +69,7 @@ def test_figures_are_valid_plotly():
 
 def test_a_violators_segment_is_cut_into_allowed_and_excess():
     # The object at 9 must reach f = h₁ − 1 = 0.25, which is x = 0.5; the allowed 1.75 covers 3.5 of the way.
-    figure = fit_picture(scene("one_outlier")).figure
+    figure = fit_picture(scene("one_outlier", selected=2)).figure
     assert_allclose(list(pieces(figure, "excess")), [[[9, 0], [4, 0]]], atol=1e-12)
     assert_allclose(list(pieces(figure, "allowed")), [[[4, 0], [0.5, 0]]], atol=1e-12)
 
@@ -157,23 +156,17 @@ def test_the_shaded_region_is_where_predictions_differ():
 
 
 def test_the_opening_scene_passes_through_all_three_verdicts():
-    work = scene()
-    swept = sweep(work.points.data, work.points.scaling, replace(work.settings, solver="cvxopt"))
-    assert [swept.verdicts[swept.values.tolist().index(C)] for C in (1, 10, 50)] == [
-        "disordered",
-        "violated",
-        "equivalent",
-    ]
-    assert_allclose(swept.paths["tfm"][-1], swept.paths["ffm"][-1])
+    work = scene(solver="cvxopt")
+    assert [swept(work).verdict_at(C) for C in (1, 10, 50)] == ["disordered", "violated", "equivalent"]
+    assert_allclose(swept(work).paths[-1], swept(work, "ffm").paths[-1])
 
 
 @pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
 def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
     work = scene(name)
-    swept = sweep(work.points.data, work.points.scaling, work.settings)
-    figure = sweep_figure(swept, 1.0)
-    assert swept.changes
-    for C in [turn * factor for turn, _ in swept.changes for factor in (0.995, 1.005)]:
+    figure, changes = sweep_figure(swept(work), swept(work, "ffm"), 1.0), swept(work).bands[1:]
+    assert changes
+    for C in [turn * factor for turn, _ in changes for factor in (0.995, 1.005)]:
         shading = [
             trace["name"]
             for trace in figure["data"]
@@ -195,3 +188,41 @@ def test_a_comparison_explains_the_selected_object():
     assert pair.object_summary(0) == (
         "Object 0 is rank 0. TFM predicts rank 0, and does not need it. FFM predicts rank 0, and has it on a margin."
     )
+
+
+def test_the_opening_picture_points_at_the_outvoted_rank_and_outlines_no_violator():
+    work = scene()
+    figure, data = fit_picture(work).figure, work.points.data
+    assert_allclose(np.vstack(list(pieces(figure, "outvoted"))), data.features[data.ranks == 2])
+    assert_allclose([trained_of(work).project(line)[0] for line in pieces(figure, "crossed")], [6.41, 5.49], atol=0.01)
+    assert not {"violators", "slacks", "intervals", "direction"} & {trace["meta"]["role"] for trace in figure["data"]}
+    shapes = [trace for trace in figure["data"] if trace["meta"]["role"] == "objects" and "xaxis" not in trace]
+    assert max(shapes, key=lambda trace: trace["marker"]["size"])["name"] == shapes[-1]["name"] == "good"
+    marked = np.vstack([*pieces(figure, "shifted"), *pieces(figure, "on-margin")])
+    assert {*map(tuple, marked)} == {*map(tuple, data.features[trained_of(work).fit.support])}
+
+
+def test_among_many_violators_only_the_worst_are_outlined_and_the_legend_says_so():
+    work = scene(Recipe(size=2000, n_ranks=5))
+    figure, excess = fit_picture(work).figure, trained_of(work).diagnosis.excess
+    worst = work.points.data.features[np.argsort(-excess)[:20]]
+    assert {*map(tuple, np.vstack(list(pieces(figure, "violators"))))} == {*map(tuple, worst)}
+    assert "violator, 20 worst" in {trace["name"] for trace in figure["data"] if trace["showlegend"]}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_only_a_case_of_two_features_has_a_second_axis(name):
+    for view in (fit_picture(scene(name)), comparison_picture(scene(name))):
+        assert view.figure["layout"]["yaxis"].get("visible", True) == (len(CASES[name]["X"][0]) == 2)
+
+
+def test_every_preset_is_in_one_topic():
+    assert sorted(name for names in TOPICS.values() for name in names) == sorted(PRESETS)
+
+
+def test_the_names_of_downloads_tell_figures_apart():
+    changes = [{}, {"C": 0.1}, {"C": 0.01}, {"strategy": "ffm"}, {"kernel": "rbf"}, {"source": "tips"}]
+    views = [*(fit_picture(scene(**each)) for each in changes), comparison_picture(scene())]
+    assert len({view.name for view in views}) == len(views)
+    assert views[1].name == "crossed-thresholds-tfm-c-0.1-disordered"
+    assert views[1].caption == "Crossed thresholds: TFM, C = 0.1. Theorem 3's verdict on TFM: disordered."

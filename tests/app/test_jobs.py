@@ -209,3 +209,20 @@ def test_cancelling_ends_the_process_and_lets_the_next_job_in(workers):
     workers.cancel(first)
     assert until(lambda job: job.outcome).outcome.value != process.pid
     assert (process.is_running(), first.outcome) == (False, None)
+
+
+def test_optional_jobs_leave_a_place_free_and_silent_ones_run_singly():
+    def jobs(count, **options):
+        return [Job(Task(print, (i,), **options), print, is_optional=True) for i in range(count)]
+
+    assert len(admitted(jobs(5), [], 2, 1e9)) == 2
+    assert len(admitted(jobs(5, is_silent=True), [], 2, 1e9)) == 1
+    needed = Job(Task(print, ()), print)
+    assert admitted([needed], jobs(2, seconds=60), 2, 1e9) == [needed]
+
+
+def test_a_silent_job_that_is_replaced_at_once_never_runs(workers, tmp_path):
+    first, _ = started(workers, Task(os.mkdir, (tmp_path / "first",), is_silent=True))
+    workers.cancel(first)
+    assert outcome_of(workers, Task(os.mkdir, (tmp_path / "second",), is_silent=True)).error is None
+    assert os.listdir(tmp_path) == ["second"]

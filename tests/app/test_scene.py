@@ -62,7 +62,8 @@ def test_the_frozen_link_of_format_1_opens_whole():
 def test_the_frozen_scene_file_of_format_1_opens_whole():
     state = from_file(SCENE_FILE)
     data = state[Plane].points.data
-    assert state[Settings] == Settings("ffm", 0.5, "cvxopt")
+    marks = "regions hyperplanes margins intervals direction support slacks disorder violators"
+    assert state[Settings] == Settings("ffm", 0.5, "cvxopt", frozenset(marks.split()))
     assert (data.feature_names, data.rank_names, data.label) == (("Größe", "price $"), ("low", "mid", "high"), "grade")
     assert data.features.tolist() == [[3, 1], [2, 3], [3, 0], [4, 3]]
     assert (data.ranks.tolist(), data.weights.tolist(), data.lines.tolist()) == (

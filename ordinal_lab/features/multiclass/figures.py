@@ -12,7 +12,7 @@ from ordinal_lab.features.multiclass.regions import borders, leading, regions
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.geometry import BEYOND, Frame, Levels
 from ordinal_lab.figures.objects import Look, Objects, halo
-from ordinal_lab.figures.picture import framed, note
+from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Figure, Trace
 from ordinal_lab.text import plotted
 
@@ -43,7 +43,7 @@ def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = Fals
         traces.segments("skips a rank", "skips", starts[skips], ends[skips], ALARM, 3),
     ]
     objects = Objects(data, None, look)
-    made += objects.support(data.features, *model.support()) + objects.with_marks(data.features)
+    made += objects.with_marks(data.features, model.support())
     return f"<b>{plotted(model.name)}</b>, C = {model.C:,.10g}", made
 
 
@@ -77,8 +77,8 @@ def columns_panel(model: Classified, frame: Frame, look: Look, column: int | Non
         made.insert(0, traces.area("its +1 side", "side", side, PLUS_SIDE))
         if model.kind == "ecoc":
             made.append(traces.lines("margin", "margins", own.line(-1) + own.line(1), MUTED, 1.2, "6px,4px"))
-            made += objects.support(data.features, *model.support(column))
-    made += objects.with_marks(data.features)
+    has_support = column is not None and model.kind == "ecoc"
+    made += objects.with_marks(data.features, model.support(column) if has_support else None)
     spots = {i: spot for i in sloped if len(spot := levels[i].label_spot(0, i % 2, i // 2 % 3))}
     if spots:
         made.append(traces.badges("labels", np.vstack(list(spots.values())), [str(i + 1) for i in spots]))
@@ -111,7 +111,7 @@ def two_panels(
         if probe is not None and model and number == 0:
             answer = plotted(data.rank_names[model.predict(probe[None])[0]], 20)
             place = {"x": probe[0], "y": probe[1], "xref": "x", "yref": "y", "yanchor": "bottom", "yshift": 20}
-            notes.append(note(f"<b>{answer}</b>", 0, 0) | place | {"bordercolor": "#e08a00", "name": "answer"})
-        made += traces.on_axes(drawn, 2) if number else drawn
-        notes.append(style.heading(title, 0.51 * number))
+            notes.append(style.note(f"<b>{answer}</b>") | place | {"bordercolor": "#e08a00", "name": "answer"})
+        made += traces.on_axes(drawn, number + 1)
+        notes.append(style.heading(title, number + 1))
     return framed(objects, made, frame.twin_axes(data), notes, planes=["x", "x2"])

@@ -9,6 +9,7 @@ from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.multiclass.codes import CODES
 from ordinal_lab.engine import editing
+from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
@@ -16,7 +17,7 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.engine.trained import object_name
 from ordinal_lab.engine.uploads import Purpose
-from ordinal_lab.engine.views import TEST_POINTS, look_of, no_model, stage_controls, staged
+from ordinal_lab.engine.views import TEST_POINTS, look_of, no_model, staged
 from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
 from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
 from ordinal_lab.state.parts import State
@@ -67,15 +68,15 @@ def picture(context: Context) -> View:
             verdict, right = explain.of_columns(model, column), figures.columns_panel(model, frame, look, column)
     except (InputError, PendingError) as cause:
         return View(no_model(cause), figures.two_panels(data, frame, look, [], probe))
-    offer = None
+    offers = []
     if view == "twin" and model.kind == "joint" and coding.code_name(context[Classifier], len(model.present)) != "ovr":
-        offer = {"label": "Use one-vs-rest", "event": {"type": "code", "value": "ovr"}}
+        offers = [{"label": "Use one-vs-rest", "event": {"type": "code", "value": "ovr"}}]
     elif view == "ordinal" and isinstance(source, str):
-        offer = {"label": "Try noisy ranks", "event": {"type": "generate"}}
+        offers = [{"label": "Try noisy ranks", "event": {"type": "generate"}}]
     return View(
         Verdict("warning", "Not certified", doubt) if doubt else verdict,
         figures.two_panels(data, frame, look, [left, right], probe, model),
-        offer if settings.shows("strategy") and settings.shows("data") else None,
+        offers if settings.shows("strategy") and settings.shows("data") else [],
     )
 
 

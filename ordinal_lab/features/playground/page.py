@@ -3,13 +3,20 @@
 from dataclasses import replace
 
 from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.engine import editing, explain
+from ordinal_lab.engine import editing, explain, tug
+from ordinal_lab.engine.controls import live_C, stage_controls
 from ordinal_lab.engine.methods import trained_of
-from ordinal_lab.engine.page import Context, Page, View, or_none
+from ordinal_lab.engine.page import Context, Event, Page, View, or_none
 from ordinal_lab.engine.sources import Sources
-from ordinal_lab.engine.views import fit_picture, stage_controls, staged
+from ordinal_lab.engine.trained import object_name
+from ordinal_lab.engine.views import fit_picture, staged
+from ordinal_lab.features.playground import what_if
+from ordinal_lab.state.fields import Switch
 from ordinal_lab.state.link import why_unlinked
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.points import names_of
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings, Sharing
+from ordinal_lab.text import file_name
 
 SOURCES = Sources()
 
@@ -21,7 +28,7 @@ def hint(context: Context) -> str:
         return explain.object_summary(trained, context.selected)
     if len(points.data) == 0:
         return "Choose a rank above the plane, then click to place its objects."
-    if points.is_own:
+    if points.is_own and not points.is_drawing:
         return "Your data." if points.scaling.is_identity else "Your data. The model sees both features standardised."
     if points.preset and context.settings.kernel != "linear":
         return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
@@ -29,12 +36,76 @@ def hint(context: Context) -> str:
         return GENERATORS[points.source.generator].shows
     if points.preset and not points.is_edited:
         return points.preset.shows
-    return "Click an object to have it explained. Undo and Reset take your edits back."
+    return "Click an object to have it explained, or a threshold's name to see what pushes it."
+
+
+def _is_mapped(context: Context) -> bool:
+    return context.selected is not None and context[Focus].is_clicked and "map" in context.settings.layers
+
+
+def _picture(context: Context) -> View:
+    trained, index = trained_of(context), context.selected
+    if tug.chosen_threshold(context, trained) is not None:
+        return tug.tug_view(context)
+    found = context.so_far(what_if.map_task(context, index)) if index is not None and _is_mapped(context) else None
+    view, offers = fit_picture(context, found.shading() if found else ()), [tug.why_offer([trained])]
+    tug.choosable(view.figure)
+    if context.settings.shows("strategy"):
+        other = "ffm" if trained.strategy == "tfm" else "tfm"
+        offers.append({"label": f"Show {other.upper()}'s answer", "event": {"type": "strategy", "value": other}})
+    if found and index is not None and not context.is_trial and (diagnosis := trained_of(context, "tfm").diagnosis):
+        name = object_name(trained.data, index)
+        summary = found.summary(name, diagnosis.verdict)
+        caption = f"{view.caption} {summary.partition('. ')[0].rstrip('.')}."
+        view = replace(
+            view, hint=f"{hint(context)} {summary}", name=f"{view.name}-{file_name('map', name)}", caption=caption
+        )
+    return replace(view, offers=offers)
 
 
 def _view(context: Context) -> View:
-    controls = stage_controls(context, context.settings, "strategy", "C")
-    return replace(staged(context, fit_picture), hint=hint(context), controls=controls)
+    view = staged(context, _picture, map=_is_mapped(context))
+    if context.is_trial:
+        return view
+    controls = [*stage_controls(context, context.settings, "strategy"), *live_C(context)]
+    grid = tug.grid(context, [context.settings.strategy])
+    return replace(view, hint=view.hint or hint(context), controls=controls, grid=grid)
+
+
+def _select(context: Context, event: Event) -> State:
+    """A click starts the map only where that is quick."""
+    state = editing.EVENTS["select"](context, event)
+    return state if what_if.is_quick(context) else state.set(Focus, is_clicked=False)
+
+
+def _switch_map(context: Context, event: Event) -> State:
+    """Once it is switched off, it stays off for the next object too."""
+    is_on, layers = Switch().read("map", event["value"]), context.settings.layers
+    return context.state.set(Settings, layers=layers | {"map"} if is_on else layers - {"map"}).set(
+        Focus, is_clicked=is_on
+    )
+
+
+def _choose_threshold(context: Context, event: Event) -> State:
+    """A row of the grid names its strategy too."""
+    state = tug.choose(context, event)
+    return state.put(state[Settings].updated({"strategy": event["strategy"]})) if "strategy" in event else state
+
+
+def _choose_stage(context: Context, event: Event) -> State:
+    is_last = event["value"] == "turned"
+    return context.state.put(
+        context.settings.updated({"strategy": "ffm" if is_last else "tfm", "tug": "own" if is_last else event["value"]})
+    )
+
+
+EVENTS = {
+    "select": _select,
+    "map": _switch_map,
+    "threshold": _choose_threshold,
+    "tug": _choose_stage,
+    "pull": tug.pulling(lambda context, _: tug.one_tug(context), has_score_axis=True),
+}
 
 
 def _needs(context: Context) -> None:
@@ -44,12 +115,13 @@ def _needs(context: Context) -> None:
 
 
 def _outline(context: Context) -> object:
-    """While the tables are closed, only the stage shows the points, the strategy and C."""
+    """While the tables are closed, only the stage shows the points, the strategy, C and the tug of war."""
     if context.is_open("numbers") or context.is_open("editor"):
         return None
-    plane, settings = context[Plane], replace(context.settings, strategy="", C=0.0)
+    plane, settings = context[Plane], replace(context.settings, strategy="", C=0.0, threshold=0, tug="")
     data = plane.points.source, plane.points.is_editable, plane.points.data.ordered, plane.pending
-    return data, settings, why_unlinked(context.state), context[Sections], context[Sharing]
+    names = plane.points.is_drawing and (plane.points.title, names_of(plane.points.data))
+    return data, names, settings, why_unlinked(context.state), context[Sections], context[Sharing]
 
 
 PLAYGROUND = Page(
@@ -57,7 +129,7 @@ PLAYGROUND = Page(
     "Playground",
     (Plane, Focus, Settings),
     view=_view,
-    events=editing.EVENTS | SOURCES.events,
+    events=editing.EVENTS | SOURCES.events | EVENTS,
     needs=_needs,
     outline=_outline,
 )

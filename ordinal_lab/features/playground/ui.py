@@ -18,13 +18,6 @@ from ordinal_lab.hosts.streamlit.tables import figures, heading, text_table
 from ordinal_lab.text import apart, number, shortened, threshold_name
 
 
-def about_strategies(_: Context) -> None:
-    st.caption(
-        "**TFM**, truncated fixed margin: a threshold hears only its two ranks. Cheap, but it can go wrong.  \n"
-        "**FFM**, full fixed margin: every threshold hears every object."
-    )
-
-
 def numbers(context: Context) -> None:
     place = section(context, "numbers", "The numbers: objective, Theorem 3, thresholds and objects")
     trained = or_none(trained_of, context) if place else None

@@ -68,9 +68,8 @@ def picture(
     for letter in "xy":
         axes[f"{letter}axis2"] |= {"zeroline": True, "zerolinecolor": GRID}
     drawn = left + objects.with_marks(data.features) + traces.on_axes(right, 2)
-    return framed(
-        objects, drawn, axes, [style.heading("<b>Documents</b>", 0), style.heading(title, 0.54)], ["x"], headed=True
-    )
+    headings = [style.heading("<b>Documents</b>", 1), style.heading(title, 2)]
+    return framed(objects, drawn, axes, headings, ["x"], panels=("documents", "pairs"))
 
 
 def _projected(data: Dataset, model: Ranked | None) -> tuple[Dataset, Frame, Ranked | None]:
@@ -129,7 +128,7 @@ def _scoring(model: Ranked, frame: Frame) -> list[Trace]:
     middle = frame.low + size * np.array([0.9, 0.12])
     made = [
         traces.lines("equal score", "levels", even, "rgba(128,138,155,0.35)", 1),
-        traces.arrow("direction w", "direction", middle - reach, middle + reach),
+        traces.arrows("direction w", "direction", (middle - reach)[None], (middle + reach)[None]),
     ]
     if model.thresholds is not None:
         cuts = [line for threshold in model.thresholds for line in levels.line(threshold)]

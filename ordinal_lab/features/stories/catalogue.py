@@ -22,6 +22,8 @@ from ordinal_lab.state.scene import Plane, Settings
 
 CONTENT = Path(__file__).parent / "content"
 SETTINGS = Settings, Compared
+# A step that names no layers has these, so that its text can speak of any mark.
+ALL_MARKS = "regions,hyperplanes,margins,intervals,direction,support,slacks,disorder,violators"
 VIEWS = ("picture", "compare", "loss", "hand", "hand and optimum")
 
 
@@ -74,7 +76,7 @@ def with_settings(scene: State, query: str) -> State:
 def _step(part: dict[str, Any], points: dict[str, list[list[float]]] | None) -> Step:
     """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
     query = dict(parse_qsl(part.pop("scene", "").rpartition("?")[2]))
-    scene, faults = link.from_query(State(), query, SETTINGS)
+    scene, faults = link.from_query(State(), {"layers": ALL_MARKS} | query, SETTINGS)
     if points and not query.keys() & {"preset", "scene", *link_names(Generated)}:
         ranks = np.repeat(np.arange(len(points)), [len(group) for group in points.values()])
         data = Dataset(np.vstack(list(points.values())).astype(float), ranks, PLAIN_AXES, tuple(points))

@@ -25,7 +25,10 @@ def by_hand(yours: Trained, handles: Floats, optimum: Trained | None, frame: Fra
     ]
     if optimum:
         best = Boundaries(optimum, frame)
-        made += [best.lines("optimum", CONTRAST), best.margins("its margin", CONTRAST)]
+        made += [
+            best.lines("optimum", CONTRAST),
+            traces.lines("its margin", "margins", best.margins(), CONTRAST, 1.2, "6px,4px"),
+        ]
     made += [
         traces.lines("handles", "stem", [handles], HANDLE, 3),
         traces.markers("handles", "objects", handles, "circle", 20, HANDLE, INK, 1.5, customdata=[0, 1]),

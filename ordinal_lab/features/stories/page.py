@@ -8,13 +8,14 @@ import numpy as np
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine import editing, explain
 from ordinal_lab.engine.compared import Compared, comparison, comparison_picture
+from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.methods import frame_of, trained_of
 from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
 from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.views import fit_picture, look_of, stage_controls, staged
+from ordinal_lab.engine.views import fit_picture, look_of, staged
 from ordinal_lab.features.stories import figures, hand
 from ordinal_lab.features.stories.attempt import Answer, Attempt, scope_of
 from ordinal_lab.features.stories.catalogue import SETTINGS, Lesson, catalogue
@@ -76,7 +77,7 @@ def picture(context: Context) -> View:
         yours, frame = hand.placed(optimum, handles), Frame.around(optimum.scaling, optimum.data.features)
         figure = figures.by_hand(yours, handles, None if step.view == "hand" else optimum, frame, look_of(context))
         return View(_objective("Your line", yours), figure)
-    trained, shown = trained_of(context), replace(fit_picture(context), offer=None)
+    trained, shown = trained_of(context), fit_picture(context)
     if step.view == "loss":
         threshold = min(max(settings.threshold, 1), len(trained.thresholds)) - 1
         shown = replace(shown, figure=figures.with_loss(trained, threshold, frame_of(context.points), look_of(context)))

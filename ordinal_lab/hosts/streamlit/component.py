@@ -13,6 +13,7 @@ from streamlit.components.v1 import declare_component
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.figures.style import THEMES, Figure
 from ordinal_lab.figures.wire import as_json
+from ordinal_lab.text import file_name, plotted
 
 _HOST = Path(__file__).parent / "static"
 _STAGE = Path(str(files("ordinal_lab.stage") / "static"))
@@ -57,5 +58,6 @@ def chart(
 ) -> None:
     """A figure that Streamlit shows beside the stage. `options` are those of stage/static/chart.js."""
     # As one string, which Streamlit need not walk and sort.
-    shown = {"json": as_json(figure), "verdict": verdict and vars(verdict)}
-    mount("chart", key, height=height, description=description, **shown, **options)
+    shown = {"json": as_json(figure), "verdict": verdict and vars(verdict), "name": file_name(key)}
+    shown["caption"] = plotted(f"{verdict.headline}: {verdict.reason}" if verdict else description, 400)
+    mount("chart", key, height=height, description=description, **(shown | options))

@@ -23,9 +23,17 @@ Controls = Callable[[Context], None]
 
 
 def scene_top(
-    context: Context, sources: Sources, methods: Controls, share: Callable[[], None], notices: Iterable[str] = ()
+    context: Context,
+    sources: Sources,
+    methods: Controls,
+    share: Callable[[], None],
+    notices: Iterable[str] = (),
+    is_first: bool = False,
 ) -> None:
-    """Everything above and beside the picture. A page that needs no order has no kernel, layers or solver."""
+    """Everything above and beside the picture. A page that needs no order has no kernel, layers or solver.
+
+    The page that `is_first` points a newcomer to the lessons.
+    """
     is_ordinal = sources.purpose.needs_order
     if context.settings.present:
         _presenter_row(context, sources, methods)
@@ -34,14 +42,24 @@ def scene_top(
             methods(context)
             data_controls(context, sources)
             if is_ordinal:
-                kernel_controls(context.settings)
                 if layers := section(context, "layers", "Layers"):
                     with layers:
                         _layer_switches(context)
-                control(context.settings, "solver", widget=st.selectbox)
-        stage.lead(context, share=share)
+                _model_section(context)
+        stage.lead(context, share=share, lessons=page_path("lessons") if is_first else None)
     unordered = [UNORDERED] * (is_ordinal and not context.points.data.ordered)
     messages.notices([*pending_notices(context, sources), *unordered, *notices], elsewhere=FILE_EVENTS)
+
+
+def _model_section(context: Context) -> None:
+    """While it is folded, a caption names what is not the usual."""
+    settings, usual = context.settings, Settings()
+    if place := section(context, "model", "Kernel and solver"):
+        with place:
+            kernel_controls(settings)
+            control(settings, "solver", widget=st.selectbox)
+    elif changed := [name for name in ("kernel", "solver") if settings.value(name) != usual.value(name)]:
+        st.caption(", ".join(f"{name}: {settings.value(name)}" for name in changed))
 
 
 def _presenter_row(context: Context, sources: Sources, methods: Controls) -> None:

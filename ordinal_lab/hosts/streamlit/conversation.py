@@ -15,7 +15,7 @@ from ordinal_lab.state import saved
 
 Message = Mapping[str, Any]
 QUICK_SECONDS = 0.03
-SMALL_EVENTS = ("move", "select", "add", "remove", "rank", "C")
+SMALL_EVENTS = ("move", "select", "add", "remove", "rank", "C", "pull")
 
 
 def _query(text: object) -> dict[str, str]:
@@ -39,7 +39,8 @@ class Conversation:
     def is_quick(self, messages: Sequence[Message]) -> bool:
         """Whether they only touch single objects, or C, in a linear scene whose last view was quickly made."""
         work = self.tab.work
-        is_unchanged = work.state.parts is self._parts and work.page is self._page and not work.results.job
+        job = work.results.job
+        is_unchanged = work.state.parts is self._parts and work.page is self._page and (not job or job.is_optional)
         if self._view_seconds > QUICK_SECONDS or not is_unchanged or work.context().settings.kernel != "linear":
             return False
         events = [message.get("event") or message.get("preview") for message in messages if message]
@@ -69,7 +70,12 @@ class Conversation:
             return []
         if "preview" in message:
             view = tab.work.preview(message["preview"])
-            return [{"type": "preview", "view": view and {"figure": view.figure, "verdict": view.verdict}}]
+            return [
+                {
+                    "type": "preview",
+                    "view": view and {"figure": view.figure, "verdict": view.verdict, "pose": view.pose},
+                }
+            ]
         if "session" in message:
             TABS.attach(tab, str(message["session"]))
         elif "event" in message and (event := dict(message["event"]))["number"] > tab.acknowledged:

@@ -12,7 +12,6 @@ from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.files import download, file_picker
-from ordinal_lab.hosts.streamlit.stage import PICTURE
 from ordinal_lab.state import link
 from ordinal_lab.state.scene import is_shared
 from ordinal_lab.state.scene_file import scene_file
@@ -22,13 +21,13 @@ from ordinal_lab.state.tables import points_csv
 Downloads = Mapping[str, tuple[str, Callable[[], bytes | str]]]
 
 
-def share_menu(unlinked: str | None, fill: Callable[[], None] = lambda: None, chart: str = PICTURE) -> None:
+def share_menu(unlinked: str | None, fill: Callable[[], None] = lambda: None) -> None:
     """`unlinked` says why the address does not hold what the page shows. `fill` adds the page's own controls."""
     menu = st.popover("Share: not in the link" if unlinked else "Share", key="share", on_change="rerun")
     if menu.open:
         with menu.container(width=400):
             st.caption(unlinked or "The address bar holds exactly what this page shows.")
-            mount("share", "share-buttons", chart=f".st-key-{chart}", canLink=not unlinked)
+            mount("share", "share-buttons", canLink=not unlinked)
             fill()
 
 

@@ -10,9 +10,9 @@ from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.engine.sources import UPLOAD, Sources
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import file_picker
-from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.state.points import Generated
-from ordinal_lab.state.presets import PRESETS, SEARCHES
+from ordinal_lab.hosts.streamlit.session import send, sender
+from ordinal_lab.state.points import NAME, Generated, Points
+from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
 from ordinal_lab.state.scene import Plane
 
 if TYPE_CHECKING:
@@ -38,13 +38,46 @@ def data_controls(context: Context, sources: Sources) -> None:
         _upload_controls(context, sources)
     elif isinstance(source, Recipe):
         _recipe_controls(Generated.of(source))
+    elif context.points.is_drawing:
+        _drawing_controls(context.points)
     elif source is None:
         st.caption(f"{len(context.points.data):,} objects from a link, a lesson or a scene file.")
     else:
-        titles = {name: (PRESETS | SEARCHES)[name].title for name in sources.presets}
-        widget: Any = st.radio if len(titles) < 5 else st.selectbox
-        options = {"options": list(titles), "format_func": titles.get, "label_visibility": "collapsed"}
-        bound(widget, "Preset", "preset", source, sender("preset"), **options)
+        _preset_controls(str(source), sources)
+
+
+def _preset_controls(current: str, sources: Sources) -> None:
+    """A topic opens its first preset."""
+    topic = next((topic for topic, names in TOPICS.items() if current in names), None)
+    if topic:
+        options: dict[str, Any] = {"options": list(TOPICS), "label_visibility": "collapsed"}
+        bound(st.selectbox, "Topic", "topic", topic, lambda new: send("preset", value=TOPICS[new][0]), **options)
+    titles = {name: (PRESETS | SEARCHES)[name].title for name in (TOPICS[topic] if topic else sources.presets)}
+    options = {"options": list(titles), "format_func": titles.get, "label_visibility": "collapsed"}
+    bound(st.radio, "Preset", "preset", current, sender("preset"), **options)
+
+
+def _drawing_controls(points: Points) -> None:
+    def name_box(label: str, key: str, value: str, event: str, shows_label: bool = True, **details: int) -> None:
+        options = {
+            "max_chars": max(NAME.longest, len(value)),
+            "label_visibility": "visible" if shows_label else "collapsed",
+        }
+        bound(st.text_input, label, key, value, sender(event, **details), **options)
+
+    data = points.data
+    name_box("Name", "drawing-name", points.name, "rename")
+    for axis, (column, label) in enumerate(zip(st.columns(2, gap="xsmall"), ("Across", "Up"), strict=True)):
+        with column:
+            name_box(label, f"axis-{axis}", data.feature_names[axis], "rename axis", axis=axis)
+    st.text("Ranks, lowest first")
+    for rank, name in enumerate(data.rank_names):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+            name_box(f"Name of rank {rank + 1}", f"rank-{rank}", name, "rename rank", False, rank=rank)
+            remove = sender("remove rank", rank=rank)
+            st.button(
+                "Remove", f"remove-rank-{rank}", on_click=remove, type="tertiary", disabled=len(data.rank_names) <= 2
+            )
 
 
 def _recipe_controls(recipe: Generated) -> None:

@@ -1,8 +1,10 @@
 """The top of a page, and the places of the stage's pieces in it. What they show comes over the stage's socket."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
@@ -24,7 +26,23 @@ def hint() -> None:
     _mount("hint", "hint")
 
 
-def picture(context: Context, above: int = 256, least: int = 400) -> None:
+def grid() -> None:
+    _mount("grid", "grid")
+
+
+def sheet() -> None:
+    _mount("sheet", "sheet")
+
+
+def beside_picture(context: Context, share: float) -> DeltaGenerator:
+    """A column for text. The picture takes that `share` of the width, and stays in sight while the text scrolls."""
+    left, right = st.container(key="beside").columns([share, 1 - share], gap="medium")
+    with left:
+        picture(context, isCompact=True)
+    return right
+
+
+def picture(context: Context, above: int = 256, least: int = 400, **options: object) -> None:
     """`above` is the height in pixels of everything else that should be in the window; the picture takes the rest."""
     above -= 72 if context.settings.present else 0
     _mount(
@@ -32,10 +50,13 @@ def picture(context: Context, above: int = 256, least: int = 400) -> None:
         PICTURE,
         height=f"clamp({least}px, 100vh - {above}px, min(1100px, 54vw))",
         description="The objects and the model. The tables below give the same in numbers.",
+        **options,
     )
 
 
-def lead(context: Context, text: str = "", share: Callable[[], None] | None = None) -> None:
+def lead(
+    context: Context, text: str = "", share: Callable[[], None] | None = None, lessons: Path | None = None
+) -> None:
     """A page with a stage has its live controls here, and its hint below. Another has a `text`, Undo and Redo."""
     page = session.workspace().page
     with st.container(key="lead", horizontal=True, vertical_alignment="center"):
@@ -47,6 +68,8 @@ def lead(context: Context, text: str = "", share: Callable[[], None] | None = No
             with st.container(horizontal=True, width="content"):
                 st.button("Undo", disabled=not context.can_undo, on_click=session.sender("undo"))
                 st.button("Redo", disabled=not context.can_redo, on_click=session.sender("redo"))
+        if lessons:
+            st.page_link(lessons, label="Start here", help="Short lessons, from the very beginning")
         kept_menu(context)
         if share:
             share()

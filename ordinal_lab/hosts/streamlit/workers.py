@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from bisect import insort
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -16,6 +17,8 @@ MOST_MEMORY = 4 * 2**30
 SHORT_SECONDS = 5.0
 # A process keeps much of the memory that it once had.
 RETIRED_PAST_MEMORY = 200 * 2**20
+# A silent job waits for the user to pause. If it is short, it is left to finish rather than cost a new process.
+PAUSE_SECONDS, SPARED_SECONDS = 0.5, 1.0
 
 Process = subprocess.Popen[bytes]
 
@@ -34,12 +37,18 @@ def _end(process: Process) -> None:
 
 
 def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, most_memory: float) -> list[Job]:
-    """The waiting jobs that may start, in order. Only a short job overtakes, and one past the memory runs alone."""
+    """The waiting jobs that may start, in order. Only a short job overtakes, and one past the memory runs alone.
+
+    Optional jobs never fill the last place, and silent ones run one at a time.
+    """
     active, is_blocked = list(running), False
     for job in waiting:
         is_short = job.task.seconds <= SHORT_SECONDS
         long_ones = sum(each.task.seconds > SHORT_SECONDS for each in active)
         has_place = len(active) <= most_long and (is_short or (long_ones < most_long and not is_blocked))
+        if job.is_optional:
+            has_place &= sum(each.is_optional for each in active) < most_long
+            has_place &= not (job.task.is_silent and any(each.task.is_silent for each in active))
         if has_place and (not active or sum(each.task.memory for each in [*active, job]) <= most_memory):
             active.append(job)
         else:
@@ -50,6 +59,7 @@ def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, mos
 class Workers:
     def __init__(self, most_long: int = MOST_LONG_JOBS, most_memory: float = MOST_MEMORY) -> None:
         self.most_long, self.most_memory = most_long, most_memory
+        self._delayed: dict[Job, threading.Timer] = {}
         self._waiting: list[Job] = []
         self._running: dict[Job, Process | None] = {}
         self._cancelled: set[Job] = set()
@@ -58,21 +68,36 @@ class Workers:
 
     def submit(self, job: Job) -> None:
         with self._lock:
-            self._waiting.append(job)
-            self._admit()
+            if not job.task.is_silent:
+                self._enqueue(job)
+            else:
+                self._delayed[job] = timer = threading.Timer(PAUSE_SECONDS, self._end_delay, (job,))
+                timer.daemon = True
+                timer.start()
+
+    def _end_delay(self, job: Job) -> None:
+        with self._lock:
+            if self._delayed.pop(job, None):
+                self._enqueue(job)
+
+    def _enqueue(self, job: Job) -> None:
+        insort(self._waiting, job, key=lambda each: (each.is_optional, each.task.is_silent))
+        self._admit()
 
     def cancel(self, job: Job) -> None:
         with self._lock:
-            if job in self._waiting:
+            if job in self._delayed:
+                self._delayed.pop(job).cancel()
+            elif job in self._waiting:
                 self._waiting.remove(job)
                 self._admit()
-            elif job in self._running:
+            elif job in self._running and not (job.task.is_silent and job.task.seconds <= SPARED_SECONDS):
                 self._cancelled.add(job)
                 if process := self._running[job]:
                     process.kill()
 
     def close(self) -> None:
-        for job in [*self._waiting, *self._running]:
+        for job in [*self._delayed, *self._waiting, *self._running]:
             self.cancel(job)
         while self._idle:
             _end(self._idle.pop())
@@ -82,9 +107,10 @@ class Workers:
             self._waiting.remove(job)
             self._running[job], job.ahead = None, None
             threading.Thread(target=self._run, args=(job,), daemon=True).start()
-            job.notify()
+            if not job.task.is_silent:
+                job.notify()
         for place, job in enumerate(self._waiting):
-            if job.ahead != place:
+            if job.ahead != place and not job.task.is_silent:
                 job.ahead = place
                 job.notify()
 

@@ -1,28 +1,51 @@
 // The verdict above a chart. It is here, and not a Streamlit element, so that it can follow a drag.
 import { button, element } from "./assets.js";
 
+const LONG_LETTERS = 215;
+
 export class Banner {
   headline = element("strong");
   reason = element("span");
-  message = element("div", { className: "ol-message", role: "status" }, element("p", {}, this.headline, " ", this.reason));
+  message = element(
+    "div",
+    { className: "ol-message", role: "status", tabIndex: 0 },
+    element("p", {}, this.headline, " ", this.reason),
+  );
+  buttons = element("div", { className: "ol-offers" });
+  node = element("div", { className: "ol-verdict" }, this.message, this.buttons);
+  shownVerdict = "";
+  shownOffers = "";
 
+  /** @param {import("./channel.js").Channel} channel */
   constructor(channel) {
-    this.offer = button("", "", () => channel.send(this.event));
-    this.node = element("div", { className: "ol-verdict" }, this.message, this.offer);
+    this.channel = channel;
   }
 
-  update(verdict, offer) {
-    // Writing even the same text has the page laid out again, which slows a drag.
-    const shown = JSON.stringify([verdict, offer]);
-    if (shown === this.shown) return;
-    this.shown = shown;
+  /**
+   * Writing even the same text has the page laid out again, which slows a drag.
+   * @param {Verdict | undefined} verdict
+   */
+  say(verdict) {
+    const shown = JSON.stringify(verdict ?? null);
+    if (shown === this.shownVerdict) return;
+    this.shownVerdict = shown;
     this.node.hidden = !verdict;
     if (!verdict) return;
     this.node.dataset.tone = verdict.tone;
     this.headline.textContent = `${verdict.headline}:`;
     this.reason.textContent = verdict.reason;
-    this.offer.hidden = !offer;
-    this.offer.textContent = offer?.label;
-    this.event = offer?.event;
+    this.message.classList.toggle("ol-long", verdict.reason.length > LONG_LETTERS);
+  }
+
+  /** @param {Offer[]} offers */
+  offer(offers) {
+    if (JSON.stringify(offers) === this.shownOffers) return;
+    this.shownOffers = JSON.stringify(offers);
+    const focused = [...this.buttons.children].indexOf(document.activeElement);
+    this.buttons.replaceChildren(
+      ...offers.map(({ label, event }) => button(label, "", () => this.channel.send(event))),
+    );
+    this.buttons.hidden = !offers.length;
+    if (focused >= 0) (this.buttons.children[focused] ?? this.message).focus({ preventScroll: true });
   }
 }

@@ -1,10 +1,13 @@
 // One figure on the page: Plotly draws it at rest, and the painter during a preview.
 import { element } from "./assets.js";
 import { Banner } from "./banner.js";
-import { prepare } from "./figure.js";
+import { ControlRow } from "./controls.js";
+import { Download } from "./download.js";
+import { axesOf, prepare } from "./figure.js";
 import { keyEvent } from "./keys.js";
 import { keepInView } from "./labels.js";
 import { arrange } from "./layouts.js";
+import { between, glide, prefersStill } from "./motion.js";
 import { paint } from "./painter.js";
 import { Pinch } from "./pinch.js";
 import { Pointer } from "./pointer.js";
@@ -13,9 +16,9 @@ import { View as Zoom } from "./view.js";
 
 /**
  * With a `route` the chart shows that page's view. Otherwise the host gives its figure as `json`, and the rest of a
- * view beside it; such a chart sends clicks only if it is `listening`.
+ * view beside it; such a chart sends clicks only if it is `listening`. One that `isCompact` shares a phone's screen with a text.
  * @typedef {PieceOptions & Partial<View> & {
- *   height?: string, description?: string, json?: string, listening?: boolean, leastWidth?: number
+ *   height?: string, description?: string, json?: string, listening?: boolean, leastWidth?: number, isCompact?: boolean
  * }} ChartOptions
  */
 
@@ -28,14 +31,18 @@ const CONFIG = {
   showAxisRangeEntryBoxes: false,
 };
 const PAUSE_MS = 200;
+const GLIDE_MS = 650;
+const LARGE_SCALE = 1.3;
 
 export class Chart {
   plot = element("div", { className: "ol-plot" });
   overlay = element("canvas", { className: "ol-overlay" });
   handle = element("div", { className: "ol-handle", hidden: true });
-  stage = element("div", { className: "ol-stage" }, this.plot, this.overlay, this.handle);
+  lights = element("div");
+  stage = element("div", { className: "ol-stage" }, this.plot, this.overlay, this.handle, this.lights);
   view = new Zoom(this.plot, () => this.draw());
   toolbar = new Toolbar(this);
+  download = new Download(this);
   listeners = new AbortController();
   /** @type {ChartOptions} */
   options = { piece: "chart" };
@@ -44,11 +51,17 @@ export class Chart {
   /** @type {View | null} */
   shown = null;
   /** @type {Figure} As it is drawn. */
-  figure = { data: [], layout: {} };
+  figure = { data: [], layout: /** @type {Layout} */ ({}) };
   isBehind = false;
   drawnFor = "";
   words = "";
   pause = 0;
+  /** Kept, since measuring it during a drag would have the page laid out. */
+  size = { width: 0, height: 0 };
+  /** @type {string | undefined} That of the figure in sight. */
+  pose;
+  /** @type {Animation | null} */
+  gliding = null;
 
   /**
    * @param {HTMLElement} parent
@@ -60,7 +73,16 @@ export class Chart {
     this.host = host;
     this.banner = new Banner(channel);
     const scroller = element("div", { className: "ol-scroller" }, this.stage);
-    this.root = element("div", { className: "ol-chart", hidden: true }, this.banner.node, this.toolbar.node, scroller);
+    this.tools = new ControlRow(channel, "ol-own-tools");
+    const bar = element("div", { className: "ol-bar" }, this.tools.node, this.toolbar.node);
+    this.root = element(
+      "div",
+      { className: "ol-chart", hidden: true },
+      this.banner.node,
+      bar,
+      scroller,
+      this.download.node,
+    );
     parent.append(this.root);
     this.pointer = new Pointer(this, signal);
     this.pinch = new Pinch(this, signal);
@@ -69,6 +91,7 @@ export class Chart {
     channel.addEventListener("preview", (event) => this.drawPreview(/** @type {CustomEvent} */ (event).detail), {
       signal,
     });
+    channel.addEventListener("point", (event) => this.light(/** @type {CustomEvent} */ (event).detail), { signal });
     host.onThemeChange(() => this.refresh(), signal);
     this.resizer = new ResizeObserver(() => this.refresh());
     this.resizer.observe(this.stage);
@@ -80,6 +103,14 @@ export class Chart {
 
   get pick() {
     return this.figure.layout.meta?.pick;
+  }
+
+  get isCompact() {
+    return Boolean(this.options.isCompact) && matchMedia("(max-width: 640px)").matches;
+  }
+
+  get isOnLine() {
+    return this.figure.layout.yaxis?.visible === false;
   }
 
   get canEdit() {
@@ -127,6 +158,7 @@ export class Chart {
     });
     root.hidden = false;
     stage.style.minWidth = `${options.leastWidth ?? 0}px`;
+    /** @type {HTMLElement} */ (stage.parentElement).tabIndex = options.leastWidth ? 0 : -1;
     stage.classList.toggle("ol-editable", this.canEdit);
     root.classList.toggle("ol-large", Boolean(view.large));
     this.draw();
@@ -140,6 +172,18 @@ export class Chart {
     if (this.shown && this.surroundings() !== this.drawnFor) this.draw();
   }
 
+  /**
+   * @param {Figure | undefined} source
+   * @param {Float64Array | undefined} numbers
+   */
+  arranged(source, numbers) {
+    const { data } = this;
+    /** @type {Figure} */
+    const figure = prepare(source, this.colours, numbers);
+    const scale = data.large ? LARGE_SCALE : 1;
+    return { figure, height: arrange(figure, { ...this.size, scale, isCompact: this.isCompact }) };
+  }
+
   async draw() {
     const { data, plot, stage, channel } = this;
     // The view from before a drop would make the point, or the lines, jump back for a moment.
@@ -147,14 +191,25 @@ export class Chart {
     this.isBehind = Boolean(data.route) && (channel.isPreviewing || (isAhead && channel.waiting.length > 0));
     if (this.isBehind || !stage.clientWidth) return;
     clearTimeout(this.pause);
-    this.banner.update(data.verdict, data.offer);
-    this.toolbar.update(data.editor, stage.clientWidth);
-    const figure = prepare(data.figure, this.colours, data.numbers);
+    this.banner.offer(data.offers ?? []);
+    this.tools.show(data.tools ?? []);
+    this.toolbar.update(data.editor, this.toolbar.node.clientWidth);
+    this.root.classList.toggle("ol-compact", this.isCompact);
+    if (!stage.style.height) stage.style.height = data.height;
+    this.size = { width: stage.clientWidth, height: stage.clientHeight };
+    const { figure, height } = this.arranged(data.figure, data.numbers);
+    stage.style.height = height ? `${height}px` : data.height;
+    const isSameFrame = this.view.name === (data.framing ?? "") && this.hasAxesOf(figure);
+    this.view.applyTo(figure.layout, data.framing ?? "");
+    if (isSameFrame && this.pose !== data.pose && !prefersStill()) return this.glideTo(figure);
+    if (this.gliding && isSameFrame) return; // its end draws whatever is then the latest
+    this.stopGliding();
+    this.light([]);
+    this.pose = data.pose;
+    this.banner.say(data.verdict);
     this.figure = figure;
-    stage.style.height = arrange(figure, stage.clientWidth, data.large) ?? data.height;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
-    this.view.applyTo(figure.layout, data.framing ?? "");
     const isFirst = !plot._fullLayout;
     const size = { width: stage.clientWidth, height: stage.clientHeight };
     await Plotly.react(plot, figure.data, { ...figure.layout, ...size }, CONFIG);
@@ -164,15 +219,53 @@ export class Chart {
     this.announce(figure, false);
   }
 
-  /** @param {View} view */
-  drawPreview({ figure: source, verdict, numbers }) {
-    if (this.options.route !== this.channel.route || !this.plot._fullLayout) return;
-    // The object can be grabbed again where it was dropped, even before the drop is answered.
-    const figure = prepare(source, this.colours, numbers);
+  /**
+   * The painter can draw only on the axes that Plotly has.
+   * @param {Figure} figure
+   */
+  hasAxesOf({ layout }) {
+    const namesOf = (/** @type {object} */ each) =>
+      Object.keys(each)
+        .filter((name) => /^xaxis/.test(name))
+        .sort()
+        .join();
+    return Boolean(this.plot._fullLayout) && namesOf(layout) === namesOf(this.figure.layout);
+  }
+
+  /** @param {Figure} figure */
+  glideTo(figure) {
+    const { plot, stage, root, overlay } = this;
+    keepInView(plot, figure);
+    const frameAt = between(this.figure, figure);
+    this.stopGliding();
     this.figure = figure;
+    this.pose = this.data.pose;
+    this.gliding = glide(stage, GLIDE_MS, (share) => paint(overlay, plot, frameAt(share)));
+    this.gliding.onfinish = () => {
+      this.stopGliding();
+      this.draw();
+    };
+    stage.classList.add("ol-live");
+    root.classList.add("ol-gliding");
+  }
+
+  stopGliding() {
+    this.gliding?.cancel();
+    this.gliding = null;
+    this.root.classList.remove("ol-gliding");
+  }
+
+  /** @param {View} view */
+  drawPreview({ figure: source, verdict, numbers, pose }) {
+    if (this.options.route !== this.channel.route || !this.plot._fullLayout) return;
+    const { figure } = this.arranged(source, numbers);
     this.isBehind = true;
-    arrange(figure, this.plot._fullLayout.width, this.data.large);
-    this.banner.update(verdict, this.data.offer);
+    this.stopGliding();
+    this.banner.say(verdict);
+    if (!this.hasAxesOf(figure)) return;
+    // The object can be grabbed again where it was dropped, even before the drop is answered.
+    this.figure = figure;
+    this.pose = pose;
     keepInView(this.plot, figure);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");
@@ -200,9 +293,28 @@ export class Chart {
     this.stage.dispatchEvent(new CustomEvent("ordinal-lab-drawn", { bubbles: true, detail: { figure, preview } }));
   }
 
+  /** @param {number[]} objects */
+  light(objects) {
+    const shown = this.plot._fullLayout && this.options.route ? this.figure.data : [];
+    const rings = shown
+      .filter(({ meta }) => meta.role === "objects")
+      .flatMap((trace) => {
+        const [x, y] = axesOf(this.plot, trace);
+        const own = objects.map((index) => Array.from(trace.customdata ?? []).indexOf(index)).filter((at) => at >= 0);
+        return own.map((at) =>
+          element("div", {
+            className: "ol-handle ol-light",
+            style: `translate: ${x.pixel(trace.x[at])}px ${y.pixel(trace.y[at])}px`,
+          }),
+        );
+      });
+    this.lights.replaceChildren(...rings);
+  }
+
   panned() {
     if (!this.planes.length) return;
     this.view.keep(this.view.shown);
+    this.light([]);
     this.placeLabels();
   }
 
@@ -225,6 +337,7 @@ export class Chart {
     this.listeners.abort();
     this.resizer.disconnect();
     clearTimeout(this.pause);
+    this.stopGliding();
     if (this.pointer.isDragging) this.channel.endPreview();
     Plotly.purge(this.plot);
   }

@@ -23,7 +23,7 @@ export function keyEvent(chart, { key, shiftKey, ctrlKey, metaKey, altKey, targe
     chart.view.include(places.get(next));
     return { type: "select", index: next };
   }
-  if (!ARROWS[key] || !chart.canEdit || !places.has(index)) return null;
+  if (!ARROWS[key] || !chart.canEdit || !places.has(index) || (chart.isOnLine && ARROWS[key][1])) return null;
   const from = pending.findLast((event) => event.type === "move" && event.index === index) ?? places.get(index);
   const length = shiftKey ? LONG_STEP_PIXELS : STEP_PIXELS;
   const [x, y] = axesOf(chart.plot, {}).map((axis, i) => {

@@ -1,86 +1,240 @@
-// Fits a picture to the screen: the server's layout is for a laptop, and knows nothing of the width it gets.
+// Fits a picture to a size: the server's layout is for a laptop, and knows nothing of the room that it gets.
+import { columnsFor, shortened, widthOf, wrapped } from "./names.js";
 
 const NARROW_PIXELS = 620;
 const WIDE_PIXELS = 1150;
-const MOST_ENTRIES = 15;
-const SYMBOL_PIXELS = 46;
-const ROW_PIXELS = 20;
-const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+// The legend has room for this many, so that the axes stay put as entries come and go.
+const RESERVED_ENTRIES = Array(11).fill("crossed thresholds");
+const MOST_RANK_ROWS = 3;
 
-// Changes the figure, and returns the height that it needs, if it has one of its own.
-export function arrange({ data, layout }, width, large) {
+/** @typedef {{width: number, height: number, scale?: number, isFixed?: boolean, isCompact?: boolean}} Room */
+/** @typedef {[number, number]} Span */
+
+/**
+ * Changes the figure. Its type grows by the `scale`. Unless the room `isFixed`, a narrow picture chooses its own height.
+ * @param {Figure} figure
+ * @param {Room} room
+ * @returns {number | null} the height that it chose
+ */
+export function arrange(figure, { width, height, scale = 1, isFixed = false, isCompact = false }) {
+  const { layout } = figure;
+  const isNarrow = width < NARROW_PIXELS;
+  if (scale !== 1 && (isFixed || !isNarrow)) enlarge(figure, scale);
   if (!layout.meta?.planes) return null;
-  const stacked = width < NARROW_PIXELS && layout.xaxis2;
-  if (large && width > NARROW_PIXELS) enlarge(data, layout);
-  if (stacked) stack(layout);
-  else if (large && width >= WIDE_PIXELS) legendBeside(layout);
-  else legendBelow(layout, width);
-  shortenNames(data, layout, width, stacked);
-  return stacked ? "840px" : null;
+  if (isNarrow) layout.margin.l = 50;
+  legendOfRanks(
+    figure,
+    width - layout.margin.r - (isNarrow && layout.yaxis2?.ticktext ? 0.24 * width : layout.margin.l),
+  );
+  if (scale > 1 && width >= WIDE_PIXELS && !isFixed) legendBeside(layout);
+  else legendBelow(figure, width, !isFixed && !isNarrow);
+  const panels = panelsOf(layout);
+  const chosen = isCompact ? squeeze(figure) : isNarrow ? stack(layout, panels, width, isFixed ? height : null) : null;
+  const inner = (chosen ?? height) - layout.margin.t - layout.margin.b;
+  for (const panel of panels) place(layout, panel, null, extent(layout, panel), inner);
+  nameRows(layout, width, inner);
+  return chosen;
 }
 
-function enlarge(data, { font, margin, legend2, xaxis2 }) {
-  for (const trace of data) {
-    if (trace.line) trace.line.width *= 1.3;
-    if (typeof trace.marker?.size === "number") trace.marker.size *= 1.3;
+/**
+ * Leaves only that panel, from 1, in all the room.
+ * @param {Figure} figure
+ * @param {number} panel
+ */
+export function isolate(figure, panel) {
+  const { layout } = figure;
+  const other = 3 - panel;
+  const isOwn = (/** @type {string} */ axis) => ![other, other + 2].includes(Number(/\d/.exec(axis)?.[0] ?? 1));
+  figure.data = figure.data.filter(({ xaxis = "x" }) => isOwn(xaxis));
+  layout.annotations = layout.annotations?.filter(({ xref = "x" }) => isOwn(xref));
+  const listed = new Set();
+  for (const trace of figure.data) {
+    const entry = `${trace.legend} ${trace.name}`;
+    trace.showlegend = Boolean(trace.name) && !listed.has(entry);
+    listed.add(entry);
   }
-  font.size *= 1.3;
-  legend2.maxheight *= 1.3;
-  for (const side of ["l", "t", "b"]) margin[side] *= 1.22;
-  if (xaxis2?.fixedrange) xaxis2.domain[0] += 0.02; // for the larger names of the rows
+  for (const letter of "xy") {
+    const [own, gone] = [axisOf(layout, letter, panel), axisOf(layout, letter, other)];
+    if (own.matches)
+      Object.assign(own, gone, { anchor: own.anchor, matches: undefined }, gone.scaleanchor && { scaleanchor: "x2" });
+    for (const number of [other, other + 2]) delete layout[`${letter}axis${number === 1 ? "" : number}`];
+  }
+  place(layout, panel, [0, 1], [0, 1], 400);
 }
 
-// A projector has width to spare, and no height.
-function legendBeside({ margin, legend }) {
-  Object.assign(margin, { r: 205, b: 56 });
-  Object.assign(legend, { orientation: "v", x: 1.005, xref: "paper", y: 1, yref: "paper", yanchor: "top", maxheight: 1 });
-  legend.font.size *= 1.2;
+/**
+ * @param {Layout} layout
+ * @param {string} letter
+ * @param {number} number
+ * @returns {Axis}
+ */
+const axisOf = (layout, letter, number) => layout[`${letter}axis${number === 1 ? "" : number}`];
+
+/** @param {Layout} layout */
+const panelsOf = (layout) => [1, 2].filter((panel) => axisOf(layout, "x", panel));
+
+/**
+ * From the bottom of a panel to the top of its strip.
+ * @param {Layout} layout
+ * @param {number} panel
+ * @returns {Span}
+ */
+function extent(layout, panel) {
+  const [bottom, top] = axisOf(layout, "y", panel).domain ?? [0, 1];
+  return [bottom, axisOf(layout, "y", panel + 2)?.domain?.[1] ?? top];
 }
 
-// Room for the most entries there can be, so that the axes stay put as entries come and go.
-function legendBelow({ margin, legend }, width) {
-  const rows = Math.ceil(MOST_ENTRIES / Math.max(1, Math.floor(width / (legend.entrywidth + SYMBOL_PIXELS))));
-  const more = Math.max(0, rows - 3) * ROW_PIXELS;
-  legend.maxheight += more + 8 * Boolean(more);
-  margin.b += more + ROW_PIXELS * Boolean(more);
-}
+/** @param {Layout} layout */
+const stripPixels = ({ font }) => 4.9 * font.size;
 
-// On a phone the second panel goes under the first.
-function stack(layout) {
-  Object.assign(layout.xaxis, { domain: [0, 1] });
-  Object.assign(layout.xaxis2, { domain: [0, 1] });
-  Object.assign(layout.yaxis, { domain: [0.57, 1] });
-  Object.assign(layout.yaxis2, { domain: [0, 0.42], showticklabels: true });
-  Object.assign(layout.margin, { l: 66, b: 170, t: 96 });
-  layout.legend.maxheight = 120;
-  layout.legend2.maxheight = 76;
-  for (const note of layout.annotations.filter(({ xref }) => xref === "paper")) {
-    const y = note.x > 0.5 && note.x < 1 ? 0.42 * note.y : 0.57 + 0.43 * note.y;
-    Object.assign(note, { y, x: 0.5, xanchor: "center" });
+/**
+ * @param {Layout} layout
+ * @param {number} panel
+ * @param {Span | null} across
+ * @param {Span} up
+ * @param {number} inner the pixels between the margins
+ */
+function place(layout, panel, across, [bottom, top], inner) {
+  const strip = axisOf(layout, "y", panel + 2);
+  const border = strip ? Math.max((bottom + top) / 2, top - stripPixels(layout) / inner) : top;
+  axisOf(layout, "y", panel).domain = [bottom, border];
+  if (strip) strip.domain = [border, top];
+  for (const axis of [axisOf(layout, "x", panel), axisOf(layout, "x", panel + 2)]) {
+    if (axis && across) axis.domain = [...across];
   }
 }
 
-// The ranks' names get one row above the plane, and the gap beside the score axis.
-function shortenNames(data, layout, width, stacked) {
-  const { font, margin, legend2, xaxis, xaxis2, yaxis2 } = layout;
-  ruler.font = `${font.size}px ${font.family}`;
-  const inner = width - margin.l - margin.r;
-  const ranks = data.filter((trace) => trace.legend === "legend2" && trace.showlegend);
-  const room = stacked ? 2 * inner : inner - measured(legend2.title.text) - 20;
-  const names = fitted(ranks.map(({ name }) => name), (widths) => widths.reduce((sum, each) => sum + each + SYMBOL_PIXELS, 0) <= room);
-  ranks.forEach((trace, i) => (trace.name = names[i]));
-  if (!yaxis2?.ticktext) return;
-  const gap = stacked ? margin.l : inner * (xaxis2.domain[0] - xaxis.domain[1]);
-  yaxis2.ticktext = fitted(yaxis2.ticktext, (widths) => Math.max(...widths) <= gap - 2);
+/**
+ * Without the legend of marks and the axes' names, the panels stay side by side in a third of a phone's screen.
+ * @param {Figure} figure
+ */
+function squeeze({ data, layout }) {
+  for (const trace of data) trace.showlegend &&= trace.legend === "legend2";
+  for (const name in layout) if (/^[xy]axis/.test(name)) layout[name].title = undefined;
+  Object.assign(layout.margin, { l: 28, b: 24 });
+  return Math.round(layout.margin.t + (layout.yaxis?.visible === false && !layout.xaxis2 ? 110 : 0.29 * innerHeight));
 }
 
-// Names are escaped for Plotly, so an entity is one letter.
-const lettersOf = (name) => name.match(/&#?\w+;|[^]/gu) ?? [];
-const measured = (name) => ruler.measureText(name.replace(/&#?\w+;/g, "n")).width;
+/**
+ * One panel under the other. A score axis with a strip comes first, since it is the subject then.
+ * @param {Layout} layout
+ * @param {number[]} panels
+ * @param {number} width
+ * @param {number | null} height
+ */
+function stack(layout, panels, width, height) {
+  const { margin, font, annotations = [] } = layout;
+  const gap = font.size * (annotations.some(({ name }) => name === "heading") ? 5 : 3.8);
+  const order = layout.xaxis4 && !layout.xaxis3 ? panels.toReversed() : panels;
+  const wanted = order.map((panel) => {
+    const { visible, ticktext } = axisOf(layout, "y", panel);
+    const own = visible === false ? 80 : ticktext ? Math.min(420, 70 + 42 * ticktext.length) : 0.76 * width;
+    return own + (axisOf(layout, "y", panel + 2) ? stripPixels(layout) : 0);
+  });
+  const inner = wanted.reduce((sum, each) => sum + each) + gap * (order.length - 1);
+  let top = inner;
+  order.forEach((panel, i) => {
+    place(layout, panel, [0, 1], [Math.max(0, top - wanted[i]) / inner, top / inner], inner);
+    axisOf(layout, "y", panel).showticklabels = true;
+    top -= wanted[i] + gap;
+  });
+  return height ?? Math.round(inner + margin.t + margin.b);
+}
 
-function fitted(names, fits) {
-  for (let most = Math.max(0, ...names.map((name) => lettersOf(name).length)); ; most--) {
-    const cut = names.map((name) => (lettersOf(name).length > most ? `${lettersOf(name).slice(0, most - 1).join("")}…` : name));
-    if (most <= 4 || fits(cut.map(measured))) return cut;
+/**
+ * @param {Figure} figure
+ * @param {number} scale
+ */
+function enlarge({ data, layout }, scale) {
+  for (const { line, marker, textfont } of data) {
+    if (line?.width) line.width *= scale;
+    if (textfont?.size) textfont.size *= scale;
+    if (Array.isArray(marker?.size)) marker.size = marker.size.map((size) => size * scale);
+    else if (marker?.size) marker.size *= scale;
   }
+  for (const font of [layout.font, layout.legend?.font, layout.legend2?.title?.font]) if (font) font.size *= scale;
+  for (const side of /** @type {const} */ (["l", "t", "b"])) layout.margin[side] *= scale;
+}
+
+/**
+ * A projector has width to spare, and no height.
+ * @param {Layout} layout
+ */
+function legendBeside({ margin, legend, font }) {
+  Object.assign(margin, { r: 13.5 * legend.font.size, b: 3.2 * font.size });
+  const corner = { x: 1.005, xref: "paper", y: 1, yref: "paper", yanchor: "top" };
+  Object.assign(legend, { orientation: "v", maxheight: 1, ...corner });
+}
+
+/**
+ * @param {Figure} figure
+ * @param {boolean} isRank
+ */
+const entries = ({ data }, isRank) => data.filter((each) => each.showlegend && (each.legend === "legend2") === isRank);
+
+/** @param {Font} font */
+const rowPixels = ({ size }) => Math.max(16, 1.3 * size) + 3;
+
+/**
+ * @param {Figure} figure
+ * @param {number} width
+ * @param {boolean} hasReserve
+ */
+function legendBelow(figure, width, hasReserve) {
+  const { margin, legend, font } = figure.layout;
+  const own = { ...font, ...legend.font };
+  const rowsOf = (/** @type {string[]} */ names) => Math.ceil(names.length / columnsFor(names, own, width));
+  const rows = Math.max(
+    rowsOf(entries(figure, false).map(({ name }) => name)),
+    hasReserve ? rowsOf(RESERVED_ENTRIES) : 0,
+  );
+  legend.maxheight = rows * rowPixels(own) + 24;
+  margin.b = rows * rowPixels(own) + 3.9 * font.size;
+}
+
+/**
+ * The names are shortened only if they would take more than a few rows.
+ * @param {Figure} figure
+ * @param {number} width
+ */
+function legendOfRanks(figure, width) {
+  const { margin, legend2, font } = figure.layout;
+  const ranks = entries(figure, true);
+  const rowsOf = (/** @type {string[]} */ names) =>
+    Math.ceil(names.length / columnsFor(names, font, width - widthOf(legend2.title.text, font) - 16));
+  const whole = ranks.map(({ name }) => name);
+  if (rowsOf(whole) > 1 && width < NARROW_PIXELS) legend2.title.text = "";
+  let names = whole;
+  for (let most = 40; most >= 4 && rowsOf(names) > MOST_RANK_ROWS; most--) {
+    names = whole.map((name) => shortened(name, most));
+  }
+  ranks.forEach((trace, i) => {
+    trace.name = names[i];
+  });
+  const rows = Math.min(MOST_RANK_ROWS, Math.max(1, rowsOf(names)));
+  Object.assign(legend2, { maxheight: rows * rowPixels(font) + 16, itemwidth: 30 });
+  margin.t += (rows - 1) * rowPixels(font);
+}
+
+/**
+ * The names of the score axis's rows are wrapped, and get the room that they then need.
+ * @param {Layout} layout
+ * @param {number} width
+ * @param {number} inner
+ */
+function nameRows(layout, width, inner) {
+  const { font, margin, xaxis2, yaxis2 } = layout;
+  if (!yaxis2?.ticktext?.length || !xaxis2?.domain || !yaxis2.domain) return;
+  const rowHeight = (inner * (yaxis2.domain[1] - yaxis2.domain[0])) / yaxis2.ticktext.length;
+  const most = Math.min(3, Math.max(1, Math.floor(rowHeight / (1.25 * font.size))));
+  const room = Math.min(7.5 * font.size, 0.22 * width);
+  const lines = yaxis2.ticktext.map((name) => wrapped(name, font, room, most));
+  yaxis2.ticktext = lines.map((each) => each.join("<br>"));
+  const needed = Math.max(...lines.flat().map((line) => widthOf(line, font))) + 8;
+  if (xaxis2.domain[0] === 0) {
+    margin.l = Math.max(margin.l, needed);
+    return;
+  }
+  const start = (layout.xaxis?.domain?.[1] ?? 0) + (needed + 10) / (width - margin.l - margin.r);
+  for (const axis of [xaxis2, layout.xaxis4]) if (axis?.domain) axis.domain[0] = start;
 }

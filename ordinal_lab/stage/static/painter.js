@@ -29,13 +29,14 @@ function drawLines(pen, trace, x, y) {
   }
 }
 
-function drawArrowHead(pen, trace, x, y) {
-  const [left, tip] = trace.x.map(x.pixel);
-  const [from, to] = trace.y.map(y.pixel);
-  const angle = Math.atan2(to - from, tip - left);
+function drawArrowHeads(pen, trace, x, y) {
+  const size = trace.marker.size[1];
   pen.beginPath();
-  pen.moveTo(tip, to);
-  for (const side of [-0.4, 0.4]) pen.lineTo(tip - 13 * Math.cos(angle + side), to - 13 * Math.sin(angle + side));
+  for (const [[left, from], [tip, to]] of paths(trace, x, y)) {
+    const angle = Math.atan2(to - from, tip - left);
+    pen.moveTo(tip, to);
+    for (const side of [-0.32, 0.32]) pen.lineTo(tip - size * Math.cos(angle + side), to - size * Math.sin(angle + side));
+  }
   pen.fillStyle = trace.marker.color;
   pen.fill();
 }
@@ -50,7 +51,8 @@ function drawMarkers(pen, trace, x, y, ratio) {
   pen.scale(ratio, ratio);
 }
 
-function drawText(pen, trace, x, y, paper) {
+function drawText(pen, trace, x, y, { paper_bgcolor: paper, font }) {
+  pen.font = `${trace.textfont.size ?? font.size}px ${font.family}`;
   const [vertical, horizontal] = (trace.textposition ?? "middle center").split(" ");
   pen.textAlign = { left: "right", right: "left", center: "center" }[horizontal];
   pen.textBaseline = { top: "bottom", bottom: "top", middle: "middle" }[vertical];
@@ -75,13 +77,13 @@ function drawTicks(pen, plot, layout) {
   }
 }
 
-function drawTrace(pen, trace, x, y, ratio, paper) {
+function drawTrace(pen, trace, x, y, ratio, layout) {
   pen.globalAlpha = trace.opacity ?? 1;
   if (trace.fill) drawArea(pen, trace, x, y);
   if (trace.mode.includes("lines")) drawLines(pen, trace, x, y);
-  if (trace.marker?.symbol === "arrow") drawArrowHead(pen, trace, x, y);
+  if (trace.marker?.symbol === "arrow") drawArrowHeads(pen, trace, x, y);
   else if (trace.mode.includes("markers")) drawMarkers(pen, trace, x, y, ratio);
-  if (trace.mode.includes("text")) drawText(pen, trace, x, y, paper);
+  if (trace.mode.includes("text")) drawText(pen, trace, x, y, layout);
 }
 
 function cleared(canvas, plot, ratio) {
@@ -108,7 +110,7 @@ export function paint(canvas, plot, { data, layout }) {
     pen.beginPath();
     pen.rect(...[x.start, y.start, x.length, y.length].map((length) => Math.round(length * ratio) / ratio));
     pen.clip();
-    for (const trace of traces) if (!trace.meta.crowd) drawTrace(pen, trace, x, y, ratio, layout.paper_bgcolor);
+    for (const trace of traces) if (!trace.meta.crowd) drawTrace(pen, trace, x, y, ratio, layout);
     pen.restore();
   }
   const ownTicks = Boolean(layout.xaxis2?.fixedrange);

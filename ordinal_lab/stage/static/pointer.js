@@ -1,6 +1,7 @@
-// Mouse and touch on a chart: drag or select an object, add or erase one, or pick a value.
+// Mouse and touch on a chart: drag or select an object, add or erase one, choose or pull a threshold, or pick a value.
 import { axesOf, holds, planeAxes } from "./figure.js";
 import { distance } from "./lines.js";
+import { thresholdAt } from "./thresholds.js";
 
 const CLICK_PIXELS = 4;
 const DOUBLE_CLICK_MS = 400;
@@ -22,11 +23,11 @@ export class Pointer {
     chart.stage.addEventListener("pointerdown", (event) => this.down(event), capture);
     chart.stage.addEventListener("blur", () => chart.stage.classList.remove("ol-pointed"), { signal });
     // Plotly must not start a pan of its own under a grabbed object.
-    chart.stage.addEventListener("mousedown", (event) => this.press?.hit && event.stopPropagation(), capture);
-    // One finger scrolls the page, unless it starts on an object that it can drag.
+    chart.stage.addEventListener("mousedown", (event) => (this.press?.hit || this.press?.line) && event.stopPropagation(), capture);
+    // One finger scrolls the page, unless it starts on something that it can drag.
     chart.stage.addEventListener("touchstart", (event) => {
       event.stopPropagation();
-      if (this.press?.hit?.movable && chart.canEdit) event.preventDefault();
+      if ((this.press?.hit?.movable && chart.canEdit) || this.press?.line?.isPulled) event.preventDefault();
     }, capture);
     // A plain wheel scrolls the page; with Ctrl, as in a pinch on a trackpad, it zooms.
     chart.stage.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), capture);
@@ -35,7 +36,7 @@ export class Pointer {
   }
 
   get isDragging() {
-    return Boolean(this.press?.dragging);
+    return Boolean(this.press?.dragging || this.press?.isPulling);
   }
 
   place(event) {
@@ -59,12 +60,20 @@ export class Pointer {
     return hit;
   }
 
+  // A threshold's name lies above the objects, and its line beneath them. An object that cannot move gives way to the line.
+  target(place, reach) {
+    const name = thresholdAt(this.chart, place, 0);
+    const hit = name ? null : this.nearest(place, reach);
+    const line = name ?? (hit?.movable && hit.gap < reach / 2 ? null : thresholdAt(this.chart, place, 0.8 * reach));
+    return { hit: line ? null : hit, line };
+  }
+
   down(event) {
     if (event.button !== 0 || !event.isPrimary || !this.chart.plot._fullLayout || !this.chart.data.listening) return;
     const start = this.place(event);
-    const hit = this.nearest(start, event.pointerType === "touch" ? 22 : 11);
-    this.press = { id: event.pointerId, start, hit };
-    if (hit) this.chart.stage.setPointerCapture(event.pointerId);
+    const { hit, line } = this.target(start, event.pointerType === "touch" ? 22 : 11);
+    this.press = { id: event.pointerId, start, hit, line };
+    if (hit || line) this.chart.stage.setPointerCapture(event.pointerId);
     this.chart.stage.classList.add("ol-pointed"); // the keyboard's focus ring is not for the mouse
     this.chart.stage.focus({ preventScroll: true });
   }
@@ -75,16 +84,20 @@ export class Pointer {
     const [left, top] = this.place(event);
     if (!press) {
       if (!chart.data.listening || !chart.stage.contains(event.target)) return;
-      const hit = this.nearest([left, top], 11);
-      const grabs = hit?.movable && chart.canEdit && chart.toolbar.tool !== "erase";
-      chart.stage.dataset.cursor = hit ? (grabs ? "grab" : "pointer") : chart.canEdit ? "add" : chart.pick ? "pointer" : "";
+      const { hit, line } = this.target([left, top], 11);
+      const grabs = line?.isPulled || (hit?.movable && chart.canEdit && chart.toolbar.tool !== "erase");
+      chart.stage.dataset.cursor = hit || line ? (grabs ? "grab" : "pointer") : chart.canEdit && !chart.data.editor.moveOnly ? "add" : chart.pick ? "pointer" : "";
       return;
     }
     if (event.pointerId !== press.id) return;
     press.moved ||= distance([left, top], press.start) > CLICK_PIXELS;
+    if (press.moved && press.line?.isPulled) {
+      press.isPulling = true;
+      return chart.channel.preview({ type: "pull", panel: press.line.panel, x: press.line.x.value(left), y: press.line.y.value(top) });
+    }
     if (!press.moved || !press.hit?.movable || !chart.canEdit) return;
     const { index, offset, x, y } = press.hit;
-    press.dragging = { index, x: valueAt(x, left + offset[0]), y: valueAt(y, top + offset[1]) };
+    press.dragging = { index, x: valueAt(x, left + offset[0]), y: chart.isOnLine ? 0 : valueAt(y, top + offset[1]) };
     chart.follow(x.pixel(press.dragging.x), y.pixel(press.dragging.y));
     chart.channel.preview({ type: "move", ...press.dragging });
   }
@@ -95,6 +108,10 @@ export class Pointer {
     this.release();
     if (press.dragging) {
       chart.channel.send({ type: "move", ...press.dragging });
+    } else if (press.isPulling) {
+      chart.channel.endPreview();
+    } else if (press.line) {
+      if (!press.line.isPulled && event.type === "pointerup") chart.channel.send({ type: "threshold", value: press.line.threshold + 1 });
     } else if (!press.moved && event.type === "pointerup") {
       const clicked = this.click(press);
       // The second half of a double click would hide a twin beneath the new object.
@@ -126,8 +143,9 @@ export class Pointer {
       const [x, y] = planeAxes(chart.plot, xaxis);
       if (!holds([x, y], left, top)) continue;
       if (chart.pick) return this.picked(x.value(left), y.value(top));
-      if (tool === "probe") return { type: "probe", x: valueAt(x, left), y: valueAt(y, top) };
-      if (typeof tool === "number") return { type: "add", rank: tool, x: valueAt(x, left), y: valueAt(y, top) };
+      const place = { x: valueAt(x, left), y: chart.isOnLine ? 0 : valueAt(y, top) };
+      if (tool === "probe") return { type: "probe", ...place };
+      if (typeof tool === "number") return { type: "add", rank: tool, ...place };
     }
     return chart.data.editor?.selected ? { type: "select", index: null } : null;
   }

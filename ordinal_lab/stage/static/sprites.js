@@ -50,10 +50,10 @@ export function colourBits(color) {
   return pixels[(side * side + side) / 2];
 }
 
-export function hatching(pen, { fgcolor, size }) {
+export function hatching(pen, { fgcolor, size, fgopacity }) {
   const side = Math.round(size * Math.SQRT2);
   const tile = scratch(side);
-  Object.assign(tile, { strokeStyle: fgcolor, lineWidth: 1.4, globalAlpha: 0.7 });
+  Object.assign(tile, { strokeStyle: fgcolor, lineWidth: 1.4, globalAlpha: fgopacity });
   for (const shift of [0, side, 2 * side]) {
     tile.moveTo(shift + side, -side);
     tile.lineTo(shift - 2 * side, 2 * side);

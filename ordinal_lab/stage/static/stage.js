@@ -4,8 +4,10 @@ import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { Follower } from "./follower.js";
+import { Grid } from "./grid.js";
 import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
+import { Sheet } from "./sheet.js";
 import { Status } from "./status.js";
 
 /** The sentence about the scene, or about the selected object. */
@@ -15,7 +17,7 @@ class Hint extends Follower {
    * @param {Stage} stage
    */
   constructor(parent, { channel }) {
-    super(parent, channel, element("p", { className: "ol-hint" }));
+    super(parent, channel, element("p", { className: "ol-hint", tabIndex: 0 }));
   }
 
   /** @param {View | null} view */
@@ -26,7 +28,15 @@ class Hint extends Follower {
 }
 
 /** @type {Record<string, new (parent: HTMLElement, stage: Stage) => Piece>} */
-const PIECES = { chart: Chart, controls: Controls, hint: Hint, matrix: Matrix, share: ShareButtons };
+const PIECES = {
+  chart: Chart,
+  controls: Controls,
+  grid: Grid,
+  hint: Hint,
+  matrix: Matrix,
+  share: ShareButtons,
+  sheet: Sheet,
+};
 
 export class Stage {
   channel = new Channel();

@@ -24,8 +24,7 @@ export class Toolbar {
     const state = JSON.stringify([editor, this.tool, width]);
     if (state === this.state) return;
     Object.assign(this, { state, editor, width });
-    this.node.hidden = !editor;
-    if (!editor) return;
+    if (!editor) return this.node.replaceChildren(this.save());
     if (this.tool >= editor.ranks.length) this.tool = editor.ranks.length - 1;
     const focused = this.node.contains(document.activeElement) && document.activeElement.title;
     // The picture must not move, so the tools never wrap. They are squeezed until they fit.
@@ -46,7 +45,12 @@ export class Toolbar {
       ...(full && editor.selected ? [this.selection(editor.selected)] : []),
       ...(editor.history ? [this.history(editor.history)] : []),
       this.zoom(),
+      this.save(),
     );
+  }
+
+  save() {
+    return button("Save…", "Save this figure as PNG or SVG", () => this.chart.download.open());
   }
 
   choose(tool) {
@@ -88,6 +92,7 @@ export class Toolbar {
       { className: "ol-group ol-selection" },
       element("span", {}, `${name} is`),
       this.rankList(`Change its ${this.editor.noun}`, rank, (chosen) => this.chart.channel.send({ type: "rank", index, rank: chosen })),
+      this.editor.map === undefined ? "" : Object.assign(this.action("What if?", "Shade the plane by the verdict that TFM would get if it stood there", { type: "map", value: !this.editor.map }), { ariaPressed: String(this.editor.map) }),
       this.action("Remove", "Remove it (Delete)", { type: "remove", index }),
       this.action("✕", "Deselect (Esc)", { type: "select", index: null }),
     );
@@ -99,8 +104,8 @@ export class Toolbar {
       { className: "ol-group" },
       this.action("Undo", "Undo (Ctrl+Z)", { type: "undo" }, undo),
       this.action("Redo", "Redo (Ctrl+Shift+Z)", { type: "redo" }, redo),
-      this.action("Reset", "Put every point back as it was loaded", { type: "reset" }, reset),
-      this.editor.moveOnly ? "" : this.action("Blank", "Start from a blank canvas", { type: "clear" }, clear),
+      this.chart.data.tools?.length ? "" : this.action("Reset", "Put every point back as it was loaded", { type: "reset" }, reset),
+      this.editor.moveOnly ? "" : this.action("Blank", "Start a drawing of your own", { type: "clear" }, clear),
     );
   }
 

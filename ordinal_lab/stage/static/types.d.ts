@@ -11,24 +11,109 @@ interface Verdict {
   reason: string;
 }
 
+interface Font {
+  size: number;
+  family?: string;
+}
+
 interface Trace {
+  type: string;
   name: string;
+  mode: string;
+  meta: { role: string };
+  x: ArrayLike<number>;
+  y: ArrayLike<number>;
+  xaxis?: string;
+  legend?: string;
   showlegend?: boolean;
+  opacity?: number;
+  text?: string[];
+  customdata?: ArrayLike<number>;
+  textfont?: Partial<Font>;
+  line?: { width?: number };
+  marker?: { size?: number | number[] };
+}
+
+interface Axis {
+  domain?: number[];
+  range?: number[];
+  visible?: boolean;
+  showticklabels?: boolean;
+  ticktext?: string[];
+  anchor?: string;
+  matches?: string;
+  scaleanchor?: string;
+}
+
+interface Legend {
+  font: Font;
+  title: { text: string; font?: Font };
+  maxheight: number;
+  y: number;
+  yref?: string;
+}
+
+interface Layout {
+  // biome-ignore lint/suspicious/noExplicitAny: Plotly numbers its axes without end
+  [name: string]: any;
+  xaxis?: Axis;
+  yaxis?: Axis;
+  xaxis2?: Axis;
+  yaxis2?: Axis;
+  font: Font;
+  margin: { l: number; r: number; t: number; b: number };
+  legend: Legend;
+  legend2: Legend;
+  annotations?: { text: string; name?: string; xref?: string }[];
+  meta?: { planes?: string[]; panels?: string[]; pick?: object; thresholds?: { pulled: number | null } };
 }
 
 interface Figure {
   data: Trace[];
-  layout: { annotations?: { text: string }[]; meta?: { planes?: string[]; pick?: object } };
+  layout: Layout;
 }
 
+interface Option {
+  value: string | number;
+  label: string;
+  help?: string;
+  tone?: string;
+}
+
+/** A slider `isAwaited` while the tones of its options are on their way. */
 interface Control {
   name: string;
-  kind: "switch" | "slider" | "player";
+  kind: "switch" | "list" | "button" | "slider" | "spring" | "player";
   label: string;
   help?: string;
   value: string | number;
-  options?: { value: string | number; label: string; help?: string }[];
+  options?: Option[];
+  played?: number[];
+  isAwaited?: boolean;
   last?: number;
+}
+
+interface Offer {
+  label: string;
+  event: StageEvent;
+}
+
+interface RankGrid {
+  ranks: { name: string; colour: string; symbol: string }[];
+  names: string[];
+  chosen: number;
+  methods: { strategy: string; caption: string; isShown: boolean; pushes: number[][] }[];
+}
+
+interface SheetTerm {
+  math?: string;
+  text?: string;
+  objects?: number[];
+}
+
+interface SheetBlock {
+  kind: "text" | "short" | "long" | "table";
+  rows: SheetTerm[][];
 }
 
 /** The arrays of its figure are spans of `numbers`. */
@@ -36,12 +121,18 @@ interface View {
   figure: Figure;
   numbers?: Float64Array;
   verdict?: Verdict;
-  offer?: object;
+  offers?: Offer[];
   hint?: string;
   controls?: Control[];
-  editor?: { enabled: boolean };
+  editor?: { enabled: boolean; selected?: { index: number } };
+  sheet?: { title: string; blocks: SheetBlock[] }[];
+  tools?: Control[];
+  grid?: RankGrid;
   framing?: string;
+  pose?: string;
   large?: boolean;
+  name?: string;
+  caption?: string;
 }
 
 interface JobStatus {
@@ -49,6 +140,7 @@ interface JobStatus {
   text: string;
   share: number | null;
   isStopped: boolean;
+  isNeeded: boolean;
 }
 
 /** With a `route`, a piece shows that page's view. */
@@ -71,6 +163,7 @@ interface Host {
 
 declare const Plotly: {
   react(plot: HTMLElement, data: object[], layout: object, config: object): Promise<void>;
+  toImage(figure: object, options: object): Promise<string>;
   purge(plot: HTMLElement): void;
   Fx: { unhover(plot: HTMLElement): void };
 };

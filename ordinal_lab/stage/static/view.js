@@ -22,7 +22,7 @@ export class View {
     this.ranges ??= [layout.xaxis.range.slice(), layout.yaxis.range.slice()];
     for (const plane of layout.meta.planes) {
       layout[`xaxis${plane.slice(1)}`].range = this.ranges[0].slice();
-      layout[`yaxis${plane.slice(1)}`].range = this.ranges[1].slice();
+      if (!layout.yaxis.fixedrange) layout[`yaxis${plane.slice(1)}`].range = this.ranges[1].slice();
     }
   }
 

@@ -16,7 +16,7 @@ from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.hosts.streamlit.tables import data_table, figures, heading, object_columns, short_height, text_table
-from ordinal_lab.text import distinct, number, threshold_name
+from ordinal_lab.text import distinct, file_name, number, plotted, threshold_name
 
 SWEEP_HEIGHT = 380
 
@@ -105,21 +105,23 @@ def sweep_over_C(context: Context) -> None:
         "Click to set C.",
     )
     try:
-        found = swept(context)
+        found, full = swept(context), swept(context, "ffm")
     except InputError as error:
         messages.refusal(error)
         return
     except PendingError as pending:
         st.container(height=SWEEP_HEIGHT).caption("Stopped." if pending.is_stopped else "Training…")
         return
-    if found is None:
+    if found is None or full is None:
         st.button("Train both at every C, on all objects", on_click=sender("sweep", value=context.points.tag))
         return
     heading("", found.summary)
     chart(
-        sweep_figure(found, context.settings.C),
+        sweep_figure(found, full, context.settings.C),
         "sweep-chart",
         height=f"{SWEEP_HEIGHT}px",
         listening=context.settings.shows("C"),
         description="The hyperplanes of TFM and FFM against C, with Theorem 3's verdict shaded.",
+        name=file_name(context.points.title, "TFM and FFM at every C"),
+        caption=plotted(f"{context.points.title}: TFM and FFM at every C. {found.summary}", 400),
     )

@@ -95,7 +95,7 @@ def errors(analysis: Analysis, plan: Plan) -> None:
 def _projection(trained: Trained) -> tuple[Verdict, Figure]:
     flat = projected(trained)
     frame = Frame.around(flat.scaling, flat.data.features, free=True)
-    left_out = {"direction"} if trained.strategy == "tfm" else {"direction", "violators"}
+    left_out = set() if trained.strategy == "tfm" else {"violators"}
     return explain.verdict(flat), picture(flat.data, flat, frame, Look(Settings().layers - left_out))
 
 

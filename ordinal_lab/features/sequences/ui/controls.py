@@ -69,4 +69,4 @@ def sentence_box(context: Context) -> None:
 
 
 def share_menu(context: Context) -> None:
-    share.share_menu("An uploaded corpus stays out of the link." if context[Corpora].is_own else None, chart=LATTICE)
+    share.share_menu("An uploaded corpus stays out of the link." if context[Corpora].is_own else None)

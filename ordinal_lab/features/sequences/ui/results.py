@@ -63,7 +63,7 @@ def _sentence(reading: Reading, is_training: bool, cut: bool) -> None:
         listening=True,
         leastWidth=least_width(reading),
         verdict=Verdict("warning", "Still training", f"{shown.headline.lower()} so far.") if is_training else shown,
-        offer=None if reading.asked is None else {"label": "Back to the closest rival", "event": {"type": "node"}},
+        offers=[] if reading.asked is None else [{"label": "Back to the closest rival", "event": {"type": "node"}}],
     )
 
 

@@ -1,4 +1,4 @@
-"""Train both strategies over the whole range of C."""
+"""One strategy over the whole range of C, and where TFM's verdict turns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -9,31 +9,34 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_lab.engine.methods import train_strategy
-from ordinal_lab.engine.tasks import Report, unreported
+from ordinal_lab.engine.methods import fit_cost, model_settings, train_strategy
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import Report, Task, unreported
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.state.scene import Settings
 
 Judged = tuple[float, str]
 NEAR = 1.002
+SWEPT_UNASKED = {"linear": 5_000, "kernel": 300}
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """For each C: TFM's verdict, and each strategy's hyperplanes as distances from the data's centre along a.
+    """`paths` are the hyperplanes at each of `C_STEPS`, as distances from the data's centre along a.
 
-    `changes` holds each C at which the verdict turns, with the verdict above it.
+    For TFM, `bands` holds each C from which a verdict holds, with that verdict.
     """
 
-    values: Floats
-    verdicts: list[str]
-    paths: dict[str, Floats]
-    changes: list[tuple[float, str]]
+    paths: Floats
+    bands: list[Judged]
+
+    def verdict_at(self, C: float) -> str:
+        return next((verdict for start, verdict in reversed(self.bands) if start <= C), self.bands[0][1])
 
     def value_near(self, C: float) -> float:
         """The slider's nearest step that has the verdict of `C`; where there is none, the roundest number that has."""
-        C, turns = min(max(C, C_STEPS[0]), C_STEPS[-1]), [turn for turn, _ in self.changes]
+        C, turns = min(max(C, C_STEPS[0]), C_STEPS[-1]), [turn for turn, _ in self.bands[1:]]
         low = max((turn * NEAR for turn in turns if turn <= C), default=C_STEPS[0])
         high = min((turn / NEAR for turn in turns if turn > C), default=C_STEPS[-1])
         if steps := [step for step in C_STEPS if low <= step <= high]:
@@ -44,23 +47,36 @@ class Sweep:
     @property
     def summary(self) -> str:
         """TFM's verdict from the smallest C to the largest."""
-        turns = [f", {verdict} from C = {float(f'{C:.3g}'):,.10g}" for C, verdict in self.changes]
-        return f"TFM is {self.verdicts[0]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
+        turns = [f", {verdict} from C = {float(f'{C:.3g}'):,.10g}" for C, verdict in self.bands[1:]]
+        return f"TFM is {self.bands[0][1]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
+
+
+def is_swept_unasked(context: Context) -> bool:
+    return len(context.points.data) <= SWEPT_UNASKED["linear" if context.settings.kernel == "linear" else "kernel"]
+
+
+def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
+    """Without a `title` it is silent."""
+    points = context.points
+    model = replace(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
+    seconds, memory = fit_cost(points.data, model)
+    arguments = points.weighted, points.scaling, model
+    return Task(
+        sweep, arguments, title, 2 * len(C_STEPS) * seconds, memory, kept=8, reports=bool(title), is_silent=not title
+    )
 
 
 def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:
-    verdicts: list[str] = []
-    paths: dict[str, list[Floats]] = {"tfm": [], "ffm": []}
+    paths, verdicts = [], []
     for C in C_STEPS:
-        for strategy, path in paths.items():
-            trained = train_strategy(data, scaling, replace(settings, strategy=strategy, C=C, solver="auto"))
-            path.append(_positions(trained))
-            if trained.fit.diagnosis:
-                verdicts.append(trained.fit.diagnosis.verdict)
-        report(len(verdicts) / len(C_STEPS))
-    judge = partial(_verdict, data, scaling, replace(settings, strategy="tfm", solver="auto"))
-    changes = [turn for ends in pairwise(zip(C_STEPS, verdicts, strict=True)) for turn in _changes(judge, *ends)]
-    return Sweep(np.array(C_STEPS), verdicts, {strategy: np.array(path) for strategy, path in paths.items()}, changes)
+        trained = train_strategy(data, scaling, replace(settings, C=C))
+        paths.append(_positions(trained))
+        verdicts += [(C, trained.diagnosis.verdict)] if trained.diagnosis else []
+        report(len(paths) / len(C_STEPS))
+    judge = partial(_verdict, data, scaling, settings)
+    return Sweep(
+        np.array(paths), verdicts[:1] + [turn for ends in pairwise(verdicts) for turn in _changes(judge, *ends)]
+    )
 
 
 def _verdict(data: Dataset, scaling: Scaling, settings: Settings, C: float) -> str:
