@@ -9,5 +9,6 @@ from ordinal_lab.features.playground.page import PLAYGROUND
 from ordinal_lab.features.ranking.page import RANKING
 from ordinal_lab.features.sequences.page import SEQUENCES
 from ordinal_lab.features.stories.page import LESSONS
+from ordinal_lab.features.worked.page import WORKED
 
-SITE = Site(PLAYGROUND, COMPARE, DATA, LESSONS, EXPERIMENTS, MULTICLASS, SEQUENCES, RANKING)
+SITE = Site(PLAYGROUND, COMPARE, WORKED, DATA, LESSONS, EXPERIMENTS, MULTICLASS, SEQUENCES, RANKING)

@@ -1,0 +1,1 @@
+"""Work it out: the paper, step by step, with the numbers of a small scene."""

@@ -1,0 +1,91 @@
+"""What the engine needs to know of the worked solution."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ordinal_lab.engine import editing
+from ordinal_lab.engine.controls import live_C, switch
+from ordinal_lab.engine.explain import Verdict
+from ordinal_lab.engine.methods import frame_of, trained_of
+from ordinal_lab.engine.page import Context, Page, View, or_none
+from ordinal_lab.engine.sources import Sources
+from ordinal_lab.engine.tasks import Task
+from ordinal_lab.engine.trained import Trained
+from ordinal_lab.engine.views import described, look_of, staged, verdict_of
+from ordinal_lab.features.worked.formulas import Step
+from ordinal_lab.features.worked.sheet import sheet
+from ordinal_lab.features.worked.steps import can_be_worked, worked, written_objects
+from ordinal_lab.features.worked.theorem3 import theorem3
+from ordinal_lab.figures import traces
+from ordinal_lab.figures.objects import Objects
+from ordinal_lab.figures.picture import framed
+from ordinal_lab.figures.plane import plane
+from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
+from ordinal_lab.text import number
+
+SOURCES = Sources()
+SMALL_SCENE = "disorder"
+
+
+def strategy_of(context: Context) -> str:
+    """The paper has only these two. Auto returns FFM's rule, and explicit order starts from TFM's pairs."""
+    return "ffm" if context.settings.strategy in ("ffm", "auto") else "tfm"
+
+
+def model_of(context: Context) -> Trained:
+    return trained_of(context, strategy_of(context))
+
+
+def all_steps(trained: Trained, truncated: Trained) -> list[Step]:
+    return [*worked(trained), theorem3(truncated, is_aside=trained.strategy != "tfm")]
+
+
+def _sheet(trained: Trained, truncated: Trained) -> list[dict[str, Any]]:
+    return sheet(all_steps(trained, truncated))
+
+
+def _picture(context: Context) -> View:
+    """The plane alone, with the number of each object whose terms are written."""
+    trained, frame = model_of(context), frame_of(context.points)
+    objects, data = Objects(trained.data, trained, look_of(context)), trained.data
+    twins: dict[tuple[float, ...], list[str]] = {}
+    for j in written_objects(trained) if can_be_worked(trained) else []:
+        twins.setdefault(tuple(data.features[j].tolist()), []).append(str(j))
+    texts = ["\u00a0" * 5 + ", ".join(each) for each in twins.values()]
+    numbers = traces.labels("numbers", np.array(list(twins)).reshape(-1, 2), texts, position="middle right")
+    figure = framed(objects, [*plane(objects, frame), numbers], frame.axes(data, "", (0, 1)), [], ["x"])
+    verdict = verdict_of(trained)
+    if not trained.doubt:
+        values = ", ".join(number(h) for h in trained.thresholds[:6]) + ", …" * (len(trained.thresholds) > 6)
+        verdict = Verdict(
+            verdict.tone, verdict.headline, f"J = {number(trained.fit.objective)}, and the thresholds are {values}."
+        )
+    return View(verdict, figure, pose=trained.strategy, **described(context, [trained]))
+
+
+def _view(context: Context) -> View:
+    view = staged(context, _picture)
+    if context.is_trial:
+        return view
+    trained, truncated, steps = or_none(model_of, context), or_none(trained_of, context, "tfm"), None
+    if trained and truncated and can_be_worked(trained):
+        steps = context.result(Task(_sheet, (trained, truncated)))
+    strategies = switch("strategy", "Strategy", strategy_of(context), {"tfm": "TFM", "ffm": "FFM"}, STRATEGY_CAPTIONS)
+    hint = (
+        "The paper's steps, with this scene's numbers. Point at a term to find its object, or drag an object to change "
+        "them."
+    )
+    controls = [*[strategies] * context.settings.shows("strategy"), *live_C(context)]
+    return replace(view, hint=hint, controls=controls, sheet=steps or [])
+
+
+WORKED = Page(
+    "worked",
+    "Work it out",
+    (Plane, Focus, Settings),
+    view=_view,
+    events=editing.EVENTS | SOURCES.events,
+    needs=SOURCES.form,
+)
