@@ -1,9 +1,12 @@
 """Time from a pointer move to repainted hyperplanes, beside a component that only echoes the move.
 
+The same is timed for a move of the slider for C, beside the move of a point.
+
 python -m benchmarks.drag
 """
 
 import sys
+from itertools import cycle, islice
 from statistics import median
 
 from playwright.sync_api import Page
@@ -11,6 +14,7 @@ from playwright.sync_api import Page
 from benchmarks.harness import VIEWPORT, chromium, object_pixel, serving
 
 ECHO = (sys.executable, "-m", "streamlit", "run", "benchmarks/echo_app.py", "--server.headless=true", "--server.port")
+SLIDER_TARGET = 1.5
 TARGETS = {200: 1.5, 5000: 3}
 ROUNDS, MOVES, WARM_UP = 3, 40, 5
 
@@ -33,10 +37,14 @@ WATCH = """() => { window.seen = new Set(); addEventListener("ordinal-lab-drawn"
 
 
 def moves(page: Page, left: float, top: float) -> list[float]:
+    return timed(page, [(left + 8 + 2 * step, top + 8 + step % 7) for step in range(MOVES + WARM_UP)])
+
+
+def timed(page: Page, places: list[tuple[float, float]]) -> list[float]:
     times = []
-    for step in range(MOVES + WARM_UP):
+    for step, place in enumerate(places):
         page.evaluate(ARM)
-        page.mouse.move(left + 8 + 2 * step, top + 8 + step % 7)
+        page.mouse.move(*place)
         times.append(page.evaluate("window.latency"))
         page.wait_for_timeout(40 + step % 17)  # out of step with the frames
     return times[WARM_UP:]
@@ -64,20 +72,42 @@ def drag_times(page: Page, url: str) -> list[float]:
     return times
 
 
+def slider_times(page: Page) -> list[float]:
+    """To and fro between C = 0.01 and C = 100, a step at a time."""
+    page.wait_for_timeout(3000)
+    slider = page.get_by_role("slider")
+    box, last = slider.bounding_box(), int(slider.get_attribute("max") or 0)
+    assert box is not None
+    steps = islice(cycle([*range(17, 25), *range(23, 7, -1), *range(9, 17)]), MOVES + WARM_UP)
+    places = [(box["x"] + 8 + (box["width"] - 16) * step / last, box["y"] + box["height"] / 2) for step in (16, *steps)]
+    page.mouse.move(*places[0])
+    page.mouse.down()
+    times = timed(page, places[1:])
+    page.mouse.up()
+    return times
+
+
 def main() -> None:
     scenes = [(size, strategy) for size in TARGETS for strategy in ("tfm", "ffm")]
     echo: list[float] = []
     drags: dict[tuple[int, str], list[float]] = {scene: [] for scene in scenes}
+    slides: dict[tuple[int, str], list[float]] = {scene: [] for scene in scenes}
     with serving() as app, serving(ECHO) as peer, chromium() as browser:
         page = browser.new_page(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
         for _ in range(ROUNDS):
             echo += echo_times(page, peer.url)
             for size, strategy in scenes:
                 drags[size, strategy] += drag_times(page, f"{app.url}/?n={size}&ranks=5&strategy={strategy}")
+                slides[size, strategy] += slider_times(page)
     print("| points | strategy | median | echo | ratio | target |\n|---|---|---|---|---|---|")
     for (size, strategy), times in drags.items():
         ours, theirs = median(times), median(echo)
         timing = f"{ours:.0f} ms | {theirs:.0f} ms | {ours / theirs:.2f}× | {TARGETS[size]:g}×"
+        print(f"| {size:,} | {strategy.upper()} | {timing} |")
+    print("\n| points | strategy | a move of C | of a point | ratio | target |\n|---|---|---|---|---|---|")
+    for (size, strategy), times in slides.items():
+        ours, theirs = median(times), median(drags[size, strategy])
+        timing = f"{ours:.0f} ms | {theirs:.0f} ms | {ours / theirs:.2f}× | {SLIDER_TARGET:g}×"
         print(f"| {size:,} | {strategy.upper()} | {timing} |")
 
 

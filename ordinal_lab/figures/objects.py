@@ -85,9 +85,7 @@ class Objects:
         made, rank_of = self._glow(places), self.data.ranks
         has_support = "support" in self.look.layers
         violators, suffix = self._outlined_violators
-        is_outlined = is_shifted & has_support
-        is_outlined[violators] = False
-        shifted = self.lit[is_outlined[self.lit]]
+        shifted = self.lit[is_shifted[self.lit] & has_support]
         name = "violator" if self.trained and self.trained.strategy == "tfm" else "violator in TFM"
         marked, boldness = [], round(min(1.0, (FEW_MARKS / (len(shifted) + 1)) ** 0.5), 2)
         outline: dict[str, Any] = {

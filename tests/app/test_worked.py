@@ -88,7 +88,8 @@ def check_arithmetic(steps):
         sides, relations = sides_of(line)
         is_verdict = line[-1].words != ""
         names = [side in known or "mathrm" in side or (is_verdict and "_" in side) for side in sides]
-        values = [known.get(side) if name else value_of(side, known) for side, name in zip(sides, names, strict=True)]
+        values = [None if name else value_of(side, known) for side, name in zip(sides, names, strict=True)]
+        values[0] = known["W"] if sides[0] == "W" else values[0]
         # A line of plain numbers with no ≈ claims to be exact.
         is_plain = not is_verdict and r"\approx" not in relations and not any("_" in side for side in sides[1:])
         is_exact = not is_rounded or (is_plain and relations == ["="] * len(relations) and len(sides) > 2)

@@ -87,7 +87,7 @@ def test_layers_can_be_switched(new_tab):
     assert "of test points" in tab.page.evaluate(f"{PLOT}.layout.annotations[0].text")
 
 
-@pytest.mark.parametrize("route", ["compare", "data", "multiclass", "sequences", "ranking"])
+@pytest.mark.parametrize("route", ["compare", "worked", "data", "multiclass", "sequences", "ranking"])
 def test_a_deep_link_works_as_a_fresh_servers_first_request(new_tab, route):
     with harness.serving() as fresh:
         tab = new_tab(f"/{route}?preset=disorder", url=fresh.url)

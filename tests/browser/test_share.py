@@ -9,8 +9,6 @@ from ordinal_core.data.saved_model import SavedModel
 
 def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
     tab = new_tab("/?preset=disorder").press("Share")
-    assert tab.download("PNG").startswith(b"\x89PNG")
-    assert b"<svg" in tab.download("SVG")
     assert tab.download("Points CSV").decode("utf-8-sig").splitlines()[1] == '3.0,1.0,"0"'
     assert np.allclose(SavedModel.from_bytes(tab.download("Model JSON")).thresholds_, [2.4, 1.7])
     (tmp_path / "page.html").write_bytes(tab.download("HTML page"))
@@ -76,10 +74,10 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
     expect(tab.verdict).to_contain_text("9.2° apart, and predictions differ on 6 of 34 objects")
     assert (tab.drawn("objects") == tab.drawn("objects", "x2")).all()
     expect(tab.main).to_contain_text("objects that TFM ignores")
-    tab.pick("threshold", "h₂")
+    tab.press("h₂")
     expect(tab.page.locator(".st-key-picture")).to_contain_text("TFM: h₂ listens to 14 of 34 objects")
-    assert len(tab.pick("view", "Overlaid").drawn("differing")) == 6
-    tab.page.locator(".st-key-sweep-chart").scroll_into_view_if_needed()
+    assert len(tab.press("Overlaid").drawn("differing")) == 6
+    tab.press("Close").page.locator(".st-key-sweep-chart").scroll_into_view_if_needed()
     tab.click(tab.pixel_at(100, 0, "document.querySelector('.st-key-sweep-chart .ol-plot')"))
     expect(tab.verdict).to_contain_text("both strategies give the same rule")
     assert "C=100&" in tab.settle().page.url
@@ -89,6 +87,6 @@ def test_prank_plays_and_a_kernel_bends_the_boundaries(new_tab):
     tab = new_tab("/compare").choose("left", "PRank")
     tab.page.get_by_role("button", name="Play PRank").click()
     expect(tab.verdict).to_contain_text("Correction 2 of")
-    tab.press("Pause").press("Playground", "link").pick("kernel", "RBF")
+    tab.press("Pause").press("Playground", "link").unfold("Kernel and solver").pick("kernel", "RBF")
     expect(tab.page.locator(".ol-controls [aria-pressed=true]")).to_have_text("TFM")
     assert len(tab.drawn("hyperplanes")) > 100

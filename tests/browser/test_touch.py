@@ -61,7 +61,7 @@ def test_a_blank_canvas_says_what_to_add(new_tab):
     tab.page.mouse.dblclick(*tab.pixel_at(1, 1))
     expect(tab.verdict).to_contain_text("Add an object of another rank")
     assert count(tab.settle()) == 1
-    tab.press("excellent").click(tab.pixel_at(4, 3))
+    tab.press("high").click(tab.pixel_at(4, 3))
     expect(tab.verdict).to_contain_text("Equivalent")
     assert len(tab.drawn("hyperplanes")) == 2
 
@@ -135,7 +135,7 @@ def test_the_table_edits_points_from_the_keyboard(new_tab):
 def test_the_keyboard_selects_and_moves_an_object(new_tab, route):
     tab = new_tab(route)
     before, other = tab.pixel(1), tab.pixel(0)
-    tab.page.get_by_role("button", name="Fit all points").focus()
+    tab.page.get_by_role("button", name="Save…").focus()
     for key in ("Tab", "n", "n", "Shift+ArrowRight", "ArrowRight", "ArrowUp"):
         tab.page.keyboard.press(key)
     assert tab.settle().pixel(1) == pytest.approx((before[0] + 30, before[1] - 5), abs=2)
@@ -152,11 +152,11 @@ def test_the_picture_follows_C_while_the_slider_is_held(new_tab):
     expect(tab.verdict).to_contain_text("Equivalent")
     assert tab.page.url.endswith("C=1")
     tab.page.mouse.up()
-    shown = tab.settle().page.locator(".ol-slider output").inner_text()
-    assert tab.page.url.endswith(f"C={shown.replace(',', '')}")
-    assert float(shown.replace(",", "")) > 100
+    shown = tab.settle().page.locator(".ol-slider [type=text]").input_value()
+    assert tab.page.url.endswith(f"C={shown}")
+    assert float(shown) > 100
     expect(tab.press("Undo").verdict).to_contain_text("Disorder")
-    expect(tab.page.locator(".ol-slider output")).to_have_text("1")
+    expect(tab.page.locator(".ol-slider [type=text]")).to_have_value("1")
 
 
 def test_escape_abandons_a_drag(new_tab):
@@ -175,7 +175,7 @@ def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
     grid = tab.page.locator(".st-key-objects canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
-    tab.click((box["x"] + 60, box["y"] + 15)).click((box["x"] + 60, box["y"] + 15))
+    tab.click((box["x"] + 50, box["y"] + 15)).click((box["x"] + 50, box["y"] + 15))
     expect(tab.page.locator(".st-key-objects th").first).to_contain_text("↓")
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(30))

@@ -44,7 +44,7 @@ def test_two_fingers_zoom_about_what_they_hold_and_edit_nothing(new_tab):
 def test_the_view_follows_the_keyboard_to_an_object_outside_it(new_tab):
     tab = new_tab().press("Zoom in").press("Zoom in").press("Zoom in")
     assert tab.ranges()[0] > 0.4
-    tab.page.get_by_role("button", name="Fit all points").focus()
+    tab.page.get_by_role("button", name="Save…").focus()
     for key in ("Tab", "n", "ArrowLeft"):
         tab.page.keyboard.press(key)
     ((x, y),) = tab.settle().drawn("selected")
@@ -69,12 +69,13 @@ def test_on_a_phone_a_list_chooses_the_rank_to_add(new_tab):
     expect(tab.main).to_contain_text("Object 34, “good”")
 
 
-def test_long_rank_names_keep_to_one_row_and_presenting_fits_an_old_projector(new_tab):
+def test_long_rank_names_stay_whole_above_the_plane_and_presenting_fits_an_old_projector(new_tab):
     rows = "".join(f"{i},{i % 3},{i // 4} <R&D> is a very long answer indeed\n" for i in range(20))
     tab = new_tab().pick("source", "Upload").upload("upload-file", "long.csv", f"x,y,answer\n{rows}")
     tab.press("Share: not in the link").press("Present").resize(1024, 768)
     names = tab.page.locator(".legend2 .legend2text")
     expect(names).to_have_count(5)
-    assert all(text.startswith(f"{i} <R&D>") and text.endswith("…") for i, text in enumerate(names.all_text_contents()))
-    assert len({round(name.bounding_box()["y"]) for name in names.all()}) == 1
+    expect(names).to_have_text([f"{i} <R&D> is a very long answer indeed" for i in range(5)])
+    plane = tab.page.locator(".nsewdrag").first.bounding_box()
+    assert all(box["y"] + box["height"] <= plane["y"] for box in (name.bounding_box() for name in names.all()))
     expect(tab.page.locator(".ol-stage")).to_be_in_viewport(ratio=1)

@@ -21,14 +21,16 @@ def text_table(rows: Sequence[dict[str, str]], title: str = "", caption: str = "
 
     head = "".join(f"<th>{escape(name)}</th>" for name in rows[0]) if rows else ""
     body = "".join(f"<tr>{''.join(map(cell, row.values()))}</tr>" for row in rows)
-    table = f'<div class="scrolls"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    table = (
+        f'<div class="scrolls" tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    )
     _section(title, f"{_paragraph(caption)}{table if rows else ''}")
 
 
 def figures(items: Iterable[tuple[str, str, str]], title: str = "", notes: Sequence[str] = ()) -> None:
     """Large numbers in a row, each with its name and its meaning."""
     cards = "".join(
-        f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd><small>{escape(meaning)}</small></div>"
+        f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd><dd><small>{escape(meaning)}</small></dd></div>"
         for name, value, meaning in items
     )
     _section(title, f"<dl>{cards}</dl>{''.join(map(_paragraph, notes))}")
@@ -96,4 +98,6 @@ def matrix(names: Sequence[str], counts: Floats, corner: str, title: str = "", c
         for i, label in enumerate(labels)
     ]
     body = "".join(f"<tr>{row}</tr>" for row in [f"<th>{escape(corner)}</th>{''.join(labels)}", *rows])
-    _section(title, f'{_paragraph(caption)}<div class="scrolls"><table class="matrix">{body}</table></div>')
+    _section(
+        title, f'{_paragraph(caption)}<div class="scrolls" tabindex="0"><table class="matrix">{body}</table></div>'
+    )

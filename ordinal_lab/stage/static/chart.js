@@ -229,7 +229,7 @@ export class Chart {
         .filter((name) => /^xaxis/.test(name))
         .sort()
         .join();
-    return Boolean(this.plot._fullLayout) && namesOf(layout) === namesOf(this.figure.layout);
+    return namesOf(layout) === namesOf(this.plot._fullLayout ?? {});
   }
 
   /** @param {Figure} figure */

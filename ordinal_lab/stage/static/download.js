@@ -34,8 +34,8 @@ function composed(chart, { size, panel, hasCaption }) {
   /** @type {Figure} */
   const figure = prepare(source, chart.colours, numbers);
   const { layout } = figure;
-  const { heights, scale } = SIZES[size];
-  const width = Math.max(SIZES[size].width, leastWidth * scale);
+  const { width, heights } = SIZES[size];
+  const scale = Math.min(SIZES[size].scale, width / leastWidth);
   const height = heights[Number(!panel && Boolean(layout.meta?.panels?.length))];
   layout.font.family = FAMILY;
   for (const trace of figure.data) trace.type = trace.type.replace("scattergl", "scatter");
@@ -47,7 +47,7 @@ function composed(chart, { size, panel, hasCaption }) {
   arrange(figure, { width, height: height - room, scale, isFixed: true });
   if (lines.length) {
     layout.margin.b += room;
-    if (layout.legend.yref === "container") layout.legend.y = room / height;
+    if (layout.legend.yref === "container") layout.legend.y = (layout.legend.y * (height - room) + room) / height;
     const corner = {
       x: 0,
       y: 0,

@@ -4,8 +4,10 @@ import { columnsFor, shortened, widthOf, wrapped } from "./names.js";
 const NARROW_PIXELS = 620;
 const WIDE_PIXELS = 1150;
 // The legend has room for this many, so that the axes stay put as entries come and go.
-const RESERVED_ENTRIES = Array(11).fill("crossed thresholds");
-const MOST_RANK_ROWS = 3;
+const RESERVED_ENTRIES = Array(14).fill("crossed thresholds");
+const MOST_RANK_ROWS = 6;
+// For the ticks and the name of an axis, in heights of the type.
+const BENEATH_AXES = 3.9;
 
 /** @typedef {{width: number, height: number, scale?: number, isFixed?: boolean, isCompact?: boolean}} Room */
 /** @typedef {[number, number]} Span */
@@ -27,9 +29,12 @@ export function arrange(figure, { width, height, scale = 1, isFixed = false, isC
     width - layout.margin.r - (isNarrow && layout.yaxis2?.ticktext ? 0.24 * width : layout.margin.l),
   );
   if (scale > 1 && width >= WIDE_PIXELS && !isFixed) legendBeside(layout);
-  else legendBelow(figure, width, !isFixed && !isNarrow);
+  else legendBelow(figure, width, !isFixed);
   const panels = panelsOf(layout);
   const chosen = isCompact ? squeeze(figure) : isNarrow ? stack(layout, panels, width, isFixed ? height : null) : null;
+  // The legend of marks hangs from the axes' names, and leaves its reserve beneath it.
+  const top = (layout.margin.b - BENEATH_AXES * layout.font.size + 8) / (chosen ?? height);
+  if (layout.legend.yref === "container") Object.assign(layout.legend, { y: Math.max(0, top), yanchor: "top" });
   const inner = (chosen ?? height) - layout.margin.t - layout.margin.b;
   for (const panel of panels) place(layout, panel, null, extent(layout, panel), inner);
   nameRows(layout, width, inner);
@@ -56,7 +61,12 @@ export function isolate(figure, panel) {
   for (const letter of "xy") {
     const [own, gone] = [axisOf(layout, letter, panel), axisOf(layout, letter, other)];
     if (own.matches)
-      Object.assign(own, gone, { anchor: own.anchor, matches: undefined }, gone.scaleanchor && { scaleanchor: "x2" });
+      Object.assign(
+        own,
+        gone,
+        { anchor: own.anchor, matches: undefined, showticklabels: true },
+        gone.scaleanchor && { scaleanchor: "x2" },
+      );
     for (const number of [other, other + 2]) delete layout[`${letter}axis${number === 1 ? "" : number}`];
   }
   place(layout, panel, [0, 1], [0, 1], 400);
@@ -124,7 +134,7 @@ function squeeze({ data, layout }) {
  */
 function stack(layout, panels, width, height) {
   const { margin, font, annotations = [] } = layout;
-  const gap = font.size * (annotations.some(({ name }) => name === "heading") ? 5 : 3.8);
+  const gap = font.size * (annotations.some(({ name }) => name === "heading") ? 5.4 : 4.4);
   const order = layout.xaxis4 && !layout.xaxis3 ? panels.toReversed() : panels;
   const wanted = order.map((panel) => {
     const { visible, ticktext } = axisOf(layout, "y", panel);
@@ -189,11 +199,11 @@ function legendBelow(figure, width, hasReserve) {
     hasReserve ? rowsOf(RESERVED_ENTRIES) : 0,
   );
   legend.maxheight = rows * rowPixels(own) + 24;
-  margin.b = rows * rowPixels(own) + 3.9 * font.size;
+  margin.b = rows * rowPixels(own) + BENEATH_AXES * font.size;
 }
 
 /**
- * The names are shortened only if they would take more than a few rows.
+ * The names are shortened only if they would take more than a few rows, and never so that two become the same.
  * @param {Figure} figure
  * @param {number} width
  */
@@ -206,7 +216,8 @@ function legendOfRanks(figure, width) {
   if (rowsOf(whole) > 1 && width < NARROW_PIXELS) legend2.title.text = "";
   let names = whole;
   for (let most = 40; most >= 4 && rowsOf(names) > MOST_RANK_ROWS; most--) {
-    names = whole.map((name) => shortened(name, most));
+    const cut = whole.map((name) => shortened(name, most));
+    if (new Set(cut).size === new Set(whole).size) names = cut;
   }
   ranks.forEach((trace, i) => {
     trace.name = names[i];

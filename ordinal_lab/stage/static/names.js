@@ -24,7 +24,7 @@ export function widthOf(text, { size, family }) {
 export function columnsFor(names, font, width) {
   const widths = names.map((name) => widthOf(name, font) + SYMBOL_PIXELS);
   const fitInOne = widths.reduce((sum, each) => sum + each, 0) <= width;
-  return Math.max(1, fitInOne ? names.length : Math.floor(width / Math.max(...widths)));
+  return Math.max(1, fitInOne ? names.length : Math.floor((width + SYMBOL_PIXELS / 2) / Math.max(...widths)));
 }
 
 /**

@@ -5,7 +5,8 @@ const SHAPES = { circle: "●", square: "■", "triangle-up": "▲", diamond: "�
 const SQUEEZES = ["none", "brief", "list"];
 
 export function shape(symbol, colour) {
-  const made = element("span", { ariaHidden: "true" }, `${SHAPES[symbol]}\ufe0e `);
+  const made = element("span", { ariaHidden: "true" });
+  made.dataset.shape = `${SHAPES[symbol]}\ufe0e `;
   made.style.color = colour;
   return made;
 }
@@ -83,14 +84,14 @@ export class Toolbar {
     });
     const label = element("span", { className: "ol-quiet" }, this.tool === "probe" ? "or add" : "A click adds");
     const probing = probe ? [chip(probe, "Click anywhere to see how that point is classified", "probe")] : [];
-    return element("div", { className: "ol-group" }, ...probing, erase, label, ...(squeeze === "list" ? [list] : chips), squeeze === "brief" && selected ? "" : more);
+    return element("div", { className: "ol-group" }, ...probing, erase, squeeze === "brief" && selected ? "" : label, ...(squeeze === "list" ? [list] : chips), squeeze === "brief" && selected ? "" : more);
   }
 
   selection({ index, name, rank }) {
     return element(
       "div",
       { className: "ol-group ol-selection" },
-      element("span", {}, `${name} is`),
+      element("span", {}, name),
       this.rankList(`Change its ${this.editor.noun}`, rank, (chosen) => this.chart.channel.send({ type: "rank", index, rank: chosen })),
       this.editor.map === undefined ? "" : Object.assign(this.action("What if?", "Shade the plane by the verdict that TFM would get if it stood there", { type: "map", value: !this.editor.map }), { ariaPressed: String(this.editor.map) }),
       this.action("Remove", "Remove it (Delete)", { type: "remove", index }),

@@ -60,6 +60,7 @@ def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None
         idle_queries(data) or "",
     ]
     table = (
-        f'<div class="scrolls short"><table><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table></div>'
+        '<div class="scrolls short" '
+        f'tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table></div>'
     )
     st.html(f'<section class="ol-section ol-lists">{table}<small>{escape(" ".join(notes))}</small></section>')
