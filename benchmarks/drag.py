@@ -75,7 +75,7 @@ def drag_times(page: Page, url: str) -> list[float]:
 def slider_times(page: Page) -> list[float]:
     """To and fro between C = 0.01 and C = 100, a step at a time."""
     page.wait_for_timeout(3000)
-    slider = page.get_by_role("slider")
+    slider = page.get_by_role("slider", name="price of slack")
     box, last = slider.bounding_box(), int(slider.get_attribute("max") or 0)
     assert box is not None
     steps = islice(cycle([*range(17, 25), *range(23, 7, -1), *range(9, 17)]), MOVES + WARM_UP)

@@ -128,7 +128,7 @@ class Objects:
                 legend="legend2",
                 legendrank=rank,
                 customdata=indices,
-                opacity=0.55 * self.ink if is_ghost else 1,
+                opacity=max(0.3, 0.55 * self.ink) if is_ghost else 1,
             )
             if self._hover is not None:
                 trace |= {"hovertext": self._hover[chosen].tolist(), "hoverinfo": "text"}

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from bisect import insort
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,8 +18,10 @@ MOST_MEMORY = 4 * 2**30
 SHORT_SECONDS = 5.0
 # A process keeps much of the memory that it once had.
 RETIRED_PAST_MEMORY = 200 * 2**20
-# A silent job waits for the user to pause. If it is short, it is left to finish rather than cost a new process.
-PAUSE_SECONDS, SPARED_SECONDS = 0.5, 1.0
+# A silent job waits for its user to pause, and longer for each other one that waits: a busy class's drags come first.
+PAUSE_SECONDS, PAUSE_PER_JOB, TICK_SECONDS = 0.3, 0.1, 0.15
+# A silent job this short is left to finish, rather than cost a new process.
+SPARED_SECONDS = 1.0
 
 Process = subprocess.Popen[bytes]
 
@@ -59,7 +62,8 @@ def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, mos
 class Workers:
     def __init__(self, most_long: int = MOST_LONG_JOBS, most_memory: float = MOST_MEMORY) -> None:
         self.most_long, self.most_memory = most_long, most_memory
-        self._delayed: dict[Job, threading.Timer] = {}
+        self._delayed: dict[Job, float] = {}  # with the time at which each is due
+        self._is_ticking = False
         self._waiting: list[Job] = []
         self._running: dict[Job, Process | None] = {}
         self._cancelled: set[Job] = set()
@@ -71,14 +75,21 @@ class Workers:
             if not job.task.is_silent:
                 self._enqueue(job)
             else:
-                self._delayed[job] = timer = threading.Timer(PAUSE_SECONDS, self._end_delay, (job,))
-                timer.daemon = True
-                timer.start()
+                self._delayed[job] = time.monotonic() + PAUSE_SECONDS + PAUSE_PER_JOB * len(self._delayed)
+                if not self._is_ticking:
+                    self._is_ticking = True
+                    threading.Thread(target=self._end_delays, daemon=True).start()
 
-    def _end_delay(self, job: Job) -> None:
-        with self._lock:
-            if self._delayed.pop(job, None):
-                self._enqueue(job)
+    def _end_delays(self) -> None:
+        while True:
+            time.sleep(TICK_SECONDS)
+            with self._lock:
+                for job in [job for job, due in self._delayed.items() if due <= time.monotonic()]:
+                    del self._delayed[job]
+                    self._enqueue(job)
+                if not self._delayed:
+                    self._is_ticking = False
+                    return
 
     def _enqueue(self, job: Job) -> None:
         insort(self._waiting, job, key=lambda each: (each.is_optional, each.task.is_silent))
@@ -87,7 +98,7 @@ class Workers:
     def cancel(self, job: Job) -> None:
         with self._lock:
             if job in self._delayed:
-                self._delayed.pop(job).cancel()
+                del self._delayed[job]
             elif job in self._waiting:
                 self._waiting.remove(job)
                 self._admit()

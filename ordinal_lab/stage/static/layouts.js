@@ -33,7 +33,7 @@ export function arrange(figure, { width, height, scale = 1, isFixed = false, isC
   const panels = panelsOf(layout);
   const chosen = isCompact ? squeeze(figure) : isNarrow ? stack(layout, panels, width, isFixed ? height : null) : null;
   // The legend of marks hangs from the axes' names, and leaves its reserve beneath it.
-  const top = (layout.margin.b - BENEATH_AXES * layout.font.size + 8) / (chosen ?? height);
+  const top = (layout.margin.b - BENEATH_AXES * layout.font.size + 4) / (chosen ?? height);
   if (layout.legend.yref === "container") Object.assign(layout.legend, { y: Math.max(0, top), yanchor: "top" });
   const inner = (chosen ?? height) - layout.margin.t - layout.margin.b;
   for (const panel of panels) place(layout, panel, null, extent(layout, panel), inner);
@@ -199,7 +199,7 @@ function legendBelow(figure, width, hasReserve) {
     hasReserve ? rowsOf(RESERVED_ENTRIES) : 0,
   );
   legend.maxheight = rows * rowPixels(own) + 24;
-  margin.b = rows * rowPixels(own) + BENEATH_AXES * font.size;
+  margin.b = rows * rowPixels(own) + BENEATH_AXES * font.size + 8;
 }
 
 /**
