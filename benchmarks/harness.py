@@ -20,7 +20,7 @@ APP = (sys.executable, "-m", "ordinal_lab", "--no-browser", "--port")
 VIEWPORT = (1366, 768)
 _QUIET = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # so that no request can leave this machine
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",  # so that no request can leave this machine
 )
 
 _OBJECT_PIXEL = """([index, axis]) => {
@@ -45,12 +45,14 @@ class Server:
 
 
 @contextmanager
-def serving(command: Sequence[str] = APP, folder: Path = ROOT, port: int = 0) -> Iterator[Server]:
+def serving(
+    command: Sequence[str] = APP, folder: Path = ROOT, port: int = 0, host: str = "127.0.0.1"
+) -> Iterator[Server]:
     """Run `command` with the port, by default a free one, as its last argument, until the block ends."""
-    with socket.create_server(("127.0.0.1", port)) as probe:
+    with socket.create_server((host, port)) as probe:
         port = probe.getsockname()[1]
     process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
-    url, direct = f"http://127.0.0.1:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    url, direct = f"http://{host}:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         for _ in range(2400):
             if process.poll() is not None:

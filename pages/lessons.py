@@ -1,20 +1,19 @@
 """Teach me, and check that I understood."""
 
-import streamlit as st
-
-from ordinal_lab.features.stories import ui
 from ordinal_lab.features.stories.catalogue import catalogue
-from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.features.stories.progress import Place
+from ordinal_lab.features.stories.ui import frame
 from ordinal_lab.hosts.streamlit import messages, stage
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()
-(lessons, unreadable), attempt = catalogue(), attempt_of(context)
-ui.top_bar(context, lessons, attempt)
-messages.notices(unreadable)
-text, picture = st.columns([8, 17], gap="medium")
-with text:
-    ui.step_text(context, attempt)
-with picture:
-    stage.picture(context, above=262)
-    stage.hint()
+if context[Place].present:
+    messages.notices()
+    stage.story()
+    stage.picture(context, above=0, least=260, isCompact=True)
+    frame.presenter_row(context)
+else:
+    frame.reader_row(context)
+    messages.notices(catalogue()[1])
+    with stage.beside_picture(context, share=0.62, above=240):
+        stage.story()

@@ -32,12 +32,15 @@ def _bins(text: str) -> int | tuple[float, ...]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="ordinal-lab", description="Start the app, or fit a model to a table.")
+    parser = _Parser(prog="ordinal-lab", description="Start the app, fit a model to a table, or check lessons.")
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 serves the whole network")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=_version())
-    fit = parser.add_subparsers(dest="command").add_parser("fit", help="fit a model to a table")
+    commands = parser.add_subparsers(dest="command")
+    check = commands.add_parser("check-lessons", help="try every step of your own lesson files")
+    check.add_argument("folder", metavar="DIR", help="a folder of .toml files")
+    fit = commands.add_parser("fit", help="fit a model to a table")
     fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls or ARFF")
 
     model = fit.add_argument_group("model")
@@ -90,6 +93,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from ordinal_lab.cli.fit_command import fit
 
             fit(options)
+        elif options.command == "check-lessons":
+            from ordinal_lab.cli.check_command import check_lessons
+
+            check_lessons(options.folder)
         else:
             from ordinal_lab.hosts.streamlit.serve import serve
 

@@ -56,7 +56,7 @@ def _verdict_on_tfm(trained: Trained, diagnosis: Diagnosis) -> Verdict:
     if diagnosis.verdict == "disordered":
         aside = " Only the midpoints cross: ordered optimal thresholds exist too." if diagnosis.orderable else ""
         below, above = (trained.rank_name(int(diagnosis.disordered[0]) + step) for step in (0, 2))
-        violators = f" All of {below} and {above} are violators."
+        violators = f" All of {below} and {above} then break Theorem 3."
         causes = "".join(f" {_outvoting(trained, threshold)}" for threshold in diagnosis.disordered.tolist())
         reason = f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}.{causes * (not diagnosis.orderable)}"
         return Verdict("alarm", headline, reason + (aside + rescue or violators))
@@ -94,15 +94,19 @@ def _outvoting(trained: Trained, threshold: int) -> str:
     first, second, gap = threshold_name(threshold), threshold_name(rank), (intervals[rank, 1], intervals[threshold, 0])
     if gap[0] >= gap[1]:
         return f"Of {first} and {second} only the midpoints cross."
-    lower, upper = (votes(trained, each, float(np.mean(gap))) for each in (threshold, rank))
+    place = float(np.mean(gap))
+    lower, upper = (votes(trained, each, place) for each in (threshold, rank))
 
     def score(*sides: Floats) -> str:
         return " to ".join(amount(side.sum()) for side in sides)
 
     below, own, above = (trained.rank_name(rank + step) for step in (-1, 0, 1))
-    outvoted = "outvoted" if trained.data.weights is None else "outweighed"
+    outvoted, sizes = "outvoted" if trained.data.weights is None else "outweighed", np.bincount(trained.ranks)
+    few = (
+        f", with only {counted(int(sizes[rank]), 'object')}," if sizes[rank] < sizes[[rank - 1, rank + 1]].min() else ""
+    )
     return (
-        f"Between {second} and {first}, {own} is {outvoted}: {below} pushes {first} up, {score(lower.up, lower.down)}, "
+        f"At {number(place)}, {own}{few} is {outvoted}: {below} pushes {first} up, {score(lower.up, lower.down)}, "
         f"and {above} pushes {second} down, {score(upper.down, upper.up)}."
     )
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats
+from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects, counted_pairs, sides
 from ordinal_core.ordinal.thresholds import optimal_intervals, settle
 from ordinal_lab.engine.trained import Trained
@@ -70,9 +71,14 @@ def _with_thresholds(trained: Trained, thresholds: Floats, moved: list[int], pai
         pairs=pairs,
         diagnosis=None,
     )
-    held = replace(trained, fit=fit, name=trained.name if pairs == trained.fit.pairs else "TFM's direction")
-    vars(held).update(scores=trained.scores, grid_scores=trained.grid_scores)  # a kernel's cost as much as a fit
-    return held
+    return renamed(trained, trained.name if pairs == trained.fit.pairs else "TFM's direction", fit)
+
+
+def renamed(trained: Trained, name: str, fit: OrdinalFit | None = None) -> Trained:
+    """It keeps the scores, which with a kernel cost as much as a fit. So `fit` must have the same direction."""
+    made = replace(trained, name=name, fit=fit or trained.fit)
+    vars(made).update(scores=trained.scores, grid_scores=trained.grid_scores)
+    return made
 
 
 def hearing_all(truncated: Trained) -> Trained:

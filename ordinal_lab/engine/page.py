@@ -25,12 +25,12 @@ class View:
     """What the stage draws. `offers` are buttons beside the verdict, each with its label and event.
 
     `editor` is what the toolbar shows, and `tools` are controls beside it. `grid` shows which ranks each threshold
-    listens to, and `sheet` is a worked solution.
+    listens to, `sheet` is a worked solution, and `story` a step of one.
     The plane keeps its zoom while `framing` stays the same, and its lines glide to their new places when
     the `pose` changes. `name` and `caption` go with a download of the figure.
     """
 
-    verdict: Verdict
+    verdict: Verdict | None
     figure: Figure
     offers: Sequence[dict[str, Any]] = ()
     hint: str = ""
@@ -39,6 +39,7 @@ class View:
     tools: Sequence[dict[str, Any]] = ()
     grid: dict[str, Any] | None = None
     sheet: Sequence[dict[str, Any]] = ()
+    story: dict[str, Any] | None = None
     framing: str = ""
     pose: str = ""
     large: bool = False
@@ -125,6 +126,7 @@ class Page:
     - `settle` fills in a scope on the first visit, and mends settings that no longer fit the points.
     - `link` and `follow` write and read the page's own link parameters, if declaring them is not enough.
     - `own_C` is the link name of the page's C, if that is not the scene's.
+    - `claimed` are link names of the scene that, on this page, are the page's own.
     - `outline` gives what the host's widgets depend on, if that is less than everything. Otherwise it gives None.
     """
 
@@ -140,6 +142,7 @@ class Page:
     link: Callable[[Context], dict[str, str]] | None = None
     follow: Callable[[Context, Query], State] | None = None
     own_C: str = ""
+    claimed: frozenset[str] = frozenset()
     outline: Callable[[Context], object] = lambda _: None
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.engine.controls import Control, switch
-from ordinal_lab.engine.forces import Tug, hearing_all, ignored_shifts
+from ordinal_lab.engine.forces import Tug, hearing_all, ignored_shifts, renamed
 from ordinal_lab.engine.methods import frame_of, trained_of
 from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
 from ordinal_lab.engine.trained import Model, Trained
@@ -41,7 +41,7 @@ def at_stage(context: Context, model: Model, stage: str) -> Model:
     """Only TFM has stages."""
     if stage == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
         return model
-    return trained_of(context, "ffm") if stage == "turned" else hearing_all(model)
+    return renamed(trained_of(context, "ffm"), "TFM, turned to FFM") if stage == "turned" else hearing_all(model)
 
 
 def tug_of(context: Context, model: Model) -> Tug | None:
@@ -91,7 +91,8 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
     if tug:
         tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.reach})
         hint = (
-            f"Each object past its dashed margin pushes {name} with one vote, and one right on it with part of a vote. "
+            f"An object that has crossed its dashed margin toward {name} pushes it away with one vote; one right "
+            "on the margin, with less. "
             f"Try: drag {name} and let go" + ("; then add the ignored objects." if stage == "own" else ".")
         )
     tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
@@ -161,3 +162,11 @@ def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) 
         return context.state.set(Focus, pull=float(score - tug.place))
 
     return pull
+
+
+def choose_one_stage(context: Context, event: Event) -> State:
+    """Where one model is shown."""
+    is_last = event["value"] == "turned"
+    return context.state.put(
+        context.settings.updated({"strategy": "ffm" if is_last else "tfm", "tug": "own" if is_last else event["value"]})
+    )

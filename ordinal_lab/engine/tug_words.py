@@ -4,7 +4,7 @@ import numpy as np
 
 from ordinal_lab.engine.comparison import Comparison
 from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.forces import Tug, votes
+from ordinal_lab.engine.forces import Tug, ignored_shifts, votes
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
@@ -13,7 +13,7 @@ def told(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> V
     """`verdict` is that on the page's own model, and `truncated` is TFM's model, if it is there."""
     name, rest = threshold_name(tug.threshold), tug.rest
     if tug.pull:
-        return Verdict("neutral", f"{name} held at {number(tug.place)}", _pulled(tug))
+        return balance_only(tug)
     if stage == "all" and truncated:
         return Verdict("neutral", "With the ignored objects", _slid(tug, truncated))
     if rest.fit.pairs == "ffm":
@@ -27,6 +27,13 @@ def told(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> V
     )
 
 
+def balance_only(tug: Tug) -> Verdict:
+    """For a lesson, which has its own words for the cause."""
+    if tug.pull:
+        return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pulled(tug))
+    return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_rests(tug)}.")
+
+
 def _totals(tug: Tug) -> tuple[str, str]:
     return amount(tug.votes.up.sum()), amount(tug.votes.down.sum())
 
@@ -36,7 +43,7 @@ def _rests(tug: Tug) -> str:
     if not np.isclose(tug.votes.up.sum(), tug.votes.down.sum(), rtol=1e-6, atol=1e-6):
         return f"is pushed up by {up} and down by {down}. The constraint on the order holds the difference"
     return (
-        "nothing pushes it: it rests in the middle of a gap"
+        "rests in the middle of a gap, where nothing pushes it"
         if up == "0"
         else f"rests where the pushes balance, {up} to {down}"
     )
@@ -64,7 +71,8 @@ def _passed(tug: Tug) -> str:
             losers, winners = sorted([found.up.sum(), found.down.sum()])
             winner = rest.rank_name(rank - 1 if other > i else rank + 1)
             return (
-                f" That is past {threshold_name(other)}: halfway back, {winner} still outvotes {rest.rank_name(rank)}, "
+                f" That is past {threshold_name(other)}: back at {number(float(gap))}, {winner} still outvotes "
+                f"{rest.rank_name(rank)}, "
                 f"{amount(winners)} to {amount(losers)}."
             )
     return ""
@@ -77,7 +85,12 @@ def _ignored(tug: Tug) -> str:
         for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down))
         if totals.any()
     ]
-    return f" It ignores {', and '.join(parts)}." if parts else " None of the objects that it ignores would push it."
+    return f" It ignores {', and '.join(parts)}." if parts else _elsewhere(tug)
+
+
+def _elsewhere(tug: Tug) -> str:
+    faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.rest).any(axis=0)).tolist()]
+    return " None of the objects that it ignores would push it." + f" Some would push {joined(faulty)}." * bool(faulty)
 
 
 def _slid(tug: Tug, truncated: Trained) -> str:

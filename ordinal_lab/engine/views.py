@@ -73,15 +73,16 @@ def staged(context: Context, draw: Callable[[Context], View], **toolbar: object)
         view = draw(context)
     except (InputError, PendingError) as cause:
         view = View(no_model(cause), picture(points.data, None, frame_of(points), look_of(context)))
-    scale = points.scaling.scale[:2].tolist()
-    framing = context.state.scope, points.lineage, scale, points.is_on_line, context[Focus].framing
+    scale, said = points.scaling.scale[:2].tolist(), view.verdict
+    framing = points.lineage, scale, points.is_on_line, context[Focus].framing
     return replace(
         view,
         editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,
         framing=f"{framing}{view.framing}",
         large=context.settings.present,
-        name=view.name or file_name(points.title, view.verdict.headline),
-        caption=view.caption or plotted(f"{points.title}. {view.verdict.headline}: {view.verdict.reason}", 400),
+        name=view.name or file_name(points.title, said.headline if said else ""),
+        caption=view.caption
+        or plotted(f"{points.title}. {said.headline}: {said.reason}" if said else points.title, 400),
     )
 
 

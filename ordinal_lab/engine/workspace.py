@@ -82,14 +82,19 @@ class Workspace:
 
     def _follow(self, query: Query) -> None:
         query, own_C = dict(query), self.page.own_C
-        names = link.scene_names(self.site.scene_parts)
+        names = link.scene_names(self.site.scene_parts) - self.page.claimed
         if own_C and own_C not in query and query.keys() & names == {"C"}:
             query[own_C] = query.pop("C")  # a C with nothing else of the scene is meant for a page that has its own
         planes = [part.points for part in self.state.parts.values() if isinstance(part, Plane)]
         context = replace(self.context(), known=[*planes, *self.history.points()])
         state = context.state
         if query.keys() & names:
-            state, context.notices = link.from_query(self.state, query, self.site.scene_parts, context.known)
+            state, context.notices = link.from_query(
+                self.state,
+                {name: query[name] for name in query.keys() & names},
+                self.site.scene_parts,
+                context.known,
+            )
             state = Sources().shelving(self.state, state)
         state = self.page.open_query(context.at(state.within(context.state.scope)), query)
         if self._is_untouched:
@@ -102,7 +107,9 @@ class Workspace:
         """Beside a page's own parameters, the opening scene is left out."""
         with self.lock:
             own, scene = self.page.own_query(self.context()), link.to_query(self.state, self.site.scene_parts)
-            return own if own and scene == link.to_query(State(), self.site.scene_parts) else own | scene
+            if own and scene == link.to_query(State(), self.site.scene_parts):
+                return own
+            return own | {name: text for name, text in scene.items() if name not in self.page.claimed}
 
     def handle(self, event: Event) -> None:
         """An event that names a `route` is handled by that page. One that does not fit the state is dropped."""

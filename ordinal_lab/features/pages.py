@@ -9,6 +9,7 @@ from ordinal_lab.features.playground.page import PLAYGROUND
 from ordinal_lab.features.ranking.page import RANKING
 from ordinal_lab.features.sequences.page import SEQUENCES
 from ordinal_lab.features.stories.page import LESSONS
+from ordinal_lab.features.stories.teach import TEACH
 from ordinal_lab.features.worked.page import WORKED
 
-SITE = Site(PLAYGROUND, COMPARE, WORKED, DATA, LESSONS, EXPERIMENTS, MULTICLASS, SEQUENCES, RANKING)
+SITE = Site(PLAYGROUND, COMPARE, WORKED, DATA, LESSONS, TEACH, EXPERIMENTS, MULTICLASS, SEQUENCES, RANKING)

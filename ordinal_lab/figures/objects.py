@@ -1,5 +1,6 @@
 """The objects and their marks: rank shapes, support marks, slacks and violators. Both panels use these."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -53,6 +54,17 @@ def drawn(data: Dataset, trained: Model | None, selected: int | None = None) -> 
 
 def halo(name: str, places: Floats) -> Trace:
     return traces.markers(name, "selected", places, "circle", 36, "rgba(255,170,0,0.35)", FOCUS, 2)
+
+
+def numbers(data: Dataset, objects: Iterable[int]) -> Trace:
+    """Each object's number beside it in the plane, or above it on a line. Twins share one label."""
+    twins: dict[tuple[float, ...], list[str]] = {}
+    for j in objects:
+        twins.setdefault(tuple(data.features[j].tolist()), []).append(str(j))
+    places, texts = np.array(list(twins)).reshape(-1, 2), [", ".join(each) for each in twins.values()]
+    if not data.features[:, 1].any():
+        return traces.labels("numbers", places + np.array([0, 0.5]), texts)
+    return traces.labels("numbers", places, ["\u00a0" * 5 + text for text in texts], position="middle right")
 
 
 class Objects:
@@ -200,7 +212,8 @@ class Objects:
     def _slack_moves(self) -> tuple[Ints, Floats, str]:
         """Each object's largest slack upward and downward, as a change of its score. Both panels draw them."""
         assert self.trained is not None
-        among = self.lit if "slacks" in self.look.layers else self.lit[self.lit == self.look.selected]
+        layers = self.look.layers
+        among = self.lit if "slacks" in layers else self.lit[(self.lit == self.look.selected) & ("margins" in layers)]
         amounts = self.trained.largest_slacks
         chosen, suffix = self._largest(among[amounts[among] > 0], amounts, MOST_SEGMENTS, FEW_SEGMENTS)
         slacks = self.trained.fit.slacks[chosen]

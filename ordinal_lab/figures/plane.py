@@ -79,8 +79,9 @@ def crossed_lines(paths: list[Floats], trained: Model) -> Trace:
     return traces.lines("crossed thresholds", "crossed", paths, ALARM, line_width(trained) + 0.8)
 
 
-def margin_lines(paths: list[Floats], is_in_focus: bool = False) -> Trace:
-    """All margins together are twice as many lines as the hyperplanes, so they are faint."""
+def margin_lines(paths: list[Floats]) -> Trace:
+    """All margins together are twice as many lines as the hyperplanes, so they are faint; one pair is not."""
+    is_in_focus = len(paths) <= 2
     return traces.lines(
         "margin", "margins", paths, MUTED, 1.3 if is_in_focus else 1, "4px,4px", opacity=1 if is_in_focus else 0.5
     )
@@ -117,7 +118,7 @@ def plane(objects: Objects, frame: Frame, fresh: Dataset | None = None) -> list[
         made.append(chosen_line(boundaries.line(focus)))
     if isinstance(levels, Levels):  # with a kernel a shift has no direction in the plane; the score axis shows it
         made += objects.slacks(places, levels.unit_step, is_plane=True)
-    made += [margin_lines(boundaries.margins(focus), focus is not None)] if "margins" in layers else []
+    made += [margin_lines(boundaries.margins(focus))] if "margins" in layers else []
     if "hyperplanes" in layers:
         made += [boundaries.lines(), boundaries.crossed()] if "disorder" in layers else [boundaries.lines()]
     made += objects.with_marks(places)

@@ -78,7 +78,7 @@ def score_axis(objects: Objects, span: Span) -> list[Trace]:
             for side in (-1, 1)
             if focus in (None, i)
         ]
-        made.append(plane.margin_lines(sides, focus is not None))
+        made.append(plane.margin_lines(sides))
     if "hyperplanes" in layers:
         name = "threshold" if trained.fit.rule.is_flat else trained.boundary_name
         made.append(traces.lines(name, "hyperplanes", uprights, INK, plane.line_width(trained)))

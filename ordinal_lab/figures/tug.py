@@ -9,6 +9,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_lab.engine.forces import Tug, Votes, weights_of
 from ordinal_lab.figures import score_axis, style, traces
+from ordinal_lab.figures.curves import levels_of
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.picture import PANELS, both_axes, framed
@@ -41,7 +42,11 @@ def tug_picture(tug: Tug, span: Span, frame: Frame, look: Look) -> Figure:
     rows = axes["yaxis2"]
     rows |= {"range": [_LOSS_BOTTOM - 0.15, rows["range"][1]], "tickvals": [-1, *rows["tickvals"]]}
     rows["ticktext"] = ["loss", *rows["ticktext"]]
-    return framed(objects, drawn, axes, [], ["x"], PANELS)
+    is_hidden = len(levels_of(shown, frame).label_spot(tug.place, 0)) == 0
+    notes = [
+        style.note(f"{threshold_name(tug.threshold)} lies beyond every score<br>in this part of the plane.")
+    ] * is_hidden
+    return framed(objects, drawn, axes, notes, ["x"], PANELS)
 
 
 def with_strip(axes: dict[str, Any], panel: int) -> dict[str, Any]:
@@ -98,7 +103,15 @@ def _forces(tug: Tug, places: Floats, upward: Field, sideways: Field = np.zeros_
         width = 5 if is_summed else 2.2 * opacity + 0.2
         made.append(traces.arrows(name, role, starts + 0.2 * steps, ends, colour, width, opacity=opacity))
         if is_summed:
-            made.append(traces.badges("sums", starts, [amount(total) for total in totals[own]], colour, size=34))
+            made.append(
+                traces.badges(
+                    "sums",
+                    starts,
+                    [amount(round(total) if total >= 10 else total) for total in totals[own]],
+                    colour,
+                    size=34,
+                )
+            )
     return made
 
 
@@ -134,7 +147,7 @@ def balance(tug: Tug) -> list[Trace]:
         made.append(traces.labels("totals", np.array([[knot + side * _KNOT, 0.86]]), [text], INK, outward, scale=1.15))
         if missed := getattr(ignored, word).sum():
             spot = np.array([[side * 0.99, 0.17]])
-            made.append(traces.labels("totals", spot, [f"{amount(missed)} ignored"], MUTED, inward))
+            made.append(traces.labels("totals", spot, [f"{amount(missed)} more ignored"], MUTED, inward))
     text = f"loss {number(loss)}" + (f" (+{number(rise)})" if rise > 0 else "")
     made.append(traces.labels("totals", np.array([[0, 0.14]]), [text], INK))
     return [*made, traces.badges("knot", np.array([[knot, 0.52]]), [threshold_name(tug.threshold)])]

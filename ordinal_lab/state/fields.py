@@ -44,7 +44,10 @@ class Number(Field):
             parsed = float("nan")
         if not self.low <= parsed <= self.high or (self.whole and parsed % 1):
             kind = "a whole number" if self.whole else "a number"
-            raise InputError(f"{name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not {quoted(value)}.")
+            comma = " Write it with a decimal point, and no comma." * (isinstance(value, str) and "," in value)
+            raise InputError(
+                f"{name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not {quoted(value)}.{comma}"
+            )
         return int(parsed) if self.whole else parsed
 
     def write(self, value: float) -> str:

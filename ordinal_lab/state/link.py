@@ -111,24 +111,38 @@ def packed(points: Points) -> str:
             "version": scene_file.VERSION,
             **scene_file.points_part(points, by_reference),
         }
-        _packed[points] = base64.urlsafe_b64encode(zlib.compress(msgspec.json.encode(part), 9)).decode().rstrip("=")
+        _packed[points] = deflated(msgspec.json.encode(part))
     return _packed[points]
 
 
-def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = ()) -> Points:
+def deflated(content: bytes) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
+
+
+def fits(text: str, content: bytes) -> bool:
+    """Whether a link may hold this content, deflated to that text."""
+    return len(text) <= _LONGEST_PACKED and len(content) < _LONGEST_UNPACKED
+
+
+def inflated(text: str, too_long: str, scale: int = 1) -> bytes:
+    """Empty if it is damaged. `scale` multiplies the limits."""
+    if len(text) > scale * _LONGEST_PACKED:
+        raise InputError(too_long)
+    inflater = zlib.decompressobj()
+    try:
+        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), scale * _LONGEST_UNPACKED)
+    except (ValueError, zlib.error):
+        return b""
+    if len(content) == scale * _LONGEST_UNPACKED:
+        raise InputError(too_long)
+    return content if inflater.eof else b""
+
+
+def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (), most: int = MOST_LINKED) -> Points:
     """If one of the `known` points gave this text, it is the answer, since it also knows its upload."""
     for points in known:
         if _packed.get(points) == text and source == (None if points.is_own else points.source):
             return points
-    too_long = InputError(f"Its scene is larger than a link may be ({MOST_LINKED} points). Ask for the scene file.")
-    if len(text) > _LONGEST_PACKED:
-        raise too_long
-    inflater = zlib.decompressobj()
-    try:
-        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), _LONGEST_UNPACKED)
-    except (ValueError, zlib.error):
-        content = b""
-    if len(content) == _LONGEST_UNPACKED:
-        raise too_long
-    with documents.reading(content if inflater.eof else b"", scene_file.KIND, scene_file.VERSION) as part:
-        return scene_file.read_points(part, source, MOST_LINKED)
+    too_long = f"Its scene is larger than a link may be ({most:,} points). Ask for the scene file."
+    with documents.reading(inflated(text, too_long, most // MOST_LINKED), scene_file.KIND, scene_file.VERSION) as part:
+        return scene_file.read_points(part, source, most)

@@ -48,10 +48,12 @@ class Part:
     """The state has one value of a part, or one in each scope if it is `scoped`. The class's name is saved with it.
 
     The settings of a part that is `in_scene` go into scene files, and into the link of every page.
+    The browser keeps a `lasting` part after its tab has closed. It must name no file.
     """
 
     scoped: ClassVar[bool] = False
     in_scene: ClassVar[bool] = False
+    lasting: ClassVar[bool] = False
 
     @cached_property
     def for_fit(self) -> Self:

@@ -21,6 +21,12 @@ def save(state: State) -> tuple[str, dict[str, File]]:
     return text, {file.digest: file for part in state.parts.values() for file in part.files if file.is_kept}
 
 
+def lasting(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
+    """The JSON of the parts that outlast the tab. Each kind has its own, so that two tabs seldom write the same one."""
+    own = {kind: {key: part for key, part in state.parts.items() if key[1] is kind} for kind in kinds if kind.lasting}
+    return {kind.__name__: save(State(parts))[0] for kind, parts in own.items() if parts}
+
+
 def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Part]]) -> tuple[State, list[str]]:
     """The state, and a notice for what had to be left out. A part that cannot be read costs only itself."""
     by_name, files = {kind.__name__: kind for kind in kinds}, Files(contents)

@@ -52,7 +52,7 @@ assert saved.load(saved.save(work.state)[0].encode(), {}, SITE.parts)[0].parts
 
 def test_the_engine_goes_from_link_to_view_without_streamlit_pandas_pyarrow_or_scikit_learn():
     done = subprocess.run([sys.executable, "-c", WITHOUT_THE_HEAVY_LIBRARIES], cwd=ROOT, capture_output=True, text=True)
-    headlines = ["Disorder", "FFM", "Disorder", "ECOC (one-vs-one)", "Ranking SVM", "Your line"]
+    headlines = ["Disorder", "FFM", "Disorder", "ECOC (one-vs-one)", "Ranking SVM", "On the wrong side"]
     assert done.stdout.splitlines() == headlines, done.stderr
     assert done.returncode == 0, done.stderr
 

@@ -178,7 +178,7 @@ def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
 
 def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
     trained = trained_of(scene())
-    assert explain.verdict(trained).reason.endswith("All of “fair” and “excellent” are violators.")
+    assert explain.verdict(trained).reason.endswith("All of “fair” and “excellent” then break Theorem 3.")
     assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
 
 

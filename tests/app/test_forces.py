@@ -35,7 +35,8 @@ def test_the_counts_of_the_opening_scene(threshold, pairs, up, down):
 
 def test_the_verdict_says_who_outvotes_whom():
     cause = (
-        "Between h₃ and h₂, “good” is outvoted: “fair” pushes h₂ up, 6 to 2, and “excellent” pushes h₃ down, 4 to 3."
+        "At 5.92, “good”, with only 3 objects, is outvoted: “fair” pushes h₂ up, 6 to 2, and “excellent” pushes h₃ "
+        "down, 4 to 3."
     )
     assert cause in explain.verdict(trained_of(scene())).reason
 
@@ -62,6 +63,22 @@ def test_every_reversal_is_explained_and_a_rank_that_is_said_to_lose_does():
             assert all(float(winners) > float(losers) for winners, losers in scores)
             losses += len(scores)
     assert losses > 30
+
+
+@pytest.mark.parametrize("preset", ["crossing", "disorder", "thin_middle"])
+def test_the_votes_that_are_quoted_are_those_at_the_place_that_is_named(preset):
+    for threshold in trained_of(scene(preset)).outvoted[0] + np.arange(2):
+        work = opened(preset=preset, threshold=str(threshold))
+        place, score = re.search(
+            r"back at (\S+), .* outvotes .*, (\d+ to \d+)\.", work.refresh().verdict.reason
+        ).groups()
+        held = work.preview({"type": "pull", "panel": 1, "x": float(place.replace("−", "-")), "y": 0})
+        assert re.search(rf"is pushed (up|down), {score},", held.verdict.reason)
+        assert f"At {place}," in explain.verdict(trained_of(scene(preset))).reason
+
+
+def test_a_threshold_that_is_not_at_fault_points_to_the_one_that_is():
+    assert opened(C="24", threshold="2").refresh().verdict.reason.endswith("Some would push h₃.")
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -112,7 +129,7 @@ def test_a_pulled_threshold_draws_those_counts_as_arrows_and_totals(threshold, u
     view = work.preview({"type": "pull", "panel": 1, "x": 5.95, "y": 0})
     assert sorted(arrow_directions(view, "forces")) == [-1] * down + [1] * up
     assert sorted(arrow_directions(view, "ignored-forces")) == [-1] * more_down + [1] * more_up
-    assert {f"{up} push it up", f"{down} push it down", f"{more_up + more_down} ignored"} < set(totals(view))
+    assert {f"{up} push it up", f"{down} push it down", f"{more_up + more_down} more ignored"} < set(totals(view))
     assert np.sign(in_role(view, "knot", "x4")[0]["x"][0]) == np.sign(up - down)
     assert "held at 5.95" in view.verdict.headline
     send(work, "pull", 1.0)

@@ -14,6 +14,7 @@ from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.sequences.page import Corpora
 from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.features.stories.progress import answer_to
 from ordinal_lab.state import saved
 from ordinal_lab.state.parts import declared, link_names
 from tests.app.helpers import opened, send, upload
@@ -53,9 +54,9 @@ def test_the_frozen_work_of_format_1_opens_whole():
     assert (at(work, "sequences")[Corpora].train.name, work.address()["margin"]) == ("own.tsv", "unit")
     at(work, "experiments")
     assert work.address().items() >= {"experiment": "errors", "errors_draws": "10"}.items()
-    attempt = attempt_of(at(work, "lessons"))
-    assert (attempt.lesson.name, attempt.guess, attempt.has_strayed) == ("ranks", 1, False)
-    assert attempt_of(send(work, "place", lesson="margin", part=1)).passes()
+    assert (answer_to(work.state, "ranks 1").tries, answer_to(work.state, "margin 1").solved) == (("2",), True)
+    attempt = attempt_of(at(work, "lessons"))  # those were answers to another edition of these lessons
+    assert (attempt.story.name, attempt.is_open, attempt.has_strayed) == ("ranks", True, False)
 
 
 def test_a_file_too_large_to_keep_is_named_and_its_points_stay(monkeypatch):

@@ -32,7 +32,15 @@ def test_the_playground_in_each_of_its_states(new_tab, theme):
 @pytest.mark.parametrize(
     "path",
     [
-        *("/compare?threshold=2&n=40&ranks=9", "/worked?preset=disorder", "/lessons", "/data", "/ranking"),
+        *(
+            "/compare?threshold=2&n=40&ranks=9",
+            "/worked?preset=disorder",
+            "/lessons?lesson=exercises",
+            "/lessons?lesson=lecture&part=15&present=1",
+            "/teach?task=homework",
+            "/data",
+            "/ranking",
+        ),
         *("/multiclass?classifier=ecoc", "/sequences", "/experiments?verdicts_draws=20"),
     ],
 )

@@ -1,25 +1,87 @@
+import json
 import re
 
 from playwright.sync_api import expect
 
+from benchmarks import harness
+from tests.app.test_decks import MARKUP
+from tests.app.test_homework import handed_in
+from tests.browser.driver import Tab
 
-def test_the_first_lesson_from_start_to_end(new_tab):
-    tab = new_tab("/lessons")
-    challenge = tab.page.locator(".st-key-challenge")
-    tab.drag(0, 3.1, 2.35)
-    expect(challenge).to_contain_text("Not yet")
-    tab.drag(1, 3.7, 2.9)
-    expect(challenge).to_contain_text("Solved")
-    yours = tab.verdict.inner_text()
-    tab.press("Next")
-    expect(tab.main).to_contain_text("The pink line is the best there is")
-    assert tab.verdict.inner_text() == yours
-    tab.press("Next").press("It gets narrower")
-    expect(tab.main).to_contain_text("Not quite")
-    expect(tab.main).to_contain_text("Lesson complete")
-    assert tab.page.url.endswith("/lessons?lesson=margin&part=3")
-    expect(new_tab(tab.page.url).main).to_contain_text("The price of slack")
-    expect(tab.press("Next lesson").main).to_contain_text("One direction, many thresholds")
+
+def fill(tab, key, text):
+    tab.widget(key).locator("input").fill(text)
+    tab.page.keyboard.press("Enter")
+    return tab.settle()
+
+
+def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_tab, browser):
+    tab = new_tab("/?preset=disorder").press("Add to my deck")
+    tab.press("TFM vs FFM", "link").press("Add to my deck (1)").press("Teach", "link")
+    fill(tab, "caption-1", MARKUP).pick("hold-1", "Verdict").widget("earlier-1").get_by_role("button").click()
+    expect(tab.settle().widget("caption-0").locator("input")).to_have_value(MARKUP)
+    later = new_tab("/teach")
+    link = later.press("Link").widget("deck-link").locator("code").inner_text()
+
+    room = Tab(browser.new_context(viewport={"width": 1920, "height": 1080}), tab.url).open(link)
+    caption = room.page.locator(".ol-body")
+    expect(caption).to_have_text(MARKUP)
+    expect(room.page.locator(".ol-stage")).to_be_in_viewport(ratio=1)
+    expect(room.page.locator("[data-testid=stHeader]")).to_be_hidden()
+    expect(room.verdict).to_contain_text("what do you expect?")
+    for key, words in [
+        *(("PageDown", "TFM is not FFM"), ("Space", "h₁ = 2.40"), ("ArrowLeft", "what do you expect?")),
+        *(("ArrowRight", "TFM is not FFM"), ("PageUp", "what do you expect?"), ("ArrowDown", "TFM is not FFM")),
+    ]:
+        room.page.keyboard.press(key)
+        expect(room.settle().verdict).to_contain_text(words)
+    room.drag(3, 3.5, 2)
+    room.page.keyboard.press("ArrowRight")
+    expect(caption).to_have_text("Disorder from four objects, C = 0.5")
+    expect(room.press("QR code").page.get_by_text("Only this computer can reach the app")).to_be_visible()
+    assert room.close() == []
+
+
+def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
+    tab = new_tab("/lessons", has_touch=True).resize(390, 664).open("/lessons?lesson=ranks")
+    story, picture = tab.page.locator(".ol-story"), tab.page.locator(".ol-stage")
+    expect(picture).to_be_in_viewport(ratio=1)
+    expect(tab.press("Yes").main).to_contain_text("would need two different scores")
+    tab.press("No").press("Next").page.get_by_label("Your answer").fill("6.13")
+    expect(tab.press("Check").reload().main).to_contain_text("Right: 6.13")
+    tab.main.evaluate("main => main.scrollTop = 9999")
+    expect(picture).to_be_in_viewport(ratio=1)
+    tab.press("Next").page.touchscreen.tap(*tab.pixel_at(0.3, 3.6))
+    assert len(tab.settle().drawn("objects")) == 34
+    start, end = tab.pixel(21), tab.pixel_at(2.7, 2.0)
+    tab.touch([start], [((start[0] + end[0]) / 2, start[1])], [end])
+    expect(story).to_contain_text("✓ Complete")
+    expect(new_tab("/lessons").press("Contents").page.locator(".ol-entry", has_text="two ranks")).to_contain_text("✓")
+    tab.press("Contents").press("Start again").press("Erase my answers?")
+    expect(tab.page.get_by_role("button", name="Yes", exact=True)).to_be_enabled()
+
+
+def test_homework_goes_out_by_link_and_comes_back_as_files(new_tab):
+    teacher = new_tab("/teach?task=homework")
+    student = new_tab(teacher.widget("homework-link").locator("code").inner_text())
+    student.press("Next").press("All four").press("Homework").page.get_by_label("Your name").press_sequentially("Zoë")
+    own = student.download("Download my hand-in")
+    assert json.loads(own)["student"]["student"] == "Zoë"
+    files = {"own.json": own, "cut.json": own[:50], **{f"{i}.json": handed_in(i).content for i in range(3)}}
+    uploads = [{"name": name, "mimeType": "application/json", "buffer": content} for name, content in files.items()]
+    teacher.pick("task", "Collect hand-ins").page.locator("input[type=file]").set_input_files(uploads)
+    for words in ("4 students", "'cut.json' was left out", "All four"):
+        expect(teacher.main).to_contain_text(words)
+    assert "Zoë".encode() in teacher.settle().download("Download CSV")
+
+
+def test_a_server_that_the_room_can_reach_gives_a_code_for_the_scene(new_tab):
+    command = (*harness.APP[:-1], "--host", "127.0.0.2", "--port")
+    with harness.serving(command, host="127.0.0.2") as server:
+        tab = new_tab("/lessons?lesson=lecture&part=16&present=1", url=server.url).press("QR code")
+        menu = tab.page.locator("[data-testid=stPopoverBody]")
+        expect(menu.locator("img")).to_be_visible()
+        expect(new_tab(menu.locator("code").inner_text(), url=server.url).verdict).to_contain_text("h₂ listens only to")
 
 
 def test_an_experiment_stops_goes_on_downloads_and_opens_a_cell(new_tab):

@@ -131,7 +131,7 @@ def test_the_table_edits_points_from_the_keyboard(new_tab):
     wait_until(lambda: tab.drawn("objects")[:2].tolist() == [[1.5, 1], [0.5, 3]])  # the grid reports after a pause
 
 
-@pytest.mark.parametrize("route", ["/", "/lessons"])
+@pytest.mark.parametrize("route", ["/", "/lessons?lesson=margin"])
 def test_the_keyboard_selects_and_moves_an_object(new_tab, route):
     tab = new_tab(route)
     before, other = tab.pixel(1), tab.pixel(0)

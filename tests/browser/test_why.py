@@ -62,14 +62,16 @@ def test_a_finger_pulls_a_threshold_on_a_phone(new_tab):
     tab = new_tab("/", has_touch=True).resize(*PHONE)
     assert tab.pixel(22)[1] < PHONE[1] - 90
     tab.page.get_by_role("button", name="Show why").tap()
-    tab.settle().main.evaluate("main => main.scrollTop = 300")
+    scrolled = tab.settle().main.evaluate("main => main.scrollTop")
+    expect(tab.verdict).to_be_in_viewport(ratio=1)
+    assert on_score_axis(tab, 6.41, 0.5)[1] < PHONE[1] - 90
     tab.settle().page.evaluate(
         "addEventListener('ordinal-lab-drawn', () => window.said ||= /held "
         "at.*/.exec(document.querySelector('.ol-message').innerText)?.[0])"
     )
     tab.touch(*([on_score_axis(tab, score, 1.5)] for score in (6.41, 6.0, 5.8, 5.6, 5.4, 5.2, 5.0, 4.8)))
     assert "pushed up" in tab.page.evaluate("said")
-    assert tab.main.evaluate("main => main.scrollTop") == 300
+    assert tab.main.evaluate("main => main.scrollTop") == scrolled
     expect(tab.verdict).to_contain_text("3 to 3")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.engine import editing, explain, tug
+from ordinal_lab.engine import decks, editing, explain, tug
 from ordinal_lab.engine.controls import live_C, stage_controls
 from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
@@ -11,6 +11,7 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.trained import object_name
 from ordinal_lab.engine.views import fit_picture, staged
 from ordinal_lab.features.playground import what_if
+from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Switch
 from ordinal_lab.state.link import why_unlinked
 from ordinal_lab.state.parts import State
@@ -92,18 +93,11 @@ def _choose_threshold(context: Context, event: Event) -> State:
     return state.put(state[Settings].updated({"strategy": event["strategy"]})) if "strategy" in event else state
 
 
-def _choose_stage(context: Context, event: Event) -> State:
-    is_last = event["value"] == "turned"
-    return context.state.put(
-        context.settings.updated({"strategy": "ffm" if is_last else "tfm", "tug": "own" if is_last else event["value"]})
-    )
-
-
 EVENTS = {
     "select": _select,
     "map": _switch_map,
     "threshold": _choose_threshold,
-    "tug": _choose_stage,
+    "tug": tug.choose_one_stage,
     "pull": tug.pulling(lambda context, _: tug.one_tug(context), has_score_axis=True),
 }
 
@@ -116,12 +110,12 @@ def _needs(context: Context) -> None:
 
 def _outline(context: Context) -> object:
     """While the tables are closed, only the stage shows the points, the strategy, C and the tug of war."""
-    if context.is_open("numbers") or context.is_open("editor"):
+    if context.is_open("numbers") or context.is_open("editor") or context.settings.present:
         return None
     plane, settings = context[Plane], replace(context.settings, strategy="", C=0.0, threshold=0, tug="")
     data = plane.points.source, plane.points.is_editable, plane.points.data.ordered, plane.pending
     names = plane.points.is_drawing and (plane.points.title, names_of(plane.points.data))
-    return data, names, settings, why_unlinked(context.state), context[Sections], context[Sharing]
+    return data, names, settings, why_unlinked(context.state), context[Sections], context[Sharing], context[OwnDeck]
 
 
 PLAYGROUND = Page(
@@ -129,7 +123,7 @@ PLAYGROUND = Page(
     "Playground",
     (Plane, Focus, Settings),
     view=_view,
-    events=editing.EVENTS | SOURCES.events | EVENTS,
+    events=editing.EVENTS | SOURCES.events | EVENTS | decks.adding("playground"),
     needs=_needs,
     outline=_outline,
 )

@@ -42,7 +42,7 @@ class VerdictMap:
 
     def shading(self) -> list[Trace]:
         return [
-            traces.area(f"there: {verdict}", "map", outlines, VERDICT_COLOURS[verdict])
+            traces.area(f"TFM: {verdict}", "map", outlines, VERDICT_COLOURS[verdict])
             for verdict, outlines in zip(VERDICTS, self.outlines, strict=True)
         ]
 

@@ -1,122 +1,77 @@
-"""Lessons as TOML files: the built-in ones, then those in the folder that ORDINAL_LAB_LESSONS names."""
+"""The stories in files: the built-in ones, then those in the folder that ORDINAL_LAB_LESSONS names."""
 
-import hashlib
 import os
 import tomllib
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qsl
 
-import numpy as np
-
-from ordinal_core.data.dataset import Dataset
-from ordinal_core.errors import InputError
-from ordinal_lab.engine.compared import Compared
-from ordinal_lab.state import fields, link
-from ordinal_lab.state.parts import State, link_names
-from ordinal_lab.state.points import Generated, own_points
-from ordinal_lab.state.presets import PLAIN_AXES
-from ordinal_lab.state.scene import Plane, Settings
+from ordinal_core.errors import InputError, quoted
+from ordinal_lab.engine.page import Page, Site
+from ordinal_lab.features.stories import checks
+from ordinal_lab.features.stories.lesson_file import faulty, read_lesson
+from ordinal_lab.features.stories.story import Story
 
 CONTENT = Path(__file__).parent / "content"
-SETTINGS = Settings, Compared
-# A step that names no layers has these, so that its text can speak of any mark.
-ALL_MARKS = "regions,hyperplanes,margins,intervals,direction,support,slacks,disorder,violators"
-VIEWS = ("picture", "compare", "loss", "hand", "hand and optimum")
+EXERCISES, OWN_DECK, OPENED_DECK = "exercises", "my-deck", "deck"
+NO_PAGES = Site(Page("", "", ()))
+Catalogue = tuple[dict[str, Story], list[str]]
 
 
-@dataclass(frozen=True)
-class Question:
-    """`answer` is an expression that gives the right option's number, from 1. `reveal` are settings shown after it."""
-
-    ask: str
-    options: list[str]
-    answer: str
-    because: str
-    reveal: str = ""
+def _name_of(path: Path) -> str:
+    return path.stem.lstrip("0123456789-") or path.stem
 
 
-@dataclass(frozen=True)
-class Challenge:
-    """`check` is an expression. `solution` and `near_miss` each hold `settings`, and `moves` as [object, x, y]."""
-
-    task: str
-    check: str
-    hint: str
-    solution: dict[str, Any]
-    praise: str = ""
-    near_miss: dict[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    title: str
-    text: str
-    scene: State
-    view: str = "picture"
-    controls: list[str] = field(default_factory=list)
-    select: int | None = None
-    question: Question | None = None
-    challenge: Challenge | None = None
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    name: str
-    title: str
-    steps: list[Step]
-
-
-def with_settings(scene: State, query: str) -> State:
-    return scene.put(*(scene[kind].updated(dict(parse_qsl(query))) for kind in SETTINGS))
-
-
-def _step(part: dict[str, Any], points: dict[str, list[list[float]]] | None) -> Step:
-    """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
-    query = dict(parse_qsl(part.pop("scene", "").rpartition("?")[2]))
-    scene, faults = link.from_query(State(), {"layers": ALL_MARKS} | query, SETTINGS)
-    if points and not query.keys() & {"preset", "scene", *link_names(Generated)}:
-        ranks = np.repeat(np.arange(len(points)), [len(group) for group in points.values()])
-        data = Dataset(np.vstack(list(points.values())).astype(float), ranks, PLAIN_AXES, tuple(points))
-        scene = scene.put(Plane(own_points(data, standardize=False)))
-    if (own := scene[Plane].points).is_own:  # named by their content, so that kept work finds them after a restart
-        scene = scene.put(Plane(replace(own, lineage=hashlib.sha256(own.original_file.content).hexdigest()[:8])))
-    extras: dict[str, Any] = {
-        name: kind(**part.pop(name))
-        for name, kind in (("question", Question), ("challenge", Challenge))
-        if name in part
-    }
-    step = Step(scene=scene, **part, **extras)
-    fields.Choice(VIEWS).read("view", step.view)
-    fields.Subset(("strategy", "C", "kernel")).read("controls", step.controls)
-    if faults or not (step.select is None or 0 <= step.select < len(scene[Plane].points.data)):
-        raise InputError(faults[0] if faults else f"There is no object {step.select} to select.")
-    return step
+@cache
+def built_in() -> dict[str, Story]:
+    """The tests check these, so that no student waits for it."""
+    return {_name_of(path): read_lesson(path, _name_of(path)) for path in sorted(CONTENT.glob("*.toml"))}
 
 
 @lru_cache(maxsize=200)
-def _read(path: Path, _modified: float) -> Lesson:
-    document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    steps = [_step(part, document.get("points")) for part in document["steps"]]
-    if not steps:
-        raise KeyError("steps")
-    return Lesson(path.stem.lstrip("0123456789-") or path.stem, str(document["title"]), steps)
+def _checked(path: Path, name: str, _modified: float) -> Story:
+    story, steps = read_lesson(path, name), []
+    for part, step in enumerate(story.steps):
+        try:
+            if not step.fault:
+                checks.check(story, part, NO_PAGES)
+            steps.append(step)
+        except InputError as error:
+            steps.append(faulty(step, path, part + 1, str(error)))
+    return replace(story, steps=steps)
 
 
-def catalogue() -> tuple[dict[str, Lesson], list[str]]:
-    """The lessons by name, and a notice for each file that cannot be read."""
-    lessons, notices = {}, []
-    for folder in filter(None, (str(CONTENT), os.environ.get("ORDINAL_LAB_LESSONS"))):
-        for path in sorted(Path(folder).glob("*.toml")):
-            try:
-                lesson = _read(path, path.stat().st_mtime)
-                lessons[lesson.name] = lesson
-            except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-                cause = f"it has no {error}" if isinstance(error, KeyError) else error
-                notices.append(f"The lesson {path.name} was left out: {cause}. docs/teaching.md gives the format.")
-    return lessons, notices
+def in_folder(folder: Path) -> Catalogue:
+    """A teacher's stories by name, and a notice for each fault. No file takes the place of another."""
+    stories: dict[str, Story] = {}
+    notices = [] if folder.is_dir() else [f"There is no folder {quoted(str(folder))} to take lessons from."]
+    for path in sorted(folder.glob("*.toml")):
+        wanted, taken = _name_of(path), {*built_in(), *stories, EXERCISES, OWN_DECK, OPENED_DECK}
+        names = [wanted, path.stem, *(f"{wanted}-{copy}" for copy in range(2, len(taken) + 2))]
+        name = next(each for each in names if each not in taken)
+        try:
+            stories[name] = _checked(path, name, path.stat().st_mtime)
+        except (InputError, OSError) as error:
+            notices.append(f"The lesson {path.name} was left out: {error}. docs/teaching.md gives the format.")
+            continue
+        if name != wanted:
+            notices.append(
+                f"{path.name}: the name {quoted(wanted)} is taken, so links call this lesson {quoted(name)}. "
+                "Rename the file to choose another."
+            )
+        notices += [step.fault for step in stories[name].steps if step.fault]
+    return stories, notices
+
+
+def advice(story: Story) -> list[str]:
+    found = {part: checks.advice(story, part, NO_PAGES) for part, step in enumerate(story.steps) if not step.fault}
+    return [f"The lesson {quoted(story.name)}, step {part + 1}: {text}." for part, text in found.items() if text]
+
+
+def catalogue() -> Catalogue:
+    folder = os.environ.get("ORDINAL_LAB_LESSONS")
+    own, notices = in_folder(Path(folder)) if folder else ({}, [])
+    return built_in() | own, notices
 
 
 def glossary() -> dict[str, str]:

@@ -4,14 +4,15 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
-from jinja2 import StrictUndefined, TemplateError
+from jinja2 import StrictUndefined, TemplateError, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ordinal_core.arrays import Floats
-from ordinal_core.errors import InputError
+from ordinal_core.errors import InputError, quoted
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.comparison import Comparison
+from ordinal_lab.engine.forces import votes
 from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.trained import Trained
@@ -41,6 +42,17 @@ class ModelFacts:
 
     def slack(self, index: int, i: int) -> float:
         return float(self._trained.fit.slacks[index, i - 1])
+
+    def up(self, i: int, place: float, pairs: str | None = None) -> int:
+        """How many objects push this threshold up, if it is held at that place."""
+        return round(votes(self._trained, i - 1, place, pairs).up.sum())
+
+    def down(self, i: int, place: float, pairs: str | None = None) -> int:
+        return round(votes(self._trained, i - 1, place, pairs).down.sum())
+
+    @property
+    def W(self) -> float:
+        return float(self._trained.fit.multipliers.sum() - self.aa / 2)
 
     def hears(self, i: int) -> int:
         return int(self._counted[:, i - 1].sum())
@@ -85,6 +97,7 @@ class Facts:
     def __init__(self, scene: Context, handles: Floats | None = None) -> None:
         self._scene, self._handles = scene, handles
         self.C, self.n, self.kernel = scene.settings.C, len(scene.points.data), scene.settings.kernel
+        self.strategy, self.tug = scene.settings.strategy, scene.settings.tug
 
     @property
     def model(self) -> ModelFacts:
@@ -124,16 +137,16 @@ class Facts:
         return Facts(self._scene.at(self._scene.state.set(Settings, **settings)), self._handles)
 
 
-def _shown(value: Any) -> Any:
+def shown(value: Any) -> Any:
     if not isinstance(value, float):
         return value
     text = number(value)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
 
 
-_TEMPLATES = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=_shown)
+_TEMPLATES = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=shown)
 _template, _expression = lru_cache(500)(_TEMPLATES.from_string), lru_cache(500)(_TEMPLATES.compile_expression)
-_FAULTS = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError)
+_FAULTS = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
 
 
 def _names(given: Facts, now: Facts) -> dict[str, Any]:
@@ -154,11 +167,12 @@ def render(text: str, given: Facts, now: Facts) -> str:
     try:
         return _template(text).render(_names(given, now))
     except _FAULTS as error:
-        raise InputError(f"This lesson's text cannot be filled in: {error}.") from None
+        raise InputError(f"its text cannot be filled in: {error}.") from None
 
 
 def evaluate(expression: str, given: Facts, now: Facts) -> Any:
     try:
-        return _expression(expression, undefined_to_none=False)(_names(given, now))
+        value = _expression(expression, undefined_to_none=False)(_names(given, now))
+        return bool(value) if isinstance(value, Undefined) else value  # which raises
     except _FAULTS as error:
-        raise InputError(f"This lesson's check cannot be worked out: {error}.") from None
+        raise InputError(f"{quoted(expression)} cannot be worked out: {error}.") from None

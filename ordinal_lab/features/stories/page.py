@@ -1,162 +1,201 @@
-"""What the engine needs to know of the lessons."""
+"""What the engine needs to know of the page that plays stories."""
 
+import secrets
 from contextlib import suppress
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import replace
 
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.engine import editing, explain
-from ordinal_lab.engine.compared import Compared, comparison, comparison_picture
+from ordinal_lab.engine import editing, explain, tug
+from ordinal_lab.engine.compared import Compared, tug_in
 from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.methods import frame_of, trained_of
-from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
+from ordinal_lab.engine.methods import trained_of
+from ordinal_lab.engine.page import Context, Event, Handler, Page, Query, View, or_none
 from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.views import fit_picture, look_of, staged
-from ordinal_lab.features.stories import figures, hand
-from ordinal_lab.features.stories.attempt import Answer, Attempt, scope_of
-from ordinal_lab.features.stories.catalogue import SETTINGS, Lesson, catalogue
-from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.state.fields import Number, Text
-from ordinal_lab.state.parts import Part, State, setting
+from ordinal_lab.engine.views import staged
+from ordinal_lab.features.stories import hand_in, pictures
+from ordinal_lab.features.stories.attempt import Attempt, scope_of
+from ordinal_lab.features.stories.catalogue import OPENED_DECK
+from ordinal_lab.features.stories.player import neighbour, player
+from ordinal_lab.features.stories.progress import Answer, Homework, Place, Student
+from ordinal_lab.features.stories.shelf import nearest, stories_of
+from ordinal_lab.features.stories.story import SETTINGS
+from ordinal_lab.state import link
+from ordinal_lab.state.deck import Deck, OpenedDeck
+from ordinal_lab.state.fields import Switch
+from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Focus, Plane, Settings, with_sharing
 from ordinal_lab.text import number
 
 
-@dataclass(frozen=True)
-class Place(Part):
-    """`part` is the step, from 1."""
-
-    lesson: str = setting("", Text(300), "Lesson", always=True)
-    part: int = setting(1, Number(1, 9_999, whole=True), "Step", always=True)
-
-
-def _nearest(place: Place) -> tuple[Lesson, int]:
-    """The lesson and its step from 0; a first step if there is no such place."""
-    lessons = catalogue()[0]
-    lesson = lessons.get(place.lesson) or next(iter(lessons.values()))
-    return lesson, place.part - 1 if lesson.name == place.lesson and 0 < place.part <= len(lesson.steps) else 0
-
-
 def attempt_of(context: Context) -> Attempt:
-    return Attempt(context, *_nearest(context[Place]))
+    return Attempt(context, *nearest(context.state, context[Place]))
 
 
 def _settle(context: Context) -> State:
+    if not context[Student].seed:
+        context = context.at(context.state.set(Student, seed=1 + secrets.randbelow(2**32 - 1)))
     attempt = attempt_of(context)
-    state, place = attempt.begun(), Place(attempt.lesson.name, attempt.part + 1)
-    state = state if state[Place] == place else state.put(place)
-    with suppress(InputError, PendingError):  # the step's text shows what is wrong with its check
-        return attempt_of(context.at(state)).marked()
-    return state
+    place = replace(context[Place], lesson=attempt.story.name, part=attempt.part + 1)
+    attempt = attempt if context[Place] == place else attempt.at(context.state.put(place))
+    with suppress(InputError, PendingError):  # the step's text shows what is wrong, or that it waits
+        attempt = attempt.begun()
+        return attempt.marked()
+    return attempt.work.state
 
 
 def _follow(context: Context, query: Query) -> State:
-    if "lesson" not in query:
-        return context.state
+    state, faults, name = context.state, list[str](), query.get("lesson")
+    if query.keys() & link_names(Homework):
+        state = state.put(homework := Homework().updated(query, faults))
+        unknown = [each for each in homework.lessons if each not in stories_of(state)]
+        faults += [f"This app has no lesson {quoted(each)}. Tell your teacher." for each in unknown]
+        name = name or next((each for each in hand_in.assigned(homework) if each not in unknown), None)
+    if "deck" in query:
+        try:
+            content = link.inflated(query["deck"], "Its deck is larger than a link may be. Ask for the deck's file.")
+            state, name = state.put(OpenedDeck(Deck.from_bytes(content, SETTINGS))), name or OPENED_DECK
+        except InputError as error:
+            faults.append(str(error))
+    present = Settings().updated({"present": query.get("present", "0")}, faults).present
+    context.notices += link.ignored(faults)
+    if name is None:
+        return state.set(Place, present=present)
     asked = query.get("part", "1")
-    place = Place(query["lesson"], int(asked) if asked.isdecimal() and len(asked) < 5 else 0)
-    lesson, part = _nearest(place)
-    if Place(lesson.name, part + 1) != place:
-        context.notices.append(f"There is no such step of the lesson {quoted(place.lesson)}, so this is a first step.")
-    return context.state.put(Place(lesson.name, part + 1))
+    story, part = nearest(state, place := Place(name, int(asked) if asked.isdecimal() and len(asked) < 5 else 0))
+    if Place(story.name, part + 1) != place:
+        context.notices.append(f"There is no such step of the lesson {quoted(name)}, so this is a first step.")
+    return _going(context.at(state.set(Place, present=present)), story.name, part + 1)
 
 
-def picture(context: Context) -> View:
-    attempt, settings = attempt_of(context), context.settings
-    step = attempt.step
-    if step.view == "compare":
-        shown, pair = comparison_picture(context), comparison(context)
-        agree = Verdict("neutral", "TFM and FFM", "both give the same lines.")
-        return replace(shown, verdict=agree) if pair.same_rule and "violators" not in settings.layers else shown
-    if attempt.by_hand:
-        optimum, handles = trained_of(attempt.scene), context.points.data.features
-        yours, frame = hand.placed(optimum, handles), Frame.around(optimum.scaling, optimum.data.features)
-        figure = figures.by_hand(yours, handles, None if step.view == "hand" else optimum, frame, look_of(context))
-        return View(_objective("Your line", yours), figure)
-    trained, shown = trained_of(context), fit_picture(context)
-    if step.view == "loss":
-        threshold = min(max(settings.threshold, 1), len(trained.thresholds)) - 1
-        shown = replace(shown, figure=figures.with_loss(trained, threshold, frame_of(context.points), look_of(context)))
-    # The verdict appears with the marks that explain it, so that it cannot give a prediction away.
-    crossed = "disorder" in settings.layers and bool((np.diff(trained.thresholds) < 0).any())
-    if "violators" in settings.layers or crossed or trained.strategy == "auto" or trained.rule.is_flat:
-        return shown
-    # The early lessons use FFM before they have named it.
-    headline = "The optimum" if step.scene[Settings].strategy == trained.strategy == "ffm" else trained.name
-    return replace(shown, verdict=_objective(headline, trained))
-
-
-def _objective(headline: str, trained: Trained) -> Verdict:
-    fit = trained.fit
-    terms = f"{number(fit.squared_norm)} + {number(fit.objective - fit.squared_norm)} = {number(fit.objective)}"
-    width = (
-        f"The margin is {number(2 / fit.squared_norm**0.5)} wide." if fit.squared_norm else "Pull the handles apart."
-    )
-    return Verdict("neutral", headline, f"J = a·a + C Σ δ = {terms}. {width}")
+def _link(context: Context) -> dict[str, str]:
+    deck = context[OpenedDeck].deck.packed if context[Place].lesson == OPENED_DECK else None
+    optional = {"present": "1" * context[Place].present, "deck": deck}
+    return context[Place].query() | context[Homework].query() | {name: text for name, text in optional.items() if text}
 
 
 def _view(context: Context) -> View:
-    attempt, hint, index = attempt_of(context), "", context.selected
-    is_explained = not attempt.by_hand and attempt.step.view != "compare"
+    attempt = attempt_of(context)
+    step, is_presented, index = attempt.step, attempt.place.present, context.selected
+    view = staged(context, lambda _: pictures.picture(attempt))
+    assert view.editor is not None
+    history = {"undo": context.can_undo} if step.tools != "none" and not is_presented else None
+    editor = {
+        "enabled": view.editor["enabled"] and step.tools != "none",
+        "why": "",
+        "history": history,
+        "hasZoom": False,
+    }
+    editor["moveOnly"] = step.tools != "edit" or step.is_by_hand or bool(view.tools)
+    view = replace(view, editor=view.editor | editor, large=is_presented)
+    if context.is_trial:
+        return view
+    is_explained = step.view == "picture" and "support" in context.settings.layers and not attempt.is_open
     if index is not None and is_explained and (trained := or_none(trained_of, context)):
-        hint = f"{explain.object_summary(trained, index)} Its λ is {number(trained.fit.multipliers[index].max())}."
-    names = [name for name in attempt.step.controls if name != "kernel"]
-    controls = stage_controls(context, context.settings, *names)
-    return replace(staged(context, picture, moveOnly=attempt.by_hand), hint=hint, controls=controls)
+        multiplier = f" Its λ is {number(trained.fit.multipliers[index].max())}."
+        view = replace(view, hint=explain.object_summary(trained, index) + multiplier)
+    names = [] if attempt.is_open else [name for name in step.controls if name not in ("threshold", "tug")]
+    return replace(view, controls=stage_controls(context, context.settings, *names), story=player(attempt))
 
 
-def _needs(context: Context) -> None:
-    """The models that the step's words speak of."""
-    attempt = attempt_of(context)
-    question, challenge, texts = attempt.step.question, attempt.step.challenge, [attempt.step.text]
-    if question:
-        texts += [question.ask, question.because, *question.options]
-        or_none(attempt.right_option)
-    if challenge:
-        texts += [challenge.task, challenge.hint, challenge.praise]
-        or_none(attempt.passes)
-    for text in texts:
-        or_none(attempt.render, text)
+def _going(context: Context, name: str, part: int) -> State:
+    """A presented step begins as it was written, unless it goes on with the line of the step before."""
+    state = context.state.put(context[Place].updated({"lesson": name, "part": part})).set(Place, is_revealed=False)
+    attempt = attempt_of(context.at(state))
+    return attempt.restored() if attempt.place.present and attempt.step.view != "hand and optimum" else state
 
 
-def _show_solution(context: Context, _: Event) -> State:
-    attempt = attempt_of(context)
-    return attempt.acted(attempt.step.challenge.solution) if attempt.step.challenge else context.state
+def _turn(context: Context, event: Event) -> State:
+    """Forward or back by one step. In a presentation, what a step holds back is a step of its own."""
+    attempt, is_forward = attempt_of(context), event["value"] > 0
+    place = attempt.place
+    if is_forward and attempt.holds_back:
+        return attempt.shown()
+    if place.present and not is_forward and place.is_revealed:
+        return _going(context, place.lesson, place.part)
+    there = neighbour(attempt, 1 if is_forward else -1)
+    return _going(context, *there) if there else context.state
+
+
+def _start_again(context: Context, event: Event) -> State:
+    """Its answers and pictures go. The exercises come back with new scenes."""
+    story = stories_of(context.state)[event["lesson"]]
+    scopes = {f"{kind} {step.key}" for step in story.steps for kind in ("answer", "lesson")}
+    state = State({key: part for key, part in context.state.parts.items() if key[0] not in scopes})
+    state = state.set(Student, restarts=(*context[Student].restarts[-999:], story.name))
+    return _going(context.at(state), story.name, 1)
+
+
+def _present(context: Context, event: Event) -> State:
+    place = replace(context[Place], present=Switch().read("present", event["value"]))
+    return _going(context.at(context.state.put(place)), place.lesson, place.part)
+
+
+def playground_scene(attempt: Attempt) -> State:
+    """The step's picture as the scene of the other pages."""
+    shown = attempt.scene if attempt.step.is_by_hand else attempt.work
+    scene = Sources().show(attempt.work.at(attempt.work.state.within("")), shown.points)
+    scene = scene.put(*(shown[kind] for kind in SETTINGS), Focus())
+    return with_sharing(scene if "tug" in attempt.step.view else scene.set(Settings, threshold=0), shown.points, True)
 
 
 def _explore(context: Context, _: Event) -> State:
     attempt = attempt_of(context)
-    shown = attempt.scene if attempt.by_hand else attempt.work
-    context.destinations.append("playground")
-    scene = Sources().show(context.at(context.state.within("")), shown.points)
-    return with_sharing(scene.put(*(shown[kind] for kind in SETTINGS)), shown.points, True)
+    context.destinations.append("compare" if attempt.step.view.startswith("compare") else "playground")
+    return playground_scene(attempt)
 
 
-def _move_only(context: Context, event: Event) -> State:
-    """The two handles of a line can be moved, but not removed or added to."""
-    is_allowed = event["type"] in ("select", "move", "reset") or not attempt_of(context).by_hand
-    return editing.EVENTS[event["type"]](context, event) if is_allowed else context.state
+def _edit(context: Context, event: Event) -> State:
+    """Only what the step's tools allow. The two handles of a line can be moved, but not removed or added to."""
+    step = attempt_of(context).step
+    allowed = {"none": ("select",), "move": ("select", "move")}.get(
+        "move" if step.is_by_hand else step.tools, editing.EVENTS
+    )
+    return editing.EVENTS[event["type"]](context, event) if event["type"] in allowed else context.state
+
+
+def _by_view(one: Handler, compared: Handler) -> Handler:
+    return lambda context, event: (compared if attempt_of(context).step.view.startswith("compare") else one)(
+        context, event
+    )
+
+
+def _outline(context: Context) -> object:
+    """Streamlit shows only the frame, and when presenting a code for the scene."""
+    return None if context[Place].present else ("reading",)
 
 
 LESSONS = Page(
     "lessons",
     "Lessons",
-    (Place, Plane, Focus, Settings, Compared, Answer),
+    (Plane, Focus, Settings, Compared, Answer, Student, Homework, OpenedDeck, Place),
     view=_view,
     events={
-        **dict.fromkeys(editing.EVENTS, _move_only),
-        "place": lambda context, event: context.state.put(Place().updated(event)),
-        "answer": lambda context, event: attempt_of(context).answered(event["value"]),
+        **dict.fromkeys(editing.EVENTS, _edit),
+        "place": lambda context, event: _going(context, event["lesson"], event.get("part", 1)),
+        "turn": _turn,
+        "present": _present,
+        "answer": lambda context, event: (
+            attempt.shown() if (attempt := attempt_of(context)).place.present else attempt.answered(event["value"])
+        ),
+        "hint": lambda context, _: attempt_of(context).noted(hinted=True),
+        "show me": lambda context, _: attempt_of(context).shown(),
         "put back": lambda context, _: attempt_of(context).restored(),
-        "show me": _show_solution,
+        "start again": _start_again,
         "explore": _explore,
+        "tug": _by_view(
+            tug.choose_one_stage,
+            lambda context, event: context.state.put(context.settings.updated({"tug": event["value"]})),
+        ),
+        "pull": _by_view(
+            tug.pulling(lambda context, _: tug.one_tug(pictures.with_threshold(context)), has_score_axis=True),
+            tug.pulling(tug_in, has_score_axis=False),
+        ),
     },
-    needs=_needs,
-    scope=lambda state: scope_of(*_nearest(state[Place])),
+    scope=lambda state: scope_of(*nearest(state, state[Place]), state[Place].present),
     settle=_settle,
+    link=_link,
     follow=_follow,
+    claimed=frozenset({"present"}),
+    outline=_outline,
 )

@@ -3,8 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ordinal_lab.engine import editing
 from ordinal_lab.engine.controls import live_C, switch
 from ordinal_lab.engine.explain import Verdict
@@ -18,8 +16,7 @@ from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
 from ordinal_lab.features.worked.steps import can_be_worked, worked, written_objects
 from ordinal_lab.features.worked.theorem3 import theorem3
-from ordinal_lab.figures import traces
-from ordinal_lab.figures.objects import Objects
+from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
@@ -50,12 +47,8 @@ def _picture(context: Context) -> View:
     """The plane alone, with the number of each object whose terms are written."""
     trained, frame = model_of(context), frame_of(context.points)
     objects, data = Objects(trained.data, trained, look_of(context)), trained.data
-    twins: dict[tuple[float, ...], list[str]] = {}
-    for j in written_objects(trained) if can_be_worked(trained) else []:
-        twins.setdefault(tuple(data.features[j].tolist()), []).append(str(j))
-    texts = ["\u00a0" * 5 + ", ".join(each) for each in twins.values()]
-    numbers = traces.labels("numbers", np.array(list(twins)).reshape(-1, 2), texts, position="middle right")
-    figure = framed(objects, [*plane(objects, frame), numbers], frame.axes(data, "", (0, 1)), [], ["x"])
+    labels = numbers(data, written_objects(trained) if can_be_worked(trained) else [])
+    figure = framed(objects, [*plane(objects, frame), labels], frame.axes(data, "", (0, 1)), [], ["x"])
     verdict = verdict_of(trained)
     if not trained.doubt:
         values = ", ".join(number(h) for h in trained.thresholds[:6]) + ", …" * (len(trained.thresholds) > 6)

@@ -30,7 +30,10 @@ def offers(context: Context) -> None:
             return
         text = f"This scene has {len(trained.fit.support):,} support objects, too many to write out."
         if can_be_worked(trained):
-            text = f"This scene has {len(trained.data):,} objects, so only its support objects are written out."
+            text = (
+                f"This scene has {len(trained.data):,} objects, so only its support objects are written out, and LaTeX "
+                "is not offered."
+            )
         st.text(text, width="stretch")
         st.button(
             "Work out a small scene",

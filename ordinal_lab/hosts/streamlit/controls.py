@@ -11,6 +11,7 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.hosts.streamlit import messages, stage
 from ordinal_lab.hosts.streamlit.bound import bound, control, section
 from ordinal_lab.hosts.streamlit.navigation import page_path
+from ordinal_lab.hosts.streamlit.room import qr_menu
 from ordinal_lab.hosts.streamlit.session import send, sender, workspace
 from ordinal_lab.hosts.streamlit.sources import FILE_EVENTS, data_controls, pending_notices
 from ordinal_lab.state.scene import LAYERS, Settings
@@ -81,6 +82,8 @@ def _presenter_row(context: Context, sources: Sources, methods: Controls) -> Non
             for page in context.site.pages.values():
                 if page.view and Settings in page.parts and not page.own_parts:
                     st.page_link(page_path(page.route), label=page.title)
+        page = workspace().page
+        qr_menu("" if page is context.site.first else page.route, workspace().address())
         st.button("Stop presenting", type="tertiary", on_click=sender("present", value=False))
 
 

@@ -132,4 +132,5 @@ class Conversation:
             if work.state.parts is not self._parts:
                 text, files = saved.save(work.state)
                 update["kept"], self._parts = {"state": text, "files": list(files)}, work.state.parts
+                update["lasting"] = saved.lasting(work.state, work.site.parts)
         return update

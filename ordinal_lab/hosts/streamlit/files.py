@@ -16,6 +16,24 @@ from ordinal_lab.state.files import File
 from ordinal_lab.text import markdown, shortened
 
 
+def _taken(file: UploadedFile) -> File:
+    if run := get_script_run_ctx():  # Streamlit would hold its copy until the session ends
+        with suppress(AttributeError):
+            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+    return File(shortened(file.name, 200), file.getvalue())
+
+
+def files_picker(label: str, event: str) -> None:
+    """For many files at once. It too empties itself."""
+
+    def receive(files: list[object]) -> None:
+        if taken := [_taken(file) for file in files or () if isinstance(file, UploadedFile)]:
+            send(event, value=taken)
+
+    bound(st.file_uploader, label, f"{event}-file", None, receive, accept_multiple_files=True)
+    messages.refusal_of(event)
+
+
 def file_picker(
     label: str, event: str, current: File | None, can_remove: bool = True, then: Callable[[], object] = lambda: None
 ) -> None:
@@ -23,10 +41,7 @@ def file_picker(
 
     def receive(file: object) -> None:
         if isinstance(file, UploadedFile):
-            send(event, value=File(shortened(file.name, 200), file.getvalue()))
-            if run := get_script_run_ctx():  # Streamlit would hold its copy until the session ends
-                with suppress(AttributeError):
-                    run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+            send(event, value=_taken(file))
             then()
 
     bound(st.file_uploader, label, f"{event}-file", None, receive)

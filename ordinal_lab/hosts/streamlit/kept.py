@@ -28,7 +28,8 @@ def kept_menu(context: Context) -> None:
     with menu.container(width=400):
         st.markdown(
             "**This browser keeps your work**, so it survives a reload, a lost connection or a restart of the server. "
-            "Points, settings and answers stay until you close this tab. "
+            "Points and settings stay until you close this tab. Your deck, answers and homework stay until you "
+            "clear them. "
             f"Files of up to {MOST_MB} MB stay on this computer, and are deleted once unused for a week."
         )
         for file in files.values():

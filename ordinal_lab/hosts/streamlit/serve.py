@@ -9,7 +9,7 @@ from ordinal_core.errors import InputError, quoted
 _PACKAGE = Path(__file__).parents[2]
 # In a wheel app.py and the pages lie inside the package; in a clone, beside it.
 SITE_FOLDER = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def serve(host: str, port: int | None, open_browser: bool) -> None:
@@ -24,7 +24,7 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
         f"--server.headless={not open_browser}",
         *[f"--server.port={port}"] * bool(port),
     ]
-    if host not in _LOOPBACK:
+    if host not in LOOPBACK:
         # Others reach the server by names that it cannot know. Streamlit prints the one that it is given.
         flags += [
             "--server.allowedHosts=*",

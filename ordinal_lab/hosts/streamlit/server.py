@@ -20,14 +20,14 @@ from ordinal_lab.hosts.streamlit.tabs import TABS
 guards.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
 
 
-def _base() -> str:
+def base_path() -> str:
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def routes() -> list[BaseRoute]:
     return [
-        WebSocketRoute(f"{_base()}/{stage_socket.SOCKET_PATH}", stage_socket.serve_stage_socket),
-        Route(f"{_base()}/{stage_socket.FILES_PATH}", stage_socket.serve_kept_file, methods=["GET", "PUT"]),
+        WebSocketRoute(f"{base_path()}/{stage_socket.SOCKET_PATH}", stage_socket.serve_stage_socket),
+        Route(f"{base_path()}/{stage_socket.FILES_PATH}", stage_socket.serve_kept_file, methods=["GET", "PUT"]),
     ]
 
 
@@ -71,7 +71,7 @@ def _prepare() -> None:
     if not st.get_option("server.headless"):
         host = st.get_option("server.address")
         host = "localhost" if host in (None, "0.0.0.0", "::", "::1") else host
-        webbrowser.open(f"http://{host}:{st.get_option('server.port')}{_base()}/")
+        webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base_path()}/")
     # The browser needs a while for Streamlit's own scripts, and the first page's can load meanwhile.
     import_module("ordinal_lab.features.playground.ui")
     # A view is thousands of short-lived dicts, and each full collection would walk all the libraries' objects.

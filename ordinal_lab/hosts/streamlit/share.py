@@ -12,6 +12,7 @@ from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.files import download, file_picker
+from ordinal_lab.hosts.streamlit.stage import deck_button
 from ordinal_lab.state import link
 from ordinal_lab.state.scene import is_shared
 from ordinal_lab.state.scene_file import scene_file
@@ -75,6 +76,8 @@ def scene_share_menu(context: Context, has_model_file: bool = False) -> None:
         content = partial(scene_file, context.state, context.site.scene_parts)
         download("Save scene file", content, "scene.json", width="stretch")
         file_picker("Open a scene file", "scene file", None, then=_close_menu)
+        if "add to deck" in session.workspace().page.events:
+            deck_button(context, "deck-in-menu")
         control(context.settings, "hide")
         st.button("Present", type="primary", width="stretch", on_click=_present)
 

@@ -10,6 +10,7 @@ from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.kept import kept_menu
+from ordinal_lab.state.deck import OwnDeck
 
 PICTURE = "picture"
 
@@ -30,15 +31,19 @@ def grid() -> None:
     _mount("grid", "grid")
 
 
+def story() -> None:
+    _mount("story", "story")
+
+
 def sheet() -> None:
     _mount("sheet", "sheet")
 
 
-def beside_picture(context: Context, share: float) -> DeltaGenerator:
+def beside_picture(context: Context, share: float, above: int = 256) -> DeltaGenerator:
     """A column for text. The picture takes that `share` of the width, and stays in sight while the text scrolls."""
     left, right = st.container(key="beside").columns([share, 1 - share], gap="medium")
     with left:
-        picture(context, isCompact=True)
+        picture(context, above, isCompact=True)
     return right
 
 
@@ -48,7 +53,7 @@ def picture(context: Context, above: int = 256, least: int = 400, **options: obj
     _mount(
         "chart",
         PICTURE,
-        height=f"clamp({least}px, 100vh - {above}px, min(1100px, 54vw))",
+        height=f"clamp({least}px, 100vh - {above}px + var(--ol-spare, 0px), min(1100px, 54vw))",
         description="The objects and the model. The tables below give the same in numbers.",
         **options,
     )
@@ -73,5 +78,15 @@ def lead(
         kept_menu(context)
         if share:
             share()
-    if page.view:
+    if "add to deck" in page.events:
+        with st.container(key="hinted", horizontal=True, vertical_alignment="center"):
+            hint()
+            deck_button(context, "deck")
+    elif page.view:
         hint()
+
+
+def deck_button(context: Context, key: str) -> None:
+    count = len(context[OwnDeck].deck.slides)
+    label, about = "Add to my deck" + f" ({count})" * bool(count), "Caption, arrange and present your deck under Teach"
+    st.button(label, key, about, session.sender("add to deck"))

@@ -33,6 +33,7 @@ const CONFIG = {
 const PAUSE_MS = 200;
 const GLIDE_MS = 650;
 const LARGE_SCALE = 1.3;
+const LAPTOP_PIXELS = 1366;
 
 export class Chart {
   plot = element("div", { className: "ol-plot" });
@@ -60,6 +61,8 @@ export class Chart {
   size = { width: 0, height: 0 };
   /** @type {string | undefined} That of the figure in sight. */
   pose;
+  /** @type {string | undefined} */
+  framing;
   /** @type {Animation | null} */
   gliding = null;
 
@@ -180,7 +183,7 @@ export class Chart {
     const { data } = this;
     /** @type {Figure} */
     const figure = prepare(source, this.colours, numbers);
-    const scale = data.large ? LARGE_SCALE : 1;
+    const scale = data.large ? LARGE_SCALE * Math.min(2, Math.max(1, this.size.width / LAPTOP_PIXELS)) : 1;
     return { figure, height: arrange(figure, { ...this.size, scale, isCompact: this.isCompact }) };
   }
 
@@ -192,6 +195,7 @@ export class Chart {
     if (this.isBehind || !stage.clientWidth) return;
     clearTimeout(this.pause);
     this.banner.offer(data.offers ?? []);
+    const opensTools = Boolean(data.tools?.length && plot._fullLayout) && !this.tools.made.length;
     this.tools.show(data.tools ?? []);
     this.toolbar.update(data.editor, this.toolbar.node.clientWidth);
     this.root.classList.toggle("ol-compact", this.isCompact);
@@ -199,7 +203,10 @@ export class Chart {
     this.size = { width: stage.clientWidth, height: stage.clientHeight };
     const { figure, height } = this.arranged(data.figure, data.numbers);
     stage.style.height = height ? `${height}px` : data.height;
-    const isSameFrame = this.view.name === (data.framing ?? "") && this.hasAxesOf(figure);
+    // Stacked, the tools and their picture fit on the screen only with the verdict at its top.
+    if (opensTools && height && !this.options.isCompact) this.root.scrollIntoView({ block: "start" });
+    const isSameFrame = this.framing === data.framing && this.hasAxesOf(figure);
+    this.framing = data.framing;
     this.view.applyTo(figure.layout, data.framing ?? "");
     if (isSameFrame && this.pose !== data.pose && !prefersStill()) return this.glideTo(figure);
     if (this.gliding && isSameFrame) return; // its end draws whatever is then the latest

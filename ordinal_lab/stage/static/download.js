@@ -1,7 +1,7 @@
 // Saving a chart as PNG or SVG, at a size for a slide or a column of text, whatever the window's size.
 import { button, element } from "./assets.js";
 import { prepare } from "./figure.js";
-import { arrange, isolate } from "./layouts.js";
+import { arrange } from "./layouts.js";
 import { wrapped } from "./names.js";
 
 // The type is about 17 pt on a slide of 13⅓ inches, and 7 pt in a column of 3½.
@@ -36,11 +36,11 @@ function composed(chart, { size, panel, hasCaption }) {
   const { layout } = figure;
   const { width, heights } = SIZES[size];
   const scale = Math.min(SIZES[size].scale, width / leastWidth);
-  const height = heights[Number(!panel && Boolean(layout.meta?.panels?.length))];
+  const height = heights[Number(!panel && !layout.meta?.only && Boolean(layout.meta?.panels?.length))];
   layout.font.family = FAMILY;
   for (const trace of figure.data) trace.type = trace.type.replace("scattergl", "scatter");
   chart.view.applyTo(layout, framing);
-  if (panel) isolate(figure, panel);
+  if (panel && layout.meta) layout.meta.only = panel;
   const font = { ...layout.font, size: layout.font.size * scale };
   const lines = hasCaption ? wrapped(caption, font, width - 24, 6) : [];
   const room = lines.length && (1.3 * lines.length + 0.7) * font.size;
@@ -60,6 +60,16 @@ function composed(chart, { size, panel, hasCaption }) {
     layout.annotations = [...(layout.annotations ?? []), { ...corner, ...words }];
   }
   return { ...figure, width, height };
+}
+
+/**
+ * @param {Blob} content
+ * @param {string} name
+ */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export class Download {
@@ -114,13 +124,11 @@ export class Download {
     const { data, layout, width, height } = composed(this.chart, chosen);
     const scale = format === "png" ? SIZES[size].pixels : 1;
     const image = await Plotly.toImage({ data, layout }, { format, width, height, scale });
-    const href = URL.createObjectURL(await (await fetch(image)).blob());
     const parts = [this.chart.data.name, this.panels[chosen.panel - 1], size, chosen.hasCaption || "no caption"];
     const name = parts
       .filter((part) => typeof part === "string")
       .join("-")
       .replaceAll(" ", "-");
-    element("a", { href, download: `${name}.${format}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(await (await fetch(image)).blob(), `${name}.${format}`);
   }
 }

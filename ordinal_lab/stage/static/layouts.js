@@ -5,6 +5,7 @@ const NARROW_PIXELS = 620;
 const WIDE_PIXELS = 1150;
 // The legend has room for this many, so that the axes stay put as entries come and go.
 const RESERVED_ENTRIES = Array(14).fill("crossed thresholds");
+const COMPACT_SCALE = 0.8;
 const MOST_RANK_ROWS = 6;
 // For the ticks and the name of an axis, in heights of the type.
 const BENEATH_AXES = 3.9;
@@ -20,23 +21,27 @@ const BENEATH_AXES = 3.9;
  */
 export function arrange(figure, { width, height, scale = 1, isFixed = false, isCompact = false }) {
   const { layout } = figure;
+  if (layout.meta?.only) isolate(figure, layout.meta.only);
   const isNarrow = width < NARROW_PIXELS;
-  if (scale !== 1 && (isFixed || !isNarrow)) enlarge(figure, scale);
+  if (isCompact) enlarge(figure, COMPACT_SCALE);
+  else if (scale !== 1 && (isFixed || !isNarrow)) enlarge(figure, scale);
   if (!layout.meta?.planes) return null;
   if (isNarrow) layout.margin.l = 50;
   legendOfRanks(
     figure,
-    width - layout.margin.r - (isNarrow && layout.yaxis2?.ticktext ? 0.24 * width : layout.margin.l),
+    width - layout.margin.r - (isNarrow && !isCompact && layout.yaxis2?.ticktext ? 0.24 * width : layout.margin.l),
   );
   if (scale > 1 && width >= WIDE_PIXELS && !isFixed) legendBeside(layout);
   else legendBelow(figure, width, !isFixed);
   const panels = panelsOf(layout);
+  const isLoneLine = panels.length === 1 && layout.yaxis?.visible === false;
   const chosen = isCompact ? squeeze(figure) : isNarrow ? stack(layout, panels, width, isFixed ? height : null) : null;
   // The legend of marks hangs from the axes' names, and leaves its reserve beneath it.
   const top = (layout.margin.b - BENEATH_AXES * layout.font.size + 4) / (chosen ?? height);
   if (layout.legend.yref === "container") Object.assign(layout.legend, { y: Math.max(0, top), yanchor: "top" });
   const inner = (chosen ?? height) - layout.margin.t - layout.margin.b;
-  for (const panel of panels) place(layout, panel, null, extent(layout, panel), inner);
+  for (const panel of panels)
+    place(layout, panel, null, isLoneLine && !chosen ? [0.55, 0.9] : extent(layout, panel), inner);
   nameRows(layout, width, inner);
   return chosen;
 }
@@ -46,7 +51,7 @@ export function arrange(figure, { width, height, scale = 1, isFixed = false, isC
  * @param {Figure} figure
  * @param {number} panel
  */
-export function isolate(figure, panel) {
+function isolate(figure, panel) {
   const { layout } = figure;
   const other = 3 - panel;
   const isOwn = (/** @type {string} */ axis) => ![other, other + 2].includes(Number(/\d/.exec(axis)?.[0] ?? 1));
@@ -70,6 +75,8 @@ export function isolate(figure, panel) {
     for (const number of [other, other + 2]) delete layout[`${letter}axis${number === 1 ? "" : number}`];
   }
   place(layout, panel, [0, 1], [0, 1], 400);
+  layout.meta = { ...layout.meta, only: 0, panels: [], planes: panel === 1 ? ["x"] : [] };
+  if (panel === 2) layout.dragmode = false;
 }
 
 /**
@@ -115,14 +122,18 @@ function place(layout, panel, across, [bottom, top], inner) {
 }
 
 /**
- * Without the legend of marks and the axes' names, the panels stay side by side in a third of a phone's screen.
+ * In a third of a phone's screen the panels stay side by side, with no legend of marks. The ranks are named once.
  * @param {Figure} figure
  */
 function squeeze({ data, layout }) {
-  for (const trace of data) trace.showlegend &&= trace.legend === "legend2";
-  for (const name in layout) if (/^[xy]axis/.test(name)) layout[name].title = undefined;
-  Object.assign(layout.margin, { l: 28, b: 24 });
-  return Math.round(layout.margin.t + (layout.yaxis?.visible === false && !layout.xaxis2 ? 110 : 0.29 * innerHeight));
+  const { xaxis, xaxis2, yaxis2, margin, font } = layout;
+  const isBeside = Boolean(xaxis && xaxis2?.domain?.[0]);
+  const namesRows = Boolean(yaxis2?.ticktext) && !isBeside;
+  for (const trace of data) trace.showlegend &&= trace.legend === "legend2" && !namesRows;
+  if (isBeside && yaxis2?.ticktext) yaxis2.ticktext = yaxis2.ticktext.map(() => "");
+  if (xaxis && xaxis2 && !isBeside) layout.xaxis = { ...xaxis, title: undefined };
+  Object.assign(margin, { l: 3.4 * font.size, b: 3.4 * font.size }, namesRows && !xaxis && { t: 4 });
+  return Math.round(margin.t + (layout.xaxis4 ? 0.42 : 0.35) * innerHeight);
 }
 
 /**
@@ -136,12 +147,14 @@ function stack(layout, panels, width, height) {
   const { margin, font, annotations = [] } = layout;
   const gap = font.size * (annotations.some(({ name }) => name === "heading") ? 5.4 : 4.4);
   const order = layout.xaxis4 && !layout.xaxis3 ? panels.toReversed() : panels;
-  const wanted = order.map((panel) => {
+  const natural = order.map((panel) => {
     const { visible, ticktext } = axisOf(layout, "y", panel);
     const own = visible === false ? 80 : ticktext ? Math.min(420, 70 + 42 * ticktext.length) : 0.76 * width;
     return own + (axisOf(layout, "y", panel + 2) ? stripPixels(layout) : 0);
   });
-  const inner = wanted.reduce((sum, each) => sum + each) + gap * (order.length - 1);
+  const [sum, gaps] = [natural.reduce((total, each) => total + each), gap * (order.length - 1)];
+  const inner = height ? height - margin.t - margin.b : sum + gaps;
+  const wanted = natural.map((each) => (each * (inner - gaps)) / sum);
   let top = inner;
   order.forEach((panel, i) => {
     place(layout, panel, [0, 1], [Math.max(0, top - wanted[i]) / inner, top / inner], inner);

@@ -9,6 +9,7 @@ import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
 import { Sheet } from "./sheet.js";
 import { Status } from "./status.js";
+import { StoryPlayer } from "./story.js";
 
 /** The sentence about the scene, or about the selected object. */
 class Hint extends Follower {
@@ -36,6 +37,7 @@ const PIECES = {
   matrix: Matrix,
   share: ShareButtons,
   sheet: Sheet,
+  story: StoryPlayer,
 };
 
 export class Stage {

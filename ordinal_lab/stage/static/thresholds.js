@@ -26,7 +26,7 @@ export function thresholdAt({ figure, plot }, place, reach) {
       : pieces.some(isNear)
         ? offered.pulled
         : undefined;
-    if (threshold !== undefined && threshold !== null) {
+    if (threshold !== undefined && threshold !== null && (threshold === offered.pulled || !offered.isFixed)) {
       return { threshold, isPulled: threshold === offered.pulled, panel: Number(trace.xaxis === "x2"), x, y };
     }
   }

@@ -45,13 +45,13 @@ export class Toolbar {
       element("div", { className: "ol-group ol-tools" }, tools),
       ...(full && editor.selected ? [this.selection(editor.selected)] : []),
       ...(editor.history ? [this.history(editor.history)] : []),
-      this.zoom(),
+      editor.hasZoom === false ? "" : this.zoom(),
       this.save(),
     );
   }
 
   save() {
-    return button("Save…", "Save this figure as PNG or SVG", () => this.chart.download.open());
+    return Object.assign(button("Save…", "Save this figure as PNG or SVG", () => this.chart.download.open()), { className: "ol-save" });
   }
 
   choose(tool) {
@@ -104,9 +104,9 @@ export class Toolbar {
       "div",
       { className: "ol-group" },
       this.action("Undo", "Undo (Ctrl+Z)", { type: "undo" }, undo),
-      this.action("Redo", "Redo (Ctrl+Shift+Z)", { type: "redo" }, redo),
-      this.chart.data.tools?.length ? "" : this.action("Reset", "Put every point back as it was loaded", { type: "reset" }, reset),
-      this.editor.moveOnly ? "" : this.action("Blank", "Start a drawing of your own", { type: "clear" }, clear),
+      redo === undefined ? "" : this.action("Redo", "Redo (Ctrl+Shift+Z)", { type: "redo" }, redo),
+      reset === undefined || this.chart.data.tools?.length ? "" : this.action("Reset", "Put every point back as it was loaded", { type: "reset" }, reset),
+      clear === undefined || this.editor.moveOnly ? "" : this.action("Blank", "Start a drawing of your own", { type: "clear" }, clear),
     );
   }
 

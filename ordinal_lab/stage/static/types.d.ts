@@ -40,6 +40,7 @@ interface Axis {
   visible?: boolean;
   showticklabels?: boolean;
   ticktext?: string[];
+  title?: object;
   anchor?: string;
   matches?: string;
   scaleanchor?: string;
@@ -65,7 +66,13 @@ interface Layout {
   legend: Legend;
   legend2: Legend;
   annotations?: { text: string; name?: string; xref?: string }[];
-  meta?: { planes?: string[]; panels?: string[]; pick?: object; thresholds?: { pulled: number | null } };
+  meta?: {
+    planes?: string[];
+    panels?: string[];
+    pick?: object;
+    thresholds?: { pulled: number | null; isFixed?: boolean };
+    only?: number;
+  };
 }
 
 interface Figure {
@@ -116,6 +123,46 @@ interface SheetBlock {
   rows: SheetTerm[][];
 }
 
+interface Prose {
+  html?: string;
+  text?: string;
+  tone?: string;
+}
+
+interface StoryTask {
+  ask: Prose;
+  options?: Prose[];
+  entry?: "number" | "objects" | null;
+  isOpen?: boolean;
+  remarks: Prose[];
+  actions: Offer[];
+}
+
+interface StoryContents {
+  stories: { name: string; title: string; group: string; progress: string; isBegun: boolean }[];
+  student: string;
+  handIn?: { name: string; content: string };
+}
+
+/** `next` is the label of that button, if there is a next step. */
+interface Story {
+  name: string;
+  story: string;
+  title: string;
+  part: number;
+  count: number;
+  isPresented: boolean;
+  text: Prose;
+  notes?: Prose;
+  tasks: StoryTask[];
+  remarks: Prose[];
+  actions: Offer[];
+  next: string | null;
+  hasBack: boolean;
+  states?: string[];
+  contents?: StoryContents;
+}
+
 /** The arrays of its figure are spans of `numbers`. */
 interface View {
   figure: Figure;
@@ -125,6 +172,7 @@ interface View {
   hint?: string;
   controls?: Control[];
   editor?: { enabled: boolean; selected?: { index: number } };
+  story?: Story;
   sheet?: { title: string; blocks: SheetBlock[] }[];
   tools?: Control[];
   grid?: RankGrid;

@@ -14,7 +14,7 @@ export class View {
   }
 
   applyTo(layout, name) {
-    if (!layout.meta?.planes) return;
+    if (!layout.meta?.planes?.length) return;
     if (this.name !== name) {
       this.name = name;
       this.keep(zooms.get(location.pathname)?.[name]); // which forgets another view's zoom, since names can recur

@@ -6,7 +6,7 @@ import { Keeper } from "./keeper.js";
 /**
  * What conversation.py adds to an update for this host.
  * @typedef {{route: string, address: string, changes: number, runs: number, isStale: boolean, timesForgotten: number,
- *   kept?: {state: string, files: string[]}}} HostUpdate
+ *   kept?: {state: string, files: string[]}, lasting?: Record<string, string>}} HostUpdate
  */
 
 const FIRST_RETRY_MS = 250;
@@ -76,7 +76,7 @@ export class Connection {
   connect() {
     const url = new URL(`api/drag?token=${this.token}`, document.baseURI).href.replace(/^http/, "ws");
     this.socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
-    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept));
+    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept ?? this.keeper.lasting.state));
     this.socket.onmessage = ({ data }) => this.receive(data);
     this.socket.onclose = () => this.reconnect();
   }
@@ -122,6 +122,7 @@ export class Connection {
     const { keeper, latest } = this;
     if (latest && update.timesForgotten > latest.timesForgotten) keeper.clear();
     if (update.kept) keeper.keep(update.kept);
+    if (update.lasting && !keeper.lasting.keep(update.lasting, !keeper.earlier)) keeper.hasFailed = true;
     this.latest = update;
     if (!this.isLive) {
       this.isLive = true;

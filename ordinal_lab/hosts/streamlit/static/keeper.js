@@ -1,5 +1,7 @@
 // The browser's copy of the work. The state stays with the tab, and its files in a database, under their digests.
 
+import { Lasting } from "./lasting.js";
+
 const KEY = "ordinal-lab";
 const FILES = "files";
 const WEEK_MS = 7 * 24 * 3600 * 1000;
@@ -50,6 +52,7 @@ export class Keeper {
   kept = readKept();
   /** The token of this tab before it was reloaded. */
   earlier = this.kept?.token;
+  lasting = new Lasting();
   /** @type {Set<string>} */
   stored = new Set();
   writing = Promise.resolve();
@@ -130,11 +133,12 @@ export class Keeper {
       const found = await withFiles((store) => store.get(digest)).catch(() => null);
       if (found) await fetch(this.url(digest), { method: "PUT", body: found.blob });
     }
-    await fetch(this.url("state"), { method: "PUT", body: this.kept?.state });
+    await fetch(this.url("state"), { method: "PUT", body: this.kept?.state ?? this.lasting.state });
   }
 
   clear() {
     this.stored.clear();
+    this.lasting.clear();
     this.enqueue(() => withFiles((store) => store.clear()).then(() => this.clearings.postMessage("cleared")));
   }
 }

@@ -10,6 +10,9 @@ const mounted = new WeakMap();
 /** @type {Connection | undefined} */
 let connection;
 
+// The page scrolls inside Streamlit's main element, of which the story player knows nothing.
+document.addEventListener("ordinal-lab-turned", () => document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0));
+
 /**
  * @param {Host["assets"]} assets
  * @returns {Host}

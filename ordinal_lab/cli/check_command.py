@@ -1,0 +1,16 @@
+"""`ordinal-lab check-lessons`: try every step of a folder of lesson files."""
+
+from pathlib import Path
+
+from ordinal_core.errors import InputError, counted, quoted
+from ordinal_lab.features.stories.catalogue import advice, in_folder
+
+
+def check_lessons(folder: str) -> None:
+    stories, faults = in_folder(Path(folder))
+    faults += [line for story in stories.values() for line in advice(story)]
+    for name, story in stories.items():
+        print(f"{story.title}: {counted(len(story.steps), 'step')}, at /lessons?lesson={name}")
+    if faults or not stories:
+        raise InputError("\n".join(faults) or f"There is no .toml file in {quoted(folder)}.")
+    print("No fault was found.")

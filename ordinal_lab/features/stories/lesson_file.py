@@ -1,0 +1,154 @@
+"""Reading a lesson's TOML file. docs/teaching.md gives the format."""
+
+import hashlib
+import tomllib
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+import msgspec
+import numpy as np
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.features.stories.story import (
+    CONTROLS,
+    PANELS,
+    SETTINGS,
+    TOOLS,
+    VIEWS,
+    Challenge,
+    Question,
+    Step,
+    Story,
+)
+from ordinal_lab.state import edits, link
+from ordinal_lab.state.deck import HELD
+from ordinal_lab.state.fields import Choice, Subset
+from ordinal_lab.state.parts import State, link_names
+from ordinal_lab.state.points import Generated, Points, own_points
+from ordinal_lab.state.presets import PLAIN_AXES
+from ordinal_lab.state.scene import Plane
+
+# A step that names no layers has these, so that its text can speak of any mark.
+ALL_MARKS = "regions,hyperplanes,margins,intervals,direction,support,slacks,disorder,violators"
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    """`edition` sets apart the answers to an earlier text of the same name."""
+
+    title: str | int | float
+    steps: list[dict[str, Any]]
+    points: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    talk: bool = False
+    edition: int = 1
+
+
+class _Step(msgspec.Struct, forbid_unknown_fields=True):
+    title: str
+    text: str
+    scene: str = ""
+    only: list[str] = []
+    view: str = "picture"
+    panels: str = "both"
+    verdict: bool | str | None = None
+    hold: list[str] = []
+    tools: str | None = None
+    controls: list[str] | str = []
+    select: int | None = None
+    numbered: bool = False
+    question: Question | None = None
+    challenge: Challenge | None = None
+    notes: str = ""
+    minutes: float = 0
+
+
+def _plainly(error: msgspec.ValidationError) -> str:
+    text = str(error).replace("Object missing required field", "it has no").replace("`$.", "`").replace("`", "'")
+    return text.replace("Object contains unknown field", "there is no such key as").replace("Expected", "it needs")
+
+
+def as_given(points: Points) -> Points:
+    """Edits that came with a link are part of what is given. Their name is their content, the same after a restart."""
+    if points.is_own or points.is_edited:
+        points = Points(points.data, points.data, points.scaling, None)
+        names = repr((points.data.rank_names, points.data.feature_names)).encode()
+        return replace(points, lineage=hashlib.sha256(points.original_file.content + names).hexdigest()[:8])
+    return points
+
+
+def _scene(given: _Step, lesson: _Lesson) -> State:
+    """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
+    query = dict(parse_qsl(given.scene.rpartition("?")[2]))
+    scene, faults = link.from_query(State(), {"layers": ALL_MARKS} | query, SETTINGS)
+    if faults:
+        raise InputError(f"its scene cannot be opened. {faults[0].removeprefix('Part of the link was ignored. ')}")
+    points = scene[Plane].points
+    if lesson.points and not query.keys() & {"preset", "scene", *link_names(Generated)}:
+        groups = lesson.points.values()
+        features = np.array([point for group in groups for point in group], dtype=float).reshape(-1, 2)
+        ranks = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+        points = own_points(Dataset(features, ranks, PLAIN_AXES, tuple(lesson.points)), standardize=False)
+    if given.only:
+        kept = [points.data.rank_names.index(Choice(points.data.rank_names).read("only", name)) for name in given.only]
+        points = points.edited(edits.keep(points.data, np.isin(points.data.ranks, kept)))
+    return scene.put(Plane(as_given(points)))
+
+
+def _step(part: dict[str, Any], lesson: _Lesson, key: str) -> Step:
+    for name, kind in (("question", Question), ("challenge", Challenge)):
+        if isinstance(part.get(name), dict) and (unknown := part[name].keys() - kind.__dataclass_fields__.keys()):
+            raise InputError(f"its {name} has no such key as {listed(sorted(unknown))}")
+    if isinstance(part.get("question"), dict) and isinstance(part["question"].get("answer"), int | float):
+        part["question"]["answer"] = str(part["question"]["answer"])
+    given = msgspec.convert(part, _Step)
+    scene, challenge = _scene(given, lesson), given.challenge
+    if not (given.select is None or 0 <= given.select < len(scene[Plane].points.data)):
+        raise InputError(f"there is no object {given.select} to select. Objects count from 0")
+    may_edit = challenge is not None and "moved" not in challenge.check
+    controls = Subset(CONTROLS).read("controls", given.controls)
+    return Step(
+        key=key,
+        scene=scene,
+        view=Choice(VIEWS).read("view", given.view),
+        panels=Choice(PANELS).read("panels", given.panels),
+        hold=tuple(Subset(HELD).read("hold", given.hold)),
+        tools=Choice(TOOLS).read("tools", given.tools or ("edit" if may_edit else "move")),
+        controls=tuple(name for name in CONTROLS if name in controls),
+        **{
+            name: getattr(given, name)
+            for name in ("title", "text", "verdict", "select", "numbered", "question", "challenge", "notes", "minutes")
+        },
+    )
+
+
+def read_lesson(path: Path, name: str) -> Story:
+    """Raises InputError if the file is no lesson at all. A step that cannot be read has a `fault`."""
+    try:
+        lesson = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _Lesson)
+    except msgspec.ValidationError as error:
+        raise InputError(_plainly(error)) from None
+    except UnicodeError:
+        raise InputError("it is not UTF-8 text. Save it in that encoding") from None
+    except (OSError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"it cannot be read as TOML: {error}") from None
+    if not lesson.steps:
+        raise InputError("it has no 'steps'")
+    steps, prefix = [], name if lesson.edition == 1 else f"{name}/{lesson.edition}"
+    for number, part in enumerate(lesson.steps, 1):
+        try:
+            steps.append(_step(part, lesson, f"{prefix} {number}"))
+        except (InputError, msgspec.ValidationError) as error:
+            cause = _plainly(error) if isinstance(error, msgspec.ValidationError) else str(error)
+            steps.append(
+                faulty(Step(f"{prefix} {number}", str(part.get("title", "")), "", State()), path, number, cause)
+            )
+    return Story(name, str(lesson.title), steps, lesson.talk)
+
+
+def faulty(step: Step, path: Path, number: int, cause: str) -> Step:
+    """What is left of a step that cannot be played: its scene, and the cause."""
+    title = f" ({quoted(step.title)})" if step.title else ""
+    return Step(step.key, step.title, "", step.scene, fault=f"{path.name}, step {number}{title}: {cause.rstrip('.')}.")

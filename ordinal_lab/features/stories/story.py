@@ -1,0 +1,94 @@
+"""A story is a list of steps. Lessons, exercises, the lecture and a lecturer's decks are all stories."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl
+
+from ordinal_lab.engine.compared import Compared
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.scene import Settings
+
+SETTINGS = Settings, Compared
+VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "hand", "hand and optimum")
+PANELS = ("both", "left", "right")
+TOOLS = ("none", "move", "edit")
+CONTROLS = ("strategy", "C", "kernel", "threshold", "tug")
+
+
+@dataclass(frozen=True)
+class Question:
+    """`answer` is an expression: for the right one of the `options`, from 1; else for a number or a list of objects.
+
+    `wrong` explains each option. `mistakes` pair an expression for a likely wrong answer with its explanation.
+    `reveal` are settings that are shown with the right answer.
+    """
+
+    ask: str
+    answer: str
+    because: str
+    options: list[str] = field(default_factory=list)
+    wrong: list[str] = field(default_factory=list)
+    mistakes: list[tuple[str, str]] = field(default_factory=list)
+    hint: str = ""
+    reveal: str = ""
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """`check` is an expression. `solution` and `near_miss` each hold `settings`, and `moves` as [object, x, y]."""
+
+    task: str
+    check: str
+    hint: str
+    solution: dict[str, Any]
+    praise: str = ""
+    near_miss: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """docs/teaching.md describes the fields that a lesson file gives. `key` names the step in a student's work.
+
+    A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says so.
+    """
+
+    key: str
+    title: str
+    text: str
+    scene: State
+    view: str = "picture"
+    panels: str = "both"
+    verdict: bool | str | None = None
+    hold: tuple[str, ...] = ()
+    tools: str = "move"
+    controls: tuple[str, ...] = ()
+    select: int | None = None
+    numbered: bool = False
+    question: Question | None = None
+    challenge: Challenge | None = None
+    notes: str = ""
+    minutes: float = 0
+    is_literal: bool = False
+    fault: str = ""
+
+    @property
+    def is_by_hand(self) -> bool:
+        return self.view.startswith("hand")
+
+    @property
+    def has_task(self) -> bool:
+        return bool(self.question or self.challenge)
+
+
+@dataclass(frozen=True, eq=False)
+class Story:
+    """A deck `is_talk`: it is made to be presented, and is no part of the course."""
+
+    name: str
+    title: str
+    steps: list[Step]
+    is_talk: bool = False
+
+
+def with_settings(scene: State, query: str) -> State:
+    return scene.put(*(scene[kind].updated(dict(parse_qsl(query))) for kind in SETTINGS))

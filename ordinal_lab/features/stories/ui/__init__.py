@@ -1,0 +1,1 @@
+"""The Streamlit widgets of the lessons and of the teacher's page."""

@@ -1,0 +1,135 @@
+"""The lecture that comes with the app, and the user's own deck."""
+
+from functools import partial
+from itertools import accumulate
+
+import streamlit as st
+
+from ordinal_core.errors import InputError, counted
+from ordinal_lab.engine.page import Context
+from ordinal_lab.features.stories.catalogue import OPENED_DECK, OWN_DECK, catalogue
+from ordinal_lab.features.stories.story import SETTINGS, Story
+from ordinal_lab.hosts.streamlit.bound import bound, section
+from ordinal_lab.hosts.streamlit.files import download, file_picker
+from ordinal_lab.hosts.streamlit.room import app_address
+from ordinal_lab.hosts.streamlit.session import sender
+from ordinal_lab.hosts.streamlit.tables import heading, text_table
+from ordinal_lab.state.deck import HELD, LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE, Deck, OpenedDeck, OwnDeck, Slide
+from ordinal_lab.state.scene import Plane, Settings
+from ordinal_lab.text import file_name, plain, threshold_name
+
+KEYS = "A clicker, PageDown and PageUp, the arrows or Space step through it. F fills the screen, and N shows the notes."
+
+
+def _play_buttons(name: str) -> None:
+    st.button("Present", f"present-{name}", on_click=sender("play", lesson=name, present=True), type="primary")
+    st.button("Read with notes", f"read-{name}", on_click=sender("play", lesson=name, present=False))
+
+
+def lectures(context: Context) -> None:
+    for story in (story for story in catalogue()[0].values() if story.is_talk):
+        minutes = sum(step.minutes for step in story.steps)
+        heading(story.title, f"{counted(len(story.steps), 'step')}{f', {minutes:g} minutes' * bool(minutes)}. {KEYS}")
+        with st.container(horizontal=True):
+            _play_buttons(story.name)
+        if place := section(context, f"notes-{story.name}"[:40], "Plan and notes"):
+            with place:
+                _plan(story)
+    if (opened := context[OpenedDeck].deck).slides:
+        heading(opened.title, f"{counted(len(opened.slides), 'step')}, from a link.")
+        with st.container(horizontal=True):
+            _play_buttons(OPENED_DECK)
+            st.button("Make it my deck", on_click=sender("keep deck"))
+
+
+def _plan(story: Story) -> None:
+    starts = accumulate([0, *(step.minutes for step in story.steps)])
+    rows = zip(starts, story.steps, strict=False)
+    text_table(
+        [
+            {"Step": str(i), "Minute": f"{start:g}", "Title": step.title, "Notes": step.notes}
+            for i, (start, step) in enumerate(rows, 1)
+        ]
+    )
+
+
+def own_deck(context: Context) -> None:
+    deck = context[OwnDeck].deck
+    start = (
+        ""
+        if deck.slides
+        else "It is empty. Set up a scene in the Playground or on TFM vs FFM, and press Add to my deck. "
+    )
+    heading("My deck", f"{start}This browser keeps it. To take it elsewhere, save its file or copy its link.")
+    if deck.slides:
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            bound(
+                st.text_input,
+                "Title",
+                "deck-title",
+                deck.title,
+                sender("deck title"),
+                max_chars=LONGEST_TITLE,
+                width=320,
+            )
+            _play_buttons(OWN_DECK)
+            download("Save deck file", deck.to_bytes, f"{file_name(deck.title) or 'deck'}.json", key="deck-download")
+            _link_menu(deck)
+    for index, slide in enumerate(deck.slides):
+        _slide(index, slide, index == len(deck.slides) - 1)
+    with st.container(width=420):
+        file_picker("Open a deck file", "deck file", None)
+
+
+def _link_menu(deck: Deck) -> None:
+    with st.popover("Link"), st.container(width=400, key="deck-link"):
+        if packed := deck.packed:
+            st.text("It holds the whole deck, with your notes and any points of your own.")
+            st.code(f"{app_address()}/lessons?deck={packed}&present=1", None)
+        else:
+            st.text("This deck is too large for a link. Pass on its file.")
+
+
+def _described(slide: Slide) -> str:
+    try:
+        state = slide.state(SETTINGS)
+    except InputError as error:
+        return str(error)
+    settings, page = state[Settings], "TFM vs FFM" if slide.page == "compare" else state[Settings].strategy.upper()
+    tug = f", tug of war at {threshold_name(settings.threshold - 1)}" if settings.threshold else ""
+    return f"{state[Plane].points.title}: {page}, C = {plain(settings.C)}{tug}"
+
+
+def _slide(index: int, slide: Slide, is_last: bool) -> None:
+    edit, number = partial(sender, "edit slide", index=index), index + 1
+    with st.container(border=True, key=f"slide-{index}", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(f"{number}. {_described(slide)}", width="stretch")
+            st.button("Show", f"show-{index}", on_click=sender("play", lesson=OWN_DECK, part=number, present=True))
+            st.button(
+                "Earlier", f"earlier-{index}", on_click=sender("move slide", index=index, by=-1), disabled=not index
+            )
+            st.button("Later", f"later-{index}", on_click=sender("move slide", index=index, by=1), disabled=is_last)
+            st.button("Remove", f"remove-{index}", on_click=sender("remove slide", index=index))
+        caption, notes, hold = st.columns([5, 3, 3])
+        with caption:
+            bound(
+                st.text_input,
+                "Caption",
+                f"caption-{index}",
+                slide.caption,
+                edit(name="caption"),
+                max_chars=LONGEST_CAPTION,
+            )
+        with notes:
+            bound(st.text_input, "Notes", f"notes-{index}", slide.notes, edit(name="notes"), max_chars=LONGEST_NOTES)
+        with hold:
+            options = {"options": list(HELD), "format_func": HELD.get, "selection_mode": "multi"}
+            bound(
+                st.pills,
+                "Hold back until the next key",
+                f"hold-{index}",
+                list(slide.hold),
+                edit(name="hold"),
+                **options,
+            )

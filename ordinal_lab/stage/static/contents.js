@@ -1,0 +1,90 @@
+// The list of stories with what is done, and the hand-in file of a student who was set homework.
+import { button, element } from "./assets.js";
+import { saveFile } from "./download.js";
+
+const PRACTICE =
+  "Send the file to your teacher. It holds your name, your attempts and the hints that you used. This is for practice, not for exams.";
+
+export class Contents {
+  list = element("div");
+  name = element("input", { type: "text", maxLength: 100, autocomplete: "name" });
+  save = button("Download my hand-in", "", () => this.download());
+  handIn = element(
+    "div",
+    { className: "ol-hand-in" },
+    element("label", {}, "Your name", this.name),
+    this.save,
+    element("p", {}, PRACTICE),
+  );
+  /** @type {HTMLDialogElement} */
+  node = element(
+    "dialog",
+    { className: "ol-download ol-contents", ariaLabel: "Contents" },
+    element("form", { method: "dialog" }, this.handIn, this.list, element("button", {}, "Close")),
+  );
+  /** @type {StoryContents | undefined} */
+  contents;
+  listed = "";
+  isSaveWanted = false;
+
+  /** @param {import("./channel.js").Channel} channel */
+  constructor(channel) {
+    this.channel = channel;
+    this.node.addEventListener("click", ({ target }) => target === this.node && this.node.close());
+    this.name.addEventListener("input", () => {
+      this.save.disabled = !this.name.value.trim();
+      channel.send({ type: "student", value: this.name.value.trim() });
+    });
+    this.name.addEventListener(
+      "keydown",
+      (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && event.preventDefault(),
+    );
+  }
+
+  /** The file must have the name as it was last typed. */
+  download() {
+    const file = this.contents?.handIn;
+    this.isSaveWanted = this.channel.waiting.length > 0;
+    if (file && !this.isSaveWanted) saveFile(new Blob([file.content], { type: "application/json" }), file.name);
+  }
+
+  /**
+   * @param {StoryContents} contents
+   * @param {string} current
+   */
+  show(contents, current) {
+    this.contents = contents;
+    this.handIn.hidden = !contents.handIn;
+    if (document.activeElement !== this.name && !this.channel.waiting.length) this.name.value = contents.student;
+    this.save.disabled = !this.name.value.trim();
+    if (this.isSaveWanted) this.download();
+    const listed = JSON.stringify([contents.stories, current]);
+    if (listed === this.listed) return;
+    this.listed = listed;
+    const rows = contents.stories.flatMap((story, i) => [
+      story.group === contents.stories[i - 1]?.group ? "" : element("h2", {}, story.group),
+      this.row(story, current),
+    ]);
+    this.list.replaceChildren(...rows);
+  }
+
+  /**
+   * @param {StoryContents["stories"][number]} story
+   * @param {string} current
+   */
+  row({ name, title, progress, isBegun }, current) {
+    const send = (/** @type {string} */ type) => {
+      this.channel.send({ type, lesson: name });
+      this.node.close();
+    };
+    const open = Object.assign(
+      button(title, "", () => send("place")),
+      { ariaCurrent: name === current ? "true" : null },
+    );
+    const again = button("Start again", "", () => {
+      if (again.textContent === "Erase my answers?") send("start again");
+      again.textContent = again.textContent === "Start again" ? "Erase my answers?" : "Start again";
+    });
+    return element("div", { className: "ol-entry" }, open, element("span", {}, progress), isBegun ? again : "");
+  }
+}

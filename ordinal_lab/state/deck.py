@@ -1,0 +1,118 @@
+"""A lecturer's deck: scenes with captions, as plain data. docs/formats.md describes its file and its link."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, ClassVar, Literal
+from urllib.parse import parse_qsl, urlencode
+
+import msgspec
+
+from ordinal_core.data import documents
+from ordinal_core.errors import InputError
+from ordinal_lab.state import link, scene_file
+from ordinal_lab.state.fields import Field
+from ordinal_lab.state.files import Files
+from ordinal_lab.state.parts import Part, State, setting
+from ordinal_lab.state.points import MOST_DRAGGED
+from ordinal_lab.state.scene import Plane, Settings
+
+KIND = "ordinal-lab deck"
+VERSION = 1
+MOST_SLIDES, MOST_BYTES = 100, 1_500_000
+LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE = 300, 2_000, 100
+HELD = {"verdict": "Verdict", "left": "Left panel", "right": "Right panel"}
+
+
+@dataclass(frozen=True)
+class Slide:
+    """`scene` is the query of a link, and `points` are packed as in one, if they are edited or the user's own."""
+
+    scene: str
+    page: Literal["playground", "compare"] = "playground"
+    points: str = ""
+    caption: Annotated[str, msgspec.Meta(max_length=LONGEST_CAPTION)] = ""
+    notes: Annotated[str, msgspec.Meta(max_length=LONGEST_NOTES)] = ""
+    hold: tuple[Literal["verdict", "left", "right"], ...] = ()
+
+    @classmethod
+    def of(cls, state: State, page: Any, kinds: Iterable[type[Part]]) -> "Slide":
+        points = state[Plane].points
+        is_packed = points.is_own or points.is_edited
+        if is_packed and not points.is_editable:
+            raise InputError(f"A step of a deck holds at most {MOST_DRAGGED:,} of your own points. Use fewer.")
+        query = link.to_query(state.set(Settings, present=False, hidden=frozenset()), kinds)
+        scene = urlencode({name: text for name, text in query.items() if name not in ("scene", "unlinked")})
+        return cls(scene, page, link.packed(points) if is_packed else "")
+
+    def state(self, kinds: Iterable[type[Part]]) -> State:
+        """Raises InputError if any part of it cannot be had."""
+        query = {name: text for name, text in parse_qsl(self.scene) if name not in ("present", "hide")}
+        points = self.points and link.unpacked(self.points, scene_file.read_source(query), most=MOST_DRAGGED)
+        state, faults = link.from_query(
+            State(), query | ({"unlinked": points.tag} if points else {}), kinds, [points] if points else []
+        )
+        if faults:
+            raise InputError(faults[0].replace("Part of the link was ignored.", "One of its scenes is damaged:"))
+        return state
+
+
+@dataclass(frozen=True)
+class Deck:
+    title: Annotated[str, msgspec.Meta(max_length=LONGEST_TITLE)] = "My deck"
+    slides: tuple[Slide, ...] = ()
+
+    def to_bytes(self) -> bytes:
+        return msgspec.json.encode({"format": KIND, "version": VERSION, **vars(self)})
+
+    @classmethod
+    def from_bytes(cls, content: bytes, kinds: Iterable[type[Part]]) -> "Deck":
+        """Every scene is opened once, so that a deck which was accepted can be played."""
+        if len(content) > MOST_BYTES:
+            raise InputError(f"This is too large to be a deck: the limit is {MOST_BYTES / 1e6:g} MB.")
+        with documents.reading(content, KIND, VERSION) as document:
+            documents.sequence(document["slides"], "steps", MOST_SLIDES)
+            deck, kinds = msgspec.json.decode(msgspec.json.encode(document), type=cls), list(kinds)
+            for slide in deck.slides:
+                slide.state(kinds)
+            return deck
+
+    def with_slides(self, slides: Iterable[Slide]) -> "Deck":
+        deck = replace(self, slides=tuple(slides))
+        if len(deck.slides) > MOST_SLIDES or len(deck.to_bytes()) > MOST_BYTES:
+            raise InputError(
+                f"A deck holds {MOST_SLIDES} steps and {MOST_BYTES / 1e6:g} MB. Save this one under Teach, and "
+                "remove some steps."
+            )
+        return deck
+
+    @property
+    def packed(self) -> str | None:
+        """For a link; None if it is too long for one."""
+        content = self.to_bytes()
+        text = link.deflated(content)
+        return text if link.fits(text, content) else None
+
+
+class SavedDeck(Field):
+    def read(self, name: str, value: Any) -> Deck:
+        raise TypeError(name)
+
+    def save(self, value: Deck, files: Files) -> Any:
+        return msgspec.to_builtins(value)
+
+    def load(self, name: str, saved: Any, files: Files) -> Deck:
+        return Deck.from_bytes(msgspec.json.encode({"format": KIND, "version": VERSION, **saved}), [Settings])
+
+
+@dataclass(frozen=True)
+class OwnDeck(Part):
+    lasting: ClassVar[bool] = True
+
+    deck: Deck = setting(Deck(), SavedDeck(), name="own_deck", fit=True, linked=False)
+
+
+@dataclass(frozen=True)
+class OpenedDeck(Part):
+    """It came by a link, and leaves the user's own deck alone."""
+
+    deck: Deck = setting(Deck(), SavedDeck(), name="opened_deck", linked=False)

@@ -1,0 +1,20 @@
+"""How do I carry a lecture and a class with this?"""
+
+from ordinal_lab.features.stories.catalogue import catalogue
+from ordinal_lab.features.stories.teach import Teaching
+from ordinal_lab.features.stories.ui import decks, homework
+from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.bound import control
+from ordinal_lab.hosts.streamlit.navigation import open_page
+
+context = open_page()
+stage.lead(context, "Present a lecture, build your own, and set homework.")
+control(context[Teaching], "task", label_visibility="collapsed", width="content")
+messages.notices(catalogue()[1], elsewhere=("deck file", "collect"))
+if context[Teaching].task == "deck":
+    decks.lectures(context)
+    decks.own_deck(context)
+elif context[Teaching].task == "homework":
+    homework.setting(context)
+else:
+    homework.collecting(context)
