@@ -140,7 +140,7 @@ def test_a_stopped_experiment_keeps_the_rows_that_it_showed_and_goes_on_from_the
         ("multiclass", {"n": "40"}, ["held-out"]),
         ("compare", {}, []),
         ("ranking", {}, []),
-        ("lessons", {"lesson": "theorem"}, []),
+        ("lessons", {"lesson": "theorem", "part": "6"}, []),
     ],
 )
 def test_the_jobs_of_a_page_come_to_an_end_even_if_every_task_is_slow(route, query, sections, runner, monkeypatch):

@@ -56,7 +56,9 @@ def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     start, end = tab.pixel(21), tab.pixel_at(2.7, 2.0)
     tab.touch([start], [((start[0] + end[0]) / 2, start[1])], [end])
     expect(story).to_contain_text("✓ Complete")
-    expect(new_tab("/lessons").press("Contents").page.locator(".ol-entry", has_text="two ranks")).to_contain_text("✓")
+    expect(
+        new_tab("/lessons", has_touch=True).press("Contents").page.locator(".ol-entry", has_text="two ranks")
+    ).to_contain_text("✓")
     tab.press("Contents").press("Start again").press("Erase my answers?")
     expect(tab.page.get_by_role("button", name="Yes", exact=True)).to_be_enabled()
 

@@ -10,7 +10,7 @@ import numpy as np
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.editing import with_data
-from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories import facts
 from ordinal_lab.features.stories.facts import Facts
 from ordinal_lab.features.stories.hand import handles_of
@@ -66,7 +66,9 @@ class Attempt:
     @cached_property
     def is_answered(self) -> bool:
         """Rightly, and by the student."""
-        return self.step.question is not None and any(map(self.quiz.is_right, self.answer.tries[-1:]))
+        return self.step.question is not None and any(
+            or_none(self.quiz.is_right, text) for text in self.answer.tries[-1:]
+        )
 
     @property
     def is_open(self) -> bool:
