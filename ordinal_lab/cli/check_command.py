@@ -12,5 +12,5 @@ def check_lessons(folder: str) -> None:
     for name, story in stories.items():
         print(f"{story.title}: {counted(len(story.steps), 'step')}, at /lessons?lesson={name}")
     if faults or not stories:
-        raise InputError("\n".join(faults) or f"There is no .toml file in {quoted(folder)}.")
+        raise InputError("\n".join(faults) or f"There is no lesson or deck file in {quoted(folder)}.")
     print("No fault was found.")

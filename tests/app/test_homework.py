@@ -29,7 +29,8 @@ def by_hand(kind, attempt):
     """The right answer and some wrong ones, from nothing but the printed text."""
     text, ask = attempt.render(attempt.step.text), attempt.render(attempt.step.question.ask)
     x = np.array(re.search(r"\| hours x \|(.*)\|", text)[1].split("|"), dtype=float)
-    y = np.array([("poor", "fair", "good").index(name) for name in re.findall(r"\*(\w+)\*", text)])
+    names = re.findall(r"\*(\w+)\*", re.search(r"\| rank \|.*", text)[0])
+    y = np.array([("poor", "fair", "good").index(name) for name in names])
     a, *h = (float(each.replace("−", "-")) for each in re.findall(r"= (−?\d+(?:\.\d+)?)", text))
     assert a == pytest.approx(oracles.primal(x[:, None], y, attempt.given.C, "tfm")[0][0], abs=1e-4)
     if kind == "threshold":
@@ -144,3 +145,14 @@ def test_the_frozen_hand_in_of_format_1_gets_the_same_marks():
         "right later",
         *["right at once"] * 3,
     ]
+
+
+def test_starting_again_does_not_hide_a_first_attempt_from_the_teacher():
+    work = opened("lessons", homework="ranks,why", lesson="ranks")
+    for wrong in ("1", "2"):
+        send(work, "answer", wrong)
+        send(work, "start again", lesson="ranks")
+    solve(work)
+    [paper] = grade((File("", work.refresh().story["contents"]["handIn"]["content"].encode()),)).papers
+    first, last = paper.marks[0], paper.marks[-1]
+    assert (first.result, first.first, first.restarts, last.restarts) == ("right later", "Yes", 2, 0)

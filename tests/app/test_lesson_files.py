@@ -68,6 +68,7 @@ def test_a_line_placed_by_hand_is_scored_at_the_same_C(monkeypatch):
         (STEP + "select = 9", "no object 9 to select"),
         (STEP + "colour = 1", "no such key as 'colour'"),
         (STEP.replace("Plain", "{{ tfm.h[9] }}"), "its text cannot be filled in"),
+        (STEP.replace("Plain", "{{ tfm.h[0] }}"), "no threshold 0. They count from 1 to 2"),
         (STEP.replace("disorder", "nothing"), "its scene cannot be opened"),
         (STEP.replace('"Plain"', "3"), "it needs 'str'"),
     ],
@@ -127,9 +128,23 @@ def test_html_in_a_lesson_stays_text_and_formulas_are_typeset(folder):
     assert [each in html for each in ("<img", "href", "<mfrac>", '<span data-mark="green"><strong>')] == [0, 0, 1, 1]
 
 
-def test_the_command_passes_good_files_and_notes_a_solution_that_fails(folder, capsys):
+def test_the_command_passes_good_files(folder, capsys):
     assert main(["check-lessons", str(RELEASED)]) == 0
     assert "at /lessons?lesson=old-margin" in capsys.readouterr().out
-    (folder / "mine.toml").write_text(f'title = "Mine"\n{STEP}{CHALLENGE}solution = {{ settings = "C=1" }}')
-    assert main(["check-lessons", str(folder)]) == main(["check-lessons", str(folder / "none")]) == 2
-    assert "its solution does not pass its check" in capsys.readouterr().err
+    assert main(["check-lessons", str(folder / "none")]) == 2
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        (STEP + 'controls = ["C"]\n' + CHALLENGE + 'solution = { settings = "C=1" }', "does not pass its check"),
+        (STEP + CHALLENGE + 'solution = { settings = "C=9" }', "sets 'C', which a student cannot"),
+        (STEP.replace("disorder", "disorder&c=100"), "names 'c', which is no setting"),
+        (STEP.replace("Plain", r"$\frac{1}{2}$"), r"reads the \f in its text"),
+        (STEP.replace("Plain", r"$\theta$"), r"reads the \t in its text"),
+    ],
+)
+def test_a_likely_slip_is_told_by_the_command_and_still_plays(step, words, folder, capsys):
+    (folder / "mine.toml").write_text(f'title = "Mine"\n{step}')
+    assert (main(["check-lessons", str(folder)]), catalogue()[1]) == (2, [])
+    assert words in capsys.readouterr().err

@@ -187,6 +187,7 @@ def test_what_is_held_back_is_not_sent_until_the_next_key():
     assert panels(work) == {"x", "x2"}
     work = at("lecture-18", present="1")
     assert work.refresh().verdict.headline == "The verdict"
+    assert not re.search("disorder|outvoted", " ".join(trace["name"] for trace in work.refresh().figure["data"]))
     send(work, "turn", 1)
     assert work.refresh().verdict.headline == "Disorder"
 
@@ -204,3 +205,16 @@ def test_what_is_held_back_is_not_sent_until_the_next_key():
 )
 def test_the_texts_say_what_they_claim(name, words):
     assert words in " ".join(attempt_of(at(name).context()).render(STEPS[name].text).split())
+
+
+@pytest.mark.parametrize("name", ["thresholds-4", "dual-5"])
+def test_the_picture_prints_a_threshold_only_once_it_is_no_longer_asked_for(name):
+    def printed(work):
+        return [
+            trace["text"][0].strip() for trace in work.refresh().figure["data"] if trace["meta"]["role"] == "values"
+        ]
+
+    work = at(name)
+    assert printed(work) == []
+    solve(work)
+    assert ANSWERS[name] in printed(work)

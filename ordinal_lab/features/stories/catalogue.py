@@ -10,7 +10,9 @@ from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Page, Site
 from ordinal_lab.features.stories import checks
 from ordinal_lab.features.stories.lesson_file import faulty, read_lesson
-from ordinal_lab.features.stories.story import Story
+from ordinal_lab.features.stories.slides import story_of
+from ordinal_lab.features.stories.story import SETTINGS, Story
+from ordinal_lab.state.deck import Deck
 
 CONTENT = Path(__file__).parent / "content"
 EXERCISES, OWN_DECK, OPENED_DECK = "exercises", "my-deck", "deck"
@@ -30,6 +32,8 @@ def built_in() -> dict[str, Story]:
 
 @lru_cache(maxsize=200)
 def _checked(path: Path, name: str, _modified: float) -> Story:
+    if path.suffix == ".json":
+        return story_of(name, Deck.from_bytes(path.read_bytes(), SETTINGS))
     story, steps = read_lesson(path, name), []
     for part, step in enumerate(story.steps):
         try:
@@ -42,17 +46,19 @@ def _checked(path: Path, name: str, _modified: float) -> Story:
 
 
 def in_folder(folder: Path) -> Catalogue:
-    """A teacher's stories by name, and a notice for each fault. No file takes the place of another."""
+    """A teacher's lessons and decks by name, and a notice for each fault. No file takes the place of another."""
     stories: dict[str, Story] = {}
     notices = [] if folder.is_dir() else [f"There is no folder {quoted(str(folder))} to take lessons from."]
-    for path in sorted(folder.glob("*.toml")):
+    for path in sorted([*folder.glob("*.toml"), *folder.glob("*.json")]):
         wanted, taken = _name_of(path), {*built_in(), *stories, EXERCISES, OWN_DECK, OPENED_DECK}
         names = [wanted, path.stem, *(f"{wanted}-{copy}" for copy in range(2, len(taken) + 2))]
         name = next(each for each in names if each not in taken)
         try:
             stories[name] = _checked(path, name, path.stat().st_mtime)
         except (InputError, OSError) as error:
-            notices.append(f"The lesson {path.name} was left out: {error}. docs/teaching.md gives the format.")
+            notices.append(
+                f"The lesson {path.name} was left out: {str(error).rstrip('.')}. docs/teaching.md gives the format."
+            )
             continue
         if name != wanted:
             notices.append(

@@ -5,12 +5,12 @@ from urllib.parse import parse_qsl
 import msgspec
 import numpy as np
 
-from ordinal_core.errors import InputError, quoted
+from ordinal_core.errors import InputError, listed, quoted
 from ordinal_lab.engine.page import Context, Site
 from ordinal_lab.engine.results import Results
 from ordinal_lab.features.stories import pictures
 from ordinal_lab.features.stories.attempt import Attempt
-from ordinal_lab.features.stories.story import SETTINGS, Story, with_settings
+from ordinal_lab.features.stories.story import CONTROLS, SETTINGS, Story, with_settings
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Plane
 
@@ -72,8 +72,13 @@ def check(story: Story, part: int, site: Site) -> None:
 def advice(story: Story, part: int, site: Site) -> str | None:
     """What is likely a slip in a step that can be played all the same."""
     attempt = Attempt(Context(site, State(), Results()), story, part).begun()
+    if attempt.step.slips:
+        return attempt.step.slips[0]
     if (challenge := attempt.step.challenge) is None:
         return None
+    needed = {name for name, _ in parse_qsl(challenge.solution.get("settings", ""))}.intersection(CONTROLS)
+    if missing := sorted(needed.difference(attempt.step.controls)):
+        return f"its solution sets {listed(missing)}, which a student cannot. Add that to its controls"
     if attempt.passes():
         return "its check holds before the student has done anything"
     if not attempt.at(attempt.acted(challenge.solution)).passes():

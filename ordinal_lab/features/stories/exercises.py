@@ -88,7 +88,11 @@ def _threshold(trained: Trained, draw: Draw) -> tuple[str, Question] | None:
     if not _is_round(trained.fit.intervals):
         return None
     end = "The pushes do balance there, but so they do on a whole interval. Take its middle."
-    return f"{_MODEL}.", Question(
+    rule = (
+        f"A *{below}* student pushes {name} up while it is below their f + 1, and a *{above}* one pushes it down while "
+        "it is above their f − 1."
+    )
+    return f"{_MODEL}. {rule}", Question(
         (
             f"Where does it put {name}, between *{below}* and *{above}*? If a whole interval is equally good, give its "
             "middle."

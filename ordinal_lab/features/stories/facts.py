@@ -21,6 +21,11 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import number
 
 
+class _ByThreshold(dict[int, float]):
+    def __missing__(self, key: object) -> float:
+        raise InputError(f"there is no threshold {key}. They count from 1 to {len(self)}")
+
+
 class ModelFacts:
     def __init__(self, trained: Trained) -> None:
         fit, found = trained.fit, trained.fit.diagnosis
@@ -29,7 +34,7 @@ class ModelFacts:
         self.width = 2 / np.sqrt(fit.squared_norm) if fit.squared_norm else np.inf
         self.a, self.used, self.pairs = fit.rule.direction.tolist(), fit.strategy_used, fit.n_pairs
         self.h, self.low, self.high = (
-            dict(enumerate(part.tolist(), 1)) for part in (trained.thresholds, *fit.intervals.T)
+            _ByThreshold(enumerate(part.tolist(), 1)) for part in (trained.thresholds, *fit.intervals.T)
         )
         self.support, self.shifted = fit.support.tolist(), np.flatnonzero(trained.roles == 2).tolist()
         self.mistakes, self.score = int((trained.predicted != trained.data.ranks).sum()), trained.scores.tolist()

@@ -30,6 +30,7 @@ class Mark:
     first: str
     tries: int
     hinted: bool
+    restarts: int
     mistake: str = ""
 
     @property
@@ -69,7 +70,7 @@ class Graded:
                 mark.first,
                 mark.tries,
                 int(mark.hinted),
-                paper.restarts,
+                mark.restarts,
             )
             for paper in self.papers
             for mark in paper.marks
@@ -81,19 +82,22 @@ def _unmarked(attempt: Attempt, text: str) -> str:
     return attempt.render(text).replace("*", "")
 
 
-def _mark(attempt: Attempt, given: Given) -> Mark:
+def _mark(attempt: Attempt, found: HandIn) -> Mark:
+    """Only the latest round solves a task, but the first answer and any help count from before a restart too."""
     step, first, mistake = attempt.step, "", ""
+    given, earlier = (answers.get(step.key, Given()) for answers in (found.answers, found.before_restart))
+    tries = (*earlier.tries, *given.tries)
     is_solved = step.challenge is None or (bool(given.picture) and attempt.proves(dict(parse_qsl(given.picture))))
-    is_first = not given.shown
+    is_first = not (given.shown or earlier.shown)
     if step.question:
-        quiz, right = attempt.quiz, [attempt.quiz.is_right(text) for text in given.tries]
-        is_solved, is_first = is_solved and any(right), is_first and any(right[:1])
-        first = next(iter(given.tries), "")
+        quiz, right = attempt.quiz, [attempt.quiz.is_right(text) for text in tries]
+        is_solved, is_first = is_solved and any(right[len(earlier.tries) :]), is_first and any(right[:1])
+        first = next(iter(tries), "")
         if step.question.options and first in map(str, range(1, len(step.question.options) + 1)):
             first = _unmarked(attempt, quiz.written(int(first)))
-        if given.tries and not right[0]:
+        if tries and not right[0]:
             is_own_scene = attempt.story.name == EXERCISES and not step.question.options
-            why = quiz.explanation(given.tries[0]) if is_own_scene else None
+            why = quiz.explanation(tries[0]) if is_own_scene else None
             mistake = _unmarked(attempt, why or "Another slip") if is_own_scene else first
     result = (
         (FIRST if is_first else LATER)
@@ -101,13 +105,12 @@ def _mark(attempt: Attempt, given: Given) -> Mark:
         else SHOWN
         if given.shown
         else WRONG
-        if given.tries or given.picture
+        if tries or given.picture
         else UNTRIED
     )
     task = step.title if attempt.story.name == EXERCISES else f"{attempt.part + 1}. {step.title}"
-    return Mark(
-        attempt.story.title, task, result, first, len(given.tries) or int(bool(given.picture)), given.hinted, mistake
-    )
+    count, restarts = len(tries) or int(bool(given.picture)), found.student.restarts.count(attempt.story.name)
+    return Mark(attempt.story.title, task, result, first, count, given.hinted or earlier.hinted, restarts, mistake)
 
 
 def _paper(file: str, found: HandIn, context: Context, notices: list[str]) -> Paper:
@@ -118,11 +121,8 @@ def _paper(file: str, found: HandIn, context: Context, notices: list[str]) -> Pa
                 f"{quoted(file)} has answers to the lesson {quoted(name)}, which this app lacks. The rest counts."
             )
             continue
-        tasks = [(part, step) for part, step in enumerate(stories[name].steps) if step.has_task]
-        marks += [
-            _mark(Attempt(context, stories[name], part).begun(), found.answers.get(step.key, Given()))
-            for part, step in tasks
-        ]
+        tasks = [part for part, step in enumerate(stories[name].steps) if step.has_task]
+        marks += [_mark(Attempt(context, stories[name], part).begun(), found) for part in tasks]
     restarts = sum(name in hand_in.assigned(found.homework) for name in found.student.restarts)
     return Paper(found.student.name or "(no name)", file, restarts, marks)
 

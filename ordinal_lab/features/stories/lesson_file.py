@@ -1,7 +1,10 @@
 """Reading a lesson's TOML file. docs/teaching.md gives the format."""
 
 import hashlib
+import json
+import re
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -97,6 +100,14 @@ def _scene(given: _Step, lesson: _Lesson) -> State:
     return scene.put(Plane(as_given(points)))
 
 
+def _slips(part: dict[str, Any], given: _Step) -> Iterator[str]:
+    names = dict(parse_qsl(given.scene.rpartition("?")[2])).keys()
+    if unknown := sorted(names - {"preset", "scene", "unlinked", *link_names(Generated, *SETTINGS)}):
+        yield f"its scene names {listed(unknown)}, which is no setting and has no effect"
+    if found := re.search(r"(?<!\\)(?:\\\\)*(\\[bf]|\\[rt](?=[a-z]{2}))", json.dumps(part, default=str)):
+        yield f"TOML reads the {found[1]} in its text as a control character. Write formulas in 'single quotes'"
+
+
 def _step(part: dict[str, Any], lesson: _Lesson, key: str) -> Step:
     for name, kind in (("question", Question), ("challenge", Challenge)):
         if isinstance(part.get(name), dict) and (unknown := part[name].keys() - kind.__dataclass_fields__.keys()):
@@ -111,6 +122,7 @@ def _step(part: dict[str, Any], lesson: _Lesson, key: str) -> Step:
     controls = Subset(CONTROLS).read("controls", given.controls)
     return Step(
         key=key,
+        slips=tuple(_slips(part, given)),
         scene=scene,
         view=Choice(VIEWS).read("view", given.view),
         panels=Choice(PANELS).read("panels", given.panels),

@@ -17,7 +17,7 @@ from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.catalogue import OPENED_DECK
 from ordinal_lab.features.stories.player import neighbour, player
-from ordinal_lab.features.stories.progress import Answer, Homework, Place, Student
+from ordinal_lab.features.stories.progress import Answer, Homework, Place, Student, started_again
 from ordinal_lab.features.stories.shelf import nearest, stories_of
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.state import link
@@ -118,10 +118,9 @@ def _turn(context: Context, event: Event) -> State:
 
 
 def _start_again(context: Context, event: Event) -> State:
-    """Its answers and pictures go. The exercises come back with new scenes."""
+    """The exercises come back with new scenes."""
     story = stories_of(context.state)[event["lesson"]]
-    scopes = {f"{kind} {step.key}" for step in story.steps for kind in ("answer", "lesson")}
-    state = State({key: part for key, part in context.state.parts.items() if key[0] not in scopes})
+    state = started_again(context.state, [step.key for step in story.steps])
     state = state.set(Student, restarts=(*context[Student].restarts[-999:], story.name))
     return _going(context.at(state), story.name, 1)
 

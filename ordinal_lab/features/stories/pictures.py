@@ -81,13 +81,17 @@ def _held_back(figure: Figure, side: str) -> Figure:
 
 
 def picture(attempt: Attempt) -> View:
-    (view, usual), step, place = _whole(attempt), attempt.step, attempt.place
-    held = step.hold if attempt.is_open or attempt.holds_back else ()
+    step, place = attempt.step, attempt.place
+    held = set(step.hold if attempt.is_open or attempt.holds_back else ())
+    if "verdict" in held:  # the alarm marks would give it away
+        calm = attempt.work.settings.layers - {"disorder", "violators"}
+        attempt = attempt.at(attempt.work.state.set(Settings, layers=calm))
+    view, usual = _whole(attempt)
     verdict = view.verdict if step.verdict is True else usual if step.verdict is None else None
     if isinstance(step.verdict, str):
         headline, _, reason = attempt.render(step.verdict).partition(":")
         verdict = Verdict("neutral", headline, reason.strip())
-    if "verdict" in held:
+    if "verdict" in held or (held and verdict and step.view.startswith("compare")):  # that one tells of both panels
         verdict = Verdict("neutral", "The verdict", "what do you expect?")
     figure = view.figure
     if step.numbered:
@@ -97,6 +101,8 @@ def picture(attempt: Attempt) -> View:
         figure = _held_back(figure, side)
     if attempt.is_open or held:  # the text that appears on pointing has the numbers
         figure["data"] = [trace | {"hoverinfo": "skip"} for trace in figure["data"]]
+    if attempt.is_open and not attempt.quiz.question.options:
+        figure["data"] = [trace for trace in figure["data"] if trace["meta"]["role"] != "values"]
     meta = figure["layout"]["meta"]
     meta["only"] = PANELS.index(step.panels) if meta["panels"] else 0
     if "thresholds" in meta:

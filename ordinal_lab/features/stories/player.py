@@ -13,6 +13,7 @@ from ordinal_lab.features.stories.story import Story
 from ordinal_lab.text import file_name
 
 Block = dict[str, Any]
+HOMEWORK_NOTE = "This is homework. At the end, press Homework to download a file of your attempts for your teacher."
 
 
 def _action(label: str, kind: str, **details: Any) -> Block:
@@ -180,5 +181,7 @@ def player(attempt: Attempt) -> Block:
         return made
     found = states(attempt.work, story)
     made["remarks"] += _ending(attempt, found)
+    if story.name in hand_in.assigned(attempt.work[Homework]) and attempt.part == 0:
+        made["remarks"].append({"tone": "neutral", "text": HOMEWORK_NOTE})
     made["actions"] += [_action("Open in the Playground", "explore")] * (not attempt.is_open)
     return made | {"states": found, "contents": _contents(attempt)}

@@ -85,5 +85,19 @@ def answer_to(state: State, key: str) -> Answer:
     return state.within(f"answer {key}")[Answer]
 
 
+def first_answer_to(state: State, key: str) -> Answer:
+    """As it stood when the student first started that lesson again."""
+    return state.within(f"first answer {key}")[Answer]
+
+
+def started_again(state: State, keys: list[str]) -> State:
+    """Those steps' answers and pictures go. A hand-in still tells of the first attempts."""
+    for key in keys:
+        if first_answer_to(state, key) == Answer() != (answer := replace(answer_to(state, key), proof="")):
+            state = state.within(f"first answer {key}").put(answer)
+    scopes = {f"{kind} {key}" for key in keys for kind in ("answer", "lesson")}
+    return State({key: part for key, part in state.parts.items() if key[0] not in scopes})
+
+
 def with_answer(state: State, key: str, **changes: Any) -> State:
     return state.within(f"answer {key}").set(Answer, **changes).within(state.scope)

@@ -50,6 +50,7 @@ class Step:
     """docs/teaching.md describes the fields that a lesson file gives. `key` names the step in a student's work.
 
     A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says so.
+    `slips` are likely mistakes in its file, with which it is played all the same.
     """
 
     key: str
@@ -70,6 +71,7 @@ class Step:
     minutes: float = 0
     is_literal: bool = False
     fault: str = ""
+    slips: tuple[str, ...] = ()
 
     @property
     def is_by_hand(self) -> bool:
