@@ -6,6 +6,8 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 
+MOST_PRINTED = 5
+
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
@@ -36,6 +38,18 @@ class Diagnosis:
     thresholds: Floats
     orderable: bool
     solves_ffm: bool
+
+    def __repr__(self) -> str:
+        """A summary, and a table of the worst violators."""
+        thresholds = ", ".join(f"{h:.4g}" for h in self.thresholds)
+        crossed = "".join(f"; h{i + 1} > h{i + 2}" for i in self.disordered)
+        facts = [f"Theorem 3: {self.verdict}", f"TFM's thresholds: {thresholds}{crossed}"]
+        facts.append(f"violators: {len(self.violators):,} of {len(self.excess):,} objects")
+        worst = self.violators[np.argsort(-self.excess[self.violators], kind="stable")[:MOST_PRINTED]]
+        rows = [f"{j:>8}{self.shift[j]:>10.4g}{self.allowed[j]:>10.4g}{self.excess[j]:>10.4g}" for j in worst]
+        head = [f"{'object':>8}{'shift':>10}{'allowed':>10}{'excess':>10}"] * bool(rows)
+        more = [f"and {len(self.violators) - len(rows):,} more, in .violators"] * (len(rows) < len(self.violators))
+        return "\n".join([*facts, *head, *rows, *more])
 
 
 def lines(ranks: Ints, slacks: Floats, thresholds: Floats) -> tuple[Floats, Floats]:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf
 
 from ordinal_core.arrays import Floats
 from ordinal_core.solvers.face import graded_qr, thin_svd
+from ordinal_core.solvers.lapack import dpotrf
 
 
 @dataclass(frozen=True)

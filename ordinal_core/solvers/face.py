@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import qr, solve_triangular
-from scipy.linalg.lapack import dgesdd, dgesvd
 
 from ordinal_core.arrays import Floats, Ints
+from ordinal_core.solvers.lapack import dgesdd, dgesvd, qr, solve_triangular
 
 RANK_TOLERANCE = 1e-12
 

@@ -1,10 +1,10 @@
 """A kernel's Gram matrix: held whole when that pays, and otherwise computed in the parts that are asked for."""
 
 import numpy as np
-from scipy.linalg.lapack import dpstrf
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
+from ordinal_core.solvers.lapack import dpstrf
 
 EXACT = 4e-15
 

@@ -8,9 +8,9 @@ two copies of it. Eliminating all but z leaves one system of R's width per step.
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
 
 from ordinal_core.arrays import Floats
+from ordinal_core.solvers.lapack import dpotrf, dpotrs
 from ordinal_core.solvers.problem import Estimate, HingeProblem
 
 MOST_STEPS = 200

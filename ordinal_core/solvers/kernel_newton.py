@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.solvers.gram import Gram, Scorer
+from ordinal_core.solvers.lapack import dpotrf, dpotrs
 
 ROUNDS, GROWTH = 16, 4.0
 START, STEPS, ENOUGH = 4.0, 50, 0.005

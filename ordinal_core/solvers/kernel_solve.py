@@ -1,12 +1,12 @@
 """Solve a kernel problem exactly: Newton rounds, then the optimum on the face that they point to."""
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.solvers import kernel_newton
 from ordinal_core.solvers.gram import Scorer, factor
 from ordinal_core.solvers.kernel_newton import KernelProblem
+from ordinal_core.solvers.lapack import dpotrf, dpotrs
 from ordinal_core.solvers.problem import Solution
 from ordinal_core.solvers.support import largest_support
 

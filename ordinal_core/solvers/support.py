@@ -4,6 +4,7 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.solvers.face import column_units, thin_svd
+from ordinal_core.solvers.lapack import HAS_SCIPY
 
 
 def largest_support(block: Floats, multipliers: Floats, bounds: Floats, reach: Floats) -> Floats:
@@ -36,7 +37,7 @@ def _opening_move(rows: Floats, inward: Floats) -> Floats:
     if (move * inward)[stuck].min() > 1e-6:
         return move
 
-    move = _open_by_linear_program(span, inward)
+    move = (_open_by_linear_program if HAS_SCIPY else _open_by_projection)(span, inward)
     movable &= (inward == 0) | (move * inward > 0.5)
     # The program meets Rᵀδ = 0 only to its own tolerance; a projection makes that exact.
     span = thin_svd(rows[movable])[0]
@@ -66,3 +67,41 @@ def _open_by_linear_program(span: Floats, inward: Floats) -> Floats:
     move = result.x[: len(span)]
     move[stuck] += result.x[len(span) :]
     return move * signs
+
+
+def _open_by_projection(span: Floats, inward: Floats) -> Floats:
+    """The same rows opened without SciPy. The allowed δ form a cone, and a sum of two opens what either does.
+
+    The projection of `inward` onto that cone opens some row, unless none can be opened. So it is repeated for the rest.
+    """
+    move, closed = np.zeros(len(span)), inward != 0
+    while closed.any():
+        step = _onto_cone(span, inward, inward * closed)
+        opened = closed & (step * inward > 1e-7)
+        if not opened.any():
+            break
+        move += step / (step * inward)[opened].min()
+        closed &= ~opened
+    return move
+
+
+def _onto_cone(span: Floats, inward: Floats, wanted: Floats) -> Floats:
+    """The nearest δ with spanᵀδ = 0 and δ · inward ≥ 0 in each row, by Newton's method on the dual."""
+
+    def clipped(prices: Floats) -> Floats:
+        free = wanted - span @ prices
+        return np.where(free * inward < 0, 0.0, free)
+
+    prices = np.zeros(span.shape[1])
+    for _ in range(200):
+        move = clipped(prices)
+        if np.abs(slope := move @ span).max(initial=0) < 1e-13:
+            break
+        active = span[(wanted - span @ prices) * inward >= 0]
+        step = np.linalg.solve(active.T @ active + 1e-10 * np.eye(len(prices)), slope)
+        short, long = 0.0, 1.0
+        for _ in range(0 if clipped(prices + step) @ (span @ step) >= 0 else 80):  # bisect for the line's minimum
+            middle = (short + long) / 2
+            short, long = (middle, long) if clipped(prices + middle * step) @ (span @ step) > 0 else (short, middle)
+        prices += long * step
+    return clipped(prices)
