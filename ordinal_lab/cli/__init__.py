@@ -32,14 +32,22 @@ def _bins(text: str) -> int | tuple[float, ...]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="ordinal-lab", description="Start the app, fit a model to a table, or check lessons.")
+    parser = _Parser(
+        prog="ordinal-lab", description="Start the app, export it as a site, fit a model to a table, or check lessons."
+    )
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 serves the whole network")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=_version())
     commands = parser.add_subparsers(dest="command")
     check = commands.add_parser("check-lessons", help="try every step of your own lesson files")
-    check.add_argument("folder", metavar="DIR", help="a folder of .toml files")
+    check.add_argument("folder", metavar="DIR", help="a folder of lesson and deck files")
+    export = commands.add_parser("export", help="write a site that needs no server of its own")
+    export.add_argument("folder", metavar="DIR", help="where to write it")
+    export.add_argument("--lessons", metavar="DIR", help="your lesson and deck files; default: ORDINAL_LAB_LESSONS")
+    export.add_argument(
+        "--packages", metavar="DIR", help="a folder that has Pyodide and the wheels, so that nothing is fetched"
+    )
     fit = commands.add_parser("fit", help="fit a model to a table")
     fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls or ARFF")
 
@@ -93,6 +101,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             from ordinal_lab.cli.fit_command import fit
 
             fit(options)
+        elif options.command == "export":
+            from ordinal_lab.cli.export_command import export_site
+
+            export_site(options)
         elif options.command == "check-lessons":
             from ordinal_lab.cli.check_command import check_lessons
 

@@ -19,7 +19,7 @@ from ordinal_lab.state.link import usual
 from ordinal_lab.state.parts import Part, State, declared, default
 from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
 from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import Plane, Settings, with_sharing
+from ordinal_lab.state.scene import LAYERS, Plane, Settings, with_sharing
 from ordinal_lab.state.upload import Upload
 
 if TYPE_CHECKING:
@@ -83,6 +83,7 @@ class Sources:
             **{name: self._generate for name in declared(Generated) if GENERATE in self.kinds},
             **(drawing.EVENTS | {"clear": self._blank} if DRAW in self.kinds else {}),
             **uploads.events("upload", self.purpose, lambda state: state[Plane].upload, self.read),
+            "layer": _switch_layer,
             "share": lambda context, event: with_sharing(
                 context.state, context.points, Switch().read("share", event["value"])
             ),
@@ -158,6 +159,11 @@ class Sources:
             reordered = edits.reorder_ranks(before.data, original.rank_names)
             points = replace(points, data=replace(reordered, ordered=original.ordered))
         return context.state.put(Plane(replace(points, lineage=before.lineage)))
+
+
+def _switch_layer(context: Context, event: Event) -> State:
+    layers, own = context.settings.layers, {Choice(LAYERS).read("layer", event["name"])}
+    return context.state.set(Settings, layers=layers | own if Switch().read("layer", event["value"]) else layers - own)
 
 
 def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:

@@ -13,7 +13,7 @@ from ordinal_lab.engine.tasks import Job, Task
 from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.features.data.page import Predicting
 from ordinal_lab.features.experiments.page import Experiment, rows_of, run_draws
-from ordinal_lab.hosts.streamlit.workers import Workers, admitted
+from ordinal_lab.hosts.workers import Workers, admitted
 from tests.app.helpers import ManualRunner, opened, scene, send, upload
 
 HEAVY = {"n": "1500", "kernel": "rbf", "gamma": "1"}

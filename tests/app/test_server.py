@@ -16,7 +16,7 @@ from websockets.sync.client import connect
 from benchmarks import harness
 from benchmarks.user import unpacked, visiting
 from ordinal_lab.hosts.streamlit import guards
-from ordinal_lab.hosts.streamlit.conversation import Conversation
+from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import Tab
 from tests.app.helpers import opened
 from tests.problems import wait_until
@@ -162,7 +162,7 @@ def test_three_changes_leave_one_process_and_closing_the_tab_leaves_none(server,
 
 
 def test_only_small_events_on_the_page_that_was_last_drawn_are_answered_on_the_event_loop():
-    conversation = Conversation(Tab(opened("data")))
+    conversation = SocketConversation(Tab(opened("data")))
     conversation.answer([{"hello": {"route": "data"}}])
     assert conversation.is_quick([{}, {"preview": {"type": "move"}}])
     assert not conversation.is_quick([{"event": {"type": "undo"}}])
@@ -172,5 +172,5 @@ def test_only_small_events_on_the_page_that_was_last_drawn_are_answered_on_the_e
 
 def test_a_fault_in_a_view_leaves_the_points_and_undo(monkeypatch):
     monkeypatch.setattr("ordinal_lab.engine.explain.verdict", lambda _: 1 / 0)
-    view = unpacked(Conversation(Tab(opened())).answer([{"hello": {}}])[0])["view"]
+    view = unpacked(SocketConversation(Tab(opened())).answer([{"hello": {}}])[0])["view"]
     assert ("Undo your last change" in view["verdict"]["reason"], "undo" in view["editor"]["history"]) == (True, True)

@@ -1,6 +1,8 @@
 """What the engine needs to know of the worked solution."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ordinal_lab.engine import editing
@@ -12,15 +14,16 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.engine.views import described, look_of, staged, verdict_of
+from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
-from ordinal_lab.features.worked.steps import can_be_worked, worked, written_objects
+from ordinal_lab.features.worked.steps import can_be_worked, is_small, worked, written_objects
 from ordinal_lab.features.worked.theorem3 import theorem3
 from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
-from ordinal_lab.text import number
+from ordinal_lab.text import file_name, number, plain
 
 SOURCES = Sources()
 SMALL_SCENE = "disorder"
@@ -37,6 +40,35 @@ def model_of(context: Context) -> Trained:
 
 def all_steps(trained: Trained, truncated: Trained) -> list[Step]:
     return [*worked(trained), theorem3(truncated, is_aside=trained.strategy != "tfm")]
+
+
+def documents(context: Context) -> dict[str, tuple[str, Callable[[], str]]]:
+    """By its label, the name and the content of each LaTeX file. Only a small scene has them."""
+    trained, truncated, title = or_none(model_of, context), or_none(trained_of, context, "tfm"), context.points.title
+    if trained is None or truncated is None or not is_small(trained):
+        return {}
+
+    def content(write: Callable[[str, list[Step]], str]) -> str:
+        return write(f"{title}, by {trained.name}", all_steps(trained, truncated))
+
+    name, kinds = (
+        file_name(title, trained.name, f"C {plain(trained.C)}"),
+        {"exercise": latex.exercise, "solution": latex.solution},
+    )
+    return {f"LaTeX {kind}": (f"{name}-{kind}.tex", partial(content, write)) for kind, write in kinds.items()}
+
+
+def too_large(context: Context) -> str:
+    """What is left out of a scene that is not small."""
+    trained = or_none(model_of, context)
+    if trained is None or is_small(trained):
+        return ""
+    if can_be_worked(trained):
+        return (
+            f"This scene has {len(trained.data):,} objects, so only its support objects are written out, and LaTeX is "
+            "not offered."
+        )
+    return f"This scene has {len(trained.fit.support):,} support objects, too many to write out."
 
 
 def _sheet(trained: Trained, truncated: Trained) -> list[dict[str, Any]]:

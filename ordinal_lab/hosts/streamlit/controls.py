@@ -1,7 +1,6 @@
 """The scene's settings: in the sidebar, or in one row above the picture when presenting."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 
 import streamlit as st
 
@@ -12,7 +11,7 @@ from ordinal_lab.hosts.streamlit import messages, stage
 from ordinal_lab.hosts.streamlit.bound import bound, control, section
 from ordinal_lab.hosts.streamlit.navigation import page_path
 from ordinal_lab.hosts.streamlit.room import qr_menu
-from ordinal_lab.hosts.streamlit.session import send, sender, workspace
+from ordinal_lab.hosts.streamlit.session import sender, workspace
 from ordinal_lab.hosts.streamlit.sources import FILE_EVENTS, data_controls, pending_notices
 from ordinal_lab.state.scene import LAYERS, Settings
 
@@ -96,10 +95,6 @@ def kernel_controls(settings: Settings) -> None:
 
 
 def _layer_switches(context: Context) -> None:
-    def switch(layer: str, is_on: bool) -> None:
-        shown = workspace().context().settings.layers
-        send("layers", value=sorted(shown | {layer} if is_on else shown - {layer}))
-
     for layer, label in LAYERS.items():
         idle = layer == "test" and not isinstance(context.points.source, Recipe)
         label = f"{label} (generated data only)" if idle else label
@@ -108,6 +103,6 @@ def _layer_switches(context: Context) -> None:
             label,
             f"layer-{layer}",
             layer in context.settings.layers,
-            partial(switch, layer),
+            sender("layer", name=layer),
             disabled=idle,
         )

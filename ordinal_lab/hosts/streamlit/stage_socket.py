@@ -13,8 +13,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ordinal_lab.hosts.conversation import Message
 from ordinal_lab.hosts.streamlit import guards
-from ordinal_lab.hosts.streamlit.conversation import Conversation, Message
+from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import TABS
 from ordinal_lab.state import saved
 from ordinal_lab.state.files import LARGEST_KEPT
@@ -25,7 +26,7 @@ LARGEST_INBOX = 8 * LARGEST_KEPT
 REFUSED_MESSAGE = 1008
 
 
-async def _answer(conversation: Conversation, messages: list[Message]) -> list[bytes]:
+async def _answer(conversation: SocketConversation, messages: list[Message]) -> list[bytes]:
     """A quick answer is given at once, in turn. On threads a class's answers would crawl, contending for the GIL."""
     lock = conversation.tab.work.lock
     if lock.acquire(blocking=False):
@@ -62,7 +63,7 @@ async def serve_stage_socket(socket: WebSocket) -> None:
             await heard.put(message)
         await heard.put(None)
 
-    tab.wake, conversation, listening = wake, Conversation(tab), asyncio.create_task(listen())
+    tab.wake, conversation, listening = wake, SocketConversation(tab), asyncio.create_task(listen())
     try:
         with suppress(WebSocketDisconnect, RuntimeError):  # Starlette's words for a socket that has closed
             while True:

@@ -9,7 +9,7 @@ from typing import Any
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.pages import SITE
-from ordinal_lab.hosts.streamlit.workers import Workers
+from ordinal_lab.hosts.workers import Workers
 
 MOST_TABS = 2_000
 

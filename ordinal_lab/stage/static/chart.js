@@ -18,7 +18,7 @@ import { View as Zoom } from "./view.js";
  * With a `route` the chart shows that page's view. Otherwise the host gives its figure as `json`, and the rest of a
  * view beside it; such a chart sends clicks only if it is `listening`. One that `isCompact` shares a phone's screen with a text.
  * @typedef {PieceOptions & Partial<View> & {
- *   height?: string, description?: string, json?: string, listening?: boolean, leastWidth?: number, isCompact?: boolean
+ *   json?: string, listening?: boolean, leastWidth?: number, isCompact?: boolean
  * }} ChartOptions
  */
 

@@ -48,14 +48,44 @@ class Action {
    * @param {Control} control
    * @param {Channel} channel
    */
-  constructor({ name, label, value }, channel) {
-    this.node = button(label, "", () => channel.send({ type: name, value }));
+  constructor({ name, label, value, details }, channel) {
+    this.node = button(label, "", () => channel.send({ type: name, value, ...details }));
   }
 
   show() {}
 }
 
-const KINDS = { switch: Switch, list: List, button: Action, slider: Slider, spring: Spring, player: Player };
+/** A box to tick, or one to type in. */
+class Field {
+  /**
+   * @param {Control} control
+   * @param {Channel} channel
+   */
+  constructor({ name, kind, label, details }, channel) {
+    const onchange = () =>
+      channel.send({ type: name, ...details, value: kind === "check" ? this.input.checked : this.input.value });
+    /** @type {HTMLInputElement} */
+    this.input = element("input", { type: kind === "check" ? "checkbox" : "text", onchange });
+    this.node = element("label", { className: `ol-${kind}` }, label, this.input);
+  }
+
+  /** @param {Control} control */
+  show({ value }) {
+    this.input.checked = Boolean(value);
+    if (document.activeElement !== this.input) this.input.value = String(value);
+  }
+}
+
+const KINDS = {
+  check: Field,
+  text: Field,
+  switch: Switch,
+  list: List,
+  button: Action,
+  slider: Slider,
+  spring: Spring,
+  player: Player,
+};
 
 /** Its controls are kept while they stay of the same kinds, so that none loses the focus or the pointer. */
 export class ControlRow {
@@ -75,7 +105,11 @@ export class ControlRow {
   /** @param {Control[]} controls */
   show(controls) {
     const { channel } = this;
-    const shapes = controls.map(({ name, kind, options }) => [name, kind, kind === "slider" || options?.length]);
+    const shapes = controls.map(({ name, kind, options }) => [
+      name,
+      kind,
+      kind === "slider" || options?.map(({ value }) => value),
+    ]);
     const shape = [channel.route, ...shapes].join();
     if (shape !== this.madeFor) {
       this.madeFor = shape;

@@ -1,10 +1,12 @@
 // The stage: pieces that a host places on its page, all fed by one channel.
+import { Address } from "./address.js";
 import { element, loadAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { Follower } from "./follower.js";
 import { Grid } from "./grid.js";
+import { Lasting } from "./lasting.js";
 import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
 import { Sheet } from "./sheet.js";
@@ -43,6 +45,8 @@ const PIECES = {
 export class Stage {
   channel = new Channel();
   status = new Status(this.channel);
+  address = new Address();
+  lasting = new Lasting();
 
   /** @param {Host} host */
   constructor(host) {

@@ -90,7 +90,8 @@ interface Option {
 /** A slider `isAwaited` while the tones of its options are on their way. */
 interface Control {
   name: string;
-  kind: "switch" | "list" | "button" | "slider" | "spring" | "player";
+  kind: "switch" | "list" | "button" | "slider" | "spring" | "player" | "check" | "text";
+  details?: object;
   label: string;
   help?: string;
   value: string | number;
@@ -195,6 +196,8 @@ interface JobStatus {
 interface PieceOptions {
   piece: string;
   route?: string;
+  height?: string;
+  description?: string;
 }
 
 interface Piece {

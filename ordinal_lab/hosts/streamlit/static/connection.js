@@ -1,5 +1,4 @@
 // The stage's transport under Streamlit: a WebSocket that reconnects, hands the work back, and asks for reruns.
-import { Address } from "./address.js";
 import { Keeper } from "./keeper.js";
 
 /** @typedef {{session: string, route: string, routes: string[], run: number}} Mounted */
@@ -21,7 +20,6 @@ const NOT_KEPT = "This browser will not store your work. Save it under Share bef
 export class Connection {
   token = Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join("");
   keeper = new Keeper(this.token, () => this.showState());
-  address = new Address();
   /** @type {Mounted | undefined} */
   mounted;
   rerun = () => {};
@@ -39,6 +37,7 @@ export class Connection {
   constructor(stage) {
     this.stage = stage;
     this.channel = stage.channel;
+    this.address = stage.address;
     this.channel.addEventListener("update", () => this.showState());
     const leave = () => {
       this.leavingUntil = performance.now() + LEAVING_MS;
@@ -76,7 +75,7 @@ export class Connection {
   connect() {
     const url = new URL(`api/drag?token=${this.token}`, document.baseURI).href.replace(/^http/, "ws");
     this.socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
-    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept ?? this.keeper.lasting.state));
+    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept ?? this.stage.lasting.state));
     this.socket.onmessage = ({ data }) => this.receive(data);
     this.socket.onclose = () => this.reconnect();
   }
@@ -111,7 +110,7 @@ export class Connection {
     const message = this.channel.receive(bytes);
     if (message.type === "update") this.follow(message);
     if (message.type !== "hand back") return;
-    this.keeper.handBack().then(
+    this.keeper.handBack(this.stage.lasting.state).then(
       () => socket === this.socket && this.greet(false),
       () => socket?.close(),
     );
@@ -120,9 +119,12 @@ export class Connection {
   /** @param {HostUpdate} update */
   follow(update) {
     const { keeper, latest } = this;
-    if (latest && update.timesForgotten > latest.timesForgotten) keeper.clear();
+    if (latest && update.timesForgotten > latest.timesForgotten) {
+      keeper.clear();
+      this.stage.lasting.clear();
+    }
     if (update.kept) keeper.keep(update.kept);
-    if (update.lasting && !keeper.lasting.keep(update.lasting, !keeper.earlier)) keeper.hasFailed = true;
+    if (update.lasting && !this.stage.lasting.keep(update.lasting, !keeper.earlier)) keeper.hasFailed = true;
     this.latest = update;
     if (!this.isLive) {
       this.isLive = true;

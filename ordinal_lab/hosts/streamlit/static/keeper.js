@@ -1,7 +1,5 @@
 // The browser's copy of the work. The state stays with the tab, and its files in a database, under their digests.
 
-import { Lasting } from "./lasting.js";
-
 const KEY = "ordinal-lab";
 const FILES = "files";
 const WEEK_MS = 7 * 24 * 3600 * 1000;
@@ -52,7 +50,6 @@ export class Keeper {
   kept = readKept();
   /** The token of this tab before it was reloaded. */
   earlier = this.kept?.token;
-  lasting = new Lasting();
   /** @type {Set<string>} */
   stored = new Set();
   writing = Promise.resolve();
@@ -126,19 +123,21 @@ export class Keeper {
     return withFiles((store) => store.put({ digest, blob, used: Date.now() }));
   }
 
-  /** The server names any file that is missing, so only a broken connection is a failure. */
-  async handBack() {
+  /**
+   * The server names any file that is missing, so only a broken connection is a failure.
+   * @param {string | null} lasting what a new tab starts from
+   */
+  async handBack(lasting) {
     await this.writing;
     for (const digest of this.kept?.files ?? []) {
       const found = await withFiles((store) => store.get(digest)).catch(() => null);
       if (found) await fetch(this.url(digest), { method: "PUT", body: found.blob });
     }
-    await fetch(this.url("state"), { method: "PUT", body: this.kept?.state ?? this.lasting.state });
+    await fetch(this.url("state"), { method: "PUT", body: this.kept?.state ?? lasting });
   }
 
   clear() {
     this.stored.clear();
-    this.lasting.clear();
     this.enqueue(() => withFiles((store) => store.clear()).then(() => this.clearings.postMessage("cleared")));
   }
 }

@@ -29,7 +29,7 @@ Process = subprocess.Popen[bytes]
 def _start_process() -> Process:
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     environment = os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    command = [sys.executable, "-P", "-m", "ordinal_lab.hosts.streamlit.worker"]
+    command = [sys.executable, "-P", "-m", "ordinal_lab.hosts.worker"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
 

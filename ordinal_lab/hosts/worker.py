@@ -8,11 +8,13 @@ import pickle
 import sys
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.tasks import Task
 
 REPORT_SECONDS, PARTIAL_SECONDS = 0.15, 0.5
 # A partial result can be large, and sending it may take only this share of the time.
@@ -20,12 +22,11 @@ SENDING_SHARE = 0.05
 
 
 class Reporter:
-    def __init__(self, answers: BinaryIO) -> None:
-        self.answers, self.report_due, self.partial_due = answers, 0.0, time.monotonic() + REPORT_SECONDS
+    def __init__(self, write: Callable[[bytes], object]) -> None:
+        self.write, self.report_due, self.partial_due = write, 0.0, time.monotonic() + REPORT_SECONDS
 
     def send(self, message: object) -> None:
-        self.answers.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-        self.answers.flush()
+        self.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
 
     def __call__(self, share: float, text: str = "", partial: Any = None) -> None:
         start = time.monotonic()
@@ -54,7 +55,13 @@ def _run_next(tasks: SimpleQueue[Any], answers: BinaryIO) -> None:
     if isinstance(message := tasks.get(), Exception):
         sys.excepthook(type(message), message, message.__traceback__)
         os._exit(1)
-    (task, earlier), reporter = message, Reporter(answers)
+    task, earlier = message
+    run_job(task, earlier, lambda content: (answers.write(content), answers.flush()))
+
+
+def run_job(task: Task[Any], earlier: Any, write: Callable[[bytes], object]) -> None:
+    """Writes its reports, and then its outcome, each as one pickle."""
+    reporter = Reporter(write)
     outcome = task.run(reporter, earlier)
     if outcome.error and "__init__" in vars(type(outcome.error)):  # pickle cannot rebuild those from their text
         outcome = replace(outcome, error=InputError(str(outcome.error)))

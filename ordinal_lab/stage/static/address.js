@@ -6,7 +6,11 @@ export class Address {
   changes = -1;
 
   get route() {
-    const last = location.pathname.split("/").at(-1) ?? "";
+    const last =
+      location.pathname
+        .replace(/\/(index\.html)?$/, "")
+        .split("/")
+        .at(-1) ?? "";
     return this.routes.includes(last) ? last : this.routes[0];
   }
 

@@ -1,0 +1,1 @@
+"""The notebook host: a figure of a fitted model, and the stage as a widget."""

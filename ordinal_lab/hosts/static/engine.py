@@ -1,0 +1,137 @@
+"""The engine's side of the static site. It runs in a Web Worker, and its jobs in a second one."""
+
+import base64
+import json
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from ordinal_core.errors import InputError
+from ordinal_lab.engine.page import Site
+from ordinal_lab.engine.tasks import Job, Outcome, Runner
+from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.compare.page import COMPARE
+from ordinal_lab.features.playground.page import PLAYGROUND
+from ordinal_lab.features.stories.page import LESSONS
+from ordinal_lab.features.worked.page import WORKED
+from ordinal_lab.figures.wire import as_bytes
+from ordinal_lab.hosts.conversation import Conversation, Message, query_of
+from ordinal_lab.hosts.static import menus
+from ordinal_lab.hosts.worker import run_job
+from ordinal_lab.state import saved
+from ordinal_lab.state.files import File
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene_file import read_points
+
+SITE = Site(PLAYGROUND, COMPARE, WORKED, LESSONS)
+# A tab's storage holds about 5 MB in all.
+LARGEST_KEPT = 1_000_000
+NO_CVXOPT = (
+    "Sum of margins and the paper's dense dual need cvxopt, which only the full app has. Choose another method or "
+    "solver."
+)
+
+
+class _Missing(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(name) if name.startswith("__") else InputError(NO_CVXOPT)
+
+
+def prepare(folder: str) -> None:
+    """Stand in for what a browser lacks, from what the export wrote into that folder."""
+    sys.modules["cvxopt"] = _Missing("cvxopt")
+    os.environ["ORDINAL_LAB_LESSONS"] = f"{folder}/lessons"
+    os.makedirs(f"{folder}/lessons", exist_ok=True)
+    for path in Path(folder, "presets").glob("*.json"):
+        PRESETS[path.stem] = replace(PRESETS[path.stem], load=partial(_written_points, path))
+
+
+def _written_points(path: Path) -> Any:
+    return read_points(json.loads(path.read_bytes()), None).data
+
+
+class SecondWorker:
+    """Runs the one job. `start` gets its pickle and whether it is silent; `end` is told whether it may be spared."""
+
+    def __init__(self, start: Callable[[bytes, bool], object], end: Callable[[bool], object]) -> None:
+        self.start, self.end = start, end
+        self.job: Job | None = None
+
+    def submit(self, job: Job) -> None:
+        self.job = job
+        self.start(pickle.dumps((job.task, job.partial)), job.task.is_silent)
+
+    def cancel(self, job: Job) -> None:
+        self.job = None
+        self.end(job.task.is_silent and job.task.seconds <= 1)
+
+    def receive(self, buffer: Any = None) -> None:
+        """A report or the outcome, from JavaScript; or nothing if the job failed."""
+        job, message = self.job, buffer and pickle.loads(buffer.to_bytes())
+        if job and isinstance(message, tuple):
+            job.share, job.text, job.partial = message[0], message[1], job.partial if message[2] is None else message[2]
+        elif job:
+            job.outcome, job.has_failed = message if isinstance(message, Outcome) else None, not message
+
+
+def run_pickled(buffer: Any, write: Callable[[bytes], object]) -> None:
+    """In the second worker."""
+    task, earlier = pickle.loads(buffer.to_bytes())
+    run_job(task, earlier, write)
+
+
+class StaticConversation(Conversation):
+    """The page keeps the work, with its small files inside it, and shows the menus that an update describes."""
+
+    def __init__(self, runner: Runner | None = None) -> None:
+        super().__init__(Workspace(SITE, runner))
+        self._parts: object = None
+
+    def answer(self, messages: str) -> list[bytes]:
+        return [as_bytes(reply) for reply in self.replies(json.loads(messages))]
+
+    def hears(self, message: Message) -> list[Message]:
+        work = self.work
+        if hello := message.get("hello"):
+            notices: list[str] = []
+            if kept := hello.get("kept"):
+                files = {digest: base64.b64decode(text) for digest, text in kept["files"].items()}
+                state, notices = saved.load(kept["state"].encode(), files, SITE.parts)
+                work.restore(state)
+            work.open(hello["route"], query_of(hello["query"]))
+            work.notices, self.is_greeted = (*notices, *work.notices), True
+        elif file := message.get("file"):
+            work.handle({"type": "scene file", "value": File(file["name"], base64.b64decode(file["content"]))})
+        elif label := message.get("download"):
+            name, write = menus.downloads(work.context(), work.page)[label]
+            content = write()
+            return [
+                {"type": "download", "name": name, "content": content.encode() if isinstance(content, str) else content}
+            ]
+        return []
+
+    def adds(self) -> dict[str, Any]:
+        work, context = self.work, self.work.context()
+        refusal = [work.refusal.text] if work.refusal else []
+        added = {
+            "notices": [*refusal, *work.notices],
+            "destination": work.destination,
+            **menus.menus(context, work.page),
+        }
+        if work.state.parts is not self._parts:
+            text, files = saved.save(work.state)
+            small = {digest: file.content for digest, file in files.items() if len(file.content) <= LARGEST_KEPT}
+            added |= {"kept": {"state": text, "files": small}, "lasting": saved.lasting(work.state, SITE.parts)}
+            self._parts = work.state.parts
+        return added
+
+
+def first_update(route: str) -> bytes:
+    """What a bare address shows, to be drawn while Python starts."""
+    return StaticConversation().answer(json.dumps([{"hello": {"route": route, "query": ""}}]))[0]

@@ -1,0 +1,166 @@
+"""Writing the static site. Its two large folders are named by their content, and site.json says which are current."""
+
+import hashlib
+import io
+import json
+import re
+import tarfile
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.metadata import distribution
+from importlib.resources import files
+from pathlib import Path
+
+from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.features.stories.catalogue import in_folder
+from ordinal_lab.figures.style import THEMES
+from ordinal_lab.hosts.static import engine
+from ordinal_lab.hosts.static.packages import packages
+from ordinal_lab.state.points import source_points
+from ordinal_lab.state.scene_file import points_part
+
+Files = dict[str, bytes]
+KIND, MANIFEST = "ordinal-lab site", "site.json"
+_WEB = Path(__file__).with_name("web")
+_RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"
+_LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python"}
+# Their loaders need pandas and scikit-learn.
+_WRITTEN_PRESETS = "tips", "diabetes"
+_UNUSED = re.compile(r"/(tests|f2py|include|_pyinstaller)/|\.(pyi|a|pxd|c|h)$|linux-gnu\.so$")
+_NOT_RUN = re.compile(r"__pycache__|/(streamlit|notebook|cli|site|web|stage|ui|estimators)(/|\.py$)")
+_LICENCE = re.compile(r"\.dist-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
+
+
+def _zipped(contents: Files) -> bytes:
+    """The same contents give the same bytes."""
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, content in sorted(contents.items()):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return output.getvalue()
+
+
+def _members(package: Path) -> Iterator[tuple[str, bytes]]:
+    if package.suffix == ".whl":
+        with zipfile.ZipFile(package) as wheel:
+            yield from ((name, wheel.read(name)) for name in wheel.namelist() if not name.endswith("/"))
+        return
+    with tarfile.open(package) as archive:
+        for member in archive:
+            if content := archive.extractfile(member):
+                yield member.name.removeprefix("package/"), content.read()
+
+
+def _runtime(sources: list[Path]) -> tuple[Files, Files]:
+    """What others wrote, and its licences."""
+    runtime = {"plotly.min.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes()}
+    own = [path for path in distribution("plotly").files or () if _LICENCE.search(path.as_posix())]
+    licences, libraries = {f"plotly/{path.name}": path.read_binary() for path in own}, {}
+    for package in sources:
+        for name, content in _members(package):
+            if package.suffix != ".whl":
+                runtime |= {name: content} if name in _RUNTIME else {}
+                if name.startswith("licenses/") and (kind := Path(name).stem) in _LICENCES:
+                    licences[f"{_LICENCES[kind]}/LICENSE.txt"] = json.loads(content)["licenseText"].encode()
+            elif _LICENCE.search(name):
+                licences[
+                    f"{package.name.split('-')[0]}/{name.partition('.dist-info/')[2].removeprefix('licenses/')}"
+                ] = content
+            elif not _UNUSED.search(name):
+                libraries[name] = content
+    licences["VERSIONS.txt"] = "".join(f"{package.name}\n" for package in sources).encode()
+    return runtime | {"libraries.zip": _zipped(libraries)}, licences
+
+
+def _tree(folder: Path, prefix: str) -> Files:
+    return {
+        f"{prefix}{path.relative_to(folder).as_posix()}": path.read_bytes()
+        for path in folder.rglob("*")
+        if path.is_file()
+    }
+
+
+def _app(lessons: Path | None) -> Files:
+    code = {
+        name: content
+        for package in ("ordinal_core", "ordinal_lab")
+        for name, content in _tree(Path(str(files(package))), f"{package}/").items()
+        if not _NOT_RUN.search(name)
+    }
+    code |= {f"presets/{name}.json": json.dumps(points_part(source_points(name))).encode() for name in _WRITTEN_PRESETS}
+    if lessons:
+        if faults := in_folder(lessons)[1]:
+            raise InputError("\n".join(["Nothing was written, because of these faults in your lessons:", *faults]))
+        code |= {
+            f"lessons/{path.name}": path.read_bytes() for path in lessons.iterdir() if path.suffix in (".toml", ".json")
+        }
+    web = {name: content for name, content in _tree(_WEB, "").items() if name != "index.html"}
+    first = {f"first/{route}": engine.first_update(route) for route in engine.SITE.pages if route != "lessons"}
+    stage = {
+        name: content
+        for name, content in _tree(Path(str(files("ordinal_lab.stage") / "static")), "stage/").items()
+        if not name.endswith(".ts")
+    }
+    return web | first | stage | {"code.zip": _zipped(code)}
+
+
+def _folder_name(kind: str, contents: Files) -> str:
+    digest = hashlib.sha256(b"".join(name.encode() + content for name, content in sorted(contents.items())))
+    return f"{kind}-{digest.hexdigest()[:10]}"
+
+
+def _own_files(target: Path) -> set[str]:
+    """Those of an earlier export. Names that would lead out of the folder are nobody's."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        manifest = json.loads((target / MANIFEST).read_bytes())
+        if manifest["format"] == KIND:
+            return {
+                MANIFEST,
+                *(name for name in manifest["files"] if (target / name).resolve().is_relative_to(target.resolve())),
+            }
+    return set()
+
+
+def _write(target: Path, site: Files) -> None:
+    """site.json goes last, so that a visitor never meets half an export."""
+    own = _own_files(target)
+    if foreign := [name for name in site if name not in own and (target / name).exists()]:
+        raise InputError(
+            f"{quoted(str(target))} already has {listed(foreign)}, which no export wrote. Nothing was written. "
+            "Choose another folder, or move that away."
+        )
+    for name, content in site.items():
+        path = target / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists() or path.read_bytes() != content:  # an unchanged file keeps its date, and so stays cached
+            path.write_bytes(content)
+    for name in own - site.keys():
+        (target / name).unlink(missing_ok=True)
+        for folder in Path(name).parents[:-1]:
+            with suppress(OSError):  # it is not empty
+                (target / folder).rmdir()
+
+
+def export(target: Path, lessons: Path | None = None, given: Path | None = None) -> int:
+    """Returns the site's size in bytes."""
+    app = _app(lessons)
+    runtime, licences = _runtime(packages(given))
+    names = {"app": _folder_name("app", app), "runtime": _folder_name("runtime", runtime)}
+    groups = (names["app"], app), (names["runtime"], runtime), ("licences", licences)
+    site = {f"{folder}/{name}": content for folder, contents in groups for name, content in contents.items()}
+    page = (_WEB / "index.html").read_bytes()
+    site |= {
+        f"{route}/index.html": page.replace(b'data-root="./"', b'data-root="../"') for route in engine.SITE.pages
+    } | {"index.html": page}
+    pages = {route: each.title for route, each in engine.SITE.pages.items()}
+    modules = [name for name in app if name.startswith("stage/") and name.endswith(".js")]
+    manifest = {"format": KIND, **names, "pages": pages, "themes": THEMES, "modules": modules, "files": sorted(site)}
+    site[MANIFEST] = json.dumps(manifest).encode()
+    try:
+        _write(target, site)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {quoted(str(error.filename))}: {error.strerror}. Choose another folder."
+        ) from None
+    return sum(map(len, site.values()))

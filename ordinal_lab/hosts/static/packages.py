@@ -1,0 +1,87 @@
+"""Pyodide and the wheels that it needs: pinned in pins.json, fetched once by the user's npm and pip, and checked."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ordinal_core.errors import InputError, listed, quoted
+
+PINS: dict[str, str] = json.loads(Path(__file__).with_name("pins.json").read_text(encoding="utf-8"))
+PYTHON = "3.14"
+# MarkupSafe has no wheel for the browser. Any of its wheels runs there without its extension.
+PLATFORMS = "pyemscripten_2026_0_wasm32", "manylinux2014_x86_64"
+_WAY_OUT = "Or run the export on another computer, copy its folder {cache} here, and name that with --packages."
+
+
+def cache_folder() -> Path:
+    base = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
+    return Path(base) / "ordinal-lab"
+
+
+def _is_sound(path: Path) -> bool:
+    return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == PINS[path.name]
+
+
+def _command(name: str) -> list[str]:
+    """It leaves the file in the current folder."""
+    if name.endswith(".tgz"):
+        if (npm := shutil.which("npm")) is None:
+            raise InputError(
+                f"The export fetches Pyodide with npm, which is not installed. Install Node.js. {_WAY_OUT}"
+            )
+        return [npm, "pack", "--silent", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
+    platforms = ["any"] if name.endswith("-any.whl") else PLATFORMS
+    options = [
+        "--no-deps",
+        "--only-binary=:all:",
+        f"--python-version={PYTHON}",
+        *(f"--platform={each}" for each in platforms),
+    ]
+    return [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--disable-pip-version-check",
+        *options,
+        "==".join(name.split("-")[:2]),
+    ]
+
+
+def _fetch(name: str, cache: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=cache) as folder:
+        run = subprocess.run(_command(name), cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+        if not Path(folder, name).is_file():
+            cause = next(reversed(run.stderr.strip().splitlines()), "it gave no reason")
+            tool = "npm" if name.endswith(".tgz") else "pip"
+            raise InputError(
+                f"{tool} could not fetch {name}: {cause.rstrip('.')}. Check the network, and try again. {_WAY_OUT}"
+            )
+        if not _is_sound(Path(folder, name)):
+            raise InputError(f"{name} arrived, but is not the file that was pinned, so it was not used. {_WAY_OUT}")
+        Path(folder, name).replace(cache / name)
+
+
+def packages(given: Path | None = None) -> list[Path]:
+    """From the `given` folder, with no fetching; or else from the cache."""
+    folder = given or cache_folder()
+    missing = [name for name in PINS if not _is_sound(folder / name)]
+    if given and missing:
+        raise InputError(
+            f"In {quoted(str(given))} these are missing or damaged: {listed(missing)}. Leave out --packages to "
+            "fetch them."
+        )
+    try:
+        for name in missing:
+            print(f"Fetching {name}", flush=True)
+            folder.mkdir(parents=True, exist_ok=True)
+            _fetch(name, folder)
+    except InputError as error:
+        raise InputError(str(error).replace("{cache}", str(folder))) from None
+    return [folder / name for name in PINS]

@@ -1,0 +1,233 @@
+// The static host's page: it places the stage's pieces, and carries their messages to the engine's worker.
+import { Frame } from "./frame.js";
+import { element } from "./stage/assets.js";
+import { saveFile } from "./stage/download.js";
+import { Stage } from "./stage/stage.js";
+
+/** @typedef {{app: string, runtime: string, pages: Record<string, string>, themes: Host["assets"]["themes"]}} Manifest */
+
+const NOT_KEPT = "This browser will not store your work. Save it under Share before you leave the page.";
+/** @type {Record<string, string[]>} */
+const PIECES = { worked: ["controls", "hint", "chart", "sheet"], lessons: ["controls", "chart", "story"] };
+const USUAL_PIECES = ["controls", "hint", "chart"];
+
+/**
+ * @param {URL} root
+ * @param {Manifest} site
+ * @returns {Host}
+ */
+function staticHost(root, { app, runtime, themes }) {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const at = (/** @type {string} */ path) => new URL(path, root).href;
+  return {
+    assets: { plotly: at(`${runtime}/plotly.min.js`), style: at(`${app}/stage/canvas.css`), themes },
+    theme: () => (dark.matches ? "dark" : "light"),
+    onThemeChange: (listener, signal) => dark.addEventListener("change", listener, { signal }),
+  };
+}
+
+class Site {
+  main = element("main");
+  isEmbedded = ["1", "true"].includes(new URLSearchParams(location.search).get("embed") ?? "");
+  /** @type {Piece[]} */
+  pieces = [];
+  route = "";
+  isLive = false;
+  /** @type {Worker | undefined} */
+  worker;
+  /** @type {object[]} What waits for Python. */
+  unsent = [];
+
+  /**
+   * @param {URL} root
+   * @param {Manifest} manifest
+   */
+  constructor(root, manifest) {
+    this.root = root;
+    this.manifest = manifest;
+    this.key = `ordinal-lab ${root.pathname}`;
+    this.stage = new Stage(staticHost(root, manifest));
+    this.stage.address.routes = Object.keys(manifest.pages);
+    this.grid = element("div");
+    const host = {
+      go: (/** @type {string} */ route) => this.go(route),
+      post: (/** @type {object} */ message) => this.post(message),
+    };
+    this.frame = new Frame(this.stage, { root, pages: manifest.pages, grid: this.grid }, host);
+    window.addEventListener("popstate", () => this.follow());
+    document.addEventListener("ordinal-lab-turned", () => scrollTo(0, 0));
+    this.stage.channel.addEventListener("update", () => this.showState());
+  }
+
+  /** The site's own folder may be named like a page. */
+  get addressedRoute() {
+    const { address } = this.stage;
+    return location.pathname.replace(/index\.html$/, "") === this.root.pathname ? address.routes[0] : address.route;
+  }
+
+  get query() {
+    const query = new URLSearchParams(this.stage.address.query);
+    query.delete("embed");
+    return query.toString();
+  }
+
+  /** An embedded scene shares its tab with others, so it keeps nothing. */
+  get kept() {
+    try {
+      return this.isEmbedded ? null : JSON.parse(sessionStorage.getItem(this.key) ?? "null");
+    } catch {
+      return null; // the browser's settings forbid storage
+    }
+  }
+
+  async start() {
+    const { root, manifest, stage, frame, kept } = this;
+    const style = element("link", { rel: "stylesheet", href: new URL(`${manifest.app}/site.css`, root) });
+    const styled = new Promise((onload, onerror) => document.head.append(Object.assign(style, { onload, onerror })));
+    const route = this.addressedRoute;
+    const isOpening = !kept && route !== "lessons" && ["", "preset=crossing&strategy=tfm&C=1"].includes(this.query);
+    const first = isOpening ? fetch(new URL(`${manifest.app}/first/${route}`, root)) : null;
+    await Promise.all([stage.ready, styled]);
+    const paint = () => Object.assign(document.body.dataset, { theme: stage.host.theme() });
+    stage.host.onThemeChange(paint, undefined);
+    paint();
+    document.body.className = "ol-themed";
+    document.documentElement.classList.toggle("site-embedded", this.isEmbedded);
+    document.body.replaceChildren(frame.header, frame.notices, this.main, frame.leave, frame.footer, stage.status.node);
+    this.place(route);
+    const response = await first;
+    if (response?.ok) {
+      // Python would take the processor from the first picture.
+      const drawn = new Promise((done) => document.addEventListener("ordinal-lab-drawn", done, { once: true }));
+      frame.show(stage.channel.receive(await response.arrayBuffer()));
+      await Promise.race([drawn, new Promise((done) => setTimeout(done, 1500))]);
+    }
+    this.startEngine(kept);
+  }
+
+  /** @param {object | null} kept */
+  startEngine(kept) {
+    const { root, manifest, stage } = this;
+    const lasting = this.isEmbedded ? null : stage.lasting.state;
+    const hello = { route: this.route, query: this.query, kept: kept ?? (lasting && { state: lasting, files: {} }) };
+    const fail = (/** @type {string} */ cause) =>
+      stage.status.report(
+        `Python could not start: ${cause}. Reload the page. If that does not help, try another browser, or ask the site's owner to copy the whole folder again.`,
+      );
+    const progress = (/** @type {number} */ share) => {
+      stage.channel.job = {
+        title: "Starting Python in your browser",
+        text: "",
+        share,
+        isStopped: false,
+        isNeeded: true,
+      };
+      stage.channel.announce();
+    };
+    this.isNewTab = !kept;
+    this.worker = new Worker(new URL(`${manifest.app}/engine-worker.js`, root), { type: "module" });
+    this.worker.onerror = () => fail("one of its files is missing");
+    this.worker.onmessage = ({ data }) => {
+      if (data instanceof ArrayBuffer) this.receive(data);
+      else if (data.failure) fail(data.failure);
+      else if (data.isLive) {
+        this.isLive = true;
+        for (const message of [{ hello }, ...this.unsent]) this.post(message);
+        stage.channel.connect((/** @type {object} */ message) => this.post(message));
+        stage.channel.askNext();
+      } else progress(data.share);
+    };
+    this.worker.postMessage({
+      app: new URL(`${manifest.app}/`, root).href,
+      runtime: new URL(`${manifest.runtime}/`, root).href,
+    });
+    progress(0);
+  }
+
+  /** @param {object} message */
+  post(message) {
+    if ("forget" in message) {
+      this.worker?.terminate();
+      sessionStorage.removeItem(this.key);
+      this.stage.lasting.clear();
+      location.replace(this.root);
+    } else if (this.isLive) this.worker?.postMessage(message);
+    else this.unsent.push(message);
+  }
+
+  /** @param {ArrayBuffer} bytes */
+  receive(bytes) {
+    const { channel, address, lasting, status } = this.stage;
+    const message = channel.receive(bytes);
+    if (message.type === "download")
+      saveFile(new Blob([Uint8Array.from(atob(message.content), (letter) => letter.charCodeAt(0))]), message.name);
+    if (message.type !== "update") return;
+    this.hasAnswered = true;
+    if (!channel.waiting.length && !this.isEmbedded)
+      address.write({ ...message, route: message.route === this.addressedRoute ? address.route : "" });
+    this.frame.show(message);
+    document.documentElement.classList.toggle("site-presented", Boolean(channel.view?.large));
+    if (message.kept && !this.isEmbedded) {
+      try {
+        sessionStorage.setItem(this.key, JSON.stringify(message.kept));
+        status.report(lasting.keep(message.lasting, this.isNewTab) ? "" : NOT_KEPT);
+      } catch {
+        status.report(NOT_KEPT);
+      }
+    }
+    if (message.destination && message.destination !== this.route) this.go(message.destination);
+    this.showState();
+  }
+
+  showState() {
+    const { channel, status } = this.stage;
+    const isSettled = this.hasAnswered && !channel.waiting.length;
+    const state = !isSettled ? "busy" : channel.job && !channel.job.isStopped ? "working" : "idle";
+    if (status.node.dataset.state !== state) status.node.dataset.state = state;
+    document.documentElement.classList.toggle("site-starting", !this.hasAnswered);
+  }
+
+  /** @param {string} route */
+  go(route) {
+    if (route === this.route) return;
+    if (!this.isEmbedded)
+      history.pushState(null, "", new URL(route === this.stage.address.routes[0] ? "" : `${route}/`, this.root));
+    this.place(route);
+    this.stage.channel.send({ type: "address", route, query: "" });
+  }
+
+  follow() {
+    this.place(this.addressedRoute);
+    this.stage.channel.send({ type: "address", route: this.route, query: this.query });
+  }
+
+  /** @param {string} route */
+  place(route) {
+    if (route === this.route) return;
+    this.route = route;
+    document.title = `${this.manifest.pages[route]} · Ordinal Lab`;
+    for (const piece of this.pieces) piece.destroy?.();
+    const names = PIECES[route] ?? USUAL_PIECES;
+    const slots = names.map((name) => element("div", { className: `site-${name}` }));
+    const options = {
+      route,
+      height: "var(--picture)",
+      isCompact: route in PIECES,
+      description: "The objects and the model.",
+    };
+    this.main.dataset.route = route;
+    this.main.replaceChildren(...slots);
+    this.grid.replaceChildren();
+    this.pieces = [...names, "grid"].map((piece, i) => {
+      const made = this.stage.mount(piece, slots[i] ?? this.grid);
+      made.update({ piece, ...options });
+      return made;
+    });
+  }
+}
+
+/**
+ * @param {URL} root
+ * @param {Manifest} manifest
+ */
+export const start = (root, manifest) => new Site(root, manifest).start();
