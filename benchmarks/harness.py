@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 APP = (sys.executable, "-m", "ordinal_lab", "--no-browser", "--port")
+FILES = (sys.executable, "-m", "http.server", "--bind", "127.0.0.1")
 VIEWPORT = (1366, 768)
 _QUIET = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
@@ -24,7 +25,8 @@ _QUIET = (
 )
 
 _OBJECT_PIXEL = """([index, axis]) => {
-  const plot = document.querySelector(".st-key-picture .ol-plot"), box = plot.getBoundingClientRect();
+  const plot = document.querySelector(":is(.st-key-picture, .site-chart) .ol-plot");
+  const box = plot.getBoundingClientRect();
   const x = plot._fullLayout[`xaxis${axis}`], y = plot._fullLayout[`yaxis${axis}`];
   for (const trace of plot.data) {
     if (trace.meta.role !== "objects" || (trace.xaxis ?? "x") !== `x${axis}`) continue;
@@ -51,14 +53,15 @@ def serving(
     """Run `command` with the port, by default a free one, as its last argument, until the block ends."""
     with socket.create_server((host, port)) as probe:
         port = probe.getsockname()[1]
-    process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL)
+    health, log = ("", subprocess.DEVNULL) if command == FILES else ("_stcore/health", None)
+    process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
     url, direct = f"http://{host}:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         for _ in range(2400):
             if process.poll() is not None:
                 raise RuntimeError(f"The server ended with status {process.returncode}.")
             try:
-                direct.open(f"{url}/_stcore/health", timeout=5).close()
+                direct.open(f"{url}/{health}", timeout=5).close()
                 break
             except OSError:
                 time.sleep(0.025)

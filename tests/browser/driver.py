@@ -8,14 +8,16 @@ from playwright.sync_api import expect
 from benchmarks.harness import object_pixel
 
 expect.set_options(timeout=30_000)
-PLOT = "document.querySelector('.st-key-picture .ol-plot')"
+PICTURE = ":is(.st-key-picture, .site-chart)"
+PLOT = f"document.querySelector('{PICTURE} .ol-plot')"
 
-# Streamlit and the stage are both at rest, every chart is drawn and nothing moves, for three frames in a row.
+# The host and the stage are both at rest, every chart is drawn and nothing moves, for three frames in a row.
 SETTLED = """async (states) => {
-  const isSettled = () => document.querySelector("[data-test-script-state=notRunning]")
+  const isSettled = () => document.querySelector("[data-test-script-state=notRunning], main[data-route]")
     && states.includes(document.querySelector(".ol-status")?.dataset.state)
     && !document.querySelector("[data-stale=true], [data-testid=stSkeleton]")
-    && [...document.querySelectorAll(".st-key-picture, .ol-chart")].every((each) => each.querySelector(".main-svg"));
+    && [...document.querySelectorAll(".st-key-picture, .ol-chart:not(.site-chart [hidden])")]
+      .every((each) => each.querySelector(".main-svg"));
   let before;
   const isStill = () => {
     const { scrollTop, scrollHeight } = document.querySelector("[data-testid=stMain]") ?? {};
@@ -41,10 +43,10 @@ class Tab:
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._watch)
-        self.verdict = self.page.locator(".st-key-picture .ol-message")
+        self.verdict = self.page.locator(f"{PICTURE} .ol-message")
         self.status = self.page.locator(".ol-status")
         self.sidebar = self.page.locator("[data-testid=stSidebar]")
-        self.main = self.page.locator("[data-testid=stMain]")
+        self.main = self.page.locator("[data-testid=stMain], main[data-route]")
 
     def _watch(self, request):
         if request.url.startswith("http") and not request.url.startswith(self.url):
