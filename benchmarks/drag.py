@@ -60,6 +60,7 @@ def echo_times(page: Page, url: str) -> list[float]:
 def drag_times(page: Page, url: str) -> list[float]:
     page.goto(url)
     page.wait_for_selector(".ol-plot .main-svg")
+    page.wait_for_selector(".ol-status[data-state=idle]", state="attached", timeout=90_000)
     page.wait_for_timeout(3000)
     start = object_pixel(page, page.evaluate(CROSSING))
     page.evaluate(WATCH)

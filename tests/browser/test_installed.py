@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from benchmarks import harness
 
 
-def test_the_wheel_serves_the_app_from_any_folder(new_tab, tmp_path):
+def test_the_wheel_serves_the_app_and_exports_the_site_from_any_folder(new_tab, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=harness.ROOT, check=True
     )
@@ -21,3 +21,8 @@ def test_the_wheel_serves_the_app_from_any_folder(new_tab, tmp_path):
         expect(tab.verdict).to_contain_text("Disorder")
         expect(tab.page.get_by_text("Deploy")).to_be_hidden()  # so the wheel's own settings are in force
         expect(tab.open("/sequences").main).to_contain_text("Mention F1")  # and it holds the corpus
+    subprocess.run([sys.executable, "-c", start, "export", "site"], cwd=tmp_path / "elsewhere", check=True)
+    with harness.serving(harness.FILES, tmp_path / "elsewhere") as server:
+        tab = new_tab("/?C=50", url=f"{server.url}/site")
+        tab.drag(4, 3.9, 1.6)
+        expect(tab.verdict).to_contain_text("Disorder")

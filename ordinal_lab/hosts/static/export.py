@@ -13,6 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.features.pages import SITE as FULL_APP
 from ordinal_lab.features.stories.catalogue import in_folder
 from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
@@ -22,6 +23,17 @@ from ordinal_lab.state.scene_file import points_part
 
 Files = dict[str, bytes]
 KIND, MANIFEST = "ordinal-lab site", "site.json"
+LACKS = (
+    "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, the tables of numbers, "
+    "experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full app. To get it, install Python "
+    "3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in its folder run “make run”."
+)
+_ABSENT_PAGE = """<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><link rel="icon" href="data:,"><title>{title} · Ordinal Lab</title>
+<main style="font: 1.1rem/1.5 sans-serif; max-width: 40rem; margin: 2rem auto; padding: 0 1rem">
+<h1>“{title}” needs the full app</h1><p>{lacks}</p><p><a href="../">Open the Playground</a></p></main></html>
+"""
 _WEB = Path(__file__).with_name("web")
 _RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"
 _LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python"}
@@ -105,6 +117,17 @@ def _app(lessons: Path | None) -> Files:
     return web | first | stage | {"code.zip": _zipped(code)}
 
 
+def _entry_pages() -> Files:
+    """Every route of the full app has one, so that none of its links ends at the server's "not found"."""
+    opening = (_WEB / "index.html").read_bytes()
+    return {"index.html": opening} | {
+        f"{route}/index.html": opening.replace(b'data-root="./"', b'data-root="../"')
+        if route in engine.SITE.pages
+        else _ABSENT_PAGE.format(title=page.title, lacks=LACKS).encode()
+        for route, page in FULL_APP.pages.items()
+    }
+
+
 def _folder_name(kind: str, contents: Files) -> str:
     digest = hashlib.sha256(b"".join(name.encode() + content for name, content in sorted(contents.items())))
     return f"{kind}-{digest.hexdigest()[:10]}"
@@ -149,13 +172,11 @@ def export(target: Path, lessons: Path | None = None, given: Path | None = None)
     names = {"app": _folder_name("app", app), "runtime": _folder_name("runtime", runtime)}
     groups = (names["app"], app), (names["runtime"], runtime), ("licences", licences)
     site = {f"{folder}/{name}": content for folder, contents in groups for name, content in contents.items()}
-    page = (_WEB / "index.html").read_bytes()
-    site |= {
-        f"{route}/index.html": page.replace(b'data-root="./"', b'data-root="../"') for route in engine.SITE.pages
-    } | {"index.html": page}
+    site |= _entry_pages()
     pages = {route: each.title for route, each in engine.SITE.pages.items()}
     modules = [name for name in app if name.startswith("stage/") and name.endswith(".js")]
-    manifest = {"format": KIND, **names, "pages": pages, "themes": THEMES, "modules": modules, "files": sorted(site)}
+    shown = {"pages": pages, "lacks": LACKS, "themes": THEMES}
+    manifest = {"format": KIND, **names, **shown, "modules": modules, "files": sorted(site)}
     site[MANIFEST] = json.dumps(manifest).encode()
     try:
         _write(target, site)

@@ -33,7 +33,7 @@ def _control(part: Part, name: str) -> Control:
     setting, value = declared(type(part))[name], part.value(name)
     if isinstance(setting.field, Choice) or (isinstance(setting.field, Number) and setting.field.steps):
         kind = "list" if isinstance(setting.field, Choice) else "slider"
-        return switch(name, setting.label, value, setting.field.options(value)) | {"kind": kind}
+        return switch(name, setting.label, value, setting.field.options(value)) | {"kind": kind, "is_titled": True}
     return _field("text", name, setting.label, value)
 
 
@@ -78,18 +78,18 @@ def downloads(context: Context, page: Page) -> Downloads:
 def _remark(context: Context, page: Page) -> str:
     if page is COMPARE and (found := or_none(swept, context)):
         return str(found.summary)
-    small = " A preset such as “Disorder from four objects” is worked out in full."
-    return f"{text}{small}" if page is worked.WORKED and (text := worked.too_large(context)) else ""
+    return (page is worked.WORKED and worked.too_large(context)) or ""
 
 
 def menus(context: Context, page: Page) -> dict[str, Any]:
     """`unlinked` says why the address does not hold the points."""
     if page is LESSONS:
-        return {"menus": {}, "sharing": [], "downloads": [], "unlinked": None, "remark": ""}
+        return {"menus": {}, "sharing": [], "offers": [], "downloads": [], "unlinked": None, "remark": ""}
     layers = [
         _field("check", "layer", label, name in context.settings.layers, name=name) for name, label in LAYERS.items()
     ]
     sharing = [_field("check", "share", "Put my data in the link", is_shared(context.state, context.points))]
+    remark, offer = _remark(context, page), _field("button", "preset", "Work out a small scene", worked.SMALL_SCENE)
     shown = {
         "Data": ("data", _data(context)),
         "Model": ("strategy", _model(context, page)),
@@ -100,5 +100,6 @@ def menus(context: Context, page: Page) -> dict[str, Any]:
         "sharing": sharing * context.points.is_own,
         "downloads": list(downloads(context, page)),
         "unlinked": link.why_unlinked(context.state),
-        "remark": _remark(context, page),
+        "remark": remark,
+        "offers": [offer] if remark and page is worked.WORKED else [],
     }

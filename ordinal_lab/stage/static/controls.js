@@ -30,16 +30,17 @@ class List {
    * @param {Control} control
    * @param {Channel} channel
    */
-  constructor({ name, label, options = [] }, channel) {
+  constructor({ name, label, is_titled, options = [] }, channel) {
     const choices = options.map((option) => element("option", {}, option.label));
-    const onchange = () => channel.send({ type: name, value: options[this.node.selectedIndex].value });
+    const onchange = () => channel.send({ type: name, value: options[this.select.selectedIndex].value });
     /** @type {HTMLSelectElement} */
-    this.node = element("select", { ariaLabel: label, onchange }, ...choices);
+    this.select = element("select", { ariaLabel: label, onchange }, ...choices);
+    this.node = is_titled ? element("label", {}, label, this.select) : this.select;
   }
 
   /** @param {Control} control */
   show({ value, options = [] }) {
-    this.node.selectedIndex = options.findIndex((option) => option.value === value);
+    this.select.selectedIndex = options.findIndex((option) => option.value === value);
   }
 }
 

@@ -94,6 +94,7 @@ interface Control {
   details?: object;
   label: string;
   help?: string;
+  is_titled?: boolean;
   value: string | number;
   options?: Option[];
   played?: number[];

@@ -5,11 +5,8 @@ import { ControlRow } from "./stage/controls.js";
 /**
  * What engine.py adds to an update.
  * @typedef {{route: string, notices: string[], remark: string, unlinked: string | null, downloads: string[],
- *   menus: Record<string, Control[]>, sharing: Control[]}} FrameUpdate
+ *   menus: Record<string, Control[]>, sharing: Control[], offers: Control[]}} FrameUpdate
  */
-
-const LACKS =
-  "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, the tables of numbers, experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full app. To get it, install Python 3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in its folder run “make run”. ";
 
 /**
  * @param {string} title
@@ -36,10 +33,10 @@ export class Frame {
 
   /**
    * @param {import("../../../stage/static/stage.js").Stage} stage
-   * @param {{root: URL, pages: Record<string, string>, grid: HTMLElement}} site
+   * @param {{root: URL, pages: Record<string, string>, lacks: string, grid: HTMLElement}} site
    * @param {{go(route: string): void, post(message: object): void}} host
    */
-  constructor({ channel }, { root, pages, grid }, host) {
+  constructor({ channel }, { root, pages, lacks, grid }, host) {
     this.host = host;
     for (const [route, title] of Object.entries(pages)) {
       const onclick = (/** @type {Event} */ event) => {
@@ -52,6 +49,7 @@ export class Frame {
       ["Data", "Model", "Layers"].map((title) => [title, new ControlRow(channel, "site-controls")]),
     );
     this.sharing = new ControlRow(channel, "site-controls");
+    this.offers = new ControlRow(channel, "ol-bar");
     this.opener.append(
       element("input", {
         type: "file",
@@ -81,7 +79,7 @@ export class Frame {
     this.footer = element(
       "footer",
       {},
-      LACKS,
+      `${lacks} `,
       element("a", { href: new URL("licences/VERSIONS.txt", root) }, "What it is made of"),
     );
     window.addEventListener(
@@ -115,13 +113,14 @@ export class Frame {
   }
 
   /** @param {FrameUpdate} update */
-  show({ route, notices, remark, unlinked, downloads, menus, sharing }) {
+  show({ route, notices, remark, unlinked, downloads, menus, sharing, offers }) {
     for (const link of this.links.children) link.ariaCurrent = link.name === route ? "page" : null;
     for (const [title, row] of Object.entries(this.rows)) {
       row.node.closest("details").hidden = !menus[title];
       row.show(menus[title] ?? []);
     }
     this.sharing.show(sharing);
+    this.offers.show(offers);
     this.about.textContent = unlinked
       ? `${unlinked}. To pass this scene on, save its scene file.`
       : "The link holds exactly what this page shows.";
@@ -135,6 +134,7 @@ export class Frame {
     this.notices.replaceChildren(
       ...notices.map((text) => element("p", { className: "site-notice" }, text)),
       remark && element("p", {}, remark),
+      offers.length ? this.offers.node : "",
     );
     this.writeLinks();
   }

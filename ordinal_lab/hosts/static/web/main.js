@@ -4,7 +4,10 @@ import { element } from "./stage/assets.js";
 import { saveFile } from "./stage/download.js";
 import { Stage } from "./stage/stage.js";
 
-/** @typedef {{app: string, runtime: string, pages: Record<string, string>, themes: Host["assets"]["themes"]}} Manifest */
+/**
+ * @typedef {{app: string, runtime: string, pages: Record<string, string>, lacks: string,
+ *   themes: Host["assets"]["themes"]}} Manifest
+ */
 
 const NOT_KEPT = "This browser will not store your work. Save it under Share before you leave the page.";
 /** @type {Record<string, string[]>} */
@@ -53,7 +56,7 @@ class Site {
       go: (/** @type {string} */ route) => this.go(route),
       post: (/** @type {object} */ message) => this.post(message),
     };
-    this.frame = new Frame(this.stage, { root, pages: manifest.pages, grid: this.grid }, host);
+    this.frame = new Frame(this.stage, { ...manifest, root, grid: this.grid }, host);
     window.addEventListener("popstate", () => this.follow());
     document.addEventListener("ordinal-lab-turned", () => scrollTo(0, 0));
     this.stage.channel.addEventListener("update", () => this.showState());
@@ -93,7 +96,7 @@ class Site {
     paint();
     document.body.className = "ol-themed";
     document.documentElement.classList.toggle("site-embedded", this.isEmbedded);
-    document.body.replaceChildren(frame.header, frame.notices, this.main, frame.leave, frame.footer, stage.status.node);
+    document.body.replaceChildren(frame.header, frame.leave, frame.notices, this.main, frame.footer, stage.status.node);
     this.place(route);
     const response = await first;
     if (response?.ok) {

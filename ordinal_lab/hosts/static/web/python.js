@@ -31,8 +31,10 @@ export async function startPython({ app, runtime }, progress) {
     fetched(runtime + name),
   );
   const archives = [`${runtime}libraries.zip`, `${app}code.zip`].map((url) => fetched(url).then(counted));
-  const [{ loadPyodide }] = await Promise.all([import(`${runtime}pyodide.mjs`), ...own]).then(counted);
-  const [python, ...contents] = await Promise.all([loadPyodide({ indexURL: runtime }).then(counted), ...archives]);
+  const loading = Promise.all([import(`${runtime}pyodide.mjs`), ...own])
+    .then(counted)
+    .then(([{ loadPyodide }]) => loadPyodide({ indexURL: runtime }));
+  const [python, ...contents] = await Promise.all([loading.then(counted), ...archives]);
   for (const content of contents) python.unpackArchive(content, "zip", { extractDir: FOLDER });
   counted(python.runPython(`import sys; sys.path.insert(0, "${FOLDER}")`));
   const engine = python.pyimport("ordinal_lab.hosts.static.engine");
