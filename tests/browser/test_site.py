@@ -16,6 +16,7 @@ from tests.problems import CASES, ROOT, random_problem
 
 LESSON = """title = "{title}"
 [[steps]]
+title = "Step"
 text = "Look at the two bands."
 scene = "preset=disorder"
 """
