@@ -71,14 +71,7 @@ def expect_saved(file: File, wanted: str) -> None:
         raise InputError(f"It is a {found} file, not a {wanted} file. {_PLACES[found or '']}")
     if not file.content.strip() or file.content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         return
-    from ordinal_core.data.table import encoding, workbook
-
-    try:
-        if not workbook.is_workbook(file.content):
-            encoding.choose_encoding(file.content[:100_000], "latin-1" if b"\0" not in file.content[:100] else None)
-    except encoding.NotATableError as error:
-        raise InputError(f"It is {error.kind}, not a {wanted} file. Choose one that this app saved.") from None
-    raise InputError(f"It looks like a table, not a {wanted} file. {_PLACES['table']}")
+    raise InputError(f"It is not a {wanted} file: choose one that this app saved. If it is a table: {_PLACES['table']}")
 
 
 def _read(file: File, options: ReadOptions) -> "Table":

@@ -50,7 +50,9 @@ def test_an_export_replaces_its_own_files_and_no_others(export, given, tmp_path)
     first = json.loads((site / "site.json").read_bytes())
     (site / "site.json").write_text(json.dumps(first | {"files": [*first["files"], "../given/pyodide-1.tgz"]}))
     lessons.mkdir()
-    (lessons / "own.toml").write_text('title = "Own"\n[[steps]]\ntitle = "Step"\ntext = "Look."\nscene = "preset=disorder"')
+    (lessons / "own.toml").write_text(
+        'title = "Own"\n[[steps]]\ntitle = "Step"\ntext = "Look."\nscene = "preset=disorder"'
+    )
     assert export("--packages", given, "--lessons", lessons) == (0, "")
     second = json.loads((site / "site.json").read_bytes())
     assert second["runtime"] == first["runtime"]

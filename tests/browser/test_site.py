@@ -73,8 +73,9 @@ def test_a_drag_flips_the_verdict_and_the_work_survives(visit):
     expect(tab.press("Work it out", "link").press("Work out a small scene").main).to_contain_text("Theorem 3")
     tab.press("Playground", "link")
     opener = menu(tab, "Share").get_by_label("Open a scene file")
-    opener.set_input_files({"name": "cut.json", "mimeType": "application/json", "buffer": scene[:40]})
-    expect(tab.page.locator(".site-notice")).to_be_visible()
+    for content, words in ((scene[:40], "damaged or cut short"), (b"a,y\n1,2\n", "not a scene file")):
+        opener.set_input_files({"name": "other.json", "mimeType": "application/json", "buffer": content})
+        expect(tab.page.locator(".site-notice")).to_contain_text(words)
     opener.set_input_files({"name": "scene.json", "mimeType": "application/json", "buffer": scene})
     expect(tab.page.locator(".site-notice")).to_be_hidden()
     assert len(tab.settle().drawn("objects")) == len(PRESETS["crossing"].load().ranks)
@@ -132,7 +133,7 @@ def test_a_new_export_is_picked_up_and_the_rest_comes_from_the_cache(visit, www,
     assert asked[1] < 1000
 
 
-@pytest.mark.parametrize("missing", ["site.json", "plotly.min.js", "libraries.zip", "pyodide.asm.wasm"])
+@pytest.mark.parametrize("missing", ["site.json", "plotly-gl2d.min.js", "libraries.zip", "pyodide.asm.wasm"])
 def test_a_missing_file_gets_a_message(visit, www, missing):
     shutil.copytree(www[0] / "course" / "lab", www[0] / f"no-{missing}", ignore=shutil.ignore_patterns(missing))
     tab = visit(f"/no-{missing}")

@@ -8,7 +8,6 @@ import tarfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib.metadata import distribution
 from importlib.resources import files
 from pathlib import Path
 
@@ -35,8 +34,11 @@ _ABSENT_PAGE = """<!doctype html>
 <h1>“{title}” needs the full app</h1><p>{lacks}</p><p><a href="../">Open the Playground</a></p></main></html>
 """
 _WEB = Path(__file__).with_name("web")
-_RUNTIME = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"
-_LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python"}
+_PYODIDE = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"
+# Plotly's partial bundle has the two kinds of trace that we draw, and starts in a third of the full one's time.
+_RUNTIME = {*_PYODIDE, "plotly-gl2d.min.js"}
+# These packages name their licence, but do not hold its text.
+_LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python", "MIT": "latex2mathml"}
 # Their loaders need pandas and scikit-learn.
 _WRITTEN_PRESETS = "tips", "diabetes"
 _UNUSED = re.compile(r"/(tests|f2py|include|_pyinstaller)/|\.(pyi|a|pxd|c|h)$|linux-gnu\.so$")
@@ -66,13 +68,14 @@ def _members(package: Path) -> Iterator[tuple[str, bytes]]:
 
 def _runtime(sources: list[Path]) -> tuple[Files, Files]:
     """What others wrote, and its licences."""
-    runtime = {"plotly.min.js": (files("plotly") / "package_data" / "plotly.min.js").read_bytes()}
-    own = [path for path in distribution("plotly").files or () if _LICENCE.search(path.as_posix())]
-    licences, libraries = {f"plotly/{path.name}": path.read_binary() for path in own}, {}
+    runtime: Files = {}
+    libraries: Files = {}
+    licences: Files = {}
     for package in sources:
         for name, content in _members(package):
             if package.suffix != ".whl":
                 runtime |= {name: content} if name in _RUNTIME else {}
+                licences |= {f"{package.name.rsplit('-', 1)[0]}/{name}": content} if name == "LICENSE" else {}
                 if name.startswith("licenses/") and (kind := Path(name).stem) in _LICENCES:
                     licences[f"{_LICENCES[kind]}/LICENSE.txt"] = json.loads(content)["licenseText"].encode()
             elif _LICENCE.search(name):

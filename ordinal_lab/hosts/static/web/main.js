@@ -23,7 +23,7 @@ function staticHost(root, { app, runtime, themes }) {
   const dark = matchMedia("(prefers-color-scheme: dark)");
   const at = (/** @type {string} */ path) => new URL(path, root).href;
   return {
-    assets: { plotly: at(`${runtime}/plotly.min.js`), style: at(`${app}/stage/canvas.css`), themes },
+    assets: { plotly: at(`${runtime}/plotly-gl2d.min.js`), style: at(`${app}/stage/canvas.css`), themes },
     theme: () => (dark.matches ? "dark" : "light"),
     onThemeChange: (listener, signal) => dark.addEventListener("change", listener, { signal }),
   };
