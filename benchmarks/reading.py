@@ -41,7 +41,7 @@ def main() -> None:
             )
             ours, peer = (np.array(subprocess.check_output(command).split(), dtype=float) for command in commands)
             results.append(ours)
-            times = f"{ours[0]:.2f} s | {peer[0]:.2f} s | {ours[0] / peer[0]:.0f}×"
+            times = f"{ours[0]:.2f} s | {peer[0]:.2f} s | {ours[0] / peer[0]:.1f}×"
             print(f"| {rows:,} | {times} | {ours[1]:.0f} MB | {peer[1]:.0f} MB | {ours[1] / peer[1]:.1f}× |")
     growth = results[1] / results[0]
     print(f"| growth | {growth[0]:.1f}× | | | {growth[1]:.1f}× | | |")

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ordinal_core.estimators.chain_svm import ChainSVM
     from ordinal_core.estimators.multiclass import ECOC, MulticlassSVM
     from ordinal_core.estimators.ordinal_svm import OrdinalSVM
+    from ordinal_core.estimators.proportional_odds import ProportionalOdds
     from ordinal_core.estimators.ranking_svm import RankingSVM
     from ordinal_core.estimators.relatives import OrdinalEnsemble, PRank, SumOfMarginsSVM
 
@@ -19,6 +20,7 @@ __all__ = [
     "OrdinalEnsemble",
     "OrdinalSVM",
     "PRank",
+    "ProportionalOdds",
     "RankingSVM",
     "SumOfMarginsSVM",
     "load_model",
@@ -31,6 +33,7 @@ _MODULES = {
     **dict.fromkeys(("OrdinalEnsemble", "PRank", "SumOfMarginsSVM"), "ordinal_core.estimators.relatives"),
     **dict.fromkeys(("ECOC", "MulticlassSVM"), "ordinal_core.estimators.multiclass"),
     "ChainSVM": "ordinal_core.estimators.chain_svm",
+    "ProportionalOdds": "ordinal_core.estimators.proportional_odds",
     "RankingSVM": "ordinal_core.estimators.ranking_svm",
     "OrdinalSVM": "ordinal_core.estimators.ordinal_svm",
     "load_model": "ordinal_core.data.saved_model",

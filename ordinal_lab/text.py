@@ -94,3 +94,9 @@ def threshold_name(index: int) -> str:
 def joined(items: Sequence[str], most: int = 4) -> str:
     items = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else list(items)
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    """Names can hold commas, so lists take CSV quoting."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return tuple(name.strip() for row in rows for name in row if name.strip())

@@ -18,9 +18,10 @@ analysis = answer.shown_analysis(context)
 if form and analysis:
     answer.errors(analysis, plan)
     answer.projected_view(context, analysis.trained)
-    answer.weights(analysis.trained)
-    answer.violating_rows(analysis.trained, form.table)
+    answer.probabilities(analysis)
+    answer.weights(analysis, form, plan)
+    answer.misplaced_rows(analysis.trained, form.table)
 use.predictions(context, form)
 if form and analysis:
-    use.take_away(form, analysis.trained, plan)
+    use.take_away(form, analysis, plan)
     use.to_playground(form)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.ordinal.rule import KernelRule, Rule
 
 
@@ -13,6 +13,7 @@ class Dataset:
     """`ranks` index `rank_names`, lowest first. `lines` are the rows' lines in their file, if they had one.
 
     Search results also have `queries`, which index `query_names`. Classes that are not `ordered` are only listed.
+    `gaps` marks the features that were missing, and were filled in.
     """
 
     features: Floats
@@ -25,6 +26,7 @@ class Dataset:
     queries: Ints | None = None
     query_names: tuple[str, ...] = ()
     ordered: bool = True
+    gaps: Bools | None = None
 
     def __len__(self) -> int:
         return len(self.ranks)

@@ -3,12 +3,36 @@
 import re
 
 import numpy as np
+import pyarrow.compute as pc
 
+from ordinal_core import limits
+from ordinal_core.data.spelling import fold
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import Notice
-from ordinal_core.errors import listed
+from ordinal_core.errors import InputError, listed, quoted
 
-_ID_NAME = re.compile(r"(?i:^(column 1|unnamed: 0|index|row|no\.?|nr\.?|#|id)$|[ _.]id$)|[a-z](ID|Id)$")
+TEXT, DATES, IDENTIFIER, BOOKKEEPING = "text", "dates", "identifier", "survey bookkeeping"
+COUNTING, CONSTANT = "counts the rows", "constant"
+
+_ID_NAME = re.compile(
+    r"(?i:^(unnamed: 0|\.\.\.1|_?(uu)?id|(case|resp|row|user|subj|rec)id)$|[ _.-]id$|^id[ _.-])|[a-z](ID|Id)$"
+)
+# These name an identifier only if no value repeats. Otherwise they get a notice.
+_NUMBERING_NAME = re.compile(
+    r"(?i)^(index|row|obs|#|n[or°º]\.?|s\.? ?no\.?|serial|seqn?|key)$"
+    r"|^(respondent|resp|participant|subject|case|record|row|patient|student|customer|person|employee|serial|order"
+    r"|account|invoice|ticket|roll|interview|questionnaire|response)[ _.-]?(#|n[or]\.?|num|number|code)?$"
+)
+_CODE_NAME = re.compile(r"(?i)(^|[ _.-])(zip|zipcode|postcode|postal code|phone|code)$|#$")
+# Qualtrics, SurveyMonkey, LimeSurvey, Microsoft Forms and KoBo, without spaces and signs.
+_BOOKKEEPING = re.compile(
+    r"durationinseconds|location(latitude|longitude)|ipaddress|recordeddate|distributionchannel|userlanguage"
+    r"|recipient(firstname|lastname|email)|external(data)?reference|q(recaptchascore|relevantid.*|totalduration)"
+    r"|.*(firstclick|lastclick|pagesubmit|clickcount)|collectorid|customdata\d*|submitdate|lastpage|startlanguage"
+    r"|interviewtime|completiontime|submissiontime"
+)
+# Ordinary names too, so they count only beside one of the above.
+_PERHAPS_BOOKKEEPING = re.compile(r"status|progress|finished|seed|(start|end)(date|time)|datestamp|emailaddress")
 _QUERY_NAME = re.compile(r"(?i)^(q|qid|query|search|topic|group)([ _.-]?(id|no|number|text|term|name))?$")
 
 
@@ -21,39 +45,108 @@ def default_query(table: Table, label: str | None) -> str | None:
     return next((name for name in table.names if name != label and _QUERY_NAME.search(name)), None)
 
 
-def default_features(table: Table, others: tuple[str | None, ...]) -> tuple[list[str], list[Notice]]:
-    """The numeric columns that are not among `others`, less those that cannot inform; text if there are none."""
-    reasons = {column.name: _why_not(column) for column in table.columns if column.name not in others}
-    for fallback in ((None,), ("text", "dates"), ("counting rows",)):
+def other_labels(table: Table, label: str) -> str:
+    """A sentence that names the columns which could be the label, if there are any."""
+    reasons = reasons_against(table)
+    names = [
+        column.name
+        for column in table.columns
+        if column.name != label
+        and reasons[column.name] in (None, TEXT)
+        and len(pc.unique(column.cells)) <= min(limits.RANKS, len(table) / 2)
+    ]
+    return f" Columns that can be the label: {listed(names, 12)}." if names else ""
+
+
+class UnfitLabelError(InputError):
+    def __init__(self, cause: str, others: str) -> None:
+        super().__init__(f"{cause} Choose another label.{others}")
+        self.cause, self.others = cause, others
+
+
+def check_label(table: Table, column: Column) -> None:
+    """Refuse a column that only came to be the label by standing last."""
+    reason = reasons_against(table)[column.name]
+    count = len(pc.unique(column.cells))
+    if (reason in (IDENTIFIER, COUNTING, DATES) and count > max(10, len(table) / 4)) or reason == BOOKKEEPING:
+        excess = f", and has more values than the limit of {limits.RANKS} ranks" * (count > limits.RANKS)
+        cause = f"The last column, {quoted(column.name)}, does not look like a rank ({reason}){excess}."
+        raise UnfitLabelError(cause, other_labels(table, column.name))
+
+
+def default_features(table: Table, others: tuple[str | None, ...]) -> tuple[list[str], dict[str, str]]:
+    """The numeric columns that are not among `others`, or text if there are none; and why each other one is unused.
+
+    If nothing varies, the constant columns are taken: the honest answer is then a = 0, not a refusal.
+    """
+    reasons = {name: reason for name, reason in reasons_against(table).items() if name not in others}
+    for fallback in ((None,), (TEXT, DATES), (COUNTING,), (CONSTANT,)):
         chosen = [name for name, reason in reasons.items() if reason in fallback]
+        chosen = [name for name in chosen if fallback != (CONSTANT,) or table[name].kind == "number"]
         if chosen:
             break
-    left_out: dict[str | None, list[str]] = {}
-    for name, reason in reasons.items():
-        if name not in chosen:
-            left_out.setdefault(reason, []).append(name)
-    notices = [
-        Notice(f"Not used as features ({reason}): {listed(names)}.", "features") for reason, names in left_out.items()
+    return chosen, {name: reason or "" for name, reason in reasons.items() if name not in chosen}
+
+
+def unused_notices(reasons: dict[str, str]) -> list[Notice]:
+    """Text and dates may well explain the label, so leaving them out is a warning."""
+    return [
+        Notice(
+            f"Not used as features ({reason}): {listed(name for name in reasons if reasons[name] == reason)}.",
+            "features",
+            reason in (TEXT, DATES),
+        )
+        for reason in dict.fromkeys(reasons.values())
     ]
-    return chosen, notices
 
 
-def _why_not(column: Column) -> str | None:
-    if column.missing.mean() > 0.5:
-        return "mostly empty"
-    if column.kind == "text":
-        count = len(column.answers[0])
-        return "constant" if count < 2 else "text" if count <= min(30, len(column.missing) / 2) else "free text"
+def identifier_notices(column: Column) -> list[Notice]:
+    """For a numeric feature that might only name its rows."""
     values = column.values[~np.isnan(column.values)]
-    if len(values) == 0 or values.min() == values.max():
-        return "constant"
+    if len(values) < 10 or (values != np.round(values)).any():
+        return []
+    steps = np.diff(values)
+    if _NUMBERING_NAME.search(column.name) or _CODE_NAME.search(column.name):
+        sign = "its name suggests an identifier"
+    elif (steps > 0).all() or (np.ptp(values) < 2 * len(values) and np.diff(np.sort(values)).all()):
+        sign = "it numbers the rows as an identifier would"
+    else:
+        return []
+    return [
+        Notice(f"{quoted(column.name)} is used as a feature, but {sign}. If it is one, leave it out.", "features", True)
+    ]
+
+
+def reasons_against(table: Table) -> dict[str, str | None]:
+    """For each column, why it is no feature by default."""
+    bare = {name: re.sub(r"[\W_]", "", fold(name)) for name in table.names}
+    kept = {name for name in bare if _BOOKKEEPING.fullmatch(bare[name])}
+    kept |= {name for name in bare if kept and _PERHAPS_BOOKKEEPING.fullmatch(bare[name])}
+    return {column.name: BOOKKEEPING if column.name in kept else _why_not(column, table) for column in table.columns}
+
+
+def _why_not(column: Column, table: Table) -> str | None:
+    size = len(column.missing)
+    if _ID_NAME.search(column.name):
+        return IDENTIFIER
+    if column.kind == "text":
+        count = len(pc.unique(column.cells.filter(~column.missing)))
+        count = len(column.answers[0]) if count <= 200 else count
+        if count == 1:
+            return TEXT if column.missing.any() else CONSTANT  # a box that was ticked or not
+        return "mostly empty" if column.missing.mean() > 0.5 else TEXT if count <= min(30, size / 2) else "free text"
+    values = column.values[~np.isnan(column.values)]
+    if len(values) < size / 2:
+        return "mostly empty"
+    if values.min() == values.max():
+        return CONSTANT if len(values) == size else "one value or empty"
     if column.kind == "date":
-        return "dates"
+        return DATES
     if len(values) > 2 and (values == np.round(values)).all():
         steps = np.diff(np.sort(values))
-        named = _ID_NAME.search(column.name) and (column.name != "column 1" or np.median(steps) == 1)
-        if named and steps.all():
-            return "row numbers"
+        has_no_name = column.name == "column 1" and (table.has_header or np.median(steps) == 1)
+        if steps.all() and (has_no_name or _NUMBERING_NAME.search(column.name)):
+            return IDENTIFIER
         if (np.diff(values) == 1).all():
-            return "counting rows"
+            return COUNTING
     return None

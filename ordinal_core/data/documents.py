@@ -3,15 +3,18 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 
 from ordinal_core import limits
 from ordinal_core.arrays import Floats
 from ordinal_core.errors import InputError
 
 LONGEST_NAME = 2_000
+Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
+Number = Annotated[float, Meta(ge=-limits.MAGNITUDE, le=limits.MAGNITUDE)]
 # A parsed value takes up to 30 times the bytes of its text, so the count is limited before parsing.
 MOST_VALUES = 12_000_000
 

@@ -6,38 +6,52 @@ import numpy as np
 
 from ordinal_core.data import label
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.selection import Prepared, Rows, number_queries
+from ordinal_core.data.rows import Rows
+from ordinal_core.data.selection import Prepared, number_queries
 from ordinal_core.data.table.columns import Table
 from ordinal_core.errors import InputError, quoted
 
 
 def like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
-    """Another file's rows, with the training file's columns, encoding and grades."""
+    """Another file's rows, with the training file's columns and encoding.
+
+    A grade that training lacked joins the others if its place among them is certain.
+    """
     known, selection, rows = prepared.dataset, prepared.selection, Rows(table)
-    query, target = table[selection.query or ""], table[selection.label or ""]
-    # A LETOR file leaves out a feature that is 0 throughout.
-    given = [encoder for encoder in prepared.encoders if encoder.column in table.names or not table.is_letor]
-    for encoder in given:
+    described = next(each for each in prepared.columns if each.role == "label")
+    query = table[selection.query or ""]
+    target = label.label_column(table[described.name], described.missing, described.levels)
+    for encoder in prepared.encoders:
         rows.require(encoder)
     rows.require_query(query)
-    trained_on = prepared.rows.table[target.name].values[prepared.rows.usable]
+    trained_on = prepared.rows.columns[described.name].values[prepared.rows.usable]
     bins = None if selection.bins is None else tuple(label.bin_edges(trained_on, selection.bins).tolist())
     answers = label.find_answers(target, rows.usable, bins)
     matches = label.match_answers(answers.names, list(known.rank_names))
-    grades = np.array([*(-1 if name is None else known.rank_names.index(name) for name in matches), -1])[answers.codes]
-    rows.drop(grades < 0, lambda row: f"its grade {quoted(target.cell(row))} is not in the training file")
+    new = [name for name, match in zip(answers.names, matches, strict=True) if match is None]
+    order = answers.order or label.suggested_order(target, [*known.rank_names, *new]) or []
+    order = (
+        order if [name for name in order if name in known.rank_names] == [*known.rank_names] else [*known.rank_names]
+    )
+    grade_names = [match or name for match, name in zip(matches, answers.names, strict=True)]
+    places = [order.index(name) if name in order else -1 for name in grade_names]
+    grades = np.array([*places, -1])[answers.codes]
+    rows.drop_for(target.missing, described, target)
+    for name in new:
+        reason = f"the place of its grade {quoted(name)} among the training file's is not known"
+        rows.drop((grades < 0) & (answers.codes == answers.names.index(name)), reason)
+    rows.drop_for(grades < 0, replace(described, kind="number"), target)
     if not rows.usable.any():
         raise InputError(f"No rows are left: {rows.summary(1)}.")
-    blank = np.zeros((int(rows.usable.sum()), 1))
-    blocks = [rows.features([encoder]) if encoder in given else blank for encoder in prepared.encoders]
-    features = np.hstack(blocks)
     queries, names = number_queries(query, rows.usable)
     data = replace(
         known,
-        features=features,
+        features=rows.features(prepared.encoders),
         ranks=grades[rows.usable],
+        rank_names=tuple(order),
         lines=table.lines[rows.usable],
         queries=queries,
         query_names=names,
+        gaps=None,
     )
     return data, rows

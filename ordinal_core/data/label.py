@@ -8,8 +8,10 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.data.rank_order import is_non_answer, known_order
-from ordinal_core.data.table.columns import Column, fold, number_name
+from ordinal_core.data.rank_order import known_order
+from ordinal_core.data.spelling import answer_key, fold, number_name
+from ordinal_core.data.table.columns import Column
+from ordinal_core.data.table.grid import is_filled
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 
@@ -31,17 +33,27 @@ class TooManyRanksError(InputError):
 
 @dataclass(frozen=True)
 class Answers:
-    """The label's answers in the usable rows. `codes` index `names`, and are −1 in every other row."""
+    """The label's answers in the usable rows. `codes` index `names`, and are −1 in every other row.
+
+    Bins also have their `order`, and their codes for the other rows too.
+    """
 
     names: list[str]
     codes: Ints
-    order: list[str] | None
+    order: list[str] | None = None
+    everywhere: Ints | None = None
+
+
+def label_column(column: Column, missing: Sequence[str], ranks: Sequence[str] = ()) -> Column:
+    """Only blank cells and the `missing` codes are no answer, and never one of the `ranks`."""
+    is_code = column.holds(missing, by_code=True)
+    return column.with_missing(~is_filled(column.cells) | (is_code & ~column.holds(ranks) if is_code.any() else False))
 
 
 def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | None) -> Answers:
     if bins is not None:
-        return _binned(column, rows & ~np.isnan(column.values), bins)
-    if column.kind == "number" and (count := len(np.unique(column.values[rows]))) > 2 * limits.RANKS:
+        return _binned(column, rows, bins)
+    if column.kind == "number" and (count := len(np.unique(column.values[rows & ~column.missing]))) > 2 * limits.RANKS:
         raise TooManyRanksError(column, count)
     names, codes = column.answers
     present = np.unique(codes[rows & (codes >= 0)])
@@ -49,16 +61,12 @@ def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | No
         raise TooManyRanksError(column, len(present))
     renumbered = np.full(len(names) + 1, -1)
     renumbered[present] = np.arange(len(present))
-    return Answers([names[code] for code in present], np.where(rows, renumbered[codes], -1), None)
-
-
-def default_missing(names: Sequence[str]) -> list[str]:
-    return [name for name in names if is_non_answer(name)]
+    return Answers([names[code] for code in present], np.where(rows, renumbered[codes], -1))
 
 
 def suggested_order(column: Column, names: list[str]) -> list[str] | None:
-    """The order that the answers state, or that an ARFF file declares, unless that is just the alphabet's."""
-    declared = [fold(name) for name in column.declared_order]
+    """The order that the answers state, or that the file declares, unless that is just the alphabet's."""
+    declared = [fold(name) for name in column.declared.order]
     if order := known_order(names):
         return order
     if declared != sorted(declared) and all(fold(name) in declared for name in names):
@@ -68,15 +76,8 @@ def suggested_order(column: Column, names: list[str]) -> list[str] | None:
 
 def match_answers(given: Sequence[str], names: list[str]) -> list[str | None]:
     """The answer that each typed name means: letter case, spaces and a number's spelling do not matter."""
-    by_key = {fold(name): name for name in names}
-
-    def match(text: str) -> str | None:
-        try:
-            return by_key.get(fold(text)) or by_key.get(number_name(float(text)))
-        except ValueError:
-            return None
-
-    return [match(str(text)) for text in given]
+    by_key = {answer_key(name): name for name in names} | {fold(name): name for name in names}
+    return [by_key.get(fold(str(text))) or by_key.get(answer_key(str(text))) for text in given]
 
 
 def bin_edges(values: Floats, bins: int | tuple[float, ...]) -> Floats:
@@ -90,10 +91,12 @@ def _binned(column: Column, rows: Bools, bins: int | tuple[float, ...]) -> Answe
     count = bins if isinstance(bins, int) else len(bins) + 1
     if not 2 <= count <= limits.RANKS or not np.isfinite(bins).all():
         raise InputError(f"Choose from 2 to {limits.RANKS} bins with finite edges, not {counted(count, 'bin')}.")
-    values = column.values[rows]
+    has_value = ~np.isnan(column.values)
+    values = column.values[rows & has_value]
     if len(values) == 0:
         return Answers([], np.full(len(rows), -1), [])
     edges = bin_edges(values, bins)
     shown = [number_name(edge) for edge in edges]
     names = [f"up to {shown[0]}", *(f"over {low} to {high}" for low, high in pairwise(shown)), f"over {shown[-1]}"]
-    return Answers(names, np.where(rows, edges.searchsorted(column.values, side="left"), -1), names)
+    codes = np.where(has_value, edges.searchsorted(column.values, side="left"), -1)
+    return Answers(names, np.where(rows, codes, -1), names, codes)

@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ordinal_core.data import scales
-from ordinal_core.data.table.columns import fold
+from ordinal_core.data.spelling import fold
 
 Positions = Sequence[tuple[float, ...] | float]
 
-_NUMBER = r"(?<![\d.,])(?:(?<!\w)[-\u2212])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:[.,]\d+)?)"
+_NUMBER = r"(?<![\d.,])(?:(?<!\w)[-\u2212])?(?:\d{1,3}(?:[.,' ]\d{3})+(?![\d.,])|\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)"
+_BOUND = r"[-+]?(?:inf|\d+\.?\d*(?:e[-+]?\d+)?)"
 _BELOW = r"<|≤|\b(?:under|below|less|fewer|up to)\b"
 _ABOVE = r">|≥|\+|\b(?:over|above|more|older)\b"
 _RANGE_WORDS = rf"{_BELOW}|{_ABOVE}|\b(?:to|or|and|than|from|between|st|nd|rd|th)\b|s\b|[^\w]"
-_UNITS = r"\b(second|minute|hour|day|week|month|year|k|m|km|cm|mm|g|kg|mg|million|thousand)s?\b"
+_UNIT = rf"\d\+?(?:\s*|-|\s*\()({scales.UNITS})\b"
 _ROMAN = {numeral: str(i) for i, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
 
 
@@ -23,10 +24,6 @@ def _places(levels: Sequence[str]) -> dict[str, int]:
 
 _SCALES = [_places(scale.split(", ")) for scale in scales.SCALES]
 _STRENGTHS = _places((*scales.DENIALS, *scales.STRENGTHS))
-
-
-def is_non_answer(answer: str) -> bool:
-    return all(part.strip() in scales.NON_ANSWERS for part in re.sub(r"^-?\d+\W+", "", fold(answer)).split("/"))
 
 
 def known_order(answers: Sequence[str]) -> list[str] | None:
@@ -43,23 +40,53 @@ def _by_number(answers: list[str]) -> Positions | None:
     """Numbers, codes ("1 - Poor"), and phrases that differ only in a number ("Stage II", "18-29", "60+")."""
     if all(re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", answer) for answer in answers):
         return [float(answer) for answer in answers]
+    if all(bounds := [re.fullmatch(rf"[\[(]({_BOUND}), ?{_BOUND}[\])]", answer) for answer in answers]):
+        return [float(match[1]) for match in bounds if match]  # as R and pandas write intervals
+    answers = [re.sub(r"\b[ivx]+$", lambda match: _ROMAN.get(match[0], match[0]), answer) for answer in answers]
+    rests = [re.sub(_NUMBER, " ", answer) for answer in answers]
+    stems = [re.sub(_RANGE_WORDS, "", rest) for rest in rests]
+    if _mixes_units(answers, stems):
+        return None
     for code in (r"^\(?(-?\d+)(?:\s*[-\u2013.:=()_]\s*[^\W\d].*)?$", r"\((-?\d+)\)$"):
         if all(codes := [re.search(code, answer) for answer in answers]):
             return [float(match[1]) for match in codes if match]
-    answers = [re.sub(r"\b[ivx]+$", lambda match: _ROMAN.get(match[0], match[0]), answer) for answer in answers]
     numbers = [re.search(_NUMBER, answer) for answer in answers]
-    rests = [re.sub(_NUMBER, " ", answer) for answer in answers]
-    if not all(numbers) or len({frozenset(re.findall(_UNITS, rest)) for rest in rests}) > 1:
+    if not all(numbers) or (values := _values([match[0] for match in numbers if match])) is None:
         return None
-    values = [float(re.sub(r",(?=\d{3})", "", m[0]).replace(",", ".").replace("\u2212", "-")) for m in numbers if m]
-    alike = len({re.sub(_RANGE_WORDS, "", rest) for rest in rests} - {""}) <= 1
-    counted_off = all(m and m.start() == 0 for m in numbers) and (
-        max(values) <= 10 or all(b - a == 1 for a, b in pairwise(sorted(values)))
-    )
-    if not (alike or counted_off):
-        return None
+    if len(set(stems) - {""}) > 1:  # the numbers then have to be codes, as in "1 Poor"
+        by_words = _by_scale(rests) or _by_strength(rests)
+        is_counted = min(values) <= 1 and all(b - a == 1 for a, b in pairwise(sorted(values)))
+        has_anchors = "" in stems and max(values) <= 10
+        if any(match and match.start() for match in numbers) or not (is_counted or has_anchors or by_words):
+            return None
     leans = [bool(re.search(_ABOVE, rest)) - bool(re.search(_BELOW, rest)) for rest in rests]
     return list(zip(values, leans, strict=True))
+
+
+def _mixes_units(answers: list[str], stems: list[str]) -> bool:
+    """As in "6 mo" and "5 yr", "$500" and "$2k", "$9" and "€8", or "1/2" and "3/8"."""
+    units = {frozenset(unit.removesuffix("s") for unit in re.findall(_UNIT, answer)) for answer in answers}
+    if len({re.sub(r"[\d.,]+", "0", stem) for stem in stems} - {""}) == 1 and all(
+        len(unit) > 3 and unit not in ("thousand", "million", "billion", "lakh", "crore")
+        for each in units
+        for unit in each
+    ):
+        units -= {frozenset()}  # "18-29" beside "60+ years"
+    signs = [{sign for answer in answers for sign in re.findall(kind, answer)} for kind in (r"[$€£¥₹]", r"\d/(\d+)")]
+    return len(units) > 1 or any(len(found) > 1 for found in signs)
+
+
+def _values(numbers: list[str]) -> list[float] | None:
+    """1.000 and 1,000 can be read in two ways. Round ones are thousands; otherwise both must give the same order."""
+    numbers = [re.sub("[' ]", "", number).replace("\u2212", "-") for number in numbers]
+    grouped = [bool(re.fullmatch(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+", number)) for number in numbers]
+    small = [float(re.sub(r"[.,](?=.*[.,])", "", number).replace(",", ".")) for number in numbers]
+    large = [float(re.sub("[.,]", "", n)) if g else value for n, g, value in zip(numbers, grouped, small, strict=True)]
+    is_round = any(g and re.search("(00|01|99)$", n) for n, g in zip(numbers, grouped, strict=True))
+    has_decimals = any(not g and re.search("[.,]", n) for n, g in zip(numbers, grouped, strict=True))
+    if is_round and not has_decimals:
+        return large
+    return small if sorted(small) == [value for _, value in sorted(zip(large, small, strict=True))] else None
 
 
 def _words(answer: str) -> str:

@@ -1,14 +1,18 @@
 """The app's readers, for Python."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
+from typing import Any
+
+import msgspec
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.selection import Selection, prepare
-from ordinal_core.data.table.options import ReadOptions
+from ordinal_core.data.table.options import ColumnChoice, ReadOptions
 from ordinal_core.data.table.read import file_bytes, read_table
 from ordinal_core.data.tagged import Corpus, parse_corpus
+from ordinal_core.errors import InputError
 
 
 def read_dataset(
@@ -27,23 +31,37 @@ def read_dataset(
     header: int | None = None,
     decimal: str | None = None,
     dates: str | None = None,
+    columns: Mapping[str, Mapping[str, Any]] | None = None,
+    fill: bool = False,
 ) -> Dataset:
     """Read a table as `ordinal-lab fit` does; each argument is the flag of the same name.
 
     The result has `features` (N, d) in the file's units, `ranks` (N,) counted from 0, `feature_names`,
     `rank_names`, `weights` and `lines`. Dropped rows and ambiguous readings raise warnings. `query` names a
     column of search queries ("query" in a LETOR file), and gives the result `queries` and `query_names`.
+    `columns` maps a column's name to any of its `kind`, `unit`, `missing` codes and `order`.
     """
     table = read_table(file_bytes(path), ReadOptions(sheet, encoding, separator, header, decimal, dates))
-    features, ranks, missing = (None if names is None else tuple(names) for names in (features, ranks, missing))
+    features, ranks, missing = (None if part is None else tuple(map(str, part)) for part in (features, ranks, missing))
     cuts = bins if bins is None or isinstance(bins, int) else tuple(bins)
-    prepared = prepare(table, Selection(label, features, ranks, missing, cuts, weight, query))
+    choices = tuple(_choice(name, given) for name, given in (columns or {}).items())
+    prepared = prepare(table, Selection(label, features, ranks, missing, cuts, weight, query, choices, fill))
     for notice in prepared.notices:
         if notice.ambiguous:
-            warnings.warn(f"{notice.text} Choose with {notice.option}=...", stacklevel=2)
+            warnings.warn(notice.text + f" Choose with {notice.option}=..." * bool(notice.option), stacklevel=2)
     if prepared.rows.n_dropped:
         warnings.warn(f"{prepared.rows.summary()}.", stacklevel=2)
     return prepared.dataset
+
+
+def _choice(name: str, given: Mapping[str, Any]) -> ColumnChoice:
+    try:
+        lists = {key: [*map(str, value)] for key, value in given.items() if isinstance(value, list | tuple)}
+        return msgspec.convert(vars(ColumnChoice(name, **{**given, **lists})), ColumnChoice)
+    except (TypeError, AttributeError, msgspec.ValidationError):
+        raise InputError(
+            f"columns[{name!r}] must be a dict with any of kind, unit, a list as missing and a list as order."
+        ) from None
 
 
 def read_corpus(path: str | PathLike[str]) -> Corpus:

@@ -1,6 +1,5 @@
-"""A model as plain, versioned JSON, with all it needs to predict from a table. See docs/formats.md."""
+"""A model with all it needs to predict from a table."""
 
-import json
 import warnings
 from dataclasses import dataclass
 from os import PathLike
@@ -9,36 +8,53 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ordinal_core import limits
-from ordinal_core.arrays import Floats
-from ordinal_core.data import documents
+from ordinal_core.arrays import Bools, Floats
+from ordinal_core.data import model_file
 from ordinal_core.data.dataset import Scaling
-from ordinal_core.data.encoders import MOST_LEVELS, Encoder, check_width
-from ordinal_core.data.selection import Rows
+from ordinal_core.data.description import Description, check_width
+from ordinal_core.data.missing import code_notices
+from ordinal_core.data.rows import Rows
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.frames import table_from_values
+from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.read import file_bytes, read_table
-from ordinal_core.kernels import Kernel
-from ordinal_core.ordinal.rule import KernelRule, Rule, rank_of
+from ordinal_core.errors import InputError, counted, listed
+from ordinal_core.ordinal.proportional_odds import Calibration
+from ordinal_core.ordinal.rule import Rule, rank_of
 
-KIND = "ordinal-lab model"
-VERSION = 1
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A row that cannot be used has NaN and None. `far` and `filled` mark rows, by the columns that have any."""
+
+    rows: Rows
+    scores: Floats
+    ranks: NDArray[Any]
+    probabilities: Floats | None
+    far: dict[str, Bools]
+    filled: dict[str, Bools]
+    notices: list[Notice]
 
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """Encode the columns, scale them, and apply the rule. `training` only records how it was made."""
+    """Read the columns as described, scale them, and apply the rule. `training` only records how it was made."""
 
     label: str
     ranks: tuple[str, ...]
-    encoders: tuple[Encoder, ...]
+    descriptions: tuple[Description, ...]
     scaling: Scaling
     rule: Rule
     training: dict[str, Any]
+    calibration: Calibration | None = None
+
+    @property
+    def encoders(self) -> tuple[Description, ...]:
+        return tuple(each for each in self.descriptions if each.role == "feature")
 
     @property
     def columns(self) -> list[str]:
-        return [encoder.column for encoder in self.encoders]
+        return [encoder.name for encoder in self.encoders]
 
     @property
     def feature_names(self) -> list[str]:
@@ -53,105 +69,67 @@ class SavedModel:
     def thresholds_(self) -> Floats:
         return self.rule.thresholds + self.scaling.offset(self.rule)
 
-    def apply(self, table: Table) -> tuple[Rows, Floats, NDArray[Any]]:
-        """Which rows can be used, and each row's score and rank: NaN and None for the others."""
+    def predictions(self, table: Table) -> Predictions:
         check_width(self.encoders, len(table))
         rows = Rows(table)
-        for encoder in self.encoders:
-            rows.require(encoder)
+        columns = {encoder: rows.require(encoder) for encoder in self.encoders}
         scores, ranks = np.full(len(table), np.nan), np.full(len(table), None, dtype=object)
         scaled = self.rule.project(self.scaling.apply(rows.features(self.encoders)))
         scores[rows.usable] = scaled + self.scaling.offset(self.rule)
         ranks[rows.usable] = np.array(self.ranks, dtype=object)[rank_of(scaled, self.rule.thresholds)]
-        return rows, scores, ranks
+
+        numeric = {each: column for each, column in columns.items() if each.kind != "text"}
+        far = {each.name: found for each in numeric if (found := each.is_far(numeric[each]) & rows.usable).any()}
+        filled = {each.name: found for each in numeric if (found := numeric[each].missing & rows.usable).any()}
+        notices = [*table.notices, *rows.notices, *(notice for column in columns.values() for notice in column.notices)]
+        for name in far:
+            notices += code_notices(rows.columns[name], "a real value")
+        for marked, says, is_warning in (
+            (far, "is far from the training rows, so the prediction is a guess", True),
+            (filled, "was missing, and the training rows' median stands in", False),
+        ):
+            if marked:
+                count = counted(int(np.logical_or.reduce(list(marked.values())).sum()), "row")
+                notices.append(Notice(f"In {count} the value of {listed(marked)} {says}.", None, is_warning))
+        probabilities = self.calibration.probabilities(scores) if self.calibration else None
+        return Predictions(rows, scores, ranks, probabilities, far, filled, notices)
+
+    def apply(self, table: Table) -> tuple[Rows, Floats, NDArray[Any]]:
+        """Which rows can be used, and each row's score and rank."""
+        found = self.predictions(table)
+        return found.rows, found.scores, found.ranks
 
     def project(self, rows: Any) -> Floats:
         """Scores, on the scale of `thresholds_`. `rows` is as for `predict`."""
-        return self._apply_to(rows)[0]
+        return self._apply_to(rows).scores
 
     def predict(self, rows: Any) -> NDArray[Any]:
         """The ranks of a file's path, a DataFrame, a dict of columns, or rows in the order of `columns`.
 
-        A row that cannot be used gets None, with a warning that says why.
+        A row that cannot be used gets None, with a warning that says why. A doubtful reading warns too.
         """
-        return self._apply_to(rows)[1]
+        return self._apply_to(rows).ranks
 
-    def _apply_to(self, source: Any) -> tuple[Floats, NDArray[Any]]:
+    def predict_proba(self, rows: Any) -> Floats:
+        """A column for each of `ranks`, lowest first."""
+        if (found := self._apply_to(rows).probabilities) is None:
+            raise InputError("This model has no probabilities. Train it again on Your data, or with ordinal-lab fit.")
+        return found
+
+    def _apply_to(self, source: Any) -> Predictions:
         is_path = isinstance(source, str | PathLike)
-        rows, scores, ranks = self.apply(
-            read_table(file_bytes(source)) if is_path else table_from_values(source, self.columns)
-        )
-        if rows.n_dropped:
-            warnings.warn(f"{rows.summary()}.", stacklevel=3)
-        return scores, ranks
+        found = self.predictions(read_table(file_bytes(source)) if is_path else table_from_values(source, self.columns))
+        texts = [notice.text for notice in found.notices if notice.ambiguous]
+        for text in [f"{found.rows.summary()}."] * bool(found.rows.n_dropped) + texts:
+            warnings.warn(text, stacklevel=3)
+        return found
 
     def to_bytes(self) -> bytes:
-        document = {
-            "format": KIND,
-            "version": VERSION,
-            "label": self.label,
-            "ranks": self.ranks,
-            "columns": [
-                {"name": e.column, "kind": e.kind} | ({"levels": e.levels} if e.levels else {}) for e in self.encoders
-            ],
-            "scaling": {"centre": self.scaling.centre.tolist(), "scale": self.scaling.scale.tolist()},
-            "rule": _rule_part(self.rule),
-            "features": self.feature_names,
-            "coef": None if isinstance(self.rule, KernelRule) else self.coef_.tolist(),
-            "thresholds": self.thresholds_.tolist(),
-            "training": self.training,
-        }
-        return json.dumps(document, ensure_ascii=False, indent=1).encode()
+        return model_file.written(self)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "SavedModel":
-        with documents.reading(content, KIND, VERSION) as document:
-            ranks = documents.names(document["ranks"], "ranks", limits.RANKS)
-            encoders = tuple(map(_encoder, documents.sequence(document["columns"], "columns", limits.TABLE_COLUMNS)))
-            documents.names([encoder.column for encoder in encoders], "columns", limits.TABLE_COLUMNS)
-            check_width(encoders, 1)
-            shape = (sum(len(encoder.feature_names) for encoder in encoders),)
-            scaling = Scaling(*(documents.numbers(document["scaling"][key], key, shape) for key in ("centre", "scale")))
-            documents.require(
-                len(ranks) > 1 and encoders and (scaling.scale > 1 / limits.MAGNITUDE).all(),
-                "ranks, columns and a scale",
-            )
-            rule = _read_rule(document["rule"], shape[0], len(ranks) - 1)
-            label = documents.names([document["label"]], "label", 1)[0]
-            return cls(label, ranks, encoders, scaling, rule, documents.mapping(document["training"]))
-
-
-def _rule_part(rule: Rule) -> dict[str, Any]:
-    if isinstance(rule, KernelRule):
-        part = {"kernel": vars(rule.kernel), "coefficients": rule.direction.tolist(), "support": rule.centre.tolist()}
-        return part | {"thresholds": rule.thresholds.tolist()}
-    return {name: values.tolist() for name, values in vars(rule).items()}
-
-
-def _read_rule(part: dict[str, Any], width: int, n_thresholds: int) -> Rule:
-    thresholds = documents.numbers(part["thresholds"], "thresholds", (n_thresholds,))
-    if "kernel" not in part:
-        direction, centre = (documents.numbers(part[key], key, (width,)) for key in ("direction", "centre"))
-        return Rule(direction, centre, thresholds)
-    kernel, count = Kernel(**part["kernel"]), len(part["coefficients"])
-    documents.numbers([kernel.gamma, kernel.coef0], "the kernel", (2,))
-    known = (
-        kernel.name in ("rbf", "poly")
-        and kernel.gamma > 0
-        and isinstance(kernel.degree, int)
-        and 0 < kernel.degree <= 100
-    )
-    documents.require(known, "a known kernel")
-    support = documents.numbers(part["support"] or np.zeros((0, width)), "support", (count, width))
-    return KernelRule(documents.numbers(part["coefficients"], "coefficients", (count,)), support, thresholds, kernel)
-
-
-def _encoder(part: dict[str, Any]) -> Encoder:
-    levels = documents.names(part.get("levels", []), "levels", MOST_LEVELS)
-    documents.require(
-        part["kind"] in ("number", "date", "text") and bool(levels) == (part["kind"] == "text"), "known kinds of column"
-    )
-    return Encoder(part["name"], part["kind"], levels)
+        return cls(*model_file.read(content))
 
 
 def load_model(path: str | PathLike[str]) -> SavedModel:

@@ -55,6 +55,20 @@ NON_ANSWERS = frozenset(
     [
         *("don't know", "dont know", "do not know", "i don't know", "dk", "unknown", "not sure", "no opinion"),
         *("prefer not to say", "prefer not to answer", "refused", "no answer", "no response", "not answered"),
-        *("not applicable", "does not apply", "missing", "(blank)"),
+        *("not applicable", "does not apply", "missing", "blank", "inapplicable", "iap", "skipped", "not asked"),
+        *("can't say", "cannot say", "can't choose", "refusal", "declined", "rather not say", "not stated", "no data"),
+        *("not available", "not ascertained", "weiß nicht", "keine angabe", "ne sait pas", "no sabe", "não sabe"),
     ]
+)
+# They count as missing, but some scales have them in the middle or at an end.
+PERHAPS_MIDPOINTS = frozenset(
+    ["not sure", "no opinion", "can't say", "cannot say", "can't choose", "-", "--", "\u2013"]
+)
+
+# Words and abbreviations that make a number a quantity. Answers that differ in them have no certain order.
+UNITS = (
+    r"(?:sec(?:ond)?|min(?:ute)?|h|hr|hour|d|day|w|wk|week|fortnight|mo|mon|mth|month|qtr|y|yr|year|decade"
+    r"|stunden?|tage?|wochen?|monate?|jahre?|heure|jour|semaine|mois|an|hora|d[ií]a|semana|m[eê]s(?:es)?|a[ñn]o"
+    r"|[kcm]?m|mi|mile|ft|in|inch(?:es)?|[kmµμ]?g|lb|oz|[cm]?l|[kmgt]b|am|pm|cent"
+    r"|k|thousand|tsd|lakh|crore|million|mil|mio|mn|billion|bn|b)s?"
 )

@@ -1,8 +1,8 @@
 """The `ordinal-lab` command."""
 
 import argparse
-import csv
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import PackageNotFoundError, version
@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from ordinal_core.data.table.options import DATE_ORDERS, DECIMALS, SEPARATORS
 from ordinal_core.errors import InputError
+from ordinal_lab.text import split_list
 
 
 class _Parser(argparse.ArgumentParser):
@@ -17,16 +18,26 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
 
 
-def _names(text: str) -> tuple[str, ...]:
-    """Names can hold commas, so lists take CSV quoting."""
-    return tuple(
-        name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row if name.strip()
-    )
+def _of_column(text: str) -> tuple[str, str]:
+    name, sign, value = text.partition("=")
+    if not (name and sign):
+        raise argparse.ArgumentTypeError(f"give a column's name, then =, then the value, not {text!r}")
+    return name, value
+
+
+def _attached(arguments: Sequence[str]) -> list[str]:
+    """argparse would take a list such as -9,-8 for a flag."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] in ("--missing", "--ranks", "--bins") and not re.match(r"--?[A-Za-z]", argument):
+            argument = f"{joined.pop()}={argument}"
+        joined.append(argument)
+    return joined
 
 
 def _bins(text: str) -> int | tuple[float, ...]:
     try:
-        return int(text) if text.isdigit() else tuple(float(edge) for edge in _names(text))
+        return int(text) if text.isdigit() else tuple(float(edge) for edge in split_list(text))
     except ValueError:
         raise argparse.ArgumentTypeError(f"give a number of bins, or edges such as 10,20.5, not {text!r}") from None
 
@@ -49,17 +60,27 @@ def _parser() -> argparse.ArgumentParser:
         "--packages", metavar="DIR", help="a folder that has Pyodide and the wheels, so that nothing is fetched"
     )
     fit = commands.add_parser("fit", help="fit a model to a table")
-    fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls or ARFF")
+    fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls, SPSS, Stata, ARFF or LIBSVM")
 
-    model = fit.add_argument_group("model")
+    model = fit.add_argument_group("columns")
     model.add_argument("--label", metavar="COL", help="default: the last column")
-    model.add_argument("--features", type=_names, metavar="A,B", help="default: the other numeric columns")
-    model.add_argument("--ranks", type=_names, metavar="low,mid,high", help="the label's answers, lowest first")
-    model.add_argument("--missing", type=_names, metavar="A,B", help="answers that count as no rank")
+    model.add_argument("--features", type=split_list, metavar="A,B", help="default: the other numeric columns")
+    model.add_argument("--ranks", type=split_list, metavar="low,mid,high", help="the label's answers, lowest first")
+    model.add_argument("--missing", type=split_list, metavar="A,B", help="codes for a missing answer, in every column")
     model.add_argument(
         "--bins", type=_bins, metavar="N|EDGES", help="cut a numeric label into N equally full bins, or at edges"
     )
     model.add_argument("--weight", metavar="COL", help="a column of object weights")
+    for flag, value, meaning in (
+        ("--kind", "KIND", "number, date, text or ordered; this makes the column a feature"),
+        ("--order", "A,B", "a text feature's answers, lowest first"),
+        ("--unit", "UNIT", "such as kg or %%; a cell in another unit is refused"),
+        ("--missing-in", "A,B", "missing codes for one column"),
+    ):
+        model.add_argument(flag, type=_of_column, action="append", default=[], metavar=f"COL={value}", help=meaning)
+    model.add_argument("--fill", action="store_true", help="give a missing feature its median, and keep the row")
+
+    model = fit.add_argument_group("model")
     model.add_argument("--balanced", action="store_true", help="give every rank the same total weight")
     model.add_argument(
         "--strategy", default="auto", type=str.lower, metavar="S", help="ffm, tfm, explicit or auto (default)"
@@ -68,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
     model.add_argument("--gamma", default="0", metavar="X", help="default: from the features' spread")
     model.add_argument("--degree", default="3", metavar="N", help="of the polynomial kernel; default 3")
     model.add_argument("-C", default="1", metavar="X", help="the price of slack; default 1")
+    model.add_argument("--choose-C", "--choose-c", action="store_true", help="choose C by cross-validation")
     model.add_argument("--no-standardize", action="store_true", help="leave the features in their own units")
 
     reading = fit.add_argument_group("reading (each is detected if not given)")
@@ -79,8 +101,11 @@ def _parser() -> argparse.ArgumentParser:
     reading.add_argument("--dates", choices=DATE_ORDERS)
 
     output = fit.add_argument_group("output")
+    output.add_argument("--test", action="store_true", help="report held-out errors and the weights' intervals")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
-    output.add_argument("--predictions", metavar="OUT.csv", help="write each row's score, predicted rank and excess")
+    output.add_argument(
+        "--predictions", metavar="OUT.csv", help="write each row's score, predicted rank and probabilities"
+    )
     output.add_argument("--model", metavar="OUT.json", help="write the model file")
     return parser
 
@@ -93,7 +118,7 @@ def _version() -> str:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    options = _parser().parse_args(_attached(sys.argv[1:] if arguments is None else arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows console may lack a name's letters
     try:

@@ -1,90 +1,114 @@
 """Errors on rows that the model has not seen, beside two baselines.
 
-Whatever is learned, the scaling and the choice of C included, is learned on the training part alone.
+The filling of gaps, the scaling and the choice of C are learned on the training part alone.
 """
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
+from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
+from ordinal_lab.engine.intervals import Estimate, are_counts, as_counts, bootstrap_reach, mean_of, resamples
 from ordinal_lab.engine.methods import train_strategy
 from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.state.edits import keep
 from ordinal_lab.state.scene import Settings
 
+if TYPE_CHECKING:
+    from ordinal_core.data.description import Description
+
 FOLDS, INNER_FOLDS = 5, 3
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
-SVM, LOGISTIC, MEDIAN = "Ordinal SVM", "Multinomial logistic", "Always the median rank"
+# It keeps the weights finite where ranks are separable, and elsewhere moves them in the fifth digit.
+ODDS_RIDGE = 1e-3
+SVM, ODDS, MEDIAN = "Ordinal SVM", "Proportional odds", "Always the median rank"
 USUAL = Settings(strategy="auto")
 Tick = Callable[[], object]
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`held_out` tests on one fold, a fifth of the rows, instead of on each in turn."""
+    """`held_out` tests on one fold, a fifth of the rows, instead of on each in turn.
+
+    `references` are the features that proportional odds leaves out: the first answer of each text column.
+    """
 
     settings: Settings = USUAL
     standardize: bool = True
     balanced: bool = False
     choose_C: bool = False
     held_out: bool = False
+    intervals: bool = True
+    references: tuple[int, ...] = ()
 
     @property
-    def steps(self) -> int:
+    def resamples(self) -> bool:
+        return self.intervals and self.settings.kernel == "linear"
+
+    def steps(self, rows: int) -> int:
         """How many models `analyse` trains."""
-        return (1 + (1 if self.held_out else FOLDS)) * (1 + self.choose_C * INNER_FOLDS * len(C_GRID))
+        tested = (1 + (1 if self.held_out else FOLDS)) * (1 + self.choose_C * INNER_FOLDS * len(C_GRID))
+        return tested + self.resamples * resamples(rows)
 
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """`confusion[true, predicted]` sums the rows' weights."""
+    """`confusion[true, predicted]` sums the rows' weights. In `per_rank` every rank counts alike, however rare."""
 
     confusion: Floats
-
-    @property
-    def _distances(self) -> Floats:
-        ranks = np.arange(len(self.confusion), dtype=float)
-        return np.abs(ranks[:, None] - ranks)
-
-    @property
-    def mean_absolute(self) -> float:
-        return float((self.confusion * self._distances).sum() / self.confusion.sum())
-
-    @property
-    def mean_absolute_per_rank(self) -> float:
-        """Every rank counts alike, however rare."""
-        sizes = self.confusion.sum(axis=1)
-        return float(((self.confusion * self._distances).sum(axis=1)[sizes > 0] / sizes[sizes > 0]).mean())
-
-    @property
-    def accuracy(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
+    mean_absolute: Estimate
+    per_rank: Estimate
+    accuracy: Estimate
 
     @property
     def kappa(self) -> float:
         """Cohen's kappa with quadratic weights; NaN if chance could not disagree."""
+        squares = np.subtract.outer(*[np.arange(len(self.confusion))] * 2) ** 2
         chance = np.outer(self.confusion.sum(axis=1), self.confusion.sum(axis=0)) / self.confusion.sum()
-        expected = (chance * self._distances**2).sum()
-        return float(1 - (self.confusion * self._distances**2).sum() / expected) if expected else float("nan")
+        expected = (chance * squares).sum()
+        return float(1 - (self.confusion * squares).sum() / expected) if expected else float("nan")
+
+
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """Proportional odds on all rows, in the file's units. A reference has weight and reach 0."""
+
+    weights: Floats
+    reach: Floats
+    thresholds: Floats
+    deviance: float
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`trained` has seen every row. `by_C` is the cross-validated error of each C, if one was chosen."""
+    """`trained` has seen every row. `by_C` is the cross-validated error of each C, if one was chosen.
+
+    `gain` is how much lower the SVM's error is than the median rank's. `reach` is half the width of each weight's
+    interval. Like `calibration`, it is in the file's own units.
+    """
 
     trained: Trained
     tested: Ints
     predictions: dict[str, Ints]
     errors: dict[str, Errors]
+    gain: Estimate
+    calibration: Calibration
+    reach: Floats | None
+    odds: Odds
     by_C: dict[float, float]
     remarks: list[str]
+
+
+def references(features: Iterable["Description"]) -> tuple[int, ...]:
+    firsts = [each.kind == "text" and i == 0 for each in features for i in range(len(each.feature_names))]
+    return tuple(np.flatnonzero(firsts).tolist())
 
 
 def deal(ranks: Ints, folds: int) -> Ints:
@@ -95,36 +119,105 @@ def deal(ranks: Ints, folds: int) -> Ints:
     return fold_of
 
 
-def errors_of(data: Dataset, rows: Ints, predicted: Ints) -> Errors:
-    size, weights = len(data.rank_names), None if data.weights is None else data.weights[rows]
-    return Errors(np.bincount(data.ranks[rows] * size + predicted, weights, size**2).reshape(size, size).astype(float))
+def _mean(data: Dataset, values: Floats, per_rank: bool, bounds: tuple[float, float]) -> Estimate:
+    weights = np.ones(len(data)) if data.weights is None else data.weights
+    cases = weights if are_counts(weights) else np.ones(len(data))
+    return mean_of(
+        values, weights / np.bincount(data.ranks, weights)[data.ranks] if per_rank else weights, cases, bounds
+    )
+
+
+def errors_of(data: Dataset, predicted: Ints) -> Errors:
+    size, off = len(data.rank_names), np.abs(predicted - data.ranks).astype(float)
+    return Errors(
+        np.bincount(data.ranks * size + predicted, data.weights, size**2).reshape(size, size).astype(float),
+        _mean(data, off, False, (0, size - 1)),
+        _mean(data, off, True, (0, size - 1)),
+        _mean(data, (off == 0).astype(float), False, (0, 1)),
+    )
+
+
+def split(data: Dataset, unseen: Bools) -> tuple[Dataset, Floats]:
+    """The training part and the other rows' features, with gaps filled in from the training part."""
+    if data.gaps is not None:
+        features = data.features.copy()
+        for column, gaps in zip(features.T, data.gaps.T, strict=True):
+            if gaps.any():
+                known = column[~gaps & ~unseen]
+                column[gaps] = np.median(known) if len(known) else 0.0
+        data = replace(data, features=features)
+    return keep(data, ~unseen), data.features[unseen]
+
+
+def _standard(model: Trained) -> tuple[float, float]:
+    """The centre and spread of its training scores. They make the folds' scores comparable."""
+    return float(model.scores.mean()), 1.0 if np.ptp(model.scores) == 0 else float(model.scores.std())
 
 
 def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
-    done = count(1)
+    done, steps = count(1), plan.steps(len(data))
 
     def tick() -> None:
-        step = min(next(done), plan.steps)
-        report(step / plan.steps, f"model {step} of {plan.steps}")
+        step = min(next(done), steps)
+        report(step / steps, f"model {step} of {steps}")
 
     remarks: list[str] = []
     trained, by_C = _train(data, plan, tick, remarks, "All rows")
-    fold_of = deal(data.ranks, FOLDS)
-    predictions = {name: np.full(len(data), -1) for name in (SVM, LOGISTIC, MEDIAN)}
+    fold_of, scores = deal(data.ranks, FOLDS), np.zeros(len(data))
+    predictions = {name: np.full(len(data), -1) for name in (SVM, ODDS, MEDIAN)}
     for fold in range(1 if plan.held_out else min(FOLDS, len(data))):
-        seen, unseen, place = keep(data, fold_of != fold), fold_of == fold, f"Fold {fold + 1}"
+        unseen, place = fold_of == fold, f"Fold {fold + 1}"
+        seen, features = split(data, unseen)
         predictions[MEDIAN][unseen] = _median_rank(_weighted(seen, plan))
         try:
             model = _train(seen, _quickest(plan), tick, remarks, place)[0]
-            predictions[SVM][unseen] = model.predict(data.features[unseen])
-            predictions[LOGISTIC][unseen] = _logistic(model, data.features[unseen], remarks, place)
         except InputError as error:
             remarks.append(f"{place} failed, so its rows count as predicted by the median rank. {error}")
-            predictions[SVM][unseen] = predictions[LOGISTIC][unseen] = predictions[MEDIAN][unseen]
-    tested = np.flatnonzero(predictions[MEDIAN] >= 0)
-    predictions = {name: predicted[tested] for name, predicted in predictions.items()}
-    errors = {name: errors_of(data, tested, predicted) for name, predicted in predictions.items()}
-    return Analysis(trained, tested, predictions, errors, by_C, remarks)
+            predictions[SVM][unseen] = predictions[ODDS][unseen] = predictions[MEDIAN][unseen]
+            continue
+        centre, spread = _standard(model)
+        predictions[SVM][unseen], scores[unseen] = model.predict(features), (model.project(features) - centre) / spread
+        scaling = Scaling.learn(seen.features)
+        odds = train_proportional_odds(scaling.apply(seen.features), model.ranks, ODDS_RIDGE, model.data.weights)
+        predictions[ODDS][unseen] = model.present[odds.rule.predict(scaling.apply(features))]
+
+    is_tested = predictions[MEDIAN] >= 0
+    tested, predictions = keep(data, is_tested), {name: ranks[is_tested] for name, ranks in predictions.items()}
+    gains = np.abs(predictions[MEDIAN] - tested.ranks) - np.abs(predictions[SVM] - tested.ranks)
+    centre, spread = _standard(trained)
+    learned = Calibration.learn(scores[is_tested], tested.ranks, len(data.rank_names), as_counts(tested.weights))
+    return Analysis(
+        trained,
+        np.flatnonzero(is_tested),
+        predictions,
+        {name: errors_of(tested, predicted) for name, predicted in predictions.items()},
+        _mean(tested, gains.astype(float), plan.balanced, (-np.inf, np.inf)),
+        learned.for_scores(centre + trained.scaling.offset(trained.rule), spread),
+        _weights_reach(data, trained, plan, tick) if plan.resamples else None,
+        _odds(data, plan),
+        by_C,
+        remarks,
+    )
+
+
+def _weights_reach(data: Dataset, trained: Trained, plan: Plan, tick: Tick) -> Floats | None:
+    settings = replace(_quickest(plan).settings, C=trained.C)
+
+    def weights(sample: Dataset) -> Floats:
+        tick()
+        model = train_strategy(_weighted(sample, plan), trained.scaling, settings)
+        return trained.scaling.in_own_units(model.rule).direction
+
+    return bootstrap_reach(data, weights)
+
+
+def _odds(data: Dataset, plan: Plan) -> Odds:
+    features = data.features.copy()
+    features[:, list(plan.references)] = 0
+    scaling = Scaling.learn(features)
+    fit = train_proportional_odds(scaling.apply(features), data.ranks, ODDS_RIDGE, as_counts(data.weights))
+    rule, varies = scaling.in_own_units(fit.rule), np.ptp(features, axis=0) > 0
+    return Odds(rule.direction * varies, 1.96 * fit.errors / scaling.scale * varies, rule.thresholds, fit.deviance)
 
 
 def rare_ranks(data: Dataset) -> list[tuple[str, int]]:
@@ -153,7 +246,8 @@ def _fit(data: Dataset, plan: Plan, C: float) -> Trained:
 
 def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str) -> tuple[Trained, dict[float, float]]:
     by_C = _errors_by_C(data, _quickest(plan), tick, remarks, place) if plan.choose_C else {}
-    trained = _fit(data, plan, min(by_C, key=lambda C: by_C[C]) if by_C else plan.settings.C)
+    # If no C does better than another, the smallest would be chosen for no reason.
+    trained = _fit(data, plan, min(by_C, key=lambda C: by_C[C]) if len({*by_C.values()}) > 1 else plan.settings.C)
     tick()
     if trained.fit.doubt:
         remarks.append(f"{place}: {trained.fit.doubt}")
@@ -162,34 +256,20 @@ def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str
 
 def _errors_by_C(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str) -> dict[float, float]:
     fold_of, predicted = deal(data.ranks, INNER_FOLDS), np.zeros((len(C_GRID), len(data)), dtype=np.intp)
-    for fold in range(INNER_FOLDS):
-        seen, unseen = keep(data, fold_of != fold), fold_of == fold
+    for fold in range(min(INNER_FOLDS, len(data))):
+        unseen = fold_of == fold
+        seen, features = split(data, unseen)
         try:
             for row, C in zip(predicted, C_GRID, strict=True):
-                row[unseen] = _fit(seen, plan, C).predict(data.features[unseen])
+                row[unseen] = _fit(seen, plan, C).predict(features)
                 tick()
         except InputError as error:
             remarks.append(f"{place}: one fold failed while C was chosen, and counts the same for every C. {error}")
             predicted[:, unseen] = _median_rank(data)
-    errors = [errors_of(data, np.arange(len(data)), row) for row in predicted]
-    return {
-        C: e.mean_absolute_per_rank if plan.balanced else e.mean_absolute for C, e in zip(C_GRID, errors, strict=True)
-    }
+    errors = [errors_of(data, row) for row in predicted]
+    return {C: (e.per_rank if plan.balanced else e.mean_absolute).value for C, e in zip(C_GRID, errors, strict=True)}
 
 
 def _median_rank(data: Dataset) -> int:
     cumulative = np.bincount(data.ranks, data.weights).cumsum()
     return int(cumulative.searchsorted(cumulative[-1] / 2))
-
-
-def _logistic(peer: Trained, features: Floats, remarks: list[str], place: str) -> Ints:
-    """On the rows, weights and scaling that `peer` was given."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(max_iter=500)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(peer.scaling.apply(peer.data.features), peer.data.ranks, peer.data.weights)
-    if model.n_iter_.max() >= model.max_iter:
-        remarks.append(f"{place}: the logistic baseline stopped before it converged. Standardising helps it.")
-    return model.predict(peer.scaling.apply(features))

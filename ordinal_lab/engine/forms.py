@@ -1,18 +1,22 @@
 """From a table and the choices about it to what the upload form shows, and to the data that they give."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.data import label
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.defaults import default_features, default_label, default_query
+from ordinal_core.data.defaults import check_label, default_features, default_label, default_query, other_labels
+from ordinal_core.data.describing import describe
+from ordinal_core.data.description import Description
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.selection import Prepared, Selection, prepare, usable_rows
 from ordinal_core.data.table.columns import Table
-from ordinal_core.data.table.options import Notice
-from ordinal_core.errors import InputError
+from ordinal_core.data.table.options import ColumnChoice
+from ordinal_core.errors import InputError, quoted
 from ordinal_core.ranking.pairs import check_pair_count, pairs_per_query
 from ordinal_lab.engine.uploads import Purpose
 from ordinal_lab.state.upload import READING, Upload
@@ -20,7 +24,7 @@ from ordinal_lab.state.upload import READING, Upload
 
 @dataclass(frozen=True)
 class Form:
-    """`upload` has its axes filled in. `features` are the columns in use, and `left_out` says why others are not.
+    """`upload` has its axes filled in. `features` are the columns in use, and `columns` describes them all.
 
     Of the label's `answers`, `missing` count as none and the rest are the `ranks`, of which `order` are placed so far.
     Without `data`, either the `refusal` says why, or the order or the query column is still to be given.
@@ -29,7 +33,7 @@ class Form:
     upload: Upload
     table: Table
     features: tuple[str, ...] = ()
-    left_out: tuple[Notice, ...] = ()
+    columns: tuple[Description, ...] = ()
     answers: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     ranks: tuple[str, ...] = ()
@@ -72,42 +76,84 @@ def with_choice(old: Upload, new: Upload, name: str, table: Table) -> Upload:
     if new.label != old.label:
         features = tuple(column for column in new.features or () if column != new.label) or None
         new = replace(new, features=features, bins=None, weight=None if new.weight == new.label else new.weight)
-    return replace(new, ranks=None, missing=None) if new.label != old.label or new.bins != old.bins else new
+        return replace(new, ranks=None, missing=None)
+    if new.missing != old.missing and new.ranks:
+        new = replace(new, ranks=tuple(rank for rank in new.ranks if rank not in (new.missing or ())))
+    return replace(new, ranks=None) if new.bins != old.bins or (new.bins and new.missing != old.missing) else new
+
+
+def with_column(form: Form, name: str, change: Mapping[str, Any]) -> Upload:
+    """`change` holds any of a column's `role`, `kind`, `unit`, `missing` codes and `order`."""
+    upload, change, column = form.upload, dict(change), form.table[name].name
+    role = change.pop("role", None)
+    if role and column == upload.label and role != "label":
+        raise InputError(f"{quoted(column)} is the label. First make another column the label.")
+    if role == "label":
+        upload = with_choice(upload, replace(upload, label=column), "label", form.table)
+    elif role or (column not in form.roles and (change.get("order") or change.get("kind"))):
+        features = [each for each in form.features if each != column] + [column] * (role in ("feature", None))
+        weight = column if role == "weight" else None if upload.weight == column else upload.weight
+        upload = replace(upload, features=tuple(each for each in form.table.names if each in features), weight=weight)
+    if column == upload.label:
+        own = {"ranks" if key == "order" else key: change.pop(key) for key in ("order", "missing") if key in change}
+        upload = upload.updated(own | ({"ranks": None} if own.get("ranks") == () else {}))
+    if not change:
+        return upload
+    old = next((each for each in upload.columns if each.name == column), ColumnChoice(column))
+    implied = {"kind": "ordered"} if change.get("order") else {"order": ()} if "kind" in change else {}
+    choices = (*(each for each in upload.columns if each is not old), replace(old, **implied | change))
+    return upload.updated({"columns": choices})
 
 
 def fill_in(table: Table, upload: Upload, purpose: Purpose) -> Form:
     form = _with_features(Form(upload, table), purpose)
     try:
+        chosen = _selection(form, purpose)
+        form = replace(form, columns=tuple(describe(table, chosen)[0]))
         if not form.candidates:
             raise InputError(
                 "The table has no column left for a feature. Check the separator under Reading options, or add one."
             )
         if purpose.queries and upload.query_column is None:
             return form
-        form = _with_answers(form)
+        if upload.label == default_label(table) and not (upload.bins or upload.ranks):
+            check_label(table, table.columns[-1])
+        form = _with_answers(form, chosen)
         is_ordered = len(form.order) == len(form.ranks) or len(form.ranks) < 2
         if purpose.needs_order and not is_ordered:
             return form
-        ranks = upload.ranks and form.order if is_ordered else form.ranks
-        chosen = Selection(
-            upload.label, form.features, ranks or None, upload.missing, upload.bins, upload.weight, upload.query_column
+        # An answer that usually counts as missing is kept by naming it among the ranks.
+        is_stated = upload.ranks or upload.missing is not None or not is_ordered
+        prepared = prepare(
+            table, replace(chosen, ranks=(form.order if is_ordered else form.ranks) if is_stated else None)
         )
-        prepared = prepare(table, chosen)
         data = replace(two_columns(prepared) if purpose.on_plane else prepared.dataset, ordered=is_ordered)
         if data.queries is not None:
             check_pair_count(int(pairs_per_query(data.ranks, data.queries).sum()))
+    except label.TooManyRanksError as error:
+        return replace(form, refusal=f"{error}{other_labels(table, upload.label or '')}")
     except InputError as error:
         return replace(form, refusal=str(error))
-    return replace(form, prepared=prepared, data=data)
+    return replace(form, columns=prepared.columns, prepared=prepared, data=data)
+
+
+def _selection(form: Form, purpose: Purpose) -> Selection:
+    upload = form.upload
+    choices = {each.name: each for each in upload.columns if each.name in form.table.names}
+    if upload.label and upload.missing is not None:
+        choices[upload.label] = ColumnChoice(upload.label, missing=upload.missing)
+    elif upload.label in choices:
+        choices[upload.label] = replace(choices[upload.label], order=())
+    features = None if upload.features is None and not purpose.on_plane else form.features
+    given = upload.bins, upload.weight, upload.query_column, tuple(choices.values()), upload.fill
+    return Selection(upload.label, features, None, None, *given)
 
 
 def _with_features(form: Form, purpose: Purpose) -> Form:
     chosen, candidates = form.upload.features, form.candidates
-    usual, left_out = default_features(form.table, form.roles) if chosen is None else (chosen, [])
+    usual = default_features(form.table, form.roles)[0] if chosen is None else chosen
     form = replace(form, features=tuple(name for name in usual if name in candidates))
-    if purpose.on_plane:
-        return replace(form, features=axes_of(form, form.upload.axes))
-    return replace(form, left_out=tuple(left_out))
+    return replace(form, features=axes_of(form, form.upload.axes)) if purpose.on_plane else form
 
 
 def axes_of(form: Form, chosen: tuple[str, ...]) -> tuple[str, ...]:
@@ -116,21 +162,23 @@ def axes_of(form: Form, chosen: tuple[str, ...]) -> tuple[str, ...]:
     return axes if axes and axes == chosen else tuple(dict.fromkeys([*axes, *(form.features or form.candidates)]))[:2]
 
 
-def _with_answers(form: Form) -> Form:
+def _with_answers(form: Form, chosen: Selection) -> Form:
     table, upload = form.table, form.upload
-    target, weight, query = (table[name] if name else None for name in form.roles)
-    target = target or table[default_label(table)]
-    rows = usable_rows(table, [table[name] for name in form.features], weight, query)
+    described = next(each for each in form.columns if each.role == "label")
+    whole, rows = label.label_column(table[described.name], ()), usable_rows(table, form.columns, chosen)
+    target = label.label_column(
+        whole, described.missing if upload.missing is None else upload.missing, upload.ranks or ()
+    )
     answers = label.find_answers(target, rows.usable, upload.bins)
-    marked = label.default_missing(answers.names) if upload.missing is None else upload.missing
-    names = [name for name in answers.names if name not in marked]
+    marked = label.find_answers(whole, target.missing & ~whole.missing, None).names
+    names = answers.names
     if len(names) > limits.RANKS:
         raise label.TooManyRanksError(target, len(names))
     suggested = names if answers.order else label.suggested_order(target, names)
     return replace(
         form,
-        answers=tuple(answers.names),
-        missing=tuple(name for name in marked if name in answers.names),
+        answers=(*marked, *([] if upload.bins else names)),
+        missing=tuple(marked),
         ranks=tuple(suggested or names),
         order=tuple((suggested or ()) if upload.ranks is None else (name for name in upload.ranks if name in names)),
     )
@@ -144,10 +192,10 @@ def two_columns(prepared: Prepared) -> Dataset:
         start += block.shape[1]
         if encoder.kind != "text":
             columns.append(block[:, 0])
-            names.append(encoder.column if encoder.kind == "number" else f"{encoder.column} (days since 1970)")
+            names.append(encoder.name + {"date": " (days since 1970)", "ordered": " (in order)"}.get(encoder.kind, ""))
             continue
         ordered = known_order(encoder.levels) is not None
         keys = np.arange(block.shape[1]) if ordered else data.ranks @ block / block.sum(axis=0)
         columns.append(block @ np.argsort(np.argsort(keys, kind="stable")))
-        names.append(f"{encoder.column} (answers numbered {'in order' if ordered else 'by mean rank'})")
-    return replace(data, features=np.column_stack(columns), feature_names=tuple(names))
+        names.append(f"{encoder.name} (answers numbered {'in order' if ordered else 'by mean rank'})")
+    return replace(data, features=np.column_stack(columns), feature_names=tuple(names), gaps=None)

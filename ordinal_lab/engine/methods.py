@@ -47,6 +47,7 @@ METHODS = {
     "margins": Method("Sum of margins", relatives.sum_of_margins, own=("margins_C",)),
     "prank": Method("PRank", relatives.online, own=("step",)),
     "ensemble": Method("Ensemble", relatives.ensemble),
+    "odds": Method("Proportional odds", relatives.proportional_odds),
 }
 
 

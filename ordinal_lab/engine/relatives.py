@@ -9,8 +9,9 @@ from ordinal_core.arrays import Floats
 from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal import prank
 from ordinal_core.ordinal.ensemble import train_ensemble
+from ordinal_core.ordinal.proportional_odds import train_proportional_odds
 from ordinal_core.ordinal.sum_of_margins import least_C, train_sum_of_margins
-from ordinal_lab.engine.trained import Online, Problem, Trained, Voting
+from ordinal_lab.engine.trained import Online, Problem, Trained, Uncertified, Voting
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, threshold_name
 
@@ -46,6 +47,16 @@ def ensemble(problem: Problem, features: Floats, settings: Settings, kernel: Ker
     members = tuple(Trained(**problem.given, fit=fit) for fit in fits)
     remark = "Each threshold has an SVM and a direction of its own, so the boundaries may cross."
     return Voting(**problem.given, fit=merged, remark=remark, members=members)
+
+
+def proportional_odds(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Uncertified:
+    """With α = 1/C it minimises the SVM's objective, with the log-likelihood in place of the slacks."""
+    fit = train_proportional_odds(features, problem.ranks, 1 / problem.C, problem.data.weights)
+    remark = (
+        "It fits each rank's probability, so every object pulls on it and it has no margins. At each of its lines, "
+        "the ranks below and those above are equally likely."
+    )
+    return Uncertified(**problem.given, current=fit.rule, remark=remark)
 
 
 def online(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Online:

@@ -155,17 +155,23 @@ class Voting(Trained):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Online(Model):
-    """PRank after `step` of its `steps` corrections, the last of them for the object `corrected`."""
+class Uncertified(Model):
+    """A rule that has no margins, and so no multipliers or certificate."""
 
     current: Rule
-    step: int
-    steps: int
-    corrected: int | None = None
 
     @property
     def rule(self) -> Rule:
         return self.current
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Online(Uncertified):
+    """PRank after `step` of its `steps` corrections, the last of them for the object `corrected`."""
+
+    step: int
+    steps: int
+    corrected: int | None = None
 
 
 def rank_in_words(name: str) -> str:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ordinal_core.data.table.columns import Table
     from ordinal_lab.engine.forms import Form
 
-SECONDS_PER_BYTE, MEMORY_PER_BYTE, PACKING = 4e-7, 12, 5
+SECONDS_PER_BYTE, MEMORY_PER_BYTE, PACKING = 2e-7, 12, 5
 _PLACES = {
     "scene": "Open it in the Playground, under Share.",
     "model": "Open it on the page Your data, under “Open a saved model”.",
@@ -109,10 +109,12 @@ def opened(context: Context, file: File, purpose: Purpose) -> Upload:
 
 
 def changed(context: Context, upload: Upload, event: Event, purpose: Purpose) -> Upload:
-    """The event has the `name` of a choice and its `value`."""
-    from ordinal_lab.engine.forms import first_choices, with_choice
+    """The event has the `name` of a choice and its `value`. For a column's description that is the `column` too."""
+    from ordinal_lab.engine.forms import first_choices, with_choice, with_column
 
     name, table = event["name"], table_of(context, upload)
+    if name == "column":
+        return replace(with_column(form(context, upload, purpose), event["column"], event["value"]), axes=upload.axes)
     new = upload.updated({name: event["value"]})
     if name not in READING:
         return with_choice(upload, new, name, table)

@@ -48,6 +48,7 @@ def keep(data: Dataset, kept: Bools) -> Dataset:
         weights=None if data.weights is None else data.weights[kept],
         lines=None if data.lines is None else data.lines[kept],
         queries=None if data.queries is None else data.queries[kept],
+        gaps=None if data.gaps is None else data.gaps[kept],
     )
 
 

@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from ordinal_core import limits
-from ordinal_core.data.table.options import SEPARATORS, ReadOptions
+from ordinal_core.data.table.options import SEPARATORS, ColumnChoice, ReadOptions
 from ordinal_lab.state.fields import Attachment, Choice, Field, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
@@ -31,9 +33,20 @@ class Uploaded(Field):
         return upload
 
 
+class _ColumnChoices(Field):
+    def read(self, name: str, value: Any) -> tuple[ColumnChoice, ...]:
+        return msgspec.convert(msgspec.to_builtins(value), tuple[ColumnChoice, ...])
+
+    def save(self, value: tuple[ColumnChoice, ...], files: Files) -> Any:
+        return msgspec.to_builtins(value)
+
+
 @dataclass(frozen=True)
 class Upload(Part):
-    """None leaves a choice to the reader. `axes` are the columns of a plane, and `test` a second file to test on."""
+    """None leaves a choice to the reader. `axes` are the columns of a plane, and `test` a second file to test on.
+
+    `ranks` and `missing` describe the label, and `columns` the others.
+    """
 
     file: File | None = setting(None, Attachment())
     sheet: str | None = setting(None, _NAME, "Sheet")
@@ -58,6 +71,13 @@ class Upload(Part):
     )
     missing: tuple[str, ...] | None = setting(
         None, _NAMES, "Answers that count as missing", help="Rows with such an answer, like “Don't know”, are left out."
+    )
+    columns: tuple[ColumnChoice, ...] = setting((), _ColumnChoices())
+    fill: bool = setting(
+        False,
+        Switch(),
+        "Fill in missing features",
+        help="A row with a missing feature is kept, and gets the median of the rows that the model is trained on.",
     )
     bins: int | None = setting(None, Maybe(Number(2, 10, whole=True)), "Cut the label into bins")
     weight: str | None = setting(None, _NAME, "Weight column")

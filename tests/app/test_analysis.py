@@ -10,21 +10,21 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.class_weight import compute_sample_weight
 
-from ordinal_core import OrdinalSVM, load_model
+from ordinal_core import OrdinalSVM, ProportionalOdds, load_model
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import evaluation
-from ordinal_lab.engine.evaluation import LOGISTIC, MEDIAN, SVM, Plan, analyse, deal
+from ordinal_lab.engine.evaluation import MEDIAN, ODDS, SVM, Plan, analyse, deal
 from ordinal_lab.engine.forms import two_columns
 from ordinal_lab.engine.projection import projected
-from ordinal_lab.engine.saving import predictions_csv, saved_model
+from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
 from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.text import csv_bytes
 from tests.app.test_scene import damaged
@@ -43,17 +43,21 @@ CHOICES = {"features": ("it's $x", "pet", "when"), "ranks": ("=low", "mid", "top
 @pytest.mark.parametrize("balanced", [False, True])
 def test_cross_validation_matches_scikit_learn(balanced):
     found, weight = analyse(DATA, Plan(balanced=balanced)), "balanced" if balanced else None
-    for name, model in ((SVM, OrdinalSVM(class_weight=weight)), (LOGISTIC, LogisticRegression(class_weight=weight))):
-        expected = cross_val_predict(
-            make_pipeline(StandardScaler(), model), DATA.features, y, cv=PredefinedSplit(deal(y, 5))
-        )
+    folds, by_odds = PredefinedSplit(deal(y, 5)), np.zeros_like(y)
+    by_svm = cross_val_predict(
+        make_pipeline(StandardScaler(), OrdinalSVM(class_weight=weight)), DATA.features, y, cv=folds
+    )
+    for seen, unseen in folds.split():
+        odds = ProportionalOdds().fit(DATA.features[seen], y[seen], compute_sample_weight(weight, y[seen]))
+        by_odds[unseen] = (odds.predict_proba(DATA.features[unseen]).cumsum(axis=1) <= 0.5).sum(axis=1)
+    for name, expected in ((SVM, by_svm), (ODDS, by_odds)):
         errors = found.errors[name]
         assert (found.predictions[name] == expected).all()
         assert (errors.confusion == metrics.confusion_matrix(y, expected)).all()
-        assert errors.mean_absolute == pytest.approx(metrics.mean_absolute_error(y, expected))
-        assert errors.accuracy == pytest.approx(metrics.accuracy_score(y, expected))
+        assert errors.mean_absolute.value == pytest.approx(metrics.mean_absolute_error(y, expected))
+        assert errors.accuracy.value == pytest.approx(metrics.accuracy_score(y, expected))
         assert errors.kappa == pytest.approx(metrics.cohen_kappa_score(y, expected, weights="quadratic"))
-    assert found.errors[MEDIAN].mean_absolute == 1
+    assert found.errors[MEDIAN].mean_absolute.value == 1
 
 
 def test_held_out_rows_shape_neither_the_scaling_nor_C():
@@ -62,7 +66,7 @@ def test_held_out_rows_shape_neither_the_scaling_nor_C():
     features = DATA.features.copy()
     features[before.tested[0]] *= 1e4
     after = analyse(replace(DATA, features=features), plan)
-    assert (len(before.tested), len(ticks)) == (24, plan.steps)
+    assert (len(before.tested), len(ticks)) == (24, plan.steps(120))
     assert (before.predictions[SVM][1:] == after.predictions[SVM][1:]).all()
     assert before.by_C[before.trained.C] == min(before.by_C.values()) < before.by_C[0.001]
 
@@ -97,6 +101,10 @@ def test_the_snippet_and_the_model_file_repeat_the_fit(plan, tmp_path):
     trained, scope = analyse(prepared.dataset, replace(plan, held_out=True)).trained, {}
     exec(snippet(str(path), ReadOptions(), prepared.selection, plan, trained.C), scope)
     assert scope["svm"].objective_ == pytest.approx(trained.fit.objective, rel=1e-10)
+    own = saved_model(trained, prepared.columns)
+    assert_allclose(scope["scores"], own.project(path), rtol=1e-8)
+    assert_allclose(scope["thresholds"], own.thresholds_, rtol=1e-8)
+    assert scope["predicted"].tolist() == own.predict(path).tolist()
 
     (tmp_path / "model.json").write_bytes(saved_model(trained, prepared.encoders).to_bytes())
     model, expected = load_model(tmp_path / "model.json"), [CHOICES["ranks"][rank] for rank in trained.predicted]
@@ -104,7 +112,7 @@ def test_the_snippet_and_the_model_file_repeat_the_fit(plan, tmp_path):
     for rows in (path, frame.iloc[:, ::-1], frame.iloc[:, :3].to_numpy()):
         assert model.predict(rows).tolist() == expected
     assert_allclose(model.project(path), prepared.dataset.features @ model.coef_)
-    assert b'"\'=low"' in predictions_csv(trained)
+    assert b'"\'=low"' in with_cells(training_predictions(trained, model, prepared.rows.table), None)
 
 
 def test_a_text_answer_that_looks_like_a_number_is_still_that_answer():
@@ -124,8 +132,9 @@ def test_the_frozen_model_file_of_format_1_predicts():
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_any_damage_to_a_model_file_is_refused_or_harmless():
-    content, refused = (ROOT / "tests/formats/model-1.json").read_bytes(), 0
+@pytest.mark.parametrize("version", [1, 2])
+def test_any_damage_to_a_model_file_is_refused_or_harmless(version):
+    content, refused = (ROOT / f"tests/formats/model-{version}.json").read_bytes(), 0
     for seed in range(300):
         try:
             model = SavedModel.from_bytes(json.dumps(damaged(json.loads(content), random.Random(seed))).encode())

@@ -56,7 +56,7 @@ def test_predictions_follow_from_the_printed_model(run, tmp_path):
     status, output, notices = run("fit", FILES / "blank-ranks.csv", "--json", "--predictions", tmp_path / "out.csv")
     result, source = json.loads(output), (FILES / "blank-ranks.csv").read_text().splitlines()
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert (status, len(rows)) == (0, 24)
+    assert (status, len(rows), [row["rank"] for row in rows].count("")) == (0, 26, 2)
     assert "2 rows cannot be used" in notices
     for row in rows:
         score = np.array(source[int(row["line"]) - 1].split(",")[:2], float) @ result["coef"]

@@ -16,7 +16,7 @@ def literal(locator):
 
 def test_from_a_file_to_predictions_a_saved_model_and_the_playground(new_tab):
     tab = new_tab("/data").upload("table-file", "grades.csv", (FILES / "semicolons-decimal-commas.csv").read_bytes())
-    for text in ("beats guessing", "Multinomial logistic", "+0.55039", "13.8837", "Theorem 3's verdict"):
+    for text in ("beats guessing", "Proportional odds", "+0.55039", "13.8837", "Theorem 3's verdict"):
         expect(tab.main).to_contain_text(text)
     hours = tab.page.get_by_role("spinbutton", name="hours")
     hours.fill("12")

@@ -136,10 +136,41 @@ def test_arff():
     [
         ("cp1251", ["Возраст пациента", "Количество часов сна", "Оценка"]),
         ("cp932", ["勉強の時間", "睡眠の時間について", "成績の評価"]),
-        ("mac_roman", ["Durée du séjour", "Größe", "Qualité"]),
+        ("cp1252", ["Durée du séjour", "Größe", "Qualité"]),
+        ("cp1253", ["Ηλικία ασθενούς", "Ώρες ύπνου", "Βαθμός"]),
+        ("gb18030", ["学习时间", "睡眠时间", "成绩评价"]),
+        ("big5", ["學習時間", "睡眠時間", "成績評價"]),
     ],
 )
 def test_legacy_encodings(encoding, names):
     table = read(f"{';'.join(names)}\n1;2;3\n4;5;6\n".encode(encoding))
     assert table.names == names
     assert table.notices[0].option == "encoding"
+
+
+def test_a_chosen_encoding_needs_no_notice():
+    table = read("Durée;Größe\n1;2\n4;5\n".encode("mac_roman"), encoding="mac_roman")
+    assert (table.names, table.notices) == (["Durée", "Größe"], ())
+
+
+def test_one_accent_at_the_end_of_a_long_file():
+    table = read(("x;name\n" + "1,5;abc\n" * 60_000 + "2,5;café crème\n").encode("cp1252"))
+    assert table["name"].cell(-1) == "café crème"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_long_files_keep_their_cells_and_lines(seed):
+    """Below the first 300 lines a faster parser takes over, unless the rows are irregular."""
+    rng = random.Random(seed)
+    odd = rng.choice([["a"], ["a", "b, c", 'the "d"'], ["a"] * 99 + ["two\nlines"], ["a", "é", ""]])
+    rows = [[str(i), f"{rng.random():.3f}", rng.choice(odd)] for i in range(700)]
+    output, lines = io.StringIO(), []
+    writer = csv.writer(output, delimiter=rng.choice(",;\t"), lineterminator=rng.choice(["\n", "\r\n"]))
+    writer.writerow(["n", "x", "note"])
+    for row in rows:
+        output.write(rng.choice(["\n", ""]) if seed % 3 == 0 else "")
+        lines.append(output.getvalue().count("\n") + 1)
+        writer.writerow(row)
+    table = read(output.getvalue())
+    assert [list(row) for row in zip(*(column.cells.to_pylist() for column in table.columns), strict=True)] == rows
+    assert table.lines.tolist() == lines

@@ -37,7 +37,7 @@ def archive(members):
 
 
 def repeated_text():
-    cells = b'<c r="A1" t="s"><v>0</v></c>' * 10_000
+    cells = b"<sheetData>%b</sheetData>" % (b'<c r="A1" t="s"><v>0</v></c>' * 10_000)
     return archive(
         {
             "xl/workbook.xml": "",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ordinal_core import limits
+from ordinal_core.data.table.columns import Declared
 from ordinal_core.data.table.grid import Grid, Record, gather, no_rows, too_many_columns
 from ordinal_core.errors import InputError
 
@@ -35,7 +36,8 @@ def read_arff(lines: Iterator[str]) -> Grid:
         raise no_rows()
     unstated = [orders[i][0] if i in orders else "0" for i in range(len(names))]
     grid = gather(_row(number, line, unstated) for number, line in content)
-    grid.names, grid.declared_orders, grid.separator = names, orders, "arff"
+    grid.names, grid.separator = names, "arff"
+    grid.declared = {i: Declared(order) for i, order in orders.items()}
     return grid
 
 

@@ -17,6 +17,7 @@ _IN_WORDS = re.compile(
     rf"(?:[a-z]+,? )?(?:\d\d?[-. ]+{_MONTH}|{_MONTH}(?: \d\d?(?:st|nd|rd|th)?)?)[-, ]+(?:\d{{4}}|\d\d){_TIME}",
     re.IGNORECASE,
 )
+_SHORT_YEAR = re.compile(rf"^((?:\d\d?[-/.]\d\d?[-/.]|[^:]*?[a-z][^:]*?[-, ]))(\d\d)({_TIME})", re.IGNORECASE)
 
 
 def looks_like_date(cell: str) -> bool:
@@ -50,6 +51,24 @@ def days(cells: pa.Array, order: str) -> Floats:
         chosen = [i for i in np.flatnonzero(np.isnan(values)) if pattern.match(distinct[i])]
         if chosen:
             day_first = pattern is _YEAR_LAST and order == "day-first"
-            moments = pd.to_datetime(distinct[chosen], format=style, dayfirst=day_first, errors="coerce", utc=True)
-            values[chosen] = (moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+            full = [cell if pattern is _YEAR_FIRST else _with_century(cell) for cell in distinct[chosen]]
+            moments = pd.to_datetime(full, format=style, dayfirst=day_first, errors="coerce", utc=True)
+            since = moments.tz_localize(None).to_numpy().astype("datetime64[us]") - np.datetime64(0, "us")
+            values[chosen] = since / np.timedelta64(1, "D")
     return values[encoded.indices.to_numpy()]
+
+
+def _with_century(cell: str) -> str:
+    """As spreadsheets do, so that the result does not depend on today's date."""
+    return _SHORT_YEAR.sub(lambda match: f"{match[1]}{19 + (match[2] < '50')}{match[2]}{match[3]}", cell)
+
+
+def short_year_row(cells: pa.Array, values: Floats) -> int | None:
+    """Of the dates whose year has two digits, the earliest."""
+    short = [cell for cell in pc.unique(cells).to_pylist() if not _YEAR_FIRST.match(cell) and _SHORT_YEAR.match(cell)]
+    rows = np.flatnonzero(pc.is_in(cells, pa.array(short, pa.string())).to_numpy(False) & ~np.isnan(values))
+    return int(rows[values[rows].argmin()]) if len(rows) else None
+
+
+def written(days: float) -> str:
+    return str(np.datetime64(int(np.floor(days)), "D"))

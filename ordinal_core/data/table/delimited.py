@@ -4,16 +4,23 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, pairwise
 
-from ordinal_core.data.table.grid import Grid, Record, gather, too_many_columns
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
+
+from ordinal_core import limits
+from ordinal_core.data.table.grid import MOST_CELLS, Grid, Record, gather, is_filled, too_many_columns, trimmed
 from ordinal_core.data.table.numbers import looks_numeric
 from ordinal_core.data.table.options import SEPARATORS
 from ordinal_core.errors import InputError
 
 _LONGEST_LINE = 1 << 21
+_HEAD = 300
 _END = "\x03end"
 _WRAPPED = re.compile(r'"[^",;\t]*+[,;\t](?:[^"]|"")*+"\s*')
 _RULE = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*$|```\w*\s*$")  # a rule or a fence, in Markdown and printouts
@@ -27,20 +34,60 @@ def text_lines(data: bytes, encoding: str) -> Iterator[str]:
         yield line
 
 
-def read_delimited(lines: Iterator[str], separator: str | None) -> Grid:
-    head = list(islice(lines, 300))
+def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
+    return _read_lines(text_lines(data, encoding), separator, partial(_plain_rest, data, encoding))
+
+
+def _read_lines(lines: Iterator[str], separator: str | None, rest: Callable[[Grid, str], Grid | None] | None) -> Grid:
+    head = list(islice(lines, _HEAD))
     if len(head) > 2 and all(_WRAPPED.fullmatch(line) for line in head if line.strip()):
         # A spreadsheet that opened the file with the wrong separator has saved each whole row as one cell.
-        return read_delimited((f"{''.join(row)}\n" for _, row in _records(chain(head, lines), ",")), separator)
+        return _read_lines((f"{''.join(row)}\n" for _, row in _records(chain(head, lines), ",")), separator, None)
     if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
         head[0] = "\n"
         separator = separator or next((name for name, mark in SEPARATORS.items() if mark == declared[1]), None)
     head, lines = list(_without_rules(head)), _without_rules(lines)
     sample = [line[:20_000] for line in head if line.strip()][: max(8, 300_000 // max([1, *map(len, head)]))]
     separator = separator or max(SEPARATORS, key=lambda name: _plausibility(sample, name))
-    grid = gather(_split(chain(head, lines), separator, sample))
+    grid = None
+    if rest and len(head) == _HEAD and separator in ("comma", "semicolon", "tab"):
+        with suppress(InputError, pa.ArrowInvalid):  # a quoted cell across the cut, or rows of unequal length
+            grid = rest(gather(_split(head, separator, sample)), SEPARATORS[separator])
+    grid = grid or gather(_split(chain(head, lines), separator, sample))
     grid.separator = separator
     return grid
+
+
+def _plain_rest(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid | None:
+    """The whole table, if each line below the `head` is one full row. Arrow reads those many times faster."""
+    data = data if encoding.startswith("utf-8") else data.decode(encoding).encode()
+    cut, width = re.match(rb"(?:[^\r\n]*\r?\n){%d}" % _HEAD, data), len(head.columns)
+    if (
+        not cut
+        or b"\0" in data
+        or (b'"' in data and (delimiter.encode() + b' "' in data or data.count(b'"', cut.end()) % 2))
+    ):
+        return None
+    count = data.count(b"\n", cut.end()) + (not data.endswith(b"\n"))
+    if count > limits.TABLE_ROWS or count * width > MOST_CELLS:
+        return None
+    names = list(map(str, range(width)))
+    table = arrow_csv.read_csv(
+        pa.BufferReader(pa.py_buffer(data)[cut.end() :]),
+        arrow_csv.ReadOptions(column_names=names, use_threads=False),
+        arrow_csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False, newlines_in_values=True),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    if len(table) != count:
+        return None
+    columns = []
+    for top in head.columns:  # one at a time, so that the table is never in memory twice
+        columns.append(pa.concat_arrays([top, *map(trimmed, table.column(0).chunks)]))
+        table = table.remove_column(0)
+    filled = np.logical_or.reduce([is_filled(column) for column in columns])
+    lines = np.concatenate([head.lines, _HEAD + 1 + np.arange(count)])
+    widths = np.concatenate([head.widths, np.full(count, width)])
+    return Grid(columns if filled.all() else [each.filter(filled) for each in columns], lines[filled], widths[filled])
 
 
 def _without_rules(lines: Iterable[str]) -> Iterator[str]:

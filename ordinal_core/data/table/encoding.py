@@ -3,15 +3,11 @@
 import codecs
 import re
 
+import chardet
+
 from ordinal_core.data.table.options import Notice
 from ordinal_core.errors import InputError, quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _NOT_TABLES = (
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", "a picture"),
     (rb"%PDF-", "a PDF document"),
@@ -20,21 +16,9 @@ _NOT_TABLES = (
     (rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|\?xml|table|svg)", "a web page or XML"),
     (rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")', "JSON"),
 )
-# In the order that settles a tie.
-LEGACY = (
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "cp1253",
-    "cp1255",
-    "cp1256",
-    "mac_roman",
-    "cp850",
-    "cp932",
-    "gb18030",
-    "big5",
-    "cp949",
-)
+# With cp1250 among them, Spanish and Portuguese are misread.
+LEGACY = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PIECE = 1 << 20
 
 
@@ -51,7 +35,10 @@ def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> t
     for pattern, kind in () if is_text else _NOT_TABLES:
         if re.match(pattern, data[:1024], re.DOTALL):
             raise NotATableError(kind)
-    encoding, notices = (chosen, []) if chosen else _detect(data)
+    found = chosen or _detected(data)
+    if found is None:
+        raise NotATableError("binary data")
+    encoding = found if chosen else codecs.lookup(found).name.replace("ascii", "utf-8")
     if not _decodes(data, encoding):
         raise InputError(
             f"The file cannot be read in the encoding {quoted(encoding)}. Choose another, or save it as UTF-8."
@@ -59,41 +46,15 @@ def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> t
     start = data[:8192].decode(encoding, errors="ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", start.rstrip("\0"))) > len(start) // 100:
         raise NotATableError("binary data")
-    return encoding, notices
-
-
-def _detect(data: bytes) -> tuple[str, list[Notice]]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark) and _decodes(data, encoding):
-            return encoding, []
-    even, odd = data[0:4096:2], data[1:4096:2]
-    for encoding, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
-        if high.count(0) > len(high) / 2 > low.count(0) * 4 and _decodes(data, encoding):
-            return encoding, []
-    if _decodes(data, "utf-8-sig"):
-        return "utf-8-sig", []
-    encoding = _legacy_encoding(data)
     text = f"The file is not UTF-8, and was read as {encoding}. If letters look wrong, choose another encoding."
-    return encoding, [Notice(text, "encoding")]
+    return encoding, [] if chosen or encoding.startswith("utf") else [Notice(text, "encoding")]
 
 
-def _legacy_encoding(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    first = re.search(rb"[\x80-\xff]", data)
-    start = max(0, first.start() - 40) if first else 0
-    words = [word for word in re.findall(rb"[^\t\r\n,;\"]+", data[start : start + 200_000]) if not word.isascii()]
-    sample = b" ".join(dict.fromkeys(words))[:20_000]
-    # A few accents among Latin letters are too little for statistics, and nearly always Windows-1252.
-    if _decodes(data, "cp1252") and not re.search(rb"[\xc0-\xff]{3}|[\x81-\xbf][a-z]|[\x81-\x9f][\x80-\xff]", sample):
-        return "cp1252"
-    matches = [match for match in from_bytes(sample, cp_isolation=list(LEGACY)) if _decodes(data, match.encoding)]
-    if not matches:
-        return "cp1252" if _decodes(data, "cp1252") else "latin-1"
-    best = min(
-        matches, key=lambda match: (round(match.chaos, 2), -round(match.coherence, 1), LEGACY.index(match.encoding))
-    )
-    return best.encoding
+def _detected(data: bytes) -> str | None:
+    """Numbers say nothing about the encoding, and would drown a table's few words."""
+    words = re.sub(rb"[\d.,;\t-]{2,}", b" ", data)
+    allowed = (*_UNICODE, *LEGACY)
+    return chardet.detect(words, include_encodings=allowed, max_bytes=len(words) + 1, compat_names=False)["encoding"]
 
 
 def _decodes(data: bytes, encoding: str) -> bool:

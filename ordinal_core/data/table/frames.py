@@ -7,7 +7,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ordinal_core.data.table.columns import Table, type_columns
+from ordinal_core.data.table.columns import Declared, Table
+from ordinal_core.data.table.grid import cell_text
+from ordinal_core.data.table.kinds import type_columns
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError, listed
 
@@ -24,10 +26,8 @@ def table_from_values(values: Any, names: Sequence[str]) -> Table:
         raise InputError(
             f"Give rows with one value for each of {listed(names)}, or a table with those columns."
         ) from None
-    cells = [pa.array([_text(cell) for cell in column.tolist()], pa.string()) for _, column in frame.items()]
-    columns = type_columns([str(name) for name in frame.columns], cells, [()] * len(cells), "workbook", ReadOptions())
+    cells = [pa.array([cell_text(cell) for cell in column.tolist()], pa.string()) for _, column in frame.items()]
+    columns = type_columns(
+        [str(name) for name in frame.columns], cells, [Declared()] * len(cells), "workbook", ReadOptions()
+    )
     return Table(columns, np.arange(1, len(frame) + 1), np.zeros(len(frame), dtype=bool), ())
-
-
-def _text(cell: Any) -> str:
-    return "" if cell is None else cell.isoformat() if hasattr(cell, "isoformat") else str(cell).strip()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ import pyarrow.compute as pc
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Ints
+from ordinal_core.data.table.columns import Declared
 from ordinal_core.data.table.options import Notice
 from ordinal_core.errors import InputError
 
@@ -34,7 +36,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
     names: list[str] | None = None
-    declared_orders: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    declared: dict[int, Declared] = field(default_factory=dict)
 
 
 def too_large(unpacked: bool = False) -> InputError:
@@ -61,6 +63,17 @@ def is_filled(cells: pa.Array) -> Bools:
     return pc.not_equal(cells, "").to_numpy(zero_copy_only=False)
 
 
+def trimmed(cells: pa.Array) -> pa.Array:
+    return pc.utf8_trim(cells, _PADDING)
+
+
+def cell_text(value: Any) -> str:
+    """A workbook's or a statistics program's value, as a text file would hold it."""
+    if isinstance(value, float):
+        return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
+    return "" if value is None else value.isoformat() if hasattr(value, "isoformat") else str(value).strip()
+
+
 def gather(records: Iterable[Record]) -> Grid:
     """Only one batch of rows exists as Python strings at a time."""
     stream = _within_limits(records)
@@ -71,7 +84,7 @@ def gather(records: Iterable[Record]) -> Grid:
     size = 200
     while batch := list(islice(stream, size)):
         rows = pa.array([cells for _, cells in batch], pa.list_(pa.string()))
-        cells, offsets = pc.utf8_trim(rows.values, _PADDING), rows.offsets.to_numpy()
+        cells, offsets = trimmed(rows.values), rows.offsets.to_numpy()
         filled = np.add.reduceat(is_filled(cells), offsets[:-1]) > 0
         starts, lengths = offsets[:-1][filled], np.diff(offsets)[filled]
         count, width = count + len(starts), max(width, lengths.max(initial=0))

@@ -52,8 +52,9 @@ def find_header(grid: Grid, line: int | None) -> Header:
     fits = _fits(rows)
     usual_width = int(np.median(grid.widths))
 
+    has_choices = _has_answer_choices(rows)
     if line is None:
-        index = _header_row(rows, fits, grid)
+        index = 0 if has_choices else _header_row(rows, fits, grid)
     elif line == 0:
         index = None
     elif line in grid.lines[: len(fits)]:
@@ -69,7 +70,7 @@ def find_header(grid: Grid, line: int | None) -> Header:
         notices = [Notice(text, "header")] * (line is None) + _skipped(start)
         return Header(None, [], max(usual_width, int(grid.widths[start])), start, notices)
 
-    start = index + 1
+    start = index + 1 + (has_choices and index == 0)
     while start < min(index + 3, len(fits), len(rows) - 1) and fits[start].is_foreign and _filled(rows[start]) > 1:
         start += 1
     above = [rows[index - 1]] if index and grid.lines[index - 1] + 1 == grid.lines[index] else []
@@ -85,6 +86,16 @@ def find_header(grid: Grid, line: int | None) -> Header:
     return Header(
         names, [_spread(row) for row in above] + rows[index + 1 : start], max(width, usual_width), start, notices
     )
+
+
+def _has_answer_choices(rows: list[list[str]]) -> bool:
+    """SurveyMonkey's second header row lists the boxes to tick, so it looks like a row of answers."""
+    if len(rows) < 3 or 2 * _filled(rows[0]) < min(4, len(rows[0])):
+        return False
+    first, second = ([cell.casefold() for cell in row] for row in rows[:2])
+    has_number = re.fullmatch(r"respondent[ _]?id", first[0]) and second[0] in ("", first[0]) and rows[2][0]
+    is_marked = "open-ended response" in second or second.count("response") > 1
+    return bool(has_number or is_marked) and "response" not in map(str.casefold, rows[2])
 
 
 def _header_row(rows: list[list[str]], fits: list[_Fit], grid: Grid) -> int | None:

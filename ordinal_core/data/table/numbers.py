@@ -30,7 +30,6 @@ def _spelling(decimal: str, group: str) -> str:
 
 
 SPELLINGS = {"point": _spelling(".", ","), "comma": _spelling(",", ".")}
-_PLAIN = rf"^[-+]?(?:\d+\.?\d*|\.\d+){_EXPONENT}$"
 _TIDYING = (
     (r"^'|^=\"|\"$", ""),  # a spreadsheet's ways to store a number as text
     (_GAP, " "),
@@ -61,22 +60,42 @@ def is_missing(cells: pa.Array) -> Bools:
     return pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING))).to_numpy(zero_copy_only=False)
 
 
+def _simple_values(cells: pa.Array, missing: Bools) -> tuple[str, Floats] | None:
+    """The decimal mark and the values of a column that has nothing but digits, minus signs and one such mark a cell."""
+    cells = cells.filter(~missing) if missing.any() else cells
+    offsets, letters = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :], cells.buffers()[2]
+    marks = letters[offsets[0] : offsets[len(cells)]].to_pybytes().translate(None, b"-0123456789") if letters else b""
+    decimal = "comma" if marks.startswith(b",") else "point"
+    if marks.strip(b"," if decimal == "comma" else b"."):
+        return None
+    values = np.full(len(missing), np.nan)
+    try:
+        values[~missing] = pc.cast(pc.replace_substring(cells, ",", ".") if decimal == "comma" else cells, pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    return decimal, values
+
+
 class Numerals:
     """A column's cells, read with a decimal point and with a decimal comma."""
 
     def __init__(self, cells: pa.Array, missing: Bools) -> None:
-        plain = matches(cells, _PLAIN)
-        self.is_plain = bool((plain | missing).all())
-        if not self.is_plain and not (matches(cells, _EITHER.pattern) | missing).all():
+        self.cells, self._simple = cells, _simple_values(cells, missing)
+        if self._simple:  # most columns; it spares them every regular expression
+            decimal = self._simple[0]
+            place = pc.find_substring(cells, "," if decimal == "comma" else ".").to_numpy()
+            self._two_ways = (place >= 0) & (pc.binary_length(cells).to_numpy() - place == 4) & ~missing
+            self._two_ways[self._two_ways] = matches(cells.filter(self._two_ways), r"^-?[1-9]\d{0,2}[.,]")
+            self.valid = dict.fromkeys(SPELLINGS, (self._two_ways | (place < 0)) & ~missing) | {decimal: ~missing}
+            return
+        if not (matches(cells, _EITHER.pattern) | missing).all():
             if (wide := matches(cells, _FULL_WIDTH)).any():
                 cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
             for pattern, replacement in _TIDYING:
                 cells = pc.replace_substring_regex(cells, pattern, replacement)
-        self._cells = cells
-        self.valid = {
-            "point": plain if self.is_plain else matches(cells, SPELLINGS["point"]),
-            "comma": matches(cells, SPELLINGS["comma"]),
-        }
+        self.cells = cells
+        self.valid = {decimal: matches(cells, spelling) for decimal, spelling in SPELLINGS.items()}
+        self._two_ways = self.valid["point"] & self.valid["comma"] & matches(cells, "[.,]")
 
     def evidence(self, decimal: str) -> int:
         """How many cells are numbers only with this decimal mark."""
@@ -84,19 +103,18 @@ class Numerals:
 
     def two_ways(self) -> Bools:
         """Cells such as 1,234 whose value depends on the decimal mark."""
-        both = self.valid["point"] & self.valid["comma"]
-        return both & matches(self._cells, "[.,]") if both.any() else both
+        return self._two_ways
 
     def values(self, decimal: str) -> Floats:
         """NaN where there is no number. A cell that can be read in one way only is read in that way."""
         other = "comma" if decimal == "point" else "point"
-        values = np.full(len(self._cells), np.nan)
-        for mark, chosen in ((decimal, self.valid[decimal]), (other, self.valid[other] & ~self.valid[decimal])):
-            cells = self._cells.filter(chosen)
-            if not self.is_plain or mark == "comma":
-                for separator in ("." if mark == "comma" else ",", "'", "\u2019", " "):
-                    cells = pc.replace_substring(cells, separator, "")
-                cells = pc.replace_substring(cells, ",", ".")
+        values = self._simple[1] if self._simple else np.full(len(self.cells), np.nan)
+        readings = [(decimal, self.valid[decimal]), (other, self.valid[other] & ~self.valid[decimal])]
+        for mark, chosen in [(decimal, self._two_ways)] * (decimal != self._simple[0]) if self._simple else readings:
+            cells = self.cells.filter(chosen)
+            for separator in ("." if mark == "comma" else ",", "'", "\u2019", " "):
+                cells = pc.replace_substring(cells, separator, "")
+            cells = pc.replace_substring(cells, ",", ".")
             values[chosen] = pc.cast(pc.ascii_ltrim(cells, "+"), pa.float64()).to_numpy()
         values[np.abs(values) > limits.MAGNITUDE] = np.nan
         return values

@@ -1,12 +1,15 @@
 """The choices in reading a file. The reader makes those left at None, and says what it chose."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ordinal_core.errors import InputError, listed
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "gaps": "  ", "space": " ", "aligned": ""}
 DECIMALS = ("point", "comma")
 DATE_ORDERS = ("day-first", "month-first")
+Kind = Literal["number", "date", "text", "ordered"]
+KINDS = ("number", "date", "text", "ordered")
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,29 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class ColumnChoice:
+    """What the user says of a column. Its `missing` codes add to the usual ones; an answer in its `order` is none."""
+
+    name: str
+    kind: Kind | None = None
+    unit: str | None = None
+    missing: tuple[str, ...] = ()
+    order: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.kind not in (None, *KINDS):
+            raise InputError(f"A column's kind must be one of {listed(KINDS)}, not {self.kind!r}.")
+
+
+@dataclass(frozen=True)
 class Notice:
-    """Something the reader decided. `option` names the choice that overrides it, if one does."""
+    """Something the reader decided. `option` names the choice that overrides it, if one does.
+
+    It is `ambiguous` if it could well be wrong. One about likely missing `codes` holds them, and their `column`.
+    """
 
     text: str
     option: str | None = None
     ambiguous: bool = False
+    column: str = ""
+    codes: tuple[str, ...] = ()

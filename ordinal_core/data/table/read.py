@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from ordinal_core import limits
-from ordinal_core.data.table import arff, delimited, grid, letor, workbook
-from ordinal_core.data.table.columns import Table, type_columns
+from ordinal_core.data.table import arff, delimited, grid, letor, statistics, workbook
+from ordinal_core.data.table.columns import Declared, Table
 from ordinal_core.data.table.encoding import choose_encoding
 from ordinal_core.data.table.header import column_names, find_header
+from ordinal_core.data.table.kinds import type_columns
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError, quoted
 
@@ -45,14 +46,16 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
     columns = type_columns(
         column_names(header, used),
         [body[i] for i in used],
-        [cells.declared_orders.get(i, ()) for i in used],
+        [cells.declared.get(i, Declared()) for i in used],
         cells.separator,
         options,
     )
     if not columns:
         raise grid.no_rows()
     notices = (*cells.notices, *header.notices)
-    return Table(columns, lines, overfull, notices, cells.sheets, cells.sheet, cells.separator == "letor")
+    is_letor, has_header = cells.separator == "letor", header.names is not None
+    blank = tuple(name for i, name in enumerate(header.names or ()) if name and i not in used)
+    return Table(columns, lines, overfull, notices, cells.sheets, cells.sheet, is_letor, blank, has_header)
 
 
 def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
@@ -60,6 +63,8 @@ def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
         raise grid.too_large()
     if workbook.is_workbook(data):
         return workbook.read_workbook(data, options.sheet)
+    if program := statistics.program_of(data):
+        return statistics.read_statistics(data, program)
     encoding, notices = choose_encoding(data, options.encoding)
     start = data[:1_000_000].decode(encoding, errors="ignore").encode()
     if arff.is_arff(delimited.text_lines(start, "utf-8-sig")):
@@ -67,6 +72,6 @@ def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
     elif letor.is_letor(delimited.text_lines(start, "utf-8-sig")):
         cells = letor.read_letor(lambda: delimited.text_lines(data, encoding))
     else:
-        cells = delimited.read_delimited(delimited.text_lines(data, encoding), options.separator)
+        cells = delimited.read_delimited(data, encoding, options.separator)
     cells.notices += notices
     return cells

@@ -2,24 +2,28 @@
 
 import io
 import re
+import warnings
 import zipfile
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from functools import lru_cache
+from xml.parsers import expat
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from ordinal_core import limits
 from ordinal_core.data.table import grid
+from ordinal_core.data.table.columns import Declared
 from ordinal_core.data.table.encoding import NotATableError
 from ordinal_core.data.table.grid import Grid
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.units import FRACTION
 from ordinal_core.errors import InputError, listed, quoted
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # calamine lays out a sheet's whole rectangle at 32 bytes a cell, however empty it is.
 _MOST_CELLS = 20_000_000
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*\s)?r=["']([A-Za-z]+)(\d{1,12})["'][^>]*(?<!/)>(?!</)""")
-_SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*><(?:\w+:)?v>(\d{1,12})<""")
+_ROWS_FOR_FORMATS = 500
+_PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|%""")
 
 
 def is_workbook(data: bytes) -> bool:
@@ -38,7 +42,8 @@ def read_workbook(data: bytes, chosen: str | None) -> Grid:
         sheet = book.get_sheet_by_name(name)
         if sheet.start is None:
             raise InputError(f"The sheet {quoted(name)} has no rows. Choose a sheet with data from {listed(names)}.")
-        cells = grid.gather(enumerate(([_text(cell) for cell in row] for row in sheet.iter_rows()), 1))
+        cells = grid.gather(enumerate(([grid.cell_text(cell) for cell in row] for row in sheet.iter_rows()), 1))
+        cells.declared = _percent_columns(data, name, sheet.start[1]) if data.startswith(_ZIP) else {}
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # a damaged file can make calamine panic, which is no Exception
@@ -58,10 +63,22 @@ def _main_sheet(book: CalamineWorkbook, names: tuple[str, ...]) -> str:
     return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))
 
 
-def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")
-    return cell.isoformat() if hasattr(cell, "isoformat") else str(cell)
+def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
+    """Those that show their numbers as percentages, by place from the `first`. calamine does not read formats."""
+    styles = zipfile.ZipFile(io.BytesIO(data))
+    if "xl/styles.xml" not in styles.namelist() or not _PERCENT_STYLE.search(styles.read("xl/styles.xml")):
+        return {}
+    import openpyxl
+
+    votes: Counter[int] = Counter()
+    with warnings.catch_warnings(action="ignore"):
+        sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[name]
+        sheet.reset_dimensions()
+        for row in sheet.iter_rows(max_row=_ROWS_FOR_FORMATS):
+            for place, cell in enumerate(row):
+                if cell.value is not None and cell.data_type == "n":
+                    votes[place] += 1 if "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format) else -1
+    return {place - first: Declared(unit=FRACTION) for place, count in votes.items() if count > 0}
 
 
 def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
@@ -72,36 +89,50 @@ def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
         raise grid.too_large(unpacked=True)
     shared = b"".join(archive.read(name) for name in members if name.lower().endswith("sharedstrings.xml"))
     lengths = [match.end() - match.start() for match in re.finditer(rb"(?s)<(?:\w+:)?t[ >].*?</(?:\w+:)?si>", shared)]
-    long_texts = {str(i).encode(): length for i, length in enumerate(lengths) if length > 100}
     for name in members:
-        if name.startswith("xl/") and name.endswith(".xml"):
-            _check_sheet(_pieces(archive, name), long_texts)
+        if b"sheetData" in archive.read(name):  # a sheet can have any name
+            with archive.open(name) as member:
+                _SheetSize(lengths).parser.ParseFile(member)
 
 
-def _pieces(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    with archive.open(name) as member:
-        overlap = b""
-        while piece := member.read(1 << 22):
-            yield overlap + piece
-            overlap = piece[-200:]
+class _SheetSize:
+    """Follows a sheet's cells as calamine will: one with no stated place comes after the last, and so does a row."""
 
+    def __init__(self, text_lengths: list[int]) -> None:
+        self.text_lengths = text_lengths
+        self.row = self.column = self.height = self.width = self.repeated = 0
+        self.is_shared = False
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self.start
 
-def _check_sheet(pieces: Iterator[bytes], long_texts: dict[bytes, int]) -> None:
-    height = width = repeated = 0
-    for piece in pieces:
-        if cells := _FILLED_CELL.findall(piece):
-            letters, rows = map(set, zip(*cells, strict=True))
-            height = max(height, *map(int, rows))
-            width = max(width, *map(_column_number, letters))
-        if long_texts:
-            repeated += sum(long_texts.get(index, 0) for index in _SHARED_TEXT.findall(piece))
-        if width > limits.TABLE_COLUMNS:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag = tag.rpartition(":")[2]
+        if tag == "c":
+            letters = (place := attributes.get("r", "")).rstrip("0123456789")
+            self.column = _column_number(letters) if letters else self.column + 1
+            self.row, self.is_shared = int(place[len(letters) :] or self.row), attributes.get("t") == "s"
+        elif tag == "row":
+            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+        elif tag in ("v", "is"):
+            self.parser.CharacterDataHandler = self.shared_text if self.is_shared else None
+            if self.row > self.height or self.column > self.width:
+                self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+                self.check()
+
+    def shared_text(self, index: str) -> None:
+        if index.isdigit() and int(index) < len(self.text_lengths) and self.text_lengths[int(index)] > 100:
+            self.repeated += self.text_lengths[int(index)]
+            self.check()
+
+    def check(self) -> None:
+        if self.width > limits.TABLE_COLUMNS:
             raise grid.too_many_columns()
-        if height > limits.TABLE_ROWS + grid.PREAMBLE_ROWS:
+        if self.height > limits.TABLE_ROWS + grid.PREAMBLE_ROWS:
             raise grid.too_many_rows()
-        if height * width > _MOST_CELLS or repeated > limits.TABLE_BYTES:
+        if self.height * self.width > _MOST_CELLS or self.repeated > limits.TABLE_BYTES:
             raise grid.too_large(unpacked=True)
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:6])))
+@lru_cache(maxsize=limits.TABLE_COLUMNS)
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:6])))

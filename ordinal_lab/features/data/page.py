@@ -19,6 +19,8 @@ from ordinal_lab.state.upload import Upload, Uploaded
 
 if TYPE_CHECKING:
     from ordinal_core.data.saved_model import SavedModel
+    from ordinal_core.data.table.columns import Table
+    from ordinal_core.data.table.options import Notice
     from ordinal_lab.engine.forms import Form
 
 _MEASURES = {"folds": f"{FOLDS}-fold cross-validation", "held out": "holding out a fifth of the rows"}
@@ -52,7 +54,9 @@ def form_of(context: Context) -> "Form | None":
 def plan_of(context: Context) -> Plan:
     upload, testing, settings = context[Tables].table or Upload(), context[Testing], context.settings.for_fit
     settings = replace(settings, C=1.0) if testing.choose_C else settings
-    return Plan(settings, upload.standardize, upload.balanced, testing.choose_C, testing.measure == "held out")
+    plan = Plan(settings, upload.standardize, upload.balanced, testing.choose_C, testing.measure == "held out")
+    form = or_none(form_of, context)
+    return replace(plan, references=evaluation.references(form.prepared.encoders)) if form and form.prepared else plan
 
 
 def analysis_of(context: Context) -> Analysis | None:
@@ -60,8 +64,7 @@ def analysis_of(context: Context) -> Analysis | None:
     if form is None or form.data is None:
         return None
     seconds, memory = fit_cost(form.data, plan.settings)
-    # Even the smallest takes a job, since its baseline loads scikit-learn.
-    cost = 0.5 + 4 * plan.steps * seconds, 2 * memory
+    cost = 0.2 + 2 * plan.steps(len(form.data)) * seconds, 2 * memory
     return context.result(Task(evaluation.analyse, (form.data, plan), "Testing the model", *cost, reports=True))
 
 
@@ -89,19 +92,24 @@ def predictor_of(context: Context) -> "SavedModel | None":
         return None
     from ordinal_lab.engine.saving import saved_model
 
-    return context.result(Task(saved_model, (analysis.trained, form.prepared.encoders)))
+    return context.result(Task(saved_model, (analysis.trained, form.prepared.columns, analysis.calibration)))
 
 
-def new_predictions_of(context: Context) -> dict[str, list[object]] | None:
+def _new_predictions(model: "SavedModel", table: "Table") -> "tuple[dict[str, list[object]], list[Notice]]":
+    from ordinal_lab.engine.saving import prediction_columns
+
+    found = model.predictions(table)
+    return prediction_columns(model, found), found.notices
+
+
+def new_predictions_of(context: Context) -> "tuple[dict[str, list[object]], list[Notice]] | None":
     rows, model = context[Predicting].rows, predictor_of(context)
     if rows is None or model is None:
         return None
-    from ordinal_lab.engine.saving import new_predictions
-
     table = uploads.table_of(context, rows)
     seconds = len(table) * (2e-6 + 1e-8 * model.rule.centre.size)
     return context.result(
-        Task(new_predictions, (model, table), "Predicting", seconds, 100 * len(table) * len(model.columns))
+        Task(_new_predictions, (model, table), "Predicting", seconds, 100 * len(table) * len(model.columns))
     )
 
 

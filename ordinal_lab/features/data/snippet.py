@@ -1,31 +1,51 @@
 """Python code that repeats the page's fit."""
 
+from typing import Any
+
 from ordinal_core.data.selection import Selection
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_lab.engine.evaluation import Plan
 
+_SCALED = """scaler = StandardScaler().fit(data.features)
+X = scaler.transform(data.features)"""
+_IN_OWN_UNITS = """coef = svm.coef_ / scaler.scale_  # in the file's own units, as on the page
+offset = coef @ scaler.mean_
+scores, thresholds = svm.project(X) + offset, svm.thresholds_ + offset"""
+_CODE = """# To install ordinal_core, run "pip install ." in Ordinal Lab's folder.
+{imports}from ordinal_core import OrdinalSVM, read_dataset
+
+data = read_dataset(
+    {file_name!r},
+{reading})
+{features}
+y = [data.rank_names[rank] for rank in data.ranks]
+svm = OrdinalSVM({model}, ranks=data.rank_names)
+svm.fit(X, y, sample_weight=data.weights)
+
+{scores}
+predicted = svm.predict(X)
+print(svm.objective_, thresholds, scores[:5], predicted[:5])"""
+
 
 def snippet(file_name: str, options: ReadOptions, selection: Selection, plan: Plan, C: float) -> str:
     """Every name from the user's file goes through `repr`, so it can only ever be a string."""
-    reading = {name: value for name, value in (vars(selection) | vars(options)).items() if value is not None}
-    lines = [f"    {name}={list(value) if isinstance(value, tuple) else value!r}," for name, value in reading.items()]
-    model = {"strategy": plan.settings.strategy, "C": C} | ({"class_weight": "balanced"} if plan.balanced else {})
-    if plan.settings.kernel != "linear":
-        model |= {"kernel": plan.settings.kernel, "gamma": plan.settings.gamma or "scale"}
-        model |= {"degree": plan.settings.degree, "coef0": 1.0} if plan.settings.kernel == "poly" else {}
-    return "\n".join(
-        [
-            "from sklearn.pipeline import make_pipeline",
-            *["from sklearn.preprocessing import StandardScaler"] * plan.standardize,
-            "",
-            "from ordinal_core import OrdinalSVM, read_dataset",
-            "",
-            f"data = read_dataset(\n    {file_name!r},",
-            *lines,
-            ")",
-            f"svm = OrdinalSVM({', '.join(f'{name}={value!r}' for name, value in model.items())})",
-            f"model = make_pipeline({'StandardScaler(), ' * plan.standardize}svm)",
-            "model.fit(data.features, data.ranks, ordinalsvm__sample_weight=data.weights)",
-            "print(svm.objective_)",
-        ]
+
+    def stated(values: dict[str, Any]) -> dict[str, Any]:
+        given = {name: value for name, value in values.items() if value or (name, value) == ("header", 0)}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
+
+    columns = {each.name: own for each in selection.columns if (own := stated(vars(each) | {"name": None}))}
+    reading, settings = stated(vars(selection) | {"columns": columns} | vars(options)), plan.settings
+    model = {"strategy": settings.strategy, "C": C} | ({"class_weight": "balanced"} if plan.balanced else {})
+    if settings.kernel != "linear":
+        model |= {"kernel": settings.kernel, "gamma": settings.gamma or "scale"}
+        model |= {"degree": settings.degree, "coef0": 1.0} if settings.kernel == "poly" else {}
+    is_rescaled = plan.standardize and settings.kernel == "linear"
+    return _CODE.format(
+        imports="from sklearn.preprocessing import StandardScaler\n\n" * plan.standardize,
+        file_name=file_name,
+        reading="".join(f"    {name}={value!r},\n" for name, value in reading.items()),
+        features=_SCALED if plan.standardize else "X = data.features",
+        model=", ".join(f"{name}={value!r}" for name, value in model.items()),
+        scores=_IN_OWN_UNITS if is_rescaled else "scores, thresholds = svm.project(X), svm.thresholds_",
     )

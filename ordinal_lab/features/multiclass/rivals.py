@@ -85,6 +85,6 @@ def held_out(
                     predicted[unseen] = learn(seen)(data.features[unseen])
             except ValueError as error:
                 predicted[unseen], fault = np.bincount(seen.ranks).argmax(), f"Fold {fold + 1}: {error}"
-        entries.append(Entry(name, errors_of(data, np.arange(len(data)), predicted), fault))
+        entries.append(Entry(name, errors_of(data, predicted), fault))
         report(len(entries) / len(learners))
-    return sorted(entries, key=lambda entry: -entry.errors.accuracy)
+    return sorted(entries, key=lambda entry: -entry.errors.accuracy.value)

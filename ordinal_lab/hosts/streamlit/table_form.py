@@ -1,6 +1,6 @@
 """The controls for the choices about a table. Each page lays out those that it needs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -22,15 +22,20 @@ from ordinal_lab.state.parts import declared
 from ordinal_lab.state.upload import Upload
 from ordinal_lab.text import csv_bytes, markdown
 
-ENCODINGS = ("utf-8", "utf-16", *LEGACY, "cp1254", "cp1257", "latin-1")
+ENCODINGS = ("utf-8", "utf-16", *LEGACY, "cp1250", "cp1254", "cp1257", "cp850", "latin-1")
 
 
-def show_notices(notices: Iterable[Notice]) -> None:
+def show_notices(notices: Iterable[Notice], remedy: Callable[[Notice], object] = lambda _: None) -> None:
+    """`remedy` may put a button beside a warning."""
     for notice in notices:
-        if notice.ambiguous:
-            st.warning(markdown(notice.text) + ("" if notice.option == "sheet" else " Choose under Reading options."))
-        else:
+        if not notice.ambiguous:
             st.caption(markdown(notice.text))
+            continue
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                markdown(notice.text) + " Choose under Reading options." * (notice.option in ("decimal", "dates"))
+            )
+            remedy(notice)
 
 
 @dataclass(frozen=True)
@@ -64,9 +69,6 @@ class TableForm:
 
     def features(self, **options: Any) -> None:
         self._several("features", self.form.features, self.form.candidates, select_all=True, **options)
-        for notice in self.form.left_out:
-            can_add = "(text)" in notice.text or "(dates)" in notice.text
-            st.caption(markdown(notice.text) + " You can add them above." * can_add)
 
     def axes(self) -> None:
         """The one or two columns for the plane. Picking the other axis's column swaps them."""
@@ -87,8 +89,9 @@ class TableForm:
         if form.table[form.upload.label or ""].kind == "number":
             bins = {count: f"{count} equally full bins" for count in range(2, 11)}
             self._optional("bins", bins, "No: each value is a rank")
-        if form.answers:
+        if form.ranks:
             self._order(needs_order)
+        if form.answers:
             self._several("missing", form.missing, form.answers, placeholder="None")
         if form.refusal:
             messages.refusal(form.refusal)
@@ -120,17 +123,29 @@ class TableForm:
             if not table.sheets:
                 self._optional("encoding", dict(zip(ENCODINGS, ENCODINGS, strict=True)), "automatic")
 
+    def _remedy(self, notice: Notice) -> None:
+        form, event, key = self.form, f"{self.slot} choice", f"{self.slot}-remedy-{notice.text}"
+        unused = [each.name for each in form.columns if each.note and f"({each.note})" in notice.text]
+        if notice.codes:
+            own = next(each for each in form.columns if each.name == notice.column)
+            codes = {"missing": [*(form.missing if own.role == "label" else own.missing), *notice.codes]}
+            st.button("Count as missing", key, on_click=sender(event, name="column", column=own.name, value=codes))
+        elif notice.option == "features" and unused:
+            st.button("Use them too", key, on_click=sender(event, name="features", value=[*form.features, *unused]))
+        elif notice.option == "fill" and not form.upload.fill:
+            st.button("Fill in the gaps", key, on_click=sender(event, name="fill", value=True))
+
     def report(self) -> None:
         prepared = self.form.prepared
         if prepared is None:
             return
         rows = prepared.rows
-        show_notices(prepared.notices)
+        show_notices(prepared.notices, self._remedy)
         if not rows.n_dropped:
             st.caption(f"All {len(prepared.dataset):,} rows are used.")
             return
         if rows.n_dropped > 0.2 * len(rows.table):
-            advice = "If that column is a feature, leaving it out brings its rows back."
+            advice = "If that column is a feature, leaving it out or filling it in brings its rows back."
             st.warning(markdown(f"Many rows are left out, mostly because {rows.commonest_reason()}. {advice}"))
         with st.expander(f"{len(prepared.dataset):,} rows are used; {counted(rows.n_dropped, 'row')} cannot be"):
             lines, reasons = zip(*islice(rows.dropped(), 2_000), strict=True)

@@ -3,16 +3,20 @@
 import numpy as np
 import streamlit as st
 
+from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.table.columns import Table
 from ordinal_core.errors import InputError, counted
-from ordinal_lab.engine import evaluation, explain
-from ordinal_lab.engine.evaluation import FOLDS, MEDIAN, SVM, Analysis, Plan
+from ordinal_lab.engine import evaluation, explain, findings
+from ordinal_lab.engine.evaluation import FOLDS, ODDS, SVM, Analysis, Plan
 from ordinal_lab.engine.explain import VERDICT_NAMES, Verdict
+from ordinal_lab.engine.forms import Form
+from ordinal_lab.engine.intervals import are_counts
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.projection import projected
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.engine.trained import Trained, rank_in_words
 from ordinal_lab.engine.views import no_model
+from ordinal_lab.features.data.figures import probability_figure
 from ordinal_lab.features.data.page import analysis_of
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look
@@ -23,6 +27,8 @@ from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, short_height, text_table
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, markdown, number, plain
+
+MOST_ROWS = 1_000
 
 
 def shown_analysis(context: Context) -> Analysis | None:
@@ -36,25 +42,14 @@ def shown_analysis(context: Context) -> Analysis | None:
     return None
 
 
-def _summary(analysis: Analysis, plan: Plan) -> Verdict:
-    ours, usual = (
-        analysis.errors[name].mean_absolute_per_rank if plan.balanced else analysis.errors[name].mean_absolute
-        for name in (SVM, MEDIAN)
-    )
-    average = "averaged over the ranks" if plan.balanced else "on average"
-    reason = (
-        f"on rows it has not seen, it is off by {number(ours)} ranks {average}, against {number(usual)} for always "
-        f"guessing the median rank. It is exactly right for {analysis.errors[SVM].accuracy:.0%} of them."
-    )
-    if ours < 0.95 * usual:
-        return Verdict("good", "The model beats guessing", reason)
-    return Verdict("warning", "The model is little or no better than guessing", reason)
+def _counting(data: Dataset) -> str:
+    return " Whole weights count as so many cases." * are_counts(data.weights)
 
 
 def errors(analysis: Analysis, plan: Plan) -> None:
     data = analysis.trained.data
     heading("How well does it predict?")
-    messages.banner(_summary(analysis, plan))
+    messages.banner(findings.summary(analysis, plan.balanced))
     for remark in analysis.remarks:
         st.warning(markdown(remark))
     if rare := [f"{rank_in_words(name)} ({counted(size, 'row')})" for name, size in evaluation.rare_ranks(data)]:
@@ -64,23 +59,13 @@ def errors(analysis: Analysis, plan: Plan) -> None:
                 "but a rank that is absent from a training part cannot be predicted there."
             )
         )
-    rows = [
-        {
-            "Model": name,
-            "Mean absolute error": number(found.mean_absolute, 3),
-            "Mean over ranks": number(found.mean_absolute_per_rank, 3),
-            "Accuracy": f"{found.accuracy:.1%}",
-            "Weighted kappa": "undefined" if np.isnan(found.kappa) else number(found.kappa, 3),
-        }
-        for name, found in analysis.errors.items()
-    ]
     method = f"{len(analysis.tested):,} held-out rows" if plan.held_out else f"{FOLDS}-fold cross-validation"
     left, right = st.columns([3, 2], gap="large")
     with left:
         text_table(
-            rows,
+            findings.error_rows(analysis),
             caption=f"Measured on {method}. Errors are in ranks; “mean over ranks” counts rare ones in full. "
-            "Kappa is 0 for chance and 1 for perfect.",
+            f"Kappa is 0 for chance and 1 for perfect. Brackets hold 95% intervals.{_counting(data)}",
         )
         if analysis.by_C:
             text_table(
@@ -113,58 +98,72 @@ def projected_view(context: Context, trained: Trained) -> None:
     )
 
 
-def weights(trained: Trained) -> None:
-    if not trained.is_linear:
-        heading(
-            "What moves the score",
-            f"A kernel model has no weights. Its objective is {number(trained.fit.objective, 4)}.",
-        )
-        return
-    rule, data = trained.scaling.in_own_units(trained.fit.rule), trained.data
-    effects = rule.direction * data.features.std(axis=0)
-    real = np.abs(effects) > 1e-10  # anything smaller is rounding
-    left, right = st.columns([3, 2], gap="large")
-    with left:
-        text_table(
-            [
-                {
-                    "Feature": data.feature_names[i],
-                    "Weight per unit": f"{rule.direction[i]:+.5g}".replace("-", "−") if real[i] else "0",
-                    "Per standard deviation": number(effects[i] * real[i], 3),
-                }
-                for i in np.argsort(-np.abs(effects), kind="stable")
-            ],
-            "What moves the score",
-            "The score is the sum of weight × value, in the file's own units. The strongest feature comes first.",
-        )
-    with right:
-        text_table(
-            [
-                {"From": trained.rank_name(i), "To": trained.rank_name(i + 1), "At score": number(h, 4)}
-                for i, h in enumerate(rule.thresholds)
-            ],
-            "Thresholds",
-            f"The objective is {number(trained.fit.objective, 4)}, at C = {plain(trained.C)}.",
-        )
+def probabilities(analysis: Analysis) -> None:
+    heading(
+        "How sure is a prediction?",
+        "Each rank's probability at each score, learned from rows that the model had not seen. The thresholds aim at "
+        "the median rank, so near one the predicted rank need not be the likeliest.",
+    )
+    figure = probability_figure(analysis.trained, analysis.calibration)
+    chart(figure, "probabilities", height="320px", description="Each rank's probability along the score.")
 
 
-def violating_rows(trained: Trained, table: Table) -> None:
-    diagnosis, data = trained.fit.diagnosis, trained.data
-    if diagnosis is None or data.lines is None:
-        heading("Rows worth a second look", "Theorem 3 judges TFM's solution. Choose Auto or TFM to see its violators.")
-        return
-    rows = diagnosis.violators[np.argsort(-diagnosis.excess[diagnosis.violators], kind="stable")][:1_000]
-    caption = f"Theorem 3's verdict on TFM: {VERDICT_NAMES[diagnosis.verdict].lower()}. "
-    if len(rows) == 0:
-        heading("Rows worth a second look", f"{caption}No row lies far from the others of its rank.")
-        return
-    caption += f"It fails for {counted(len(diagnosis.violators), 'row')}, worst first. The worst are often mislabelled."
-    caption += " A row's shift is how far it is from where its rank should score; the excess is what is too much."
-    if len(diagnosis.disordered):
-        caption += " Beside a reversed threshold every row fails, so only a large shift is suspicious."
+def _weight(value: float, reach: float, digits: int) -> str:
+    interval = "" if not reach else f" ({value - reach:+.3g} to {value + reach:+.3g})"
+    return f"{value:+.{digits}g}{interval}".replace("-", "−") if value else f"0{interval}".replace("-", "−")
+
+
+def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
+    trained, odds, data = analysis.trained, analysis.odds, analysis.trained.data
+    spread, offset = data.features.std(axis=0), trained.scaling.offset(trained.rule)
+    rows = [{"Feature": name} for name in data.feature_names]
+    strength = np.abs(odds.weights) * spread
+    if trained.is_linear:
+        direction = trained.scaling.in_own_units(trained.rule).direction
+        direction = direction * (np.abs(direction * spread) > 1e-10)  # anything smaller is rounding
+        strength = np.abs(direction) * spread if direction.any() else strength
+        reach = 0 * spread if analysis.reach is None else analysis.reach * (analysis.reach * spread > 1e-10)
+        for i, row in enumerate(rows):
+            row["SVM, per unit"] = _weight(direction[i], reach[i], 5)
+            row["SVM, per standard deviation"] = number(direction[i] * spread[i], 3)
+    for i, row in enumerate(rows):
+        row[ODDS] = "0 (reference)" if i in plan.references else _weight(odds.weights[i], odds.reach[i], 4)
+    own = "The score is the sum of weight × value, in the file's own units." if trained.is_linear else ""
+    heading(
+        "What moves the score",
+        f"{own or 'A kernel model has no weights.'} Proportional odds has a scale of its own: its weight is the change "
+        f"in the log-odds of a higher rank. Brackets hold 95% intervals.{_counting(data)}",
+    )
+    if form.prepared and (effect := findings.hidden_effect(analysis, form.prepared.encoders)):
+        st.warning(markdown(effect))
+    text_table([rows[i] for i in np.argsort(-strength, kind="stable")])
+    text_table(
+        [
+            {"From": trained.rank_name(i), "To": trained.rank_name(i + 1), "SVM, at score": number(h, 4)}
+            | {ODDS: number(odds.thresholds[i], 4)}
+            for i, h in enumerate(trained.thresholds + offset)
+        ],
+        "Thresholds",
+        f"The SVM's objective is {number(trained.fit.objective, 4)}, at C = {plain(trained.C)}. The deviance of "
+        f"proportional odds is {number(odds.deviance, 3)}.",
+    )
+
+
+def misplaced_rows(trained: Trained, table: Table) -> None:
+    data, diagnosis, (rows, distances) = trained.data, trained.diagnosis, findings.misplaced_rows(trained)
+    caption = f"The model puts {counted(len(rows), 'row')} outside their own rank, farthest first. The farthest are "
+    caption += "often mislabelled. The distance is in units of the score, in which a margin is 1 wide."
+    if trained.rule.is_flat or len(rows) == 0:
+        caption = "With a = 0 every row has the same score." if len(rows) else "Every row lies inside its own rank."
+    if diagnosis:
+        caption += f" Theorem 3's verdict on TFM: {VERDICT_NAMES[diagnosis.verdict].lower()}."
+        caption += " The excess is by how much a row breaks it." * bool(len(diagnosis.violators))
     heading("Rows worth a second look", caption)
-    names = np.array(data.rank_names, dtype=object)
-    measured = [(name, getattr(diagnosis, name)[rows]) for name in ("shift", "allowed", "excess")]
+    if trained.rule.is_flat or len(rows) == 0 or data.lines is None:
+        return
+    rows, names = rows[:MOST_ROWS], np.array(data.rank_names, dtype=object)
+    measured = [("distance", distances[:MOST_ROWS])]
+    measured += [("excess", diagnosis.excess[rows])] if diagnosis and len(diagnosis.violators) else []
     places = table.lines.searchsorted(data.lines[rows])
     data_table(
         [

@@ -6,6 +6,7 @@ from ordinal_lab.engine.forms import Form
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.features.data.page import Testing
+from ordinal_lab.features.data.ui.columns import column_table
 from ordinal_lab.hosts.streamlit.bound import control
 from ordinal_lab.hosts.streamlit.controls import kernel_controls
 from ordinal_lab.hosts.streamlit.files import file_picker
@@ -22,7 +23,7 @@ def table_source(context: Context, form: Form | None) -> None:
     upload = context[Tables].table
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        file_picker("CSV, text, Excel or ARFF", "table", upload.file if upload else None)
+        file_picker("CSV, text, Excel, SPSS, Stata or ARFF", "table", upload.file if upload else None)
         with st.container(horizontal=True):
             with st.popover("Paste cells"), st.form("paste", border=False, width=420):
                 st.text_area(
@@ -65,10 +66,12 @@ def column_choices(form: Form) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         controls.column("label")
-        controls.features()
+        controls.choice("fill")
     with right:
         controls.ranks()
-        controls.report()
+    if form.columns:
+        column_table(form)
+    controls.report()
 
 
 def plan_controls(context: Context, form: Form | None) -> None:
@@ -82,5 +85,4 @@ def plan_controls(context: Context, form: Form | None) -> None:
             controls = TableForm(form, "table")
             controls.choice("standardize")
             controls.choice("balanced")
-            controls.weight()
         control(testing, "measure", widget=st.radio)

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ordinal_core.data.encoders import Encoder
+from ordinal_core.data.description import Description
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.frames import table_from_values
+from ordinal_core.data.table.units import FRACTION
 from ordinal_core.errors import InputError, listed
 from ordinal_lab.engine import uploads
-from ordinal_lab.engine.evaluation import Plan
+from ordinal_lab.engine.evaluation import Analysis, Plan
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.forms import Form
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.engine.saving import predictions_csv, saved_model
+from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.data.page import Predicting, new_predictions_of, predictor_of
 from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.hosts.streamlit import messages
@@ -27,8 +27,8 @@ from ordinal_lab.hosts.streamlit.bound import bound
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.session import send, sender
 from ordinal_lab.hosts.streamlit.table_form import TableForm, show_notices
-from ordinal_lab.hosts.streamlit.tables import data_table, heading
-from ordinal_lab.text import csv_bytes, distinct, markdown, number, shortened
+from ordinal_lab.hosts.streamlit.tables import data_table, heading, text_table
+from ordinal_lab.text import markdown, number, shortened
 
 SHOWN_ROWS = 1_000
 EPOCH = date(1970, 1, 1)
@@ -64,39 +64,31 @@ def _typed_object(model: SavedModel, typical: np.ndarray, typed: dict[str, str])
     ):
         for encoder in model.encoders:
             width = len(encoder.feature_names)
-            values[encoder.column] = _value_input(encoder, typical[start : start + width], typed.get(encoder.column))
+            values[encoder.name] = _value_input(encoder, typical[start : start + width], typed.get(encoder.name))
             start += width
-    rows, scores, ranks = model.apply(table_from_values(values, model.columns))
+    found = model.predictions(table_from_values(values, model.columns))
     with st.container(key="prediction"):
-        if far := _far_off(model, values):
-            st.warning(markdown(f"The value of {listed(far)} is far from the training rows, so this is a guess."))
-        if rows.n_dropped:
-            messages.refusal(f"No prediction: {next(rows.dropped())[1]}. Fill it in.")
-        else:
-            messages.banner(
-                Verdict(
-                    "neutral", f"Predicted {shortened(model.label, 60)}", f"{ranks[0]} (score {number(scores[0], 3)})"
-                )
-            )
+        if found.far:
+            st.warning(markdown(f"The value of {listed(found.far)} is far from the training rows, so this is a guess."))
+        if found.rows.n_dropped:
+            messages.refusal(f"No prediction: {next(found.rows.dropped())[1]}. Fill it in.")
+            return
+        answer = f"{found.ranks[0]} (score {number(found.scores[0], 3)})"
+        messages.banner(Verdict("neutral", f"Predicted {shortened(model.label, 60)}", answer))
+        if found.probabilities is not None:
+            chances = zip(model.ranks, found.probabilities[0], strict=True)
+            text_table([{"Rank ": "Probability"} | {rank: f"{chance:.0%}" for rank, chance in chances}])
 
 
-def _far_off(model: SavedModel, values: dict[str, Any]) -> list[str]:
-    """The columns whose value lies more than five standard deviations from the training rows' mean."""
-    if model.scaling.is_identity:
-        return []
-    distances = dict(zip(model.feature_names, zip(model.scaling.centre, model.scaling.scale, strict=True), strict=True))
-    numbers = {name: value for name, value in values.items() if isinstance(value, float)}
-    return [name for name, value in numbers.items() if abs(value - distances[name][0]) > 5 * distances[name][1]]
-
-
-def _value_input(encoder: Encoder, typical: np.ndarray, typed: str | None) -> Any:
+def _value_input(encoder: Description, typical: np.ndarray, typed: str | None) -> Any:
     """What was typed for a column of this name, if it is still of the column's kind, or else a typical value."""
     widget: Any
     value: Any
     options: dict[str, Any]
-    if encoder.kind == "text":
+    if encoder.levels:
         widget, options = st.selectbox, {"options": encoder.levels}
-        value = typed if typed in encoder.levels else encoder.levels[int(typical.argmax())]
+        place = typical.argmax() if encoder.kind == "text" else np.clip(typical[0] - 0.5, 0, len(encoder.levels) - 1)
+        value = typed if typed in encoder.levels else encoder.levels[int(place)]
     elif encoder.kind == "date":
         widget, options = st.date_input, {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
         usual = EPOCH + timedelta(days=int(np.clip(typical[0], -100_000, 100_000)))
@@ -105,13 +97,14 @@ def _value_input(encoder: Encoder, typical: np.ndarray, typed: str | None) -> An
         step = 10.0 ** np.clip(np.floor(np.log10(abs(typical[0]) or 1.0)) - 1, -12, 12)
         widget, options = st.number_input, {"step": float(step), "format": "%.12g"}
         value = _parsed(float, typed, float(f"{typical[0]:.12g}"))
-    label, key = markdown(shortened(encoder.column, 70)), f"new-{encoder.kind}-{encoder.column}"
+    unit = f" ({'0.1 is 10%' if encoder.unit == FRACTION else encoder.unit})" * bool(encoder.unit)
+    label, key = markdown(shortened(encoder.name, 70) + unit), f"new-{encoder.kind}-{encoder.name}"
     bound(
         widget,
         label,
         key,
         value,
-        lambda new: send("typed", column=encoder.column, value=str(new)),
+        lambda new: send("typed", column=encoder.name, value=str(new)),
         width=235,
         **options,
     )
@@ -128,39 +121,39 @@ def _parsed(parse: Callable[[str], Any], text: str | None, usual: Any) -> Any:
 def _uploaded_rows(context: Context, model: SavedModel) -> None:
     upload = context[Predicting].rows
     st.caption("It needs the model's feature columns, under the same names and in any order.")
-    file_picker("CSV, text, Excel or ARFF", "rows", upload.file if upload else None)
+    file_picker("CSV, text, Excel, SPSS, Stata or ARFF", "rows", upload.file if upload else None)
     table = or_none(uploads.table_of, context, upload) if upload else None
     if upload is None or table is None:
         return
     TableForm(Form(upload, table), "rows").reading_options()
     try:
-        added = new_predictions_of(context) or {}
+        added, notices = new_predictions_of(context) or ({}, [])
     except InputError as error:
         messages.refusal(error)
         return
     except PendingError:
         return
-    show_notices([*table.notices, *(notice for name in model.columns for notice in table[name].notices)])
-    if unusable := sum(map(bool, added["problem"])):
+    show_notices(notices)
+    if unusable := added["predicted"].count(None):
         st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
     cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
     data_table([*((name, values[:SHOWN_ROWS]) for name, values in added.items()), *cells], height=260)
-
-    def content() -> bytes:
-        columns = [*added.values(), *(column.cells.to_pylist() for column in table.columns)]
-        return csv_bytes(distinct([*added, *table.names]), zip(*columns, strict=True))
-
-    download("Download these predictions", content, "new-predictions.csv")
+    download("Download these predictions", partial(with_cells, added, table), "new-predictions.csv")
 
 
-def take_away(form: Form, trained: Trained, plan: Plan) -> None:
-    upload, prepared, file = form.upload, form.prepared, form.upload.file
+def take_away(form: Form, analysis: Analysis, plan: Plan) -> None:
+    upload, prepared, file, trained = form.upload, form.prepared, form.upload.file, analysis.trained
     assert prepared is not None
     assert file is not None
+    model = saved_model(trained, prepared.columns, analysis.calibration)
+
+    def every_row() -> bytes:
+        return with_cells(training_predictions(trained, model, form.table), form.table)
+
     heading("Take it with you")
     with st.container(horizontal=True):
-        download("Predictions for every row (CSV)", partial(predictions_csv, trained, form.table), "predictions.csv")
-        download("Model (JSON)", lambda: saved_model(trained, prepared.encoders).to_bytes(), "model.json")
+        download("Predictions for every row (CSV)", every_row, "predictions.csv")
+        download("Model (JSON)", model.to_bytes, "model.json")
     with st.expander("The same fit in Python"):
         st.code(snippet(upload.name, upload.options, prepared.selection, plan, trained.C), wrap_lines=True)
         download("The table as it was read", lambda: file.content, upload.name, key="own-table", type="tertiary")

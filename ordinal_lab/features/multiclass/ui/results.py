@@ -70,15 +70,14 @@ def held_out(context: Context) -> None:
         return
     with place:
         size = min(len(points.data), rivals.MOST_OBJECTS)
-        noise = float(
-            np.sqrt(np.mean([entry.errors.accuracy * (1 - entry.errors.accuracy) for entry in entries]) / size)
-        )
+        accuracies = np.array([entry.errors.accuracy.value for entry in entries])
+        noise = float(np.sqrt(np.mean(accuracies * (1 - accuracies)) / size))
         sample = f" of a sample of up to {size:,}" * (size < len(points.data))
         rows = [
             {
                 "Classifier": entry.name,
-                "Accuracy": f"{entry.errors.accuracy:.1%}",
-                **({"Mean error in ranks": number(entry.errors.mean_absolute, 3)} if points.data.ordered else {}),
+                "Accuracy": f"{entry.errors.accuracy.value:.1%}",
+                **({"Mean error in ranks": number(entry.errors.mean_absolute.value, 3)} if points.data.ordered else {}),
                 **(
                     {"Guessed the commonest class in": entry.fault or ""} if any(each.fault for each in entries) else {}
                 ),

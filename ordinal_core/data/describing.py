@@ -1,0 +1,146 @@
+"""From the user's choices and what a table proves to a description of each of its columns."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ordinal_core.arrays import Bools
+from ordinal_core.data import defaults
+from ordinal_core.data.description import BLANK, MOST_LEVELS, Description, Role
+from ordinal_core.data.label import suggested_order
+from ordinal_core.data.spelling import answer_key, fold, is_non_answer
+from ordinal_core.data.table import kinds
+from ordinal_core.data.table.columns import Column, Table
+from ordinal_core.data.table.numbers import MISSING
+from ordinal_core.data.table.options import ColumnChoice, Notice
+from ordinal_core.errors import InputError, counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class Selection:
+    """None means the default. `missing` are codes for every column; `bins` is a count or the edges.
+
+    With `fill`, a missing feature gets its column's median instead of costing its row.
+    """
+
+    label: str | None = None
+    features: tuple[str, ...] | None = None
+    ranks: tuple[str, ...] | None = None
+    missing: tuple[str, ...] | None = None
+    bins: int | tuple[float, ...] | None = None
+    weight: str | None = None
+    query: str | None = None
+    columns: tuple[ColumnChoice, ...] = ()
+    fill: bool = False
+
+
+def describe(table: Table, selection: Selection) -> tuple[list[Description], list[Notice]]:
+    """In the table's order, but with the features in theirs. What depends on the usable rows is `learned` later."""
+    roles, unused = _roles(table, selection)
+    choices = {table[choice.name].name: choice for choice in selection.columns}
+    features = iter([name for name, role in roles.items() if role == "feature"])
+    names = [next(features) if roles.get(name) == "feature" else name for name in dict.fromkeys([*table.names, *roles])]
+    descriptions = []
+    for name in names:
+        choice, role = choices.get(name, ColumnChoice(name)), roles.get(name, "unused")
+        choice = replace(choice, order=selection.ranks or choice.order) if role == "label" else choice
+        shared = (selection.missing or ()) if role != "unused" else ()
+        descriptions.append(replace(_described(table[name], role, choice, shared), note=unused.get(name, "")))
+    return descriptions, [*defaults.unused_notices(unused), *_code_reports(table, selection, descriptions)]
+
+
+def _roles(table: Table, selection: Selection) -> tuple[dict[str, Role], dict[str, str]]:
+    """The used columns' roles, and the reasons against those that were left out by default."""
+    label = table[selection.label or defaults.default_label(table)].name
+    weight, query = (table[name].name if name else None for name in (selection.weight, selection.query))
+    features, unused = defaults.default_features(table, (label, weight, query))
+    if selection.features is not None:
+        features, unused = [table[name].name for name in selection.features], {}
+    elif wanted := [table[each.name].name for each in selection.columns if each.kind or each.order]:
+        features = [name for name in table.names if name in features or (name in wanted and name in unused)]
+        unused = {name: reason for name, reason in unused.items() if name not in features}
+    if label in features:
+        raise InputError(f"{quoted(label)} is the label, so it cannot be a feature too. Leave it out of the features.")
+    if query and query in (label, *features):
+        raise InputError(f"{quoted(query)} names the queries, so it cannot be the label or a feature too.")
+    others: dict[str | None, Role] = {weight: "weight", query: "query"}
+    roles = {name: role for name, role in others.items() if name} | dict.fromkeys(features, "feature")
+    return {name: roles[name] for name in dict.fromkeys([*features, *roles])} | {label: "label"}, unused  # type: ignore[misc]
+
+
+def _described(column: Column, role: Role, choice: ColumnChoice, shared: tuple[str, ...]) -> Description:
+    kind: Any = choice.kind or ("ordered" if choice.order and role != "label" else column.kind)
+    if kind != column.kind and kind in ("number", "date"):
+        column = kinds.as_numbers(column, None) if kind == "number" else kinds.as_dates(column, None)
+    codes = [*column.declared.missing, *choice.missing]
+    codes += [code for code in shared if column.holds([code], by_code=True).any()]
+    # In text that has no order, "Don't know" is an answer like any other.
+    if role == "label" or (kind != "text" and role != "unused"):
+        is_usual = (lambda word: word.lower() in MISSING) if role == "label" else (lambda _: False)
+        codes += [word for word in column.words[: 10 * MOST_LEVELS] if is_usual(word) or is_non_answer(word)]
+    named = {*map(answer_key, choice.order)}
+    missing = {answer_key(code): code for code in reversed(codes) if answer_key(code) not in named}
+    reading: Any = column.reading if kind == column.kind else None
+    unit = (choice.unit or next(iter(column.units), "")) if kind == "number" else ""
+    description = Description(column.name, kind, choice.order, role, unit, tuple(missing.values())[::-1], reading)
+    if kind == "ordered" and not choice.order and role != "label":
+        answers = description.read(column).answers[0]
+        description = replace(description, levels=tuple(suggested_order(column, answers) or ()))
+    return replace(description, levels=()) if kind == "text" and role != "label" else description
+
+
+def _code_reports(table: Table, selection: Selection, descriptions: list[Description]) -> list[Notice]:
+    """Where each code that the user declared was found, since one meant for the label may be a real value elsewhere."""
+    used = [each.name for each in descriptions if each.role != "unused"]
+    declared = [(code, used) for code in selection.missing or ()]
+    declared += [(code, [each.name]) for each in selection.columns for code in each.missing]
+    notices = []
+    for code, names in declared:
+        counts = {name: int(table[name].holds([code], by_code=True).sum()) for name in names}
+        found = [f"{counted(count, 'row')} of {quoted(name)}" for name, count in counts.items() if count]
+        if not found:
+            place = quoted(names[0]) if len(names) == 1 else "the columns in use"
+            notices.append(Notice(f"The missing code {quoted(code)} matches no cell of {place}.", "missing", True))
+        elif len(names) > 1:
+            notices.append(Notice(f"{quoted(code)} counts as missing in {', '.join(found)}."))
+    return notices
+
+
+def check_order(description: Description, column: Column) -> None:
+    """An ordered feature's order must place every answer."""
+    answers = replace(description, levels=()).read(column).answers[0]
+    placed = {*map(answer_key, description.levels)}
+    if len(placed) < len(description.levels):
+        raise InputError(f"The order of {quoted(column.name)} names an answer twice. Name each once.")
+    if len(placed) > MOST_LEVELS or len(answers) > MOST_LEVELS:
+        raise _too_many_levels(column, max(len(placed), len(answers)))
+    if unplaced := [answer for answer in answers if answer_key(answer) not in placed]:
+        raise InputError(
+            f"The order of {quoted(column.name)} does not place {listed(unplaced, 20)}. Give its order from lowest to "
+            "highest, or mark answers as missing."
+        )
+
+
+def _too_many_levels(column: Column, count: int) -> InputError:
+    return InputError(
+        f"{quoted(column.name)} has {count:,} different answers, past the limit of {MOST_LEVELS} for a text feature. "
+        "Leave it out, or group its answers."
+    )
+
+
+def learned(description: Description, column: Column, rows: Bools, fill: bool) -> Description:
+    """With what the training rows show. A blank text cell is an answer of its own, since surveys have many."""
+    if description.kind != "text":
+        values = column.values[rows & ~np.isnan(column.values)]
+        if len(values) == 0:
+            raise InputError(f"{quoted(column.name)} has no value to fill its gaps with. Leave it out.")
+        span = float(values.min()), float(values.max())
+        return replace(description, span=span, fill=float(np.median(values)) if fill else None)
+    names, codes = column.answers
+    present = np.unique(codes[rows])
+    if len(present) > MOST_LEVELS:
+        raise _too_many_levels(column, len(present))
+    levels = [names[code] for code in present if code >= 0]
+    blank = [BLANK] if -1 in present and BLANK not in map(fold, levels) else []
+    return replace(description, levels=(*(suggested_order(column, levels) or levels), *blank))

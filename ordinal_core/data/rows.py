@@ -1,0 +1,107 @@
+"""Which of a table's rows can be used, and why each of the others cannot."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from ordinal_core.arrays import Bools, Floats, Ints
+from ordinal_core.data.description import Description
+from ordinal_core.data.summary_rows import summary_rows
+from ordinal_core.data.table.columns import Column, Table
+from ordinal_core.data.table.options import Notice
+from ordinal_core.errors import counted, quoted
+
+
+@dataclass(frozen=True)
+class _Fault:
+    """Why a cell cannot be used. It is no closure, since rows travel between processes."""
+
+    description: Description
+    column: Column
+
+    def __call__(self, row: int) -> str:
+        return self.description.fault(self.column, row)
+
+
+@dataclass
+class Rows:
+    """It keeps the first reason against each row, and the `columns` that it has required, as they were read."""
+
+    table: Table
+    usable: Bools = field(init=False)
+    is_object: Bools = field(init=False)
+    columns: dict[str, Column] = field(default_factory=dict)
+    notices: list[Notice] = field(init=False)
+    _faults: list[tuple[Ints, str | Callable[[int], str]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.usable = np.ones(len(self.table), dtype=bool)
+        self.drop(self.table.overfull, "it has more cells than the header")
+        summaries, self.notices = summary_rows(self.table)
+        self.drop(summaries, "it is the total or the average of other rows")
+        self.is_object = ~summaries
+
+    def drop(self, rows: Bools, reason: str | Callable[[int], str]) -> None:
+        if (rows & self.usable).any():
+            self._faults.append((np.flatnonzero(rows & self.usable), reason))
+            self.usable = self.usable & ~rows
+
+    def drop_for(self, rows: Bools, description: Description, column: Column) -> None:
+        self.drop(rows, _Fault(description, column))
+
+    def require(self, description: Description, can_fill: bool = False) -> Column:
+        column = self.columns[description.name] = description.read(self.table[description.name])
+        is_filled = column.missing & (can_fill or description.fill is not None)
+        self.drop_for(description.unusable(column) & ~is_filled, description, column)
+        return column
+
+    def require_query(self, column: Column) -> None:
+        self.drop_for(column.missing, Description(column.name, "text", role="query"), column)
+
+    def features(self, descriptions: Sequence[Description]) -> Floats:
+        return np.hstack([each.encode(self.columns[each.name], self.usable) for each in descriptions])
+
+    @property
+    def n_dropped(self) -> int:
+        return int((~self.usable).sum())
+
+    def _reason(self, fault: int, row: int) -> str:
+        reason = self._faults[fault][1]
+        return reason if isinstance(reason, str) else reason(row)
+
+    def dropped(self) -> Iterator[tuple[int, str]]:
+        """The line and the reason of each unusable row, in the file's order."""
+        fault_of = np.zeros(len(self.table), dtype=np.intp)
+        for fault, (rows, _) in enumerate(self._faults):
+            fault_of[rows] = fault
+        for row in np.flatnonzero(~self.usable).tolist():
+            yield int(self.table.lines[row]), self._reason(fault_of[row], row)
+
+    def commonest_reason(self) -> str:
+        fault = max(range(len(self._faults)), key=lambda fault: len(self._faults[fault][0]))
+        rows = self._faults[fault][0]
+        return self._reason(fault, int(rows[0])) + f" (or the like, in {len(rows):,} rows)" * (len(rows) > 1)
+
+    def summary(self, most: int = 3) -> str:
+        examples = [f"line {line:,}: {reason}" for line, reason in islice(self.dropped(), most)]
+        more = "; …" if self.n_dropped > most else ""
+        return f"{counted(self.n_dropped, 'row')} cannot be used ({'; '.join(examples)}{more})"
+
+
+def losses_by_rank(names: Sequence[str], before: Ints, after: Ints) -> list[Notice]:
+    """From each rank's number of rows before and after those with an unusable feature were dropped."""
+    from scipy.special import chdtrc
+
+    lost = before - after
+    if not lost.any():
+        return []
+    shares, share = lost / before, lost.sum() / before.sum()
+    chi_square = (before * (shares - share) ** 2).sum() / (share * (1 - share))
+    is_lopsided = np.ptp(shares) >= 0.1 and lost.sum() >= 3 and chdtrc(len(names) - 1, chi_square) < 0.05
+    counts = ", ".join(
+        f"{gone:,} of {size:,} {quoted(name)}" for name, gone, size in zip(names, lost, before, strict=True)
+    )
+    warning = " That is lopsided, so the rows that remain may give a biased model." * bool(is_lopsided)
+    return [Notice(f"Dropped rows by rank: {counts}.{warning}", "fill" if warning else None, bool(is_lopsided))]

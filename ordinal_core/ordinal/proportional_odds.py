@@ -1,0 +1,140 @@
+"""McCullagh's proportional odds: P(y ≤ i) = σ(h_i − a·x), by Newton's method on the likelihood with a ridge α a·a.
+
+With u and l the score's distances to the thresholds above and below its rank, an object's −log P is
+softplus(−u) + softplus(l) − log(1 − exp(l − u)). The last term depends on the thresholds alone.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ordinal_core.arrays import Floats, Ints
+from ordinal_core.ordinal.rule import Rule
+
+MOST_STEPS = 200
+SEPARATED = (
+    "The features separate some ranks completely, so the likelihood has no maximum and some weights grow without "
+    "bound. Set alpha above 0."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class OddsFit:
+    """The rule predicts the median rank. `errors` are the weights' standard errors, if object weights are counts."""
+
+    rule: Rule
+    deviance: float
+    errors: Floats
+    doubt: str | None
+
+
+def _sigmoid(values: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -values))
+
+
+def log_probabilities(scores: Floats, thresholds: Floats) -> Floats:
+    """(N, m + 1), lowest rank first."""
+    edges = np.concatenate([[-np.inf], thresholds, [np.inf]])
+    below = edges - scores[:, None]
+    return np.log(-np.expm1(-np.diff(edges))) - np.logaddexp(0, -below[:, 1:]) - np.logaddexp(0, below[:, :-1])
+
+
+@dataclass(frozen=True, eq=False)
+class _Likelihood:
+    """A point holds the direction, then the thresholds."""
+
+    features: Floats
+    ranks: Ints
+    weights: Floats
+    ridge: Floats
+
+    def _parts(self, point: Floats) -> tuple[Floats, Floats, Floats]:
+        width = len(self.ridge)
+        edges, scores = np.concatenate([[-np.inf], point[width:], [np.inf]]), self.features @ point[:width]
+        return edges[self.ranks + 1] - scores, edges[self.ranks] - scores, np.diff(edges)
+
+    def loss(self, point: Floats) -> float:
+        upper, lower, gaps = self._parts(point)
+        if (gaps <= 0).any():
+            return np.inf
+        each = np.logaddexp(0, -upper) + np.logaddexp(0, lower) - np.log(-np.expm1(-gaps))[self.ranks]
+        return float(self.weights @ each + self.ridge @ point[: len(self.ridge)] ** 2)
+
+    def derivatives(self, point: Floats) -> tuple[Floats, Floats]:
+        upper, lower, gaps = self._parts(point)
+        X, ranks, weights, width, count = self.features, self.ranks, self.weights, len(self.ridge), len(gaps)
+        above, below = _sigmoid(-upper), _sigmoid(lower)
+        bend_above, bend_below = weights * above * (1 - above), weights * below * (1 - below)
+
+        def by_threshold(at_upper: Floats, at_lower: Floats) -> Floats:
+            return np.bincount(ranks, at_upper, count)[:-1] + np.bincount(ranks, at_lower, count)[1:]
+
+        odds = np.exp(-gaps) / -np.expm1(-gaps)
+        pull = np.bincount(ranks, weights) * odds
+        stiffness = pull * (1 + odds)
+        slope = X.T @ (weights * (above - below)) + 2 * self.ridge * point[:width]
+        gradient = np.concatenate([slope, by_threshold(-weights * above, weights * below) + np.diff(pull)])
+        own = np.diag(by_threshold(bend_above, bend_below) + stiffness[:-1] + stiffness[1:])
+        own -= np.diag(stiffness[1:-1], 1) + np.diag(stiffness[1:-1], -1)
+        mixed = -np.array([by_threshold(bend_above * column, bend_below * column) for column in X.T])
+        square = X.T @ (X * (bend_above + bend_below)[:, None]) + 2 * np.diag(self.ridge)
+        return gradient, np.block([[square, mixed], [mixed.T, own]])
+
+
+def train_proportional_odds(features: Floats, ranks: Ints, alpha: float, weights: Floats | None = None) -> OddsFit:
+    """Each of the ranks 0..m needs an object of positive weight. Features that repeat each other share their weight."""
+    if weights is not None:
+        features, ranks, weights = features[weights > 0], ranks[weights > 0], weights[weights > 0]
+    weights, width = np.ones(len(ranks)) if weights is None else weights, features.shape[1]
+    centre = features[0] + np.average(features - features[0], axis=0, weights=weights)
+    # In these units the Hessian's diagonal is even, also where the ridge outweighs the data.
+    scale = np.sqrt(np.average((features - centre) ** 2, axis=0, weights=weights) + alpha / weights.sum())
+    scale[scale == 0] = 1.0
+    likelihood = _Likelihood((features - centre) / scale, ranks, weights, alpha / scale**2)
+    shares = np.bincount(ranks, weights).cumsum()[:-1] / weights.sum()
+    point = np.concatenate([np.zeros(width), np.log(shares / (1 - shares))])
+    loss = likelihood.loss(point)
+    for _ in range(MOST_STEPS):
+        gradient, hessian = likelihood.derivatives(point)
+        inverse = np.linalg.pinv(hessian, rcond=1e-14, hermitian=True)
+        step, length = -inverse @ gradient, 1.0
+        gain = -float(gradient @ step)
+        while (new := likelihood.loss(point + length * step)) > loss * (1 + 1e-13) - 1e-4 * length * gain:
+            length /= 2
+        point, loss = point + length * step, new
+        if gain <= 1e-12 * weights.sum():
+            break
+    direction = point[:width] / scale
+    return OddsFit(
+        Rule(direction, centre, point[width:] + direction @ centre),
+        2 * (loss - alpha * float(direction @ direction)),
+        np.sqrt(np.abs(inverse.diagonal()[:width])) / scale,
+        # At a maximum Newton's steps vanish with the gain. On the way to infinity they keep their length.
+        SEPARATED if np.abs(likelihood.features @ step[:width]).max() > 0.05 and not alpha else None,
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """Proportional odds on one score: P(y ≤ i) = σ(thresholds[i] − slope · score)."""
+
+    slope: float
+    thresholds: Floats
+
+    @classmethod
+    def learn(cls, scores: Floats, ranks: Ints, count: int, weights: Floats | None) -> "Calibration":
+        """From standardised scores. Half an object of each rank at 0 keeps any from being impossible."""
+        weights = np.concatenate([np.ones(len(ranks)) if weights is None else weights, np.full(count, 0.5)])
+        scores, ranks = np.concatenate([scores, np.zeros(count)]), np.concatenate([ranks, np.arange(count)])
+        rule = train_proportional_odds(scores[:, None], ranks, 0.01, weights).rule
+        if rule.direction[0] < 0:  # a score that predicts worse than chance tells nothing
+            rule = train_proportional_odds(0 * scores[:, None], ranks, 0.01, weights).rule
+        return cls(float(rule.direction[0]), rule.thresholds)
+
+    def for_scores(self, centre: float, scale: float) -> "Calibration":
+        """The same, for scores that are `centre` + `scale` times the present ones."""
+        return Calibration(self.slope / scale, self.thresholds + self.slope * centre / scale)
+
+    def probabilities(self, scores: Floats) -> Floats:
+        with np.errstate(invalid="ignore"):
+            return np.exp(log_probabilities(self.slope * scores, self.thresholds))
