@@ -1,4 +1,4 @@
-"""Reading a table at two sizes, beside `pandas.read_csv` told the dialect, each in a process of its own.
+"""Reading a table at two sizes, beside `pandas.read_csv` told the dialect, each the best of five processes.
 
 python -m benchmarks.reading
 """
@@ -39,7 +39,8 @@ def main() -> None:
             commands = (
                 [sys.executable, "-c", MEASURE.format(call=call), str(tiny), str(path)] for call in READERS.values()
             )
-            ours, peer = (np.array(subprocess.check_output(command).split(), dtype=float) for command in commands)
+            runs = [[subprocess.check_output(command).split() for _ in range(5)] for command in commands]
+            ours, peer = np.array(runs, dtype=float).min(axis=1)
             results.append(ours)
             times = f"{ours[0]:.2f} s | {peer[0]:.2f} s | {ours[0] / peer[0]:.1f}×"
             print(f"| {rows:,} | {times} | {ours[1]:.0f} MB | {peer[1]:.0f} MB | {ours[1] / peer[1]:.1f}× |")

@@ -46,7 +46,7 @@ class Scaling:
     @classmethod
     def learn(cls, features: Floats, standardize: bool = True) -> "Scaling":
         """The mean and population deviation. A constant column is only centred."""
-        if not standardize:
+        if not standardize or not len(features):
             return cls.none(features.shape[1])
         shifted = features - features[0]  # exact zeros for a constant column, and no digits lost to an offset
         deviation = shifted.std(axis=0)

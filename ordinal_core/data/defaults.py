@@ -3,9 +3,9 @@
 import re
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ordinal_core import limits
+from ordinal_core.arrays import Floats
 from ordinal_core.data.spelling import fold
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import Notice
@@ -53,7 +53,7 @@ def other_labels(table: Table, label: str) -> str:
         for column in table.columns
         if column.name != label
         and reasons[column.name] in (None, TEXT)
-        and len(pc.unique(column.cells)) <= min(limits.RANKS, len(table) / 2)
+        and len(column.encoded.dictionary) <= min(limits.RANKS, len(table) / 2)
     ]
     return f" Columns that can be the label: {listed(names, 12)}." if names else ""
 
@@ -66,8 +66,8 @@ class UnfitLabelError(InputError):
 
 def check_label(table: Table, column: Column) -> None:
     """Refuse a column that only came to be the label by standing last."""
-    reason = reasons_against(table)[column.name]
-    count = len(pc.unique(column.cells))
+    reason = BOOKKEEPING if column.name in _bookkeeping(table) else _why_not(column, table)
+    count = len(column.encoded.dictionary) if reason else 0
     if (reason in (IDENTIFIER, COUNTING, DATES) and count > max(10, len(table) / 4)) or reason == BOOKKEEPING:
         excess = f", and has more values than the limit of {limits.RANKS} ranks" * (count > limits.RANKS)
         cause = f"The last column, {quoted(column.name)}, does not look like a rank ({reason}){excess}."
@@ -100,10 +100,14 @@ def unused_notices(reasons: dict[str, str]) -> list[Notice]:
     ]
 
 
+def _are_whole(values: Floats) -> bool:
+    return all((part == np.round(part)).all() for part in (values[:100], values))
+
+
 def identifier_notices(column: Column) -> list[Notice]:
     """For a numeric feature that might only name its rows."""
-    values = column.values[~np.isnan(column.values)]
-    if len(values) < 10 or (values != np.round(values)).any():
+    values = column.numbers
+    if len(values) < 10 or not _are_whole(values):
         return []
     steps = np.diff(values)
     if _NUMBERING_NAME.search(column.name) or _CODE_NAME.search(column.name):
@@ -117,11 +121,15 @@ def identifier_notices(column: Column) -> list[Notice]:
     ]
 
 
-def reasons_against(table: Table) -> dict[str, str | None]:
-    """For each column, why it is no feature by default."""
+def _bookkeeping(table: Table) -> set[str]:
     bare = {name: re.sub(r"[\W_]", "", fold(name)) for name in table.names}
     kept = {name for name in bare if _BOOKKEEPING.fullmatch(bare[name])}
-    kept |= {name for name in bare if kept and _PERHAPS_BOOKKEEPING.fullmatch(bare[name])}
+    return kept | {name for name in bare if kept and _PERHAPS_BOOKKEEPING.fullmatch(bare[name])}
+
+
+def reasons_against(table: Table) -> dict[str, str | None]:
+    """For each column, why it is no feature by default."""
+    kept = _bookkeeping(table)
     return {column.name: BOOKKEEPING if column.name in kept else _why_not(column, table) for column in table.columns}
 
 
@@ -130,19 +138,19 @@ def _why_not(column: Column, table: Table) -> str | None:
     if _ID_NAME.search(column.name):
         return IDENTIFIER
     if column.kind == "text":
-        count = len(pc.unique(column.cells.filter(~column.missing)))
+        count = len(column.encoded.dictionary)
         count = len(column.answers[0]) if count <= 200 else count
         if count == 1:
             return TEXT if column.missing.any() else CONSTANT  # a box that was ticked or not
         return "mostly empty" if column.missing.mean() > 0.5 else TEXT if count <= min(30, size / 2) else "free text"
-    values = column.values[~np.isnan(column.values)]
+    values = column.numbers
     if len(values) < size / 2:
         return "mostly empty"
     if values.min() == values.max():
         return CONSTANT if len(values) == size else "one value or empty"
     if column.kind == "date":
         return DATES
-    if len(values) > 2 and (values == np.round(values)).all():
+    if len(values) > 2 and _are_whole(values):
         steps = np.diff(np.sort(values))
         has_no_name = column.name == "column 1" and (table.has_header or np.median(steps) == 1)
         if steps.all() and (has_no_name or _NUMBERING_NAME.search(column.name)):

@@ -64,9 +64,11 @@ def _roles(table: Table, selection: Selection) -> tuple[dict[str, Role], dict[st
         raise InputError(f"{quoted(label)} is the label, so it cannot be a feature too. Leave it out of the features.")
     if query and query in (label, *features):
         raise InputError(f"{quoted(query)} names the queries, so it cannot be the label or a feature too.")
+    roles: dict[str, Role] = dict.fromkeys(features, "feature")
     others: dict[str | None, Role] = {weight: "weight", query: "query"}
-    roles = {name: role for name, role in others.items() if name} | dict.fromkeys(features, "feature")
-    return {name: roles[name] for name in dict.fromkeys([*features, *roles])} | {label: "label"}, unused  # type: ignore[misc]
+    roles |= {name: role for name, role in others.items() if name and name not in roles}
+    roles[label] = "label"
+    return roles, unused
 
 
 def _described(column: Column, role: Role, choice: ColumnChoice, shared: tuple[str, ...]) -> Description:
@@ -132,7 +134,7 @@ def _too_many_levels(column: Column, count: int) -> InputError:
 def learned(description: Description, column: Column, rows: Bools, fill: bool) -> Description:
     """With what the training rows show. A blank text cell is an answer of its own, since surveys have many."""
     if description.kind != "text":
-        values = column.values[rows & ~np.isnan(column.values)]
+        values = column.numbers if rows.all() else column.values[rows & ~np.isnan(column.values)]
         if len(values) == 0:
             raise InputError(f"{quoted(column.name)} has no value to fill its gaps with. Leave it out.")
         span = float(values.min()), float(values.max())

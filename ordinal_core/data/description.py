@@ -111,7 +111,7 @@ class Description:
         """(N, k) for those rows of a column that was `read`."""
         if self.kind == "text":
             return (self._places(column)[rows, None] == np.arange(1, len(self.levels) + 1)).astype(float)
-        values = column.values[rows, None]
+        values = (column.values if rows.all() else column.values[rows])[:, None]
         return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
 
     def is_far(self, column: Column) -> Bools:

@@ -56,7 +56,7 @@ def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | No
     if column.kind == "number" and (count := len(np.unique(column.values[rows & ~column.missing]))) > 2 * limits.RANKS:
         raise TooManyRanksError(column, count)
     names, codes = column.answers
-    present = np.unique(codes[rows & (codes >= 0)])
+    present = np.flatnonzero(np.bincount(codes[rows & (codes >= 0)]))
     if len(present) > 2 * limits.RANKS:
         raise TooManyRanksError(column, len(present))
     renumbered = np.full(len(names) + 1, -1)

@@ -18,7 +18,6 @@ _EARLIEST, _LATEST = -25_566, 375_835
 
 def likely_codes(values: Floats) -> list[float]:
     """Usual codes, such as −99 or 999, that a gap sets apart from all other values."""
-    values = values[~np.isnan(values)]
     if not len(values) or not (_LOW_CODE.fullmatch(number_name(values.min())) or _is_high_code(values.max())):
         return []
     distinct = np.unique(values)
@@ -46,10 +45,10 @@ def code_notices(column: Column, taken_as: str) -> list[Notice]:
         codes = sorted(set(column.cells.filter(is_odd).to_pylist()))
         codes = codes if len(codes) <= 3 else []
     elif column.kind == "number" and column.reading != CODED:
-        codes = [number_name(code) for code in likely_codes(column.values)]
+        codes = [number_name(code) for code in likely_codes(column.numbers)]
     else:
         by_code = {code_of(answer): answer for answer in column.answers[0]}
-        codes = [by_code[code] for code in likely_codes(np.array(list(by_code), dtype=float))]
+        codes = [by_code[code] for code in likely_codes(np.array([code for code in by_code if code is not None]))]
     if not codes:
         return []
     text = (

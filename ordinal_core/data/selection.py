@@ -141,7 +141,7 @@ def _ranks(
     column = rows.columns[target.name] = label.label_column(rows.table[target.name], target.missing, target.levels)
     answers = label.find_answers(column, rows.usable, bins)
     rows.drop_for(answers.codes < 0, replace(target, kind="number"), column)
-    names = [answers.names[code] for code in np.unique(answers.codes[rows.usable])]
+    names = [answers.names[code] for code in np.flatnonzero(np.bincount(answers.codes[rows.usable]))]
     if not names:
         raise InputError(f"No rows are left: {rows.summary(1)}. Choose other columns, or fill in these.")
     if len(names) > limits.RANKS:

@@ -22,11 +22,13 @@ _MOST_CHECKED = 200
 
 def _named_rows(column: Column) -> Bools:
     """A word such as "average" can be an ordinary answer, so it counts only where it is rare."""
-    words = np.flatnonzero(np.isnan(column.values) & ~column.missing)
-    cells, named = column.cells.take(words), np.zeros(len(column.missing), dtype=bool)
-    either = matches(cells, rf"(?i)^(?:{_TOTAL}|{_STATISTIC})(?:$|[ :(])|\stotal$|合計|合计|总计")
+    named = np.zeros(len(column.missing), dtype=bool)
+    is_word = np.isnan(column.values) & ~column.missing
+    encoded = column.encoded if column.kind == "text" else column.cells.filter(is_word).dictionary_encode()
+    either = matches(encoded.dictionary, rf"(?i)^(?:{_TOTAL}|{_STATISTIC})(?:$|[ :(])|\stotal$|合計|合计|总计")
     if either.any():
-        words, cells = words[either], cells.filter(either)
+        words = np.flatnonzero(is_word | (column.kind == "text"))[either[encoded.indices.to_numpy()]]
+        cells = column.cells.take(words)
         is_total = matches(cells, rf"(?i)^(?:{_TOTAL})(?:$|[ :(])|\stotal$|合計|合计|总计")
         is_statistic = matches(cells, rf"(?i)^(?:{_STATISTIC}):?$")
         is_rare = len(set(cells.filter(is_statistic).to_pylist())) == is_statistic.sum()

@@ -67,7 +67,7 @@ class _Likelihood:
         bend_above, bend_below = weights * above * (1 - above), weights * below * (1 - below)
 
         def by_threshold(at_upper: Floats, at_lower: Floats) -> Floats:
-            return np.bincount(ranks, at_upper, count)[:-1] + np.bincount(ranks, at_lower, count)[1:]
+            return np.add(np.bincount(ranks, at_upper, count)[:-1], np.bincount(ranks, at_lower, count)[1:])
 
         odds = np.exp(-gaps) / -np.expm1(-gaps)
         pull = np.bincount(ranks, weights) * odds

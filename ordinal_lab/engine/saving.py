@@ -58,7 +58,7 @@ def prediction_columns(model: SavedModel, found: Predictions) -> dict[str, list[
     return {
         "line": lines,
         "predicted": found.ranks.tolist(),
-        **{name: np.where(found.rows.usable, values.astype(object), None).tolist() for name, values in numbers.items()},
+        **{name: np.ma.masked_array(values, ~found.rows.usable).tolist() for name, values in numbers.items()},
         "problem": [problems.get(line, "") for line in lines],
     }
 

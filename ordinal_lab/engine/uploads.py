@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ordinal_core.data.table.options import ReadOptions
+from ordinal_core.data.table.signatures import other_kind
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.engine.tasks import Task
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ordinal_core.data.table.columns import Table
     from ordinal_lab.engine.forms import Form
 
-SECONDS_PER_BYTE, MEMORY_PER_BYTE, PACKING = 2e-7, 12, 5
+SECONDS_PER_BYTE, MEMORY_PER_BYTE, PACKING = 4e-7, 12, 5
 _PLACES = {
     "scene": "Open it in the Playground, under Share.",
     "model": "Open it on the page Your data, under “Open a saved model”.",
@@ -71,7 +72,9 @@ def expect_saved(file: File, wanted: str) -> None:
         raise InputError(f"It is a {found} file, not a {wanted} file. {_PLACES[found or '']}")
     if not file.content.strip() or file.content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         return
-    raise InputError(f"It is not a {wanted} file: choose one that this app saved. If it is a table: {_PLACES['table']}")
+    if kind := other_kind(file.content):
+        raise InputError(f"It is {kind}, not a {wanted} file. Choose one that this app saved.")
+    raise InputError(f"It looks like a table, not a {wanted} file. {_PLACES['table']}")
 
 
 def _read(file: File, options: ReadOptions) -> "Table":

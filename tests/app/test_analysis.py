@@ -20,7 +20,7 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import evaluation
+from ordinal_lab.engine import evaluation, findings
 from ordinal_lab.engine.evaluation import MEDIAN, ODDS, SVM, Plan, analyse, deal
 from ordinal_lab.engine.forms import two_columns
 from ordinal_lab.engine.projection import projected
@@ -148,3 +148,30 @@ def test_downloaded_text_cannot_run_as_a_formula():
     cells = ["=1+1", "+cmd", "-x", "@SUM(A1)", " =1", "\t1", "a;=1", "-2.5", -3]
     header, row = csv.reader(csv_bytes(["=h"], [cells]).decode("utf-8-sig").splitlines())
     assert header + row == ["'=h", "'=1+1", "'+cmd", "'-x", "'@SUM(A1)", "' =1", "'\t1", "a;=1", "-2.5", "-3"]
+
+
+def test_gaps_are_filled_from_the_training_part_alone():
+    gaps, unseen = np.zeros_like(X, dtype=bool), np.arange(120) >= 60
+    gaps[[0, 100], 0] = True
+    features = DATA.features + 1e3 * unseen[:, None]
+    seen, others = evaluation.split(replace(DATA, features=features, gaps=gaps), unseen)
+    assert seen.features[0, 0] == others[40, 0] == np.median(features[1:60, 0])
+
+
+def test_noise_seldom_beats_guessing_and_a_signal_does():
+    def headline(data):
+        return findings.summary(analyse(data, Plan(intervals=False)), False).headline
+
+    shuffled = [replace(DATA, ranks=np.random.RandomState(seed).permutation(y)) for seed in range(20)]
+    assert sum(headline(data) == "The model beats guessing" for data in shuffled) <= 1
+    assert headline(DATA) == "The model beats guessing"
+
+
+def test_a_weight_of_zero_is_explained_where_the_shares_differ():
+    counts = {"weak": (30, 50, 20), "strong": (10, 50, 40)}
+    rows = [f"{word},{n * 5},{rank}" for word, each in counts.items() for rank, n in enumerate(each)]
+    prepared = ranked("\n".join(["say,n,y", *rows]), features=("say",), weight="n")
+    found = analyse(prepared.dataset, Plan(references=evaluation.references(prepared.encoders)))
+    text = findings.hidden_effect(found, prepared.encoders)
+    assert found.trained.rule.is_flat
+    assert all(part in text for part in ("20% where say = weak", "40% where say = strong"))

@@ -7,23 +7,10 @@ import sys
 import numpy as np
 import pytest
 
-from ordinal_lab.cli import main
 from tests.problems import FILES, ROOT
 
 EXPECTED = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
 CLEAN = FILES / "clean.csv"
-
-
-@pytest.fixture
-def run(capsys):
-    def command(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return command
 
 
 def test_the_clean_file(run):

@@ -145,7 +145,7 @@ def test_the_held_out_comparison_is_cross_validation_on_shared_folds():
     assert (len(entries), ticks[-1], {entry.fault for entry in entries.values()}) == (9, 1, {None})
     for name, model in (("Naive Bayes", GaussianNB()), ("Crammer–Singer", MulticlassSVM())):
         predicted = cross_val_predict(model, data.features, data.ranks, cv=PredefinedSplit(deal(data.ranks, 5)))
-        assert entries[name].errors.accuracy == pytest.approx((predicted == data.ranks).mean())
+        assert entries[name].errors.accuracy.value == pytest.approx((predicted == data.ranks).mean())
 
 
 def test_a_typed_matrix_stays_in_force_when_a_fold_lacks_a_class():

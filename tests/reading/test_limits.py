@@ -47,7 +47,16 @@ def repeated_text():
     )
 
 
+def without_places():
+    """Cells need not say where they are: one long row, and many rows, span a huge rectangle."""
+    rows = b"<row>%b</row>" % (b"<c><v>1</v></c>" * 900) + b"<row><c><v>1</v></c></row>" * 200_000
+    with zipfile.ZipFile(io.BytesIO(sheet([]))) as book:
+        members = {name: book.read(name) for name in book.namelist()}
+    return archive(members | {"xl/worksheets/sheet1.xml": b"<worksheet><sheetData>%b</sheetData></worksheet>" % rows})
+
+
 TOO_MUCH = {
+    "cells without places": (without_places, "when unpacked"),
     "bytes": (lambda: bytes(200 * 2**20 + 1), "200 MB"),
     "rows": (lambda: b"a,y\n" + b"1,2\n" * 1_000_001, "1,000,000 rows"),
     "columns": (lambda: (b"1," * 1_000 + b"1\n") * 3, "1,000 columns"),

@@ -48,11 +48,20 @@ class Column:
     def cell(self, row: int) -> str:
         return str(self.cells[int(row)].as_py())
 
+    @property
+    def numbers(self) -> Floats:
+        """The values that are there."""
+        absent = np.isnan(self.values)
+        return self.values[~absent] if absent.any() else self.values
+
+    @cached_property
+    def encoded(self) -> pa.DictionaryArray:
+        return self.cells.dictionary_encode()
+
     @cached_property
     def answers(self) -> tuple[list[str], Ints]:
         """The distinct answers, each in its commonest spelling, and each row's answer; −1 if missing."""
-        encoded = self.cells.dictionary_encode()
-        spellings, codes = encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+        spellings, codes = self.encoded.dictionary.to_pylist(), self.encoded.indices.to_numpy()
         counts = np.bincount(codes[~self.missing], minlength=len(spellings))
         by_value = len(spellings) < 200 and self.kind == "number" and self.reading != CODED
         places: dict[str, int] = {}
@@ -69,8 +78,9 @@ class Column:
     @cached_property
     def words(self) -> list[str]:
         """The distinct cells that are not blank, and not simply a number or a date."""
-        cells = self.cells if self.reading == CODED else self.cells.filter(np.isnan(self.values))
-        return [cell for cell in pc.unique(cells).to_pylist() if cell]
+        is_all = self.reading == CODED or np.isnan(self.values).all()
+        cells = self.encoded.dictionary if is_all else pc.unique(self.cells.filter(np.isnan(self.values)))
+        return [cell for cell in cells.to_pylist() if cell]
 
     def holds(self, answers: Iterable[str], by_code: bool = False) -> Bools:
         """The rows with one of these answers, however it is spelled. With `by_code`, "9" also finds "9 - skipped"."""

@@ -80,11 +80,14 @@ def _plain_rest(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid 
     )
     if len(table) != count:
         return None
+    is_padded = not data.isascii() or any(mark in data for mark in {*b' \t"\x1a'} - {ord(delimiter)})
     columns = []
     for top in head.columns:  # one at a time, so that the table is never in memory twice
-        columns.append(pa.concat_arrays([top, *map(trimmed, table.column(0).chunks)]))
+        chunks = table.column(0).chunks
+        columns.append(pa.concat_arrays([top, *(map(trimmed, chunks) if is_padded else chunks)]))
         table = table.remove_column(0)
-    filled = np.logical_or.reduce([is_filled(column) for column in columns])
+    filled = is_filled(columns[0])
+    filled = filled if filled.all() else np.logical_or.reduce([is_filled(column) for column in columns])
     lines = np.concatenate([head.lines, _HEAD + 1 + np.arange(count)])
     widths = np.concatenate([head.widths, np.full(count, width)])
     return Grid(columns if filled.all() else [each.filter(filled) for each in columns], lines[filled], widths[filled])

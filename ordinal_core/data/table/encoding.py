@@ -6,18 +6,11 @@ import re
 import chardet
 
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.signatures import other_kind
 from ordinal_core.errors import InputError, quoted
 
-_NOT_TABLES = (
-    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", "a picture"),
-    (rb"%PDF-", "a PDF document"),
-    (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar", "an archive"),
-    (rb"PAR1\x15|ARROW1\0", "a Parquet or Arrow file"),
-    (rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|\?xml|table|svg)", "a web page or XML"),
-    (rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")', "JSON"),
-)
 # With cp1250 among them, Spanish and Portuguese are misread.
-LEGACY = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949")
+LEGACY = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "mac_roman", "cp932", "gb18030", "big5", "cp949")
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _PIECE = 1 << 20
 
@@ -32,10 +25,10 @@ class NotATableError(InputError):
 
 def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[str, list[Notice]]:
     """An encoding in which all of `data` can be read."""
-    for pattern, kind in () if is_text else _NOT_TABLES:
-        if re.match(pattern, data[:1024], re.DOTALL):
-            raise NotATableError(kind)
-    found = chosen or _detected(data)
+    if not is_text and (kind := other_kind(data)):
+        raise NotATableError(kind)
+    allowed = (*_UNICODE, *LEGACY)
+    found = chosen or chardet.detect(_words(data), include_encodings=allowed, compat_names=False)["encoding"]
     if found is None:
         raise NotATableError("binary data")
     encoding = found if chosen else codecs.lookup(found).name.replace("ascii", "utf-8")
@@ -50,11 +43,12 @@ def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> t
     return encoding, [] if chosen or encoding.startswith("utf") else [Notice(text, "encoding")]
 
 
-def _detected(data: bytes) -> str | None:
-    """Numbers say nothing about the encoding, and would drown a table's few words."""
-    words = re.sub(rb"[\d.,;\t-]{2,}", b" ", data)
-    allowed = (*_UNICODE, *LEGACY)
-    return chardet.detect(words, include_encodings=allowed, max_bytes=len(words) + 1, compat_names=False)["encoding"]
+def _words(data: bytes) -> bytes:
+    """Each word once, from the first accent on. chardet is made for prose: numbers and repeated answers mislead it."""
+    if data.isascii() or b"\0" in data[:200]:  # UTF-16 cannot be cut into words by its bytes
+        return data
+    start = max(0, data.translate(bytes(128) + b"\1" * 128).index(1) - 1_000)
+    return b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", data[start : start + 200_000])))
 
 
 def _decodes(data: bytes, encoding: str) -> bool:

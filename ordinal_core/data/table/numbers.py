@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats
@@ -56,37 +58,61 @@ def matches(cells: pa.Array, pattern: str) -> Bools:
     return pc.match_substring_regex(cells, pattern).to_numpy(zero_copy_only=False)
 
 
+def _letters(cells: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int32]]:
+    """The bytes of all cells, and where each starts and the last ends. NumPy scans them faster than Arrow."""
+    offsets = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset : cells.offset + len(cells) + 1]
+    return np.frombuffer(cells.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
 def is_missing(cells: pa.Array) -> Bools:
-    return pc.is_in(pc.ascii_lower(cells), pa.array(sorted(MISSING))).to_numpy(zero_copy_only=False)
+    letters, offsets = _letters(cells)
+    found = offsets[1:] == offsets[:-1]
+    if len(letters):
+        rows = ~found & (letters.take(offsets[1:] - 1) - ord("0") > 9)  # no code ends in a digit
+        words = (cells if rows.all() else cells.filter(rows)).dictionary_encode()
+        is_code = pc.is_in(pc.ascii_lower(words.dictionary), pa.array(sorted(MISSING)))
+        found[rows] = is_code.to_numpy(zero_copy_only=False)[words.indices.to_numpy()]
+    return found
 
 
-def _simple_values(cells: pa.Array, missing: Bools) -> tuple[str, Floats] | None:
-    """The decimal mark and the values of a column that has nothing but digits, minus signs and one such mark a cell."""
-    cells = cells.filter(~missing) if missing.any() else cells
-    offsets, letters = np.frombuffer(cells.buffers()[1], np.int32)[cells.offset :], cells.buffers()[2]
-    marks = letters[offsets[0] : offsets[len(cells)]].to_pybytes().translate(None, b"-0123456789") if letters else b""
-    decimal = "comma" if marks.startswith(b",") else "point"
-    if marks.strip(b"," if decimal == "comma" else b"."):
+@dataclass(frozen=True, eq=False)
+class _Plain:
+    """A column that has nothing but digits, minus signs and one `decimal` mark a cell. `marked` cells have one."""
+
+    decimal: str
+    values: Floats
+    marked: int
+    two_ways: Bools
+
+
+def _plain(cells: pa.Array, missing: Bools) -> _Plain | None:
+    rows = ~missing if missing.any() else slice(None)
+    cells = cells.filter(rows) if missing.any() else cells
+    letters, offsets = _letters(cells)
+    if not len(letters) or letters.min() < ord(",") or letters.max() > ord("9"):
         return None
-    values = np.full(len(missing), np.nan)
+    is_comma, points = letters == ord(","), np.count_nonzero(letters == ord("."))
+    if (commas := np.count_nonzero(is_comma)) and points:
+        return None
+    pointed = letters + is_comma.view(np.uint8) * np.uint8(ord(".") - ord(",")) if commas else letters
+    values, two_ways = np.full(len(missing), np.nan), np.zeros(len(missing), dtype=bool)
     try:
-        values[~missing] = pc.cast(pc.replace_substring(cells, ",", ".") if decimal == "comma" else cells, pa.float64())
+        values[rows] = pa.StringArray.from_buffers(len(cells), *map(pa.py_buffer, (offsets, pointed))).cast("float64")
     except pa.ArrowInvalid:
         return None
-    return decimal, values
+    has_three = (pointed.take(offsets[1:] - 4, mode="clip") == ord(".")) & (np.diff(offsets) > 4)
+    has_three[has_three] = matches(cells.filter(has_three), r"^-?[1-9]\d{0,2}[.,]")
+    two_ways[rows] = has_three
+    return _Plain("comma" if commas else "point", values, int(commas + points), two_ways)
 
 
 class Numerals:
     """A column's cells, read with a decimal point and with a decimal comma."""
 
     def __init__(self, cells: pa.Array, missing: Bools) -> None:
-        self.cells, self._simple = cells, _simple_values(cells, missing)
-        if self._simple:  # most columns; it spares them every regular expression
-            decimal = self._simple[0]
-            place = pc.find_substring(cells, "," if decimal == "comma" else ".").to_numpy()
-            self._two_ways = (place >= 0) & (pc.binary_length(cells).to_numpy() - place == 4) & ~missing
-            self._two_ways[self._two_ways] = matches(cells.filter(self._two_ways), r"^-?[1-9]\d{0,2}[.,]")
-            self.valid = dict.fromkeys(SPELLINGS, (self._two_ways | (place < 0)) & ~missing) | {decimal: ~missing}
+        self.cells, self._plain = cells, _plain(cells, missing)
+        if self._plain:  # most columns; it spares them every regular expression
+            self._two_ways = self._plain.two_ways
             return
         if not (matches(cells, _EITHER.pattern) | missing).all():
             if (wide := matches(cells, _FULL_WIDTH)).any():
@@ -99,6 +125,8 @@ class Numerals:
 
     def evidence(self, decimal: str) -> int:
         """How many cells are numbers only with this decimal mark."""
+        if self._plain:
+            return int(self._plain.marked - np.count_nonzero(self._two_ways)) * (decimal == self._plain.decimal)
         return int((self.valid[decimal] & ~self.valid["comma" if decimal == "point" else "point"]).sum())
 
     def two_ways(self) -> Bools:
@@ -107,10 +135,12 @@ class Numerals:
 
     def values(self, decimal: str) -> Floats:
         """NaN where there is no number. A cell that can be read in one way only is read in that way."""
-        other = "comma" if decimal == "point" else "point"
-        values = self._simple[1] if self._simple else np.full(len(self.cells), np.nan)
-        readings = [(decimal, self.valid[decimal]), (other, self.valid[other] & ~self.valid[decimal])]
-        for mark, chosen in [(decimal, self._two_ways)] * (decimal != self._simple[0]) if self._simple else readings:
+        if self._plain:
+            values, readings = self._plain.values, [(decimal, self._two_ways)] * (decimal != self._plain.decimal)
+        else:
+            values, other = np.full(len(self.cells), np.nan), "comma" if decimal == "point" else "point"
+            readings = [(decimal, self.valid[decimal]), (other, self.valid[other] & ~self.valid[decimal])]
+        for mark, chosen in readings:
             cells = self.cells.filter(chosen)
             for separator in ("." if mark == "comma" else ",", "'", "\u2019", " "):
                 cells = pc.replace_substring(cells, separator, "")

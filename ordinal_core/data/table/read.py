@@ -42,7 +42,11 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
     overfull = np.zeros(len(lines), dtype=bool)
     for column in body[header.width :]:
         overfull |= grid.is_filled(column)
-    used = [i for i, column in enumerate(body[: header.width]) if grid.is_filled(column).any()]
+    used = [
+        i
+        for i, column in enumerate(body[: header.width])
+        if grid.is_filled(column[:99]).any() or grid.is_filled(column).any()
+    ]
     columns = type_columns(
         column_names(header, used),
         [body[i] for i in used],

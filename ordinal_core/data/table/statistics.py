@@ -47,7 +47,7 @@ def read_statistics(data: bytes, program: str) -> Grid:
 
 
 def _column(name: str, values: list[Any], about: Any) -> tuple[list[str], Declared]:
-    """If every real answer has a label, the cells are the labels. Otherwise they are the codes, as on a 1 to 5 scale."""
+    """The cells are the labels if every real answer has one, and otherwise the codes, as on a 1 to 5 scale."""
     labels, ranges = about.variable_value_labels.get(name, {}), about.missing_ranges.get(name, [])
     present = sorted({value for value in values if cell_text(value)}, key=lambda value: (isinstance(value, str), value))
     missing = {
