@@ -15,7 +15,8 @@ from ordinal_lab.text import number
 
 
 def with_interval(estimate: Estimate, style: str = ".2f") -> str:
-    return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})".replace("-", "−")
+    """It can wrap only before its bracket."""
+    return f"{estimate.value:{style}} ({estimate.low:{style}}\u00a0to\u00a0{estimate.high:{style}})".replace("-", "−")
 
 
 def summary(analysis: Analysis, is_balanced: bool) -> Verdict:

@@ -55,7 +55,7 @@ def proportional_odds(problem: Problem, features: Floats, settings: Settings, ke
     remark = (
         "It fits each rank's probability, so every object pulls on it and it has no margins. At each of its lines, "
         "the ranks below and those above are equally likely."
-    )
+    ) + " It uses no kernel." * (kernel is not None)
     return Uncertified(**problem.given, current=fit.rule, remark=remark)
 
 
