@@ -30,7 +30,7 @@ def type_columns(
         if len(set(sample)) <= _LONGEST_SCALE and _is_coded_scale(column):
             column = as_codes(column)
         elif (suffix := units.shared_suffix(sample)) or _is_numeric(sample):
-            numerals[i] = Numerals(pc.replace_substring(own, suffix, "") if suffix else own, column.missing)
+            numerals[i] = Numerals(units.without_suffix(own, suffix) if suffix else own, column.missing)
         elif 2 * sum(map(dates.looks_like_date, sample)) > len(sample):
             column = as_dates(column, options.dates, separator)
         columns.append(column)

@@ -1,6 +1,7 @@
 // The stage in a notebook's output. Its files come from the kernel, and are loaded as blobs.
 
 const SILENCE_MS = 8000;
+const SILENCE = "No answer from Python. Wait for other cells to finish, or run this one again.";
 
 /** @typedef {{files: Record<string, string>, plotly: string, themes: Host["assets"]["themes"]}} Sources */
 /**
@@ -46,12 +47,13 @@ function onThemeChange(listener, signal) {
 function render({ model, el }) {
   const [view, ending] = [String(Math.random()), new AbortController()];
   const page = /** @type {{ordinalLab?: ReturnType<typeof load>}} */ (window);
-  const post = (/** @type {object} */ message) => model.send({ view, message });
   const [notices, holder] = [document.createElement("p"), document.createElement("div")];
-  const silence = setTimeout(
-    () => notices.append("No answer from Python. Wait for other cells to finish, or run this one again."),
-    SILENCE_MS,
-  );
+  let silence = 0;
+  /** @param {object} message */
+  const post = (message) => {
+    silence ||= window.setTimeout(() => notices.replaceChildren(SILENCE), SILENCE_MS);
+    model.send({ view, message });
+  };
   /** @type {import("../../stage/static/stage.js").Stage} */
   let stage;
   /** @type {Piece[]} */
@@ -74,6 +76,8 @@ function render({ model, el }) {
     if (content.view !== view) return;
     const bytes = buffer.slice(byteOffset, byteOffset + byteLength);
     clearTimeout(silence);
+    silence = 0;
+    if (notices.textContent === SILENCE) notices.replaceChildren();
     if (content.isSources) {
       page.ordinalLab ??= load(JSON.parse(new TextDecoder().decode(bytes)));
       begin(page.ordinalLab);
@@ -98,6 +102,7 @@ function render({ model, el }) {
     model.off("msg:custom", receive);
     for (const piece of pieces) piece.destroy?.();
     post({ bye: true });
+    clearTimeout(silence);
   };
 }
 

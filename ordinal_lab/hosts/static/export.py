@@ -24,8 +24,9 @@ Files = dict[str, bytes]
 KIND, MANIFEST = "ordinal-lab site", "site.json"
 LACKS = (
     "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, the tables of numbers, "
-    "experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full app. To get it, install Python "
-    "3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in its folder run “make run”."
+    "the chart of a sweep over C, experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full "
+    "app. To get it, install Python 3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in "
+    "its folder run “make run”."
 )
 _ABSENT_PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
