@@ -11,6 +11,8 @@ from ordinal_core.errors import InputError
 
 KERNELS = ("linear", "rbf", "poly")
 _BLOCK = 1 << 16  # entries at a time, which keeps the intermediate results in the cache
+_FAR_SQUARE, _VANISHING = 10.0, -45.0
+RowMaker = Callable[[slice, Floats | None], Floats]
 
 
 @dataclass(frozen=True)
@@ -23,18 +25,16 @@ class Kernel:
     coef0: float = 0.0
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        left, right = self._extended(left, right)
-        result, step = np.empty((len(left), right.shape[1])), max(1, _BLOCK // max(1, right.shape[1]))
-        for start in range(0, len(left), step):
-            self._finish(np.matmul(left[start : start + step], right, out=result[start : start + step]))
+        rows, result = self.rows(left, right), np.empty((len(left), len(right)))
+        for part in _blocks(len(left), len(right)):
+            rows(part, result[part])
         return result
 
     def expansion(self, points: Floats, anchors: Floats, coefficients: Floats) -> Floats:
         """Σ_j coefficients_j K(x, anchor_j) at each point, without holding the whole matrix."""
-        left, right = self._extended(points, anchors)
-        result, step = np.empty(len(points)), max(1, _BLOCK // max(1, len(anchors)))
-        for start in range(0, len(points), step):
-            result[start : start + step] = self._finish(left[start : start + step] @ right) @ coefficients
+        rows, result = self.rows(points, anchors), np.empty(len(points))
+        for part in _blocks(len(points), len(anchors)):
+            result[part] = rows(part, None) @ coefficients
         return result
 
     def diagonal(self, points: Floats) -> Floats:
@@ -42,28 +42,46 @@ class Kernel:
             return np.ones(len(points))
         return (self.gamma * (points**2).sum(axis=1) + self.coef0) ** self.degree
 
-    def columns(self, points: Floats) -> Callable[[int], Floats]:
-        """A function that gives one column of the points' Gram matrix."""
-        left, right = self._extended(points, points)
-        return lambda index: self._finish(left[index] @ right)
+    def rows(self, left: Floats, right: Floats) -> RowMaker:
+        """A function that gives some rows of the matrix between these points, in the given array or a new one."""
+        return self._polynomial_rows(left, right) if self.name == "poly" else self._radial_rows(left, right)
 
-    def _extended(self, left: Floats, right: Floats) -> tuple[Floats, Floats]:
-        """Two matrices whose product is the argument of the exponential or of the power."""
-        ones = np.ones(len(left)), np.ones(len(right))
-        if self.name == "poly":
-            return np.column_stack([left, ones[0]]), np.vstack([self.gamma * right.T, self.coef0 * ones[1]])
-        centre = right.mean(axis=0) if len(right) else 0.0  # distances do not change, and an offset costs no digits
-        left, right = (left - centre) * np.sqrt(self.gamma), (right - centre) * np.sqrt(self.gamma)
-        squares = (left**2).sum(axis=1), (right**2).sum(axis=1)
-        return np.column_stack([2 * left, -squares[0], ones[0]]), np.vstack([right.T, ones[1], -squares[1]])
+    def _polynomial_rows(self, left: Floats, right: Floats) -> RowMaker:
+        scaled = self.gamma * right.T
 
-    def _finish(self, block: Floats) -> Floats:
-        if self.name == "poly":
+        def rows(part: slice, out: Floats | None) -> Floats:
+            block: Floats = np.matmul(left[part], scaled, out=out)
+            block += self.coef0
             base = block.copy()
             for _ in range(self.degree - 1):
                 block *= base
             return block
-        return np.exp(np.clip(block, -200.0, 0.0, out=block), out=block)  # smaller values would be slow denormals
+
+        return rows
+
+    def _radial_rows(self, left: Floats, right: Floats) -> RowMaker:
+        """‖x − z‖² = x·x − 2 x·z + z·z is one fast product, but loses the digits of points far from the centre.
+
+        For those, every entry that might not vanish is computed again from the difference.
+        """
+        sample = np.sort(right[:: 1 + len(right) // 32], axis=0)
+        centre = sample[len(sample) // 2] if len(right) else 0.0
+        x, z = (left - centre) * self.gamma**0.5, (right - centre) * self.gamma**0.5
+        x_squares, z_squares = np.einsum("ij,ij->i", x, x), np.einsum("ij,ij->i", z, z)
+        extended = np.column_stack([2 * x, -x_squares, np.ones(len(x))])
+        columns = np.vstack([z.T, np.ones(len(z)), -z_squares])
+        is_far = x_squares > _FAR_SQUARE
+        has_far, least = is_far.any(), _VANISHING - 1e-14 * (x.shape[1] + 2) * x_squares
+
+        def rows(part: slice, out: Floats | None) -> Floats:
+            block: Floats = np.matmul(extended[part], columns, out=out)
+            if has_far and len(far := is_far[part].nonzero()[0]):
+                places, others = (block[far] > least[part][far, None]).nonzero()
+                differences = left[part][far[places]] - right[others]
+                block[far[places], others] = -self.gamma * np.einsum("ij,ij->i", differences, differences)
+            return np.exp(np.maximum(block, -200.0, out=block), out=block)  # smaller values would be slow denormals
+
+        return rows
 
     def check(self, features: Floats) -> None:
         if len(features) > limits.KERNEL_OBJECTS:
@@ -74,6 +92,11 @@ class Kernel:
         largest = self.gamma * (features**2).sum(axis=1).max() + self.coef0
         if self.name == "poly" and largest > limits.MAGNITUDE ** (1 / self.degree):
             raise InputError("The polynomial kernel overflows on these features. Scale them, or lower gamma or degree.")
+
+
+def _blocks(n_rows: int, n_columns: int) -> list[slice]:
+    step = max(1, _BLOCK // max(1, n_columns))
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def usual_gamma(features: Floats) -> float:

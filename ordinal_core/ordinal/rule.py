@@ -7,6 +7,7 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
+from ordinal_core.polynomial import Polynomial
 
 
 @dataclass(frozen=True)
@@ -40,11 +41,17 @@ class Rule:
 
 @dataclass(frozen=True)
 class KernelRule(Rule):
-    """f(x) = Σ β_j K(x, x_j), the paper's (7). `direction` holds the β, and `centre` the support objects x_j."""
+    """f(x) = Σ β_j K(x, x_j), the paper's (7). `direction` holds the β, and `centre` the support objects x_j.
+
+    Where that sum would cancel away its digits, `polynomial` is the same function multiplied out.
+    """
 
     kernel: Kernel
+    polynomial: Polynomial | None = None
 
     def _scores(self, features: Floats) -> tuple[Floats, float]:
+        if self.polynomial:
+            return self.polynomial.values(features), self.polynomial.constant
         return self.kernel.expansion(features, self.centre, self.direction), 0.0
 
 

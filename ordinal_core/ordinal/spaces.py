@@ -1,14 +1,16 @@
 """Where the direction lives: among the features, or in a kernel's space. The strategies need not know which."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.kernels import Kernel
-from ordinal_core.ordinal.pairs import Pairs
+from ordinal_core.ordinal.pairs import Pairs, RankedObjects
 from ordinal_core.ordinal.rule import KernelRule, Rule
+from ordinal_core.polynomial import feature_map, has_few_monomials
 from ordinal_core.solvers.coordinates import coordinates
 from ordinal_core.solvers.gram import EXACT, Gram
 from ordinal_core.solvers.kernel_newton import KernelProblem
@@ -17,17 +19,21 @@ from ordinal_core.solvers.problem import Solution
 from ordinal_core.solvers.solve import solve
 
 ROUGH = 1e-5
+LARGEST_KERNEL_SUM = 1e5
 
 
 @dataclass(frozen=True)
 class Direction:
-    """A solve's result. `scores` are measured from `origin`, and `mismatch` is ‖a − Σ gλx‖²."""
+    """A solve's result. `scores` are measured from `origin`.
+
+    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide.
+    """
 
     solution: Solution
     scores: Floats
     origin: float
     squared_norm: float
-    mismatch: float
+    uncertainty: float
     tolerance: float
     rule: Callable[[Floats], Rule]
 
@@ -48,7 +54,7 @@ class LinearSpace:
             scores=reduced @ space.features,
             origin=float(direction @ space.centre),
             squared_norm=float(reduced @ reduced),
-            mismatch=float(mismatch @ mismatch),
+            uncertainty=0.5 * float(mismatch @ mismatch),
             tolerance=1e-9 * min(1.0, spread) + 5 * solution.tolerance,
             rule=lambda thresholds: Rule(direction, space.centre, thresholds),
         )
@@ -63,7 +69,6 @@ class KernelSpace:
     """
 
     def __init__(self, features: Floats, kernel: Kernel) -> None:
-        kernel.check(features)
         self.gram = Gram(features, kernel)
 
     def _quick_solution(self, pairs: Pairs, problem: KernelProblem) -> Solution | None:
@@ -80,7 +85,7 @@ class KernelSpace:
         solution = solution or solve(pairs.hinge_problem(gram.exact_factor()), solver)
         # Whatever the route, the scores and the gap come from the multipliers and the true kernel.
         coefficients = problem.coefficients(solution.multipliers)
-        scores = gram.times(coefficients) if solution.scores is None else solution.scores
+        scores = gram.times(coefficients)
         noise, used = gram.rounding(coefficients), coefficients.nonzero()[0]
         if np.abs(scores).max() <= noise + 1e-14 * solution.multipliers.max() * gram.diagonal.max():
             scores, used = np.zeros(len(scores)), used[:0]
@@ -89,7 +94,56 @@ class KernelSpace:
             scores,
             origin=0.0,
             squared_norm=float(coefficients @ scores),
-            mismatch=0.0,
+            uncertainty=float(np.abs(coefficients) @ gram.score_errors(coefficients)),
             tolerance=1e-9 * min(1.0, float(np.ptp(scores))) + 5 * max(noise, solution.tolerance),
             rule=lambda thresholds: KernelRule(coefficients[used], gram.points[used], thresholds, gram.kernel),
         )
+
+
+class PolynomialSpace:
+    """A polynomial kernel as a linear problem on its explicit features."""
+
+    def __init__(self, features: Floats, kernel: Kernel) -> None:
+        self.gram, self.map = Gram(features, kernel), feature_map(kernel, features)
+        self.features = self.map.factor @ self.map.terms.monomials(features)
+        self.linear = LinearSpace(self.features.T)
+
+    def solve(self, pairs: Pairs, solver: str, guess: Floats | None) -> Direction:
+        found, gram = self.linear.solve(pairs, solver, guess), self.gram
+        direction = found.rule(np.zeros(0)).direction
+        coefficients = pairs.kernel_problem(gram).coefficients(found.solution.multipliers)
+        polynomial, used = self.map.polynomial(direction), (coefficients * direction.any()).nonzero()[0]
+        origin = found.origin + polynomial.constant
+        errors = np.abs(polynomial.values(gram.points) - (found.scores + origin)) + polynomial.rounding(gram.points)
+        is_accurate = bool((errors < 1e-7 * (1 + np.abs(found.scores))).all())
+        rule = partial(KernelRule, coefficients[used], gram.points[used], kernel=gram.kernel, polynomial=polynomial)
+        return replace(
+            found,
+            solution=replace(found.solution, exact=found.solution.exact and is_accurate),
+            origin=origin,
+            uncertainty=self._mismatch(direction, coefficients) + float(np.abs(coefficients) @ errors),
+            rule=rule,
+        )
+
+    def _mismatch(self, direction: Floats, coefficients: Floats) -> float:
+        """A huge feature's weight is as good as unregularised, so it is charged like a threshold's imbalance.
+
+        That needs features that are clearly independent, which one far object can undo.
+        """
+        mismatch, sizes = np.abs(direction - self.features @ coefficients), np.abs(self.features)
+        usual = np.median(sizes, axis=1) + 1e-300
+        if self.map.has_far_point:
+            return 0.5 * float(mismatch @ mismatch)
+        return float(mismatch @ np.minimum(0.5 * mismatch, 1 / usual + np.abs(direction)))
+
+
+def space_of(
+    features: Floats, kernel: Kernel | None, objects: RankedObjects, C: float
+) -> LinearSpace | KernelSpace | PolynomialSpace:
+    if kernel is None:
+        return LinearSpace(features)
+    if has_few_monomials(kernel, features.shape[1]):
+        bounds = C * (1.0 if objects.weights is None else objects.weights)
+        if np.linalg.norm(np.maximum(1.0, bounds) * kernel.diagonal(features)) > LARGEST_KERNEL_SUM:
+            return PolynomialSpace(features, kernel)
+    return KernelSpace(features, kernel)

@@ -8,7 +8,7 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
-from ordinal_core.ordinal.spaces import Direction, KernelSpace, LinearSpace
+from ordinal_core.ordinal.spaces import Direction, space_of
 from ordinal_core.ordinal.theorem3 import diagnose
 from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, settle
 from ordinal_core.solvers import dense_dual
@@ -41,7 +41,9 @@ def train(
     """Fit finite `features`, (N, d). Each of the ranks 0..m, m ≥ 1, needs an object of positive weight."""
     objects = RankedObjects.of(ranks, weights)
     in_order = features.take(objects.order, axis=0)
-    space = KernelSpace(in_order, kernel) if kernel else LinearSpace(in_order)
+    if kernel:
+        kernel.check(in_order)
+    space = space_of(in_order, kernel, objects, C)
 
     def solve(name: str, guess: Floats | None = None) -> _Optimum:
         pairs = Pairs(objects, name, C)
@@ -104,7 +106,7 @@ def _report(optimum: _Optimum) -> OrdinalFit:
     drift = np.abs(pairs.imbalance(optimum.multipliers)) @ (1.0 + np.abs(optimum.thresholds))
     slacks, half_objective, gap = certify(
         direction.squared_norm,
-        0.5 * direction.mismatch + float(drift),
+        direction.uncertainty + float(drift),
         pairs.bounds,
         optimum.multipliers,
         optimum.shortfalls,

@@ -35,12 +35,18 @@ class Gram:
         """How far a computed score can be from the true one."""
         return float(1e-12 + 4e-15 * self.diagonal.max() * np.linalg.norm(coefficients))
 
+    def score_errors(self, coefficients: Floats) -> Floats:
+        """The usual size of the rounding in each object's score, since |K(x, z)|² ≤ K(x, x) K(z, z)."""
+        steps = self.kernel.degree if self.kernel.name == "poly" else 1
+        return np.sqrt(self.diagonal * (self.diagonal @ coefficients**2)) * (steps * np.finfo(float).eps)
+
     def thin_factor(self, accuracy: float) -> Floats | None:
         """Features, (rank, N), whose inner products are right to `accuracy`, if few are enough.
 
         A pivoted Cholesky factorisation that computes only the columns it takes.
         """
-        column, residual, largest = self.kernel.columns(self.points), self.diagonal.copy(), self.diagonal.max()
+        rows, residual = self.kernel.rows(self.points, self.points), self.diagonal.copy()
+        largest = residual.max()
         features = np.zeros((min(600, max(100, len(self) // 4)), len(self)))
         for rank in range(len(features)):
             pivot = int(residual.argmax())
@@ -48,7 +54,8 @@ class Gram:
                 return features[: max(1, rank)]
             if rank >= 30 and residual[pivot] > 3 * largest * accuracy ** ((rank / len(features)) ** 1.5):
                 break  # at this rate it will not finish in time
-            features[rank] = (column(pivot) - features[:rank, pivot] @ features[:rank]) / np.sqrt(residual[pivot])
+            column = rows(slice(pivot, pivot + 1), None)[0]
+            features[rank] = (column - features[:rank, pivot] @ features[:rank]) / np.sqrt(residual[pivot])
             residual -= features[rank] ** 2
             residual[pivot] = 0.0
         return None
@@ -74,5 +81,10 @@ class Scorer:
         self.coefficients, self.scores = np.zeros((2, len(gram)))
 
     def __call__(self, coefficients: Floats) -> Floats:
-        self.scores, self.coefficients = self.scores + self.gram.times(coefficients - self.coefficients), coefficients
+        change = coefficients - self.coefficients
+        if 3 * np.count_nonzero(change) < len(change) and np.abs(change).max() <= 4 * np.abs(coefficients).max():
+            self.scores = self.scores + self.gram.times(change)
+        else:  # also after a wild step, whose rounding would stay in the sum
+            self.scores = self.gram.times(coefficients)
+        self.coefficients = coefficients
         return self.scores

@@ -43,7 +43,7 @@ def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Float
             if not balanced or np.abs(shortfalls[free]).max(initial=0.0) > tolerance:
                 return None
             _widen_support(problem, multipliers, np.abs(shortfalls) <= 5 * tolerance)
-            return Solution(thresholds, multipliers, True, tolerance, scorer(problem.coefficients(multipliers)))
+            return Solution(thresholds, multipliers, True, tolerance)
         if count >= faults:
             return None
         is_free, faults = (is_free & ~outside) | wrong, count

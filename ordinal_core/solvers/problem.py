@@ -47,7 +47,6 @@ class Solution:
     multipliers: Floats
     exact: bool
     tolerance: float
-    scores: Floats | None = None  # K β, if a kernel solver has computed it
 
     def direction(self, reach: Floats) -> Floats:
         """a = Σ λr can cancel to 0. What rounding leaves of it must not be taken for a direction."""

@@ -114,7 +114,7 @@ def test_value_labels_and_missing_codes_of_statistics_programs(program, tmp_path
 
 
 def test_a_stray_cell_does_not_turn_a_column_with_a_unit_into_text():
-    cells = ["130 lb", "61\u00a0kg", "62kg", *(f"{63 + i} kg" for i in range(21))]
+    cells = ["130 lb", "61\u00a0kg", "62kg", *(f"{65 + i} kg" for i in range(21))]
     prepared = ranked(table([(cell, *row[1:]) for cell, row in zip(cells, ROWS, strict=True)], "mass,sleep,grade"))
-    assert prepared.dataset.features[:, 0].tolist() == list(range(61, 84))
+    assert prepared.dataset.features[:, 0].tolist() == [61, 62, *range(65, 86)]
     assert list(prepared.rows.dropped()) == [(2, "'mass' holds '130 lb', which is not a number in kg")]
