@@ -36,7 +36,9 @@ class Polynomial:
         """(terms, N)."""
         found = np.ones((len(self.exponents), len(points)))
         for column, exponents in zip(((points - self.centre) / self.scale).T, self.exponents.T, strict=True):
-            found[exponents > 0] *= (column ** np.arange(exponents.max(initial=0) + 1)[:, None])[exponents[exponents > 0]]
+            found[exponents > 0] *= (column ** np.arange(exponents.max(initial=0) + 1)[:, None])[
+                exponents[exponents > 0]
+            ]
         return found
 
     def rounding(self, points: Floats) -> Floats:
@@ -80,7 +82,10 @@ def feature_map(kernel: Kernel, points: Floats) -> FeatureMap:
         factor = _factor(_monomial_gram(kernel, exponents, centre, scale)).astype(float)
     varies = exponents[:, largest == 0].sum(axis=1) == 0
     varies[0] = False
-    terms, has_far_point = Polynomial(centre, scale, exponents[varies], np.zeros(0)), (largest / scale).max() > FAR_MONOMIAL ** (1 / kernel.degree)
+    terms, has_far_point = (
+        Polynomial(centre, scale, exponents[varies], np.zeros(0)),
+        (largest / scale).max() > FAR_MONOMIAL ** (1 / kernel.degree),
+    )
     return FeatureMap(terms, factor[:, varies], factor[:, 0], bool(has_far_point))
 
 

@@ -22,7 +22,9 @@ def problem(seed):
     size, d, n_ranks = rng.choice([8, 20, 40, 60]), rng.randint(1, 6), rng.randint(2, 6)
     X = rng.normal(size=(size, d)) if rng.rand() < 0.8 else rng.randint(1, 6, (size, d)).astype(float)
     y = np.argsort(np.argsort(X.sum(axis=1) + rng.choice([0.1, 1, 3]) * rng.normal(size=size))) * n_ranks // size
-    X = X * 10 ** rng.uniform(-2, 3, rng.choice([1, d])) + rng.choice([0, 1]) * 10 ** rng.uniform(0, 4, rng.choice([1, d]))
+    X = X * 10 ** rng.uniform(-2, 3, rng.choice([1, d])) + rng.choice([0, 1]) * 10 ** rng.uniform(
+        0, 4, rng.choice([1, d])
+    )
     gamma = rng.choice([1 / (d * X.var()), 1 / X.var(axis=0).sum(), 10 ** rng.uniform(-3, 1.7)])
     if rng.rand() < 0.2:
         X[rng.randint(size), rng.randint(d)] = rng.choice([-99, 999, 9999, 1e6, 99_999_999])
@@ -80,8 +82,13 @@ def bounds(gram, scores, y, model, strategy):
         system = np.block([[signed[np.ix_(free, free)], links[free]], [links[free].T, 0 * links.T @ links]])
         wanted = np.concatenate([1 - signed[free] @ values, -(values @ links) * links[free].any(axis=0)])
         values[free] += solved(system + Decimal("1e-70") * np.eye(len(system), dtype=int), wanted)[: len(free)]
-        carried, exact = np.bincount(cuts, (-values * sides).astype(float)).cumsum(), gram[:, objects] @ (values * sides)
-        is_feasible = min(values.min(), model.C / 2 - float(values.max()), carried.min(), -carried[is_end].max()) > -dust
+        carried, exact = (
+            np.bincount(cuts, (-values * sides).astype(float)).cumsum(),
+            gram[:, objects] @ (values * sides),
+        )
+        is_feasible = (
+            min(values.min(), model.C / 2 - float(values.max()), carried.min(), -carried[is_end].max()) > -dust
+        )
         norm = exact[objects] @ (values * sides)
         primal, dual = norm + Decimal(model.C) * least_loss(exact, y, strategy), 2 * values.sum() - norm
         yield float(primal), float(dual) if is_feasible else -np.inf

@@ -22,6 +22,7 @@ class OrdinalSVM(ThresholdClassifier):
         solver: "auto" is the structured solver; "cvxopt" solves the paper's dense dual.
         ranks: Labels from lowest to highest. By default their sorted order, or an ordered Categorical's.
         class_weight: None, "balanced" or a dict from label to weight, as in `SVC`.
+        warm_start: Begin at the last fit's optimum. That is faster after a small change, and gives the same model.
 
     Attributes:
         ranks_: Labels, lowest first. `classes_` holds them sorted.
@@ -48,6 +49,7 @@ class OrdinalSVM(ThresholdClassifier):
         degree: int = 3,
         coef0: float = 0.0,
         class_weight: Any = None,
+        warm_start: bool = False,
     ) -> None:
         self.strategy = strategy
         self.C = C
@@ -58,17 +60,20 @@ class OrdinalSVM(ThresholdClassifier):
         self.degree = degree
         self.coef0 = coef0
         self.class_weight = class_weight
+        self.warm_start = warm_start
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         strategy = checks.one_of("strategy", self.strategy, STRATEGIES)
         solver = checks.one_of("solver", self.solver, SOLVERS)
         C = checks.positive("C", self.C)
         features, labels = self._training_data(X, y, sample_weight, self.class_weight)
-        fit = train(features, labels.ranks, strategy, C, solver, labels.weights, checks.kernel(self, features))
+        starts = getattr(self, "_starts", None) if checks.switch("warm_start", self.warm_start) else None
+        fit = train(features, labels.ranks, strategy, C, solver, labels.weights, checks.kernel(self, features), starts)
         checks.warn_if(fit.doubt)
 
         self._keep_labels(labels)
         self._keep_rule(fit.rule)
+        self._starts = fit.starts
         self.class_weight_ = labels.class_weights
         self.threshold_intervals_ = fit.intervals
         self.multipliers_ = fit.multipliers

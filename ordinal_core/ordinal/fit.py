@@ -1,6 +1,6 @@
 """Everything that one training run found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,10 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.ordinal.rule import Rule
 from ordinal_core.ordinal.theorem3 import Diagnosis
 from ordinal_core.solvers.problem import doubt
+from ordinal_core.solvers.warm_start import Start
+
+# By a solve's strategy, and the edges of its ranks among the sorted objects.
+Starts = dict[tuple[str, tuple[int, ...]], Start]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +20,7 @@ class OrdinalFit:
 
     `strategy_used` names the solve that gave the direction: "auto" can answer FFM's problem with
     TFM's solve. `multipliers` and `slacks` are (N, m), and exactly 0 for pairs outside or unused.
+    `starts` let a similar problem begin at this optimum.
     """
 
     rule: Rule
@@ -31,6 +36,7 @@ class OrdinalFit:
     strategy_used: str
     diagnosis: Diagnosis | None = None
     half_widths: Floats | float = 1.0
+    starts: Starts = field(default_factory=dict)
 
     @property
     def margins(self) -> Floats:

@@ -82,6 +82,9 @@ class Pairs:
     def n_orders(self) -> int:
         return self.objects.n_thresholds - 1 if self.strategy == "explicit" else 0
 
+    def __len__(self) -> int:
+        return self.count + self.n_orders
+
     @cached_property
     def bounds(self) -> Floats:
         if self.objects.weights is None:
@@ -90,7 +93,7 @@ class Pairs:
             bounds = np.concatenate([self.objects.weights[run.objects] for run in self.runs]) * (self.C / 2)
         return np.append(bounds, np.full(self.n_orders, bounds.sum())) if self.n_orders else bounds
 
-    @property
+    @cached_property
     def targets(self) -> Floats:
         return np.repeat([1.0, 0.0], [self.count, self.n_orders]) if self.n_orders else np.broadcast_to(1.0, self.count)
 
@@ -117,8 +120,9 @@ class Pairs:
         m, lower = self.objects.n_thresholds, np.arange(self.n_orders)
         objects, thresholds, signs = run_members(self.runs, np.arange(self.count))
         plus, minus = np.where(signs > 0, m, thresholds), np.where(signs > 0, thresholds, m)
-        objects, signs = np.append(objects, 0 * lower), np.append(signs, np.zeros(len(lower)))
-        plus, minus = np.append(plus, lower + 1), np.append(minus, lower)
+        if self.n_orders:
+            objects, signs = np.append(objects, 0 * lower), np.append(signs, np.zeros(len(lower)))
+            plus, minus = np.append(plus, lower + 1), np.append(minus, lower)
         return KernelProblem(gram, objects, signs, plus, minus, m, self.bounds, self.targets)
 
 

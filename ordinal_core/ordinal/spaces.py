@@ -11,14 +11,16 @@ from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
 from ordinal_core.ordinal.rule import KernelRule, Rule
 from ordinal_core.polynomial import feature_map, has_few_monomials
+from ordinal_core.solvers import interior_point, screening
 from ordinal_core.solvers.coordinates import coordinates
-from ordinal_core.solvers.gram import EXACT, Gram
+from ordinal_core.solvers.gram import EXACT, Gram, Scorer
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.kernel_solve import finish_kernel, solve_kernel
-from ordinal_core.solvers.problem import Solution
+from ordinal_core.solvers.problem import HingeProblem, Solution
 from ordinal_core.solvers.solve import solve
+from ordinal_core.solvers.warm_start import Start, resume_kernel, resume_linear
 
-ROUGH = 1e-5
+ROUGH, ROUGH_GAP = 1e-5, 1e-6
 LARGEST_KERNEL_SUM = 1e5
 
 
@@ -26,7 +28,8 @@ LARGEST_KERNEL_SUM = 1e5
 class Direction:
     """A solve's result. `scores` are measured from `origin`.
 
-    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide.
+    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide. `point` is
+    what a warm start needs of the solution, in the caller's coordinates.
     """
 
     solution: Solution
@@ -36,28 +39,41 @@ class Direction:
     uncertainty: float
     tolerance: float
     rule: Callable[[Floats], Rule]
+    point: Floats
 
 
 class LinearSpace:
     def __init__(self, features: Floats) -> None:
         self.coordinates = coordinates(np.array(features.T, order="C"))
 
-    def solve(self, pairs: Pairs, solver: str, guess: Floats | None) -> Direction:
+    def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
         space, problem = self.coordinates, pairs.hinge_problem(self.coordinates.features)
-        solution = solve(problem, solver, guess)
+        solution = (start and self._resumed(problem, start)) or solve(problem, solver, guess)
         reach = problem.rows.feature_reach
         reduced, spread = solution.direction(reach), float(np.abs(solution.point[: len(reach)]) @ reach)
         direction = space.direction(reduced) + 0.0
+        origin = float(direction @ space.centre)
         mismatch = reduced - problem.rows.combine(solution.multipliers)[: len(reduced)]
         return Direction(
             solution,
             scores=reduced @ space.features,
-            origin=float(direction @ space.centre),
+            origin=origin,
             squared_norm=float(reduced @ reduced),
             uncertainty=0.5 * float(mismatch @ mismatch),
             tolerance=1e-9 * min(1.0, spread) + 5 * solution.tolerance,
             rule=lambda thresholds: Rule(direction, space.centre, thresholds),
+            point=np.concatenate([direction, solution.point[len(reduced) :] + origin]),
         )
+
+    def _resumed(self, problem: HingeProblem, start: Start) -> Solution | None:
+        space, m = self.coordinates, problem.rows.width - problem.rows.n_features
+        direction, thresholds = start.point[:-m], start.point[-m:]
+        if len(direction) != len(space.centre) or not len(space.features):
+            return None
+        reduced = direction if space.basis is None else direction @ space.basis
+        with np.errstate(all="ignore"):
+            point = np.concatenate([reduced, thresholds - direction @ space.centre])
+            return resume_linear(problem, Start(start.active, start.is_short, point))
 
 
 class KernelSpace:
@@ -71,21 +87,32 @@ class KernelSpace:
     def __init__(self, features: Floats, kernel: Kernel) -> None:
         self.gram = Gram(features, kernel)
 
-    def _quick_solution(self, pairs: Pairs, problem: KernelProblem) -> Solution | None:
+    def _quick_solution(self, pairs: Pairs, problem: KernelProblem, scorer: Scorer) -> Solution | None:
         rough = self.gram.thin_factor(max(EXACT, ROUGH / max(1.0, pairs.C * self.gram.diagonal.max())))
         if rough is None:
-            return solve_kernel(problem)
-        near = solve(pairs.hinge_problem(rough))
-        with np.errstate(all="ignore"):
-            return finish_kernel(problem, near.multipliers, near.point[len(rough) :]) if near.exact else None
+            return solve_kernel(problem, scorer)
+        linear = pairs.hinge_problem(rough)
+        if not screening.pays(linear):
+            near = next(interior_point.approach(linear, [ROUGH_GAP]))
+            multipliers = np.where(near.at_bound, pairs.bounds, near.multipliers) * ~near.at_zero
+            if solution := finish_kernel(problem, multipliers, near.point[len(rough) :], scorer):
+                return solution
+        exact = solve(linear)
+        return finish_kernel(problem, exact.multipliers, exact.point[len(rough) :], scorer) if exact.exact else None
 
-    def solve(self, pairs: Pairs, solver: str, guess: Floats | None) -> Direction:
-        gram, problem = self.gram, pairs.kernel_problem(self.gram)
-        solution = self._quick_solution(pairs, problem) if solver == "auto" else None
-        solution = solution or solve(pairs.hinge_problem(gram.exact_factor()), solver)
+    def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
+        gram, problem, m = self.gram, pairs.kernel_problem(self.gram), pairs.objects.n_thresholds
+        scorer, solution = Scorer(gram), None
+        with np.errstate(all="ignore"):
+            if start and len(start.point) == m:
+                solution = resume_kernel(problem, start, scorer)
+            if solver == "auto" and not solution:
+                solution = self._quick_solution(pairs, problem, scorer := Scorer(gram))
+        if solution is None:
+            solution, scorer = solve(pairs.hinge_problem(gram.exact_factor()), solver), Scorer(gram)
         # Whatever the route, the scores and the gap come from the multipliers and the true kernel.
         coefficients = problem.coefficients(solution.multipliers)
-        scores = gram.times(coefficients)
+        scores = scorer(coefficients)
         noise, used = gram.rounding(coefficients), coefficients.nonzero()[0]
         if np.abs(scores).max() <= noise + 1e-14 * solution.multipliers.max() * gram.diagonal.max():
             scores, used = np.zeros(len(scores)), used[:0]
@@ -97,6 +124,7 @@ class KernelSpace:
             uncertainty=float(np.abs(coefficients) @ gram.score_errors(coefficients)),
             tolerance=1e-9 * min(1.0, float(np.ptp(scores))) + 5 * max(noise, solution.tolerance),
             rule=lambda thresholds: KernelRule(coefficients[used], gram.points[used], thresholds, gram.kernel),
+            point=solution.point[-m:],
         )
 
 
@@ -108,8 +136,8 @@ class PolynomialSpace:
         self.features = self.map.factor @ self.map.terms.monomials(features)
         self.linear = LinearSpace(self.features.T)
 
-    def solve(self, pairs: Pairs, solver: str, guess: Floats | None) -> Direction:
-        found, gram = self.linear.solve(pairs, solver, guess), self.gram
+    def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
+        found, gram = self.linear.solve(pairs, solver, guess, None), self.gram
         direction = found.rule(np.zeros(0)).direction
         coefficients = pairs.kernel_problem(gram).coefficients(found.solution.multipliers)
         polynomial, used = self.map.polynomial(direction), (coefficients * direction.any()).nonzero()[0]
@@ -137,9 +165,10 @@ class PolynomialSpace:
         return float(mismatch @ np.minimum(0.5 * mismatch, 1 / usual + np.abs(direction)))
 
 
-def space_of(
-    features: Floats, kernel: Kernel | None, objects: RankedObjects, C: float
-) -> LinearSpace | KernelSpace | PolynomialSpace:
+Space = LinearSpace | KernelSpace | PolynomialSpace
+
+
+def space_of(features: Floats, kernel: Kernel | None, objects: RankedObjects, C: float) -> Space:
     if kernel is None:
         return LinearSpace(features)
     if has_few_monomials(kernel, features.shape[1]):

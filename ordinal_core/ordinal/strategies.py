@@ -1,20 +1,24 @@
 """Train by FFM, by TFM, with explicit order, or by the paper's proposal: solve TFM, verify, fall back."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
-from ordinal_core.ordinal.fit import OrdinalFit
+from ordinal_core.ordinal.fit import OrdinalFit, Starts
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
-from ordinal_core.ordinal.spaces import Direction, space_of
+from ordinal_core.ordinal.spaces import Direction, Space, space_of
 from ordinal_core.ordinal.theorem3 import diagnose
 from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, settle
+from ordinal_core.ordinal.twins import find_twins
 from ordinal_core.solvers import dense_dual
 from ordinal_core.solvers.problem import certify
+from ordinal_core.solvers.warm_start import Start
 
 STRATEGIES = ("ffm", "tfm", "auto", "explicit")
+MOST_PAIRS_FOR_WARM_START = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -37,25 +41,52 @@ def train(
     solver: str = "auto",
     weights: Floats | None = None,
     kernel: Kernel | None = None,
+    starts: Starts | None = None,
 ) -> OrdinalFit:
-    """Fit finite `features`, (N, d). Each of the ranks 0..m, m ≥ 1, needs an object of positive weight."""
+    """Fit finite `features`, (N, d). Each of the ranks 0..m, m ≥ 1, needs an object of positive weight.
+
+    The `starts` of a similar fit save time, and change nothing else.
+    """
     objects = RankedObjects.of(ranks, weights)
-    in_order = features.take(objects.order, axis=0)
     if kernel:
-        kernel.check(in_order)
-    space = space_of(in_order, kernel, objects, C)
+        kernel.check(features if weights is None else features[objects.order])
+    twins = find_twins(features, ranks, weights) if solver == "auto" else None
+    if twins:
+        features, ranks = features[twins.firsts], ranks[twins.firsts]
+    distinct = RankedObjects.of(ranks, twins.totals) if twins else objects
+    space = space_of(features.take(distinct.order, axis=0), kernel, distinct, C)
+    fit = partial(_train, space, distinct, ranks, twins.totals if twins else weights, strategy, C, solver)
+    found = fit(starts) if starts and solver == "auto" else None
+    if found is None or found.doubt:
+        found = fit({})
+    return twins.expanded(found, objects, weights, C) if twins else found
+
+
+def _train(
+    space: Space,
+    objects: RankedObjects,
+    ranks: Ints,
+    weights: Floats | None,
+    strategy: str,
+    C: float,
+    solver: str,
+    starts: Starts,
+) -> OrdinalFit:
+    ends: Starts = {}
 
     def solve(name: str, guess: Floats | None = None) -> _Optimum:
         pairs = Pairs(objects, name, C)
         if solver == "cvxopt":
             dense_dual.check_size(pairs.count)
-        direction = space.solve(pairs, solver, guess)
+        direction = space.solve(pairs, solver, guess, starts.get((name, objects.edges)))
+        if pairs.count <= MOST_PAIRS_FOR_WARM_START:
+            ends[name, objects.edges] = Start.of(direction.solution.multipliers, pairs.bounds, direction.point)
         return _place_thresholds(pairs, direction, direction.solution.multipliers)
 
     if strategy in ("ffm", "explicit"):
-        return _report(solve(strategy))
+        return _report(solve(strategy), ends)
     truncated = solve("tfm")
-    fit, extended = _report(truncated), _extend(truncated)
+    fit, extended = _report(truncated, ends), _extend(truncated)
     diagnosis = diagnose(
         ranks,
         weights,
@@ -69,7 +100,7 @@ def train(
     if strategy == "auto":
         # With few violators TFM's answer is a better guess of FFM's than a sample's is; with many, a far worse one.
         close = len(diagnosis.violators) <= min(0.05 * len(ranks), 500)
-        fit = _report(extended or solve("ffm", truncated.direction.solution.point if close else None))
+        fit = _report(extended or solve("ffm", truncated.direction.solution.point if close else None), ends)
     return replace(fit, diagnosis=diagnosis, strategy_used="tfm" if extended else fit.strategy_used)
 
 
@@ -100,7 +131,7 @@ def _extend(truncated: _Optimum) -> _Optimum | None:
     return None if unpaid.any() or idle.any() else optimum
 
 
-def _report(optimum: _Optimum) -> OrdinalFit:
+def _report(optimum: _Optimum, starts: Starts) -> OrdinalFit:
     """The optimum in the caller's coordinates and order."""
     pairs, direction = optimum.pairs, optimum.direction
     drift = np.abs(pairs.imbalance(optimum.multipliers)) @ (1.0 + np.abs(optimum.thresholds))
@@ -124,4 +155,5 @@ def _report(optimum: _Optimum) -> OrdinalFit:
         pairs=pairs.strategy,
         n_pairs=len(pairs.bounds),
         strategy_used=pairs.strategy,
+        starts=starts,
     )

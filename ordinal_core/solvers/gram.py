@@ -7,12 +7,15 @@ from ordinal_core.kernels import Kernel
 from ordinal_core.solvers.lapack import dpstrf
 
 EXACT = 4e-15
+HELD_OBJECTS = 400  # up to here the whole matrix costs less than the calls that would compute parts of it
 
 
 class Gram:
     def __init__(self, points: Floats, kernel: Kernel) -> None:
         self.points, self.kernel, self.diagonal = points, kernel, kernel.diagonal(points)
+        self.is_small = len(points) <= HELD_OBJECTS
         self._whole: Floats | None = None
+        self._rows: dict[int, Floats] = {}
 
     def __len__(self) -> int:
         return len(self.points)
@@ -23,7 +26,13 @@ class Gram:
         return self._whole
 
     def rows(self, objects: Ints) -> Floats:
-        return self.kernel.matrix(self.points[objects], self.points) if self._whole is None else self._whole[objects]
+        """A solver asks for much the same few rows in step after step, so the latest are kept."""
+        if self.is_small or self._whole is not None:
+            return self.hold().take(objects, axis=0)
+        if new := sorted({*objects.tolist()} - self._rows.keys()):
+            self._rows |= zip(new, self.kernel.matrix(self.points[new], self.points), strict=True)
+        self._rows = {each: self._rows[each] for each in objects.tolist()}
+        return np.array([self._rows[each] for each in objects.tolist()]).reshape(len(objects), len(self))
 
     def times(self, coefficients: Floats) -> Floats:
         used = coefficients.nonzero()[0]
@@ -45,6 +54,9 @@ class Gram:
 
         A pivoted Cholesky factorisation that computes only the columns it takes.
         """
+        if self.is_small:
+            thin = factor(self.hold(), accuracy)
+            return thin if len(thin) <= 100 else None
         rows, residual = self.kernel.rows(self.points, self.points), self.diagonal.copy()
         largest = residual.max()
         features = np.zeros((min(600, max(100, len(self) // 4)), len(self)))
@@ -61,13 +73,13 @@ class Gram:
         return None
 
     def exact_factor(self) -> Floats:
-        thin = self.thin_factor(EXACT)
+        thin = self.thin_factor(EXACT) if self._whole is None and not self.is_small else None
         return factor(self.hold()) if thin is None else thin
 
 
-def factor(matrix: Floats) -> Floats:
-    """The pivoted Cholesky factor, (rank, N), to working precision."""
-    triangle, pivots, rank, _ = dpstrf(matrix, tol=EXACT / 10 * matrix.diagonal().max())
+def factor(matrix: Floats, accuracy: float = EXACT / 10) -> Floats:
+    """The pivoted Cholesky factor, (rank, N), by default to working precision."""
+    triangle, pivots, rank, _ = dpstrf(matrix, tol=accuracy * matrix.diagonal().max())
     features = np.zeros((max(1, rank), len(matrix)))
     features[:rank, pivots - 1] = np.triu(triangle[:rank])
     return features
@@ -82,7 +94,11 @@ class Scorer:
 
     def __call__(self, coefficients: Floats) -> Floats:
         change = coefficients - self.coefficients
-        if 3 * np.count_nonzero(change) < len(change) and np.abs(change).max() <= 4 * np.abs(coefficients).max():
+        if self.gram.is_small:
+            self.scores = self.gram.hold() @ coefficients
+        elif not change.any():
+            return self.scores
+        elif 3 * np.count_nonzero(change) < len(change) and np.abs(change).max() <= 4 * np.abs(coefficients).max():
             self.scores = self.scores + self.gram.times(change)
         else:  # also after a wild step, whose rounding would stay in the sum
             self.scores = self.gram.times(coefficients)

@@ -92,7 +92,7 @@ def _emphasis(bounds: Floats) -> Floats | float:
     """Each row's μ as a share of the common one. At full weight a few very heavy rows would own the path."""
     if bounds.max() <= HEAVY * bounds.min():
         return 1.0
-    return np.minimum(1.0, HEAVY * np.median(bounds) / bounds)
+    return np.minimum(1.0, HEAVY * np.partition(bounds, len(bounds) // 2)[len(bounds) // 2] / bounds)
 
 
 def _starting_state(problem: HingeProblem, emphasis: Floats | float) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ the objects whose λ⁺ is strictly inside its bounds, far fewer than an interio
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class KernelProblem:
     targets: Floats
 
     def margins(self, scores: Floats, thresholds: Floats) -> Floats:
-        padded = np.append(thresholds, 0.0)
+        padded = np.concatenate([thresholds, [0.0]])
         return self.signs * scores[self.objects] + (padded[self.plus] - padded[self.minus])
 
     def coefficients(self, multipliers: Floats) -> Floats:
@@ -47,8 +48,11 @@ class KernelProblem:
 
     def links(self, rows: Ints) -> Floats:
         """The thresholds' columns of some rows."""
-        unit = np.eye(self.n_thresholds + 1)[:, :-1]
-        return unit[self.plus[rows]] - unit[self.minus[rows]]
+        return self._units.take(self.plus[rows], axis=0) - self._units.take(self.minus[rows], axis=0)
+
+    @cached_property
+    def _units(self) -> Floats:
+        return np.eye(self.n_thresholds + 1, self.n_thresholds)
 
 
 def approach(problem: KernelProblem) -> Iterator[tuple[Floats, Floats, float]]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.solvers import kernel_newton
+from ordinal_core.solvers.face import thin_svd
 from ordinal_core.solvers.gram import Scorer, factor
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.lapack import dpotrf, dpotrs
@@ -13,19 +14,18 @@ from ordinal_core.solvers.support import largest_support
 SETTLED, REPAIRS = 0.3, 6
 
 
-def solve_kernel(problem: KernelProblem) -> Solution | None:
+def solve_kernel(problem: KernelProblem, scorer: Scorer) -> Solution | None:
     """The solution's point holds only the thresholds. None if the Gram matrix is too ill-conditioned for this route."""
     with np.errstate(all="ignore"):
         for multipliers, thresholds, unrest in kernel_newton.approach(problem):
-            if unrest <= SETTLED and (solution := finish_kernel(problem, multipliers.copy(), thresholds)):
+            if unrest <= SETTLED and (solution := finish_kernel(problem, multipliers.copy(), thresholds, scorer)):
                 return solution
     return None
 
 
-def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Floats) -> Solution | None:
+def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Floats, scorer: Scorer) -> Solution | None:
     """Solve on the free pairs, move every pair that is then out of place, and repeat while that helps."""
     bounds, is_free, faults = problem.bounds, (multipliers > 0) & (multipliers < problem.bounds), np.inf
-    scorer = Scorer(problem.gram)
     for _ in range(REPAIRS):
         free = is_free.nonzero()[0]
         found = _on_face(problem, free, multipliers, thresholds, scorer)
@@ -83,7 +83,8 @@ def _on_face(
     if failed:
         return None
     spread = dpotrs(triangle, links, lower=True)[0]
-    inverse = np.linalg.pinv(links.T @ spread, hermitian=True)
+    left, values, right = thin_svd(scale * links.T @ spread)
+    inverse = scale * (left / values) @ right
     missing = shortfalls()
     for _ in range(4):
         imbalance = problem.imbalance(multipliers)
@@ -101,9 +102,10 @@ def _on_face(
 def _widen_support(problem: KernelProblem, multipliers: Floats, on_margin: Bools) -> None:
     """Choose among equally good multipliers, if there can be a choice. Twins get identical features for it."""
     rows = on_margin.nonzero()[0]
-    points, twin = np.unique(problem.gram.points[problem.objects[rows]], axis=0, return_inverse=True)
-    has_twins = len(points) < len(np.unique(problem.objects[rows]))
-    if has_twins or ((multipliers[rows] == 0) | (multipliers[rows] == problem.bounds[rows])).any():
+    points, values = problem.gram.points[problem.objects[rows]], multipliers[rows]
+    is_inside = ((values > 0) & (values < problem.bounds[rows])).all()
+    if not is_inside or len({*map(bytes, points + 0.0)}) < len({*problem.objects[rows].tolist()}):
+        points, twin = np.unique(points, axis=0, return_inverse=True)
         features = factor(problem.gram.kernel.matrix(points, points))[:, twin] * problem.signs[rows]
         block = np.hstack([features.T, problem.links(rows)])
         multipliers[rows] = largest_support(

@@ -6,8 +6,22 @@ HAS_SCIPY = find_spec("scipy") is not None
 
 if HAS_SCIPY:
     from scipy.linalg import qr, solve_triangular
-    from scipy.linalg.lapack import dgesdd, dgesvd, dpotrf, dpotrs, dpstrf
+    from scipy.linalg.lapack import dgesdd, dgesv, dgesvd, dpotrf, dpotrs, dpstrf, spotrf, spotrs
 else:
-    from ordinal_core.solvers.numpy_lapack import dgesdd, dgesvd, dpotrf, dpotrs, dpstrf, qr, solve_triangular
+    from ordinal_core.solvers.numpy_lapack import dgesdd, dgesv, dgesvd, dpotrf, dpotrs, dpstrf, qr, solve_triangular
 
-__all__ = ["HAS_SCIPY", "dgesdd", "dgesvd", "dpotrf", "dpotrs", "dpstrf", "qr", "solve_triangular"]
+    spotrf, spotrs = dpotrf, dpotrs
+
+__all__ = [
+    "HAS_SCIPY",
+    "dgesdd",
+    "dgesv",
+    "dgesvd",
+    "dpotrf",
+    "dpotrs",
+    "dpstrf",
+    "qr",
+    "solve_triangular",
+    "spotrf",
+    "spotrs",
+]

@@ -34,6 +34,14 @@ def dpotrs(factor: Floats, right: Floats, lower: bool = False) -> tuple[Floats, 
     return solve_triangular(upper, solve_triangular(upper, right, "T")), 0
 
 
+def dgesv(a: Floats, right: Floats) -> tuple[Floats, int]:
+    """Only the last two of SciPy's results."""
+    try:
+        return np.asarray(np.linalg.solve(a, right), float), 0
+    except np.linalg.LinAlgError:
+        return right, 1
+
+
 def dgesdd(a: Floats, full_matrices: bool) -> tuple[Floats, Floats, Floats, int]:
     try:
         return (*np.linalg.svd(a, full_matrices), 0)

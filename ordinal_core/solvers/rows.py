@@ -104,7 +104,8 @@ def run_members(runs: tuple[Run, ...], rows: Ints) -> tuple[Ints, Ints, Floats]:
     table = np.array(
         [(run.rows.start, run.objects.start - run.rows.start, run.threshold, run.sign) for run in runs], np.intp
     )
-    counts = np.diff(rows.searchsorted(table[:, 0]), append=len(rows))
+    starts = rows.searchsorted(table[:, 0])
+    counts = np.concatenate([starts[1:], [len(rows)]]) - starts
     return rows + table[:, 1].repeat(counts), table[:, 2].repeat(counts), table[:, 3].repeat(counts).astype(float)
 
 
@@ -158,17 +159,21 @@ class ThresholdRows:
         total[: self.n_features] = self.features @ per_object
         return total
 
-    def gram(self, weights: Floats) -> Floats:
-        d = self.n_features
+    def _grid(self, values: Floats) -> Floats:
+        """(m, N), with 0 for the pairs that have no row."""
         grid = np.zeros((self.n_thresholds, self.features.shape[1]))
         for objects, rows, threshold, _ in self.runs:
-            grid[threshold, objects] = weights[rows]
+            grid[threshold, objects] = values[rows]
+        return grid
+
+    def gram(self, weights: Floats) -> Floats:
+        d, grid = self.n_features, self._grid(weights)
         scaled = self.features * np.sqrt(grid.sum(axis=0))
         gram = np.zeros((self.width, self.width))
         gram[:d, :d] = scaled @ scaled.T
         gram[d:, :d] = -(grid @ self.features.T)
         gram[:d, d:] = gram[d:, :d].T
-        np.fill_diagonal(gram[d:, d:], grid.sum(axis=1))
+        gram.reshape(-1)[:: len(gram) + 1][d:] = grid.sum(axis=1)
         return gram
 
     def block(self, indices: Ints) -> Floats:
@@ -182,12 +187,37 @@ class ThresholdRows:
         """The same rows in the form that is quicker at this size."""
         count = self.runs[-1].rows.stop
         if count * self.width**2 > 100_000 * len(self.runs):
-            return self
+            return IndexedRows(self.features, self.runs, self.n_thresholds) if count < 600 * len(self.runs) else self
         columns = np.zeros((self.width, count))
         for objects, rows, threshold, sign in self.runs:
             np.multiply(self.features[:, objects], sign, out=columns[: self.n_features, rows])
             columns[self.n_features + threshold, rows] = -sign
         return StoredRows(columns, self.n_features, self.sections)
+
+
+class IndexedRows(ThresholdRows):
+    """The same rows for short runs, where a loop over the runs would cost more than the arithmetic."""
+
+    @cached_property
+    def _members(self) -> tuple[Ints, Ints, Floats, Ints]:
+        objects, thresholds, signs = run_members(self.runs, np.arange(self.runs[-1].rows.stop))
+        return objects, thresholds + self.n_features, signs, thresholds * self.features.shape[1] + objects
+
+    def _grid(self, values: Floats) -> Floats:
+        shape = self.n_thresholds, self.features.shape[1]
+        if len(values) == shape[0] * shape[1]:
+            return values.reshape(shape)
+        grid = np.zeros(shape)
+        grid.reshape(-1)[self._members[3]] = values
+        return grid
+
+    def apply(self, point: Floats) -> Floats:
+        objects, places, signs, _ = self._members
+        return signs * (np.dot(point[: len(self.features)], self.features)[objects] - point[places])
+
+    def combine(self, multipliers: Floats) -> Floats:
+        grid = self._grid(multipliers * self._members[2])
+        return np.concatenate([np.dot(self.features, np.add.reduce(grid)), -np.add.reduce(grid, 1)])
 
 
 class StackedRows:

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ordinal_core import OrdinalSVM
+from ordinal_core.ordinal import twins
 from ordinal_core.solvers import screening
 from tests import oracles
 from tests.core.test_optimality import assert_optimal
@@ -28,6 +29,7 @@ def problem(kind):
 )
 def test_the_same_model_with_and_without(kind, strategy, C, monkeypatch):
     X, y, weights = problem(kind)
+    monkeypatch.setattr(twins, "FEWEST_OBJECTS", np.inf)  # or the grid would shrink to a few hundred objects
     rounds, pool = [], screening._pool
     monkeypatch.setattr(screening, "_pool", lambda *arguments: rounds.append(1) or pool(*arguments))
     screened = OrdinalSVM(strategy, C).fit(X, y, weights)
