@@ -1,5 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+# The app starts without these, so that it needs no compiler where they have no wheel.
+OPTIONAL := cvxopt python-crfsuite
 
 .PHONY: run test quick check
 
@@ -20,9 +23,19 @@ check: .venv/requirements-dev.done node_modules/.done
 	node_modules/.bin/biome check --error-on-warnings
 	node_modules/.bin/tsc --checkJs
 
-.venv/%.done: %.txt requirements.txt
+.venv/requirements.done: requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --disable-pip-version-check -r $<
+	grep -v $(addprefix -e ^,$(OPTIONAL)) $< > .venv/needed.txt
+	$(INSTALL) -r .venv/needed.txt
+	@for name in $(OPTIONAL); do \
+	  $(INSTALL) --quiet --only-binary :all: "$$(grep ^$$name $<)" || \
+	  echo "Going on without $$name, which has no wheel for this computer. The README says what that leaves out."; \
+	done
+	touch $@
+
+.venv/requirements-dev.done: requirements-dev.txt requirements.txt
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(INSTALL) -r $<
 	touch $@
 
 node_modules/.done: package.json

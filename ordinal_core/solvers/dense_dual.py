@@ -6,6 +6,7 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.errors import InputError
+from ordinal_core.optional import installed
 from ordinal_core.solvers.problem import Estimate, HingeProblem
 
 
@@ -22,8 +23,7 @@ def approach(problem: HingeProblem) -> Iterator[Estimate]:
 
     The first estimate is at cvxopt's usual accuracy; a second follows only if it is asked for.
     """
-    import cvxopt
-
+    cvxopt = installed("cvxopt", "cvxopt", "The paper's dense dual", "The default solver finds the same model. ")
     bounds, count, d = problem.bounds, len(problem.bounds), problem.rows.n_features
     check_size(count)
     block = problem.rows.block(np.arange(count))

@@ -1,1 +1,1 @@
-"""A linear-chain structured SVM for tag sequences. The chain knows no learner."""
+"""Models of tag sequences: a linear-chain structured SVM, and two rivals."""

@@ -19,7 +19,8 @@ def tokenise(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=20_000)
-def _shape(word: str) -> str:
+def shape(word: str) -> str:
+    """Capitals as X, small letters as x and digits as 0, with at most two of a kind in a row."""
     letters = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in word)
     return re.sub(r"(.)\1+", r"\1\1", letters)
 
@@ -35,7 +36,7 @@ def word_feature(word: str) -> str:
 def word_features(words: Sequence[str]) -> list[list[str]]:
     """Each feature's name says what it is, so that a page can show it as it stands."""
     lower = [EDGE, EDGE, *(word.lower() for word in words), EDGE, EDGE]
-    shapes, tokens = [EDGE, *map(_shape, words), EDGE], []
+    shapes, tokens = [EDGE, *map(shape, words), EDGE], []
     for i in range(len(words)):
         earlier, before, word, after, later = lower[i : i + 5]
         tokens.append(

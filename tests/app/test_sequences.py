@@ -1,15 +1,18 @@
 """The sequences page's logic."""
 
 import pickle
+import sys
 
 import pytest
 
 from ordinal_core import ChainSVM
 from ordinal_core.data.tagged import parse_corpus
+from ordinal_core.errors import InputError
 from ordinal_core.structured.mentions import tally
 from ordinal_lab.features.sequences.corpus import bio_file, built_in, split
-from ordinal_lab.features.sequences.explain import verdict
-from ordinal_lab.features.sequences.page import OPENING, Corpora, Tagging, material_of, run_of
+from ordinal_lab.features.sequences.explain import disagreement, verdict
+from ordinal_lab.features.sequences.page import OPENING, Corpora, Tagging, held_out_tags, material_of, rival_of, run_of
+from ordinal_lab.features.sequences.rivals import RIVALS
 from ordinal_lab.features.sequences.run import read_material, train
 from ordinal_lab.features.sequences.tagger import Reading
 from tests.app.helpers import (
@@ -110,4 +113,39 @@ def test_a_links_notice_outlasts_the_training():
     runner = ManualRunner()
     work = opened("sequences", runner, margin="wide")
     runner.drain(work)
-    assert (runner.submitted, "margin must be" in work.notices[0]) == (["Training the tagger"], True)
+    assert runner.submitted == ["Training the tagger", "Training the CRF"]
+    assert "margin must be" in work.notices[0]
+
+
+def test_the_rivals_train_once_whatever_c_and_find_terms():
+    runner = ManualRunner()
+    work = opened("sequences", runner)
+    runner.drain(work)
+    send(work, "chain_C", 10)
+    runner.drain(work)
+    assert runner.submitted == ["Training the tagger", "Training the CRF", "Training the tagger"]
+    unseen = split(built_in())[1]
+    scores = {key: tally(unseen.tags, held_out_tags(work.context(), key)).f1 for key in RIVALS}
+    assert min(scores.values()) > 0.5
+
+
+def test_without_crfsuite_only_the_crf_is_missing(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pycrfsuite", None)
+    context = opened("sequences").context()
+    with pytest.raises(InputError, match="pip install python-crfsuite"):
+        rival_of(context, "crf")
+    assert len(held_out_tags(context, "hmm")) == len(split(built_in())[1])
+
+
+@pytest.mark.parametrize(
+    ("rival", "words"),
+    [
+        ("OBI", "It agrees with the SVM."),
+        ("OII", "It agrees with the SVM."),
+        ("OOO", "Unlike the SVM, it does not find “sparse kernel”."),
+        ("OOB", "Unlike the SVM, it finds “kernel” instead of “sparse kernel”."),
+        ("BBI", "Unlike the SVM, it also finds “a”."),
+    ],
+)
+def test_a_disagreement_is_put_in_terms(rival, words):
+    assert disagreement(["a", "sparse", "kernel"], "OBI", rival) == words

@@ -86,7 +86,7 @@ def test_kernels_written_presets_and_what_the_site_lacks(visit):
     assert len(tab.drawn("objects")) == len(PRESETS["tips"].load().ranks)
     menu(tab, "Model").get_by_label("Kernel").select_option(index=0)
     expect(tab.page).not_to_have_url(tab.url + "/?preset=tips&kernel=rbf")
-    expect(tab.open("/?solver=cvxopt").page.locator("body")).to_contain_text("need cvxopt, which only the full app has")
+    expect(tab.open("/?solver=cvxopt").page.locator("body")).to_contain_text("needs cvxopt, which is not installed")
     tab.page.goto(f"{tab.url}/experiments?verdicts_draws=20")
     expect(tab.page.locator("body")).to_contain_text("“Experiments” needs the full app")
 

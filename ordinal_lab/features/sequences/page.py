@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import uploads
-from ordinal_lab.engine.page import Context, Event, Page, Query
+from ordinal_lab.engine.page import Context, Event, Page, Query, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Number, Several, Switch, Text
@@ -15,6 +15,7 @@ from ordinal_lab.state.parts import Part, State, link_names, setting
 from ordinal_lab.state.scene import C_LABEL
 
 if TYPE_CHECKING:
+    from ordinal_lab.features.sequences.rivals import Rival
     from ordinal_lab.features.sequences.run import Material, Run
 
 OPENING = "We compared a sparse kernel machine with logistic regression."
@@ -88,8 +89,12 @@ def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
     return context.result(Task(read_material, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
 
 
+def _trained_on(corpora: Corpora) -> tuple[File | None, bool] | None:
+    """A model's key in the cache names only these sentences, so another test file trains nothing again."""
+    return (corpora.train, corpora.test is None) if corpora.is_own else None
+
+
 def _train(_sentences: object, C: float, margin: str, material: "Material", **progress: Any) -> "Run":
-    """The cache's key names only the sentences that are trained on, so another test file changes nothing."""
     from ordinal_lab.features.sequences.run import train
 
     return train(material, C, margin, **progress)
@@ -97,8 +102,7 @@ def _train(_sentences: object, C: float, margin: str, material: "Material", **pr
 
 def run_of(context: Context) -> "Run":
     """The finished training, or else its latest round."""
-    tagging, corpora, material = context[Tagging], context[Corpora], material_of(context)
-    sentences = (corpora.train, corpora.test is None) if corpora.is_own else None
+    tagging, sentences, material = context[Tagging], _trained_on(context[Corpora]), material_of(context)
     cost = 0.5 + 2e-4 * len(material.truth), 5_000 * len(material.truth)
     task = Task(
         _train,
@@ -116,6 +120,39 @@ def run_of(context: Context) -> "Run":
         if run is None:
             raise
         return run
+
+
+def _train_rival(_sentences: object, key: str, material: "Material") -> "Rival":
+    from ordinal_lab.features.sequences.rivals import train_rival
+
+    return train_rival(material, key)
+
+
+def rival_of(context: Context, key: str) -> "Rival":
+    material, title = material_of(context), f"Training the {key.upper()}"
+    seconds, memory = (5e-4 if key == "crf" else 3e-6) * len(material.truth), 5_000 * len(material.truth)
+    arguments = _trained_on(context[Corpora]), key
+    return context.result(
+        Task(_train_rival, arguments, title, seconds, memory, kept=4, keywords={"material": material})
+    )
+
+
+def _tag_held_out(rival: "Rival", material: "Material") -> list[list[str]]:
+    return rival.tag(material.unseen.words)
+
+
+def held_out_tags(context: Context, key: str) -> list[list[str]]:
+    material = material_of(context)
+    seconds = 3e-5 * sum(map(len, material.unseen.words))
+    return context.result(Task(_tag_held_out, (rival_of(context, key), material), "Testing a rival", seconds, kept=4))
+
+
+def _needs(context: Context) -> None:
+    from ordinal_lab.features.sequences.rivals import RIVALS
+
+    run_of(context)
+    for key in RIVALS:
+        or_none(held_out_tags, context, key)
 
 
 def _with_corpora(context: Context, corpora: Corpora) -> State:
@@ -206,7 +243,7 @@ SEQUENCES = Page(
         "example": _next_example,
         "node": _ask,
     },
-    needs=run_of,
+    needs=_needs,
     link=_link,
     follow=_follow,
     own_C="chain_C",

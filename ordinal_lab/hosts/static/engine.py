@@ -4,15 +4,12 @@ import base64
 import json
 import os
 import pickle
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Site
 from ordinal_lab.engine.tasks import Job, Outcome, Runner
 from ordinal_lab.engine.workspace import Workspace
@@ -32,20 +29,10 @@ from ordinal_lab.state.scene_file import read_points
 SITE = Site(PLAYGROUND, COMPARE, WORKED, LESSONS)
 # A tab's storage holds about 5 MB in all.
 LARGEST_KEPT = 1_000_000
-NO_CVXOPT = (
-    "Sum of margins and the paper's dense dual need cvxopt, which only the full app has. Choose another method or "
-    "solver."
-)
-
-
-class _Missing(ModuleType):
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(name) if name.startswith("__") else InputError(NO_CVXOPT)
 
 
 def prepare(folder: str) -> None:
-    """Stand in for what a browser lacks, from what the export wrote into that folder."""
-    sys.modules["cvxopt"] = _Missing("cvxopt")
+    """Use the lessons and presets that the export wrote into that folder."""
     os.environ["ORDINAL_LAB_LESSONS"] = f"{folder}/lessons"
     os.makedirs(f"{folder}/lessons", exist_ok=True)
     for path in Path(folder, "presets").glob("*.json"):

@@ -7,7 +7,7 @@ from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.ranking import talk, training
 from ordinal_lab.features.ranking.page import tested_documents
-from ordinal_lab.features.ranking.ranked import Ranked, pair_counts
+from ordinal_lab.features.ranking.ranked import Ranked, pair_counts, relevance
 from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.hosts.streamlit.tables import data_table, figures, gap_card, text_table
 from ordinal_lab.text import number
@@ -15,6 +15,12 @@ from ordinal_lab.text import number
 
 def comparison(context: Context) -> None:
     tested, _ = or_none(tested_documents, context) or (None, None)
+    if tested and not relevance(tested).any():
+        tested = None
+        st.warning(
+            "The test file has no relevant document: all have the lowest grade, so every order is as good as any "
+            "other, and there is nothing to measure. Choose a file in which some documents have a higher grade."
+        )
     rows: list[dict[str, str]] = []
     for choices in training.variants(context):
         name = training.model_name(choices)
@@ -27,11 +33,9 @@ def comparison(context: Context) -> None:
         flat = ": w = 0, so all documents tie" * (not model.direction.any())
         row = {"Model": name + " (shown)" * (name == training.model_name(context[Choices])) + flat}
         for prefix, lists in [("", model.lists), *([("Test ", model.lists_of(tested))] if tested else [])]:
-            row |= {
-                f"{prefix}wrong pairs".capitalize(): f"{lists.wrong_pairs.sum():,}",
-                f"{prefix}NDCG@10": number(lists.mean_ndcg, 4),
-                f"{prefix}MAP": number(lists.mean_average_precision, 4),
-            }
+            row[f"{prefix}wrong pairs".capitalize()] = f"{lists.wrong_pairs.sum():,}"
+            row[f"{prefix}NDCG@10"] = number(lists.mean_ndcg, 4)
+            row[f"{prefix}MAP"] = number(lists.mean_average_precision, 4)
         rows.append(row | {"Its objective": number(model.objective, 4) + " (not certified)" * bool(model.doubt)})
     text_table(
         rows,

@@ -12,6 +12,7 @@ from ordinal_lab.features.sequences.figures import lattice, least_width
 from ordinal_lab.features.sequences.page import Tagging, material_of, run_of
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.features.sequences.ui.controls import LATTICE
+from ordinal_lab.features.sequences.ui.rivals import comparison
 from ordinal_lab.features.sequences.ui.training import held_out, marked, objective, progress
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
@@ -47,6 +48,7 @@ def results(context: Context) -> None:
         progress(material, run, is_training)
     if not is_training:
         held_out(material, run)
+        comparison(context, material, run, reading)
         objective(tagging, run)
 
 

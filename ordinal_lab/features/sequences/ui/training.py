@@ -1,11 +1,12 @@
 """The training run of the sequences page: its progress, its errors on held-out sentences, and its objective."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import numpy as np
 import streamlit as st
 
+from ordinal_core.data.tagged import Corpus
 from ordinal_core.errors import counted
 from ordinal_core.structured.mentions import mentions, tally
 from ordinal_lab.features.sequences.figures import gap_chart
@@ -15,7 +16,7 @@ from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import figures, heading
 from ordinal_lab.text import joined, number, shortened
 
-MOST_MISTAKES = 8
+MOST_SENTENCES = 8
 
 
 def marked(words: Sequence[str], tags: Sequence[str]) -> str:
@@ -59,19 +60,21 @@ def held_out(material: Material, run: Run) -> None:
         [f"Training has no terms of these kinds, so none can be found: {joined(unknown)}."] * bool(unknown),
     )
     wrong = [i for i in range(len(unseen)) if mentions(unseen.tags[i]) != mentions(predicted[i])]
-    rows = "".join(
-        f"<tr><td>{marked(unseen.words[i], unseen.tags[i])}</td><td>{marked(unseen.words[i], predicted[i])}</td></tr>"
-        for i in wrong[:MOST_MISTAKES]
-    )
-    if wrong:
-        with st.expander(
-            f"Sentences with a mistake: {len(wrong):,}"
-            + f" (the first {MOST_MISTAKES} are shown)" * (len(wrong) > MOST_MISTAKES)
-        ):
-            st.html(
-                '<section class="ol-section ol-tagged">'
-                f"<table><tr><th>Marked</th><th>Found</th></tr>{rows}</table></section>"
-            )
+    sentence_table("Sentences with a mistake", unseen, wrong, {"Found": predicted})
+
+
+def sentence_table(title: str, corpus: Corpus, chosen: list[int], found: Mapping[str, Sequence[Sequence[str]]]) -> None:
+    """The first few `chosen` sentences, as they are marked and as each model tags them."""
+    if not chosen:
+        return
+    columns = {"Marked": corpus.tags, **found}
+    rows = [[f"<th>{name}</th>" for name in columns]] + [
+        [f"<td>{marked(corpus.words[i], tags[i])}</td>" for tags in columns.values()] for i in chosen[:MOST_SENTENCES]
+    ]
+    table = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
+    more = f" (the first {MOST_SENTENCES} are shown)" * (len(chosen) > MOST_SENTENCES)
+    with st.expander(f"{title}: {len(chosen):,}{more}"):
+        st.html(f'<section class="ol-section ol-tagged"><div class="scrolls"><table>{table}</table></div></section>')
 
 
 def objective(tagging: Tagging, run: Run) -> None:
@@ -82,7 +85,7 @@ def objective(tagging: Tagging, run: Run) -> None:
             ("Cutting planes", f"{last.planes:,}", "the wrong labellings that hold the weights in place"),
             ("Weights", f"{np.count_nonzero(run.weights):,}", f"are not 0, of {len(run.weights):,}"),
         ],
-        "What is minimised",
+        "What the SVM minimises",
         [
             "A sentence has far too many labellings to list. So each round asks Viterbi's algorithm for the one that "
             "breaks the margin most, and adds only that as a constraint."

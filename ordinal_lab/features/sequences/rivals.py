@@ -1,0 +1,48 @@
+"""The talk's other sequence models, trained and tested on the structured SVM's sentences."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ordinal_core.structured.hidden_markov import HiddenMarkov
+from ordinal_core.structured.random_field import PENALTY, RandomField
+from ordinal_lab.features.sequences.run import Material
+
+SVM_AIM = "Maximises the margin: a sentence's true tags must outscore every other labelling."
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    aim: str
+    fit: Callable[[Material], HiddenMarkov | RandomField]
+
+
+RIVALS = {
+    "crf": Kind(
+        "Conditional random field",
+        f"Maximises log P(tags | words) − {PENALTY:g} w·w, on the SVM's features. Trained by CRFsuite.",
+        lambda material: RandomField.fit(material.seen.words, material.truth),
+    ),
+    "hmm": Kind(
+        "Hidden Markov model",
+        "Maximises P(words, tags), by counting. A tag sees only its own word, or the shape of a new one, and the "
+        "tag before it.",
+        lambda material: HiddenMarkov.fit(material.seen.words, material.truth, len(material.tags)),
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    model: HiddenMarkov | RandomField
+    tags: list[str]
+    seconds: float
+
+    def tag(self, sentences: Sequence[Sequence[str]]) -> list[list[str]]:
+        return [[self.tags[k] for k in path] for path in self.model.tag(sentences)] if sentences else []
+
+
+def train_rival(material: Material, key: str) -> Rival:
+    start = time.perf_counter()
+    return Rival(RIVALS[key].fit(material), material.tags, time.perf_counter() - start)
