@@ -9,9 +9,9 @@ from ordinal_core.arrays import Bools
 from ordinal_core.data import defaults
 from ordinal_core.data.description import BLANK, MOST_LEVELS, Description, Role
 from ordinal_core.data.label import suggested_order
-from ordinal_core.data.spelling import answer_key, fold, is_non_answer
+from ordinal_core.data.spelling import answer_key, coded, fold, is_non_answer
 from ordinal_core.data.table import kinds
-from ordinal_core.data.table.columns import Column, Table
+from ordinal_core.data.table.columns import CODED, Column, Table
 from ordinal_core.data.table.numbers import MISSING
 from ordinal_core.data.table.options import ColumnChoice, Notice
 from ordinal_core.errors import InputError, counted, listed, quoted
@@ -138,6 +138,9 @@ def learned(description: Description, column: Column, rows: Bools, fill: bool) -
         if len(values) == 0:
             raise InputError(f"{quoted(column.name)} has no value to fill its gaps with. Leave it out.")
         span = float(values.min()), float(values.max())
+        if description.reading == CODED:
+            worded = tuple(answer for answer in column.answers[0] if coded(answer))
+            description = replace(description, levels=worded[:MOST_LEVELS])
         return replace(description, span=span, fill=float(np.median(values)) if fill else None)
     names, codes = column.answers
     present = np.unique(codes[rows])

@@ -8,13 +8,13 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats
-from ordinal_core.data.spelling import answer_key
+from ordinal_core.data.spelling import answer_key, coded, is_non_answer
 from ordinal_core.data.table import kinds, units
 from ordinal_core.data.table.columns import CODED, Column
 from ordinal_core.data.table.grid import MOST_CELLS
 from ordinal_core.data.table.numbers import MISSING
 from ordinal_core.data.table.options import Kind, Notice
-from ordinal_core.errors import InputError, quoted
+from ordinal_core.errors import InputError, listed, quoted
 
 BLANK = "(blank)"
 MOST_LEVELS = 100
@@ -25,6 +25,7 @@ Role = Literal["label", "feature", "weight", "query", "unused"]
 class Description:
     """A date counts days since 1970. Text is a 0/1 feature for each of `levels`; ordered text counts them from 1.
 
+    The `levels` of a coded number are its answers that have words, such as "5 - Strongly agree".
     `unit` is None if it was not recorded, and then none is checked. `reading` is as in `Column`. `span` holds the least
     and the greatest value in training, and `fill` stands in for a missing one. `note` says why a column is unused.
     """
@@ -67,14 +68,32 @@ class Description:
         if self.unit is None:
             return column if column.kind == "number" else replace(column, values=np.full(len(column.missing), np.nan))
         if self.reading == CODED:
-            return kinds.as_codes(column)
+            return self._checked_codes(kinds.as_codes(column))
         is_read = column.kind == "number" and not self._settles(column, "decimal")
         return column if is_read else kinds.as_numbers(column, self.reading)
+
+    def _checked_codes(self, column: Column) -> Column:
+        """The same words must have the same codes as in training."""
+        known, name = {pair[1]: (pair[0], level) for level in self.levels if (pair := coded(level))}, quoted(self.name)
+        worded = {cell: pair for cell in column.words if known and (pair := coded(cell)) and not is_non_answer(cell)}
+        for cell, (code, words) in worded.items():
+            if words in known and known[words][0] != code:
+                raise InputError(
+                    f"{name} holds {quoted(cell)}, but in training that answer was {quoted(known[words][1])}. "
+                    "Number the answers as in the training file."
+                )
+        new = [cell for cell, (_, words) in worded.items() if words not in known]
+        new = [cell for cell in new if not (column.holds([cell]) & column.holds(self.missing, by_code=True)).any()]
+        text = f"{name} holds {listed(new)}, which training did not. It was read as its number: check the scale."
+        return replace(column, notices=(*column.notices, Notice(text, None, True))) if new else column
 
     def _dates(self, column: Column) -> Column:
         if self._settles(column, "dates") or column.kind != "date":
             proven = kinds.as_dates(column, None)
-            return kinds.as_dates(column, self.reading) if self._settles(proven, "dates") else proven
+            column = kinds.as_dates(column, self.reading) if self._settles(proven, "dates") else proven
+        if self.reading and column.reading and column.reading != self.reading:
+            text = f"{quoted(self.name)} was read {column.reading} here, but {self.reading} in training."
+            return replace(column, notices=(*column.notices, Notice(text, None, True)))
         return column
 
     def _in_unit(self, column: Column) -> Column:
@@ -115,9 +134,11 @@ class Description:
         return values if self.fill is None else np.where(np.isnan(values), self.fill, values)
 
     def is_far(self, column: Column) -> Bools:
-        """Outside the training values by more than half their range."""
+        """Outside the training values by half their range, or under a hundredth of them, like 50.000 read as 50."""
         low, high = self.span or (-np.inf, np.inf)
-        return (column.values < low - (high - low) / 2) | (column.values > high + (high - low) / 2)
+        values, reach = column.values, (high - low) / 2
+        is_tiny = (values > 0) & (values < low / 100) & (self.kind == "number")
+        return (values < low - reach) | (values > high + reach) | is_tiny
 
     def fault(self, column: Column, row: int) -> str:
         name, cell = quoted(self.name), column.cell(row)

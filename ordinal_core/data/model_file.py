@@ -15,6 +15,7 @@ from ordinal_core.data.documents import Name, Number
 from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal.proportional_odds import Calibration
 from ordinal_core.ordinal.rule import KernelRule, Rule
+from ordinal_core.polynomial import MOST_MONOMIALS, Polynomial
 
 if TYPE_CHECKING:
     from ordinal_core.data.saved_model import SavedModel
@@ -47,7 +48,8 @@ class _Document:
 def written(model: "SavedModel") -> bytes:
     rule, calibration = model.rule, model.calibration
     if isinstance(rule, KernelRule):
-        own = {"kernel": vars(rule.kernel), "coefficients": rule.direction, "support": rule.centre}
+        own: dict[str, Any] = {"kernel": vars(rule.kernel), "coefficients": rule.direction, "support": rule.centre}
+        own |= {"polynomial": vars(rule.polynomial)} if rule.polynomial else {}
     else:
         own = {"direction": rule.direction, "centre": rule.centre}
     document = {
@@ -89,7 +91,11 @@ def read(content: bytes) -> tuple[Any, ...]:
 def _is_sound(feature: Description) -> bool:
     numbers = [*(feature.span or ()), feature.fill or 0]
     has_levels = 0 < len(feature.levels) <= MOST_LEVELS
-    return has_levels == (feature.kind in ("text", "ordered")) and all(abs(x) <= limits.MAGNITUDE for x in numbers)
+    fits_kind = has_levels == (feature.kind in ("text", "ordered")) or (feature.kind, feature.reading) == (
+        "number",
+        "coded",
+    )
+    return fits_kind and all(abs(x) <= limits.MAGNITUDE for x in numbers)
 
 
 def _with_spans(features: list[Description], scaling: Scaling) -> tuple[Description, ...]:
@@ -108,7 +114,19 @@ def _rule(part: dict[str, Any], width: int, n_thresholds: int) -> Rule:
         return Rule(direction, centre, thresholds)
     kernel, count = Kernel(**vars(convert(part["kernel"], _Kernel))), len(part["coefficients"])
     support = documents.numbers(part["support"] or np.zeros((0, width)), "support", (count, width))
-    return KernelRule(documents.numbers(part["coefficients"], "coefficients", (count,)), support, thresholds, kernel)
+    coefficients = documents.numbers(part["coefficients"], "coefficients", (count,))
+    polynomial = _polynomial(part["polynomial"], width, kernel.degree) if "polynomial" in part else None
+    return KernelRule(coefficients, support, thresholds, kernel, polynomial)
+
+
+def _polynomial(part: dict[str, Any], width: int, degree: int) -> Polynomial:
+    centre, scale = (documents.numbers(part[key], key, (width,)) for key in ("centre", "scale"))
+    count = len(part["coefficients"])
+    coefficients = documents.numbers(part["coefficients"], "coefficients", (count,))
+    exponents = documents.numbers(part["exponents"] or np.zeros((0, width)), "exponents", (count, width))
+    is_sound = count <= MOST_MONOMIALS and (scale > 0).all() and np.isin(exponents, range(degree + 1)).all()
+    documents.require(is_sound, "a polynomial of its kernel's degree")
+    return Polynomial(centre, scale, exponents.astype(np.intp), coefficients, convert(part["constant"], Number))
 
 
 def _calibration(part: dict[str, Any] | None, n_thresholds: int) -> Calibration | None:

@@ -51,8 +51,13 @@ STRENGTHS = (
 DENIALS = ("not at all", "not", "not very|not so|not too")
 MIDPOINTS = frozenset(["neutral", "undecided", "no preference"])
 
+_NO_EXPERIENCE = (
+    *("did not use", "didn't use", "do not use", "don't use", "never used", "never used it", "not used"),
+    *("have not used", "haven't used", "no experience", "did not attend", "not tried"),
+)
 NON_ANSWERS = frozenset(
     [
+        *_NO_EXPERIENCE,
         *("don't know", "dont know", "do not know", "i don't know", "dk", "unknown", "not sure", "no opinion"),
         *("prefer not to say", "prefer not to answer", "refused", "no answer", "no response", "not answered"),
         *("not applicable", "does not apply", "missing", "blank", "inapplicable", "iap", "skipped", "not asked"),
@@ -62,7 +67,7 @@ NON_ANSWERS = frozenset(
 )
 # They count as missing, but some scales have them in the middle or at an end.
 PERHAPS_MIDPOINTS = frozenset(
-    ["not sure", "no opinion", "can't say", "cannot say", "can't choose", "-", "--", "\u2013"]
+    ["not sure", "no opinion", "can't say", "cannot say", "can't choose", "-", "--", "\u2013", *_NO_EXPERIENCE]
 )
 
 # Words and abbreviations that make a number a quantity. Answers that differ in them have no certain order.

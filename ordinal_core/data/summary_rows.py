@@ -25,12 +25,14 @@ def _named_rows(column: Column) -> Bools:
     named = np.zeros(len(column.missing), dtype=bool)
     is_word = np.isnan(column.values) & ~column.missing
     encoded = column.encoded if column.kind == "text" else column.cells.filter(is_word).dictionary_encode()
-    either = matches(encoded.dictionary, rf"(?i)^(?:{_TOTAL}|{_STATISTIC})(?:$|[ :(])|\stotal$|合計|合计|总计")
+    either = matches(
+        encoded.dictionary, rf"(?i)^(?:class |grand )?(?:{_TOTAL}|{_STATISTIC})(?:$|[ .:(])|\stotal$|合計|合计|总计"
+    )
     if either.any():
         words = np.flatnonzero(is_word | (column.kind == "text"))[either[encoded.indices.to_numpy()]]
         cells = column.cells.take(words)
         is_total = matches(cells, rf"(?i)^(?:{_TOTAL})(?:$|[ :(])|\stotal$|合計|合计|总计")
-        is_statistic = matches(cells, rf"(?i)^(?:{_STATISTIC}):?$")
+        is_statistic = matches(cells, rf"(?i)^(?:(?:overall|class|grand) )?(?:{_STATISTIC})[.:]?$")
         is_rare = len(set(cells.filter(is_statistic).to_pylist())) == is_statistic.sum()
         named[words[is_total | (is_statistic & is_rare)]] = True
     return named

@@ -16,7 +16,7 @@ from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.lapack import dgesv
 from ordinal_core.solvers.problem import HingeProblem, Solution
 
-CLEAR, TOLERANCE = 1e-7, 1e-11
+CLEAR, TOLERANCE, SINGULAR = 1e-7, 1e-11, 1e11
 NEAR_ROWS, LINEAR_STEPS = 400, 40
 
 
@@ -58,10 +58,11 @@ def _downhill(imbalance: Floats, dust: float, stride: float) -> Floats:
 
 
 def _solved(system: Floats, right: Floats) -> Floats:
-    *_, solution, failed = dgesv(system, right)
-    if failed:
+    """A second right side of no pattern shows whether the rows depend on each other, which rounding can hide."""
+    *_, solution, failed = dgesv(system, np.array([right, np.sin(np.arange(len(right)) ** 2 + 1.0)]).T)
+    if failed or not np.abs(solution[:, 1]).max() < SINGULAR:
         raise np.linalg.LinAlgError
-    return np.asarray(solution)
+    return np.asarray(solution[:, 0])
 
 
 class _LinearFaces:

@@ -5,15 +5,16 @@ The filling of gaps, the scaling and the choice of C are learned on the training
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ordinal_core.arrays import Bools, Floats, Ints
+from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
+from ordinal_lab.engine.folds import Folds, has_shared_rows
 from ordinal_lab.engine.intervals import Estimate, are_counts, as_counts, bootstrap_reach, mean_of, resamples
 from ordinal_lab.engine.methods import train_strategy
 from ordinal_lab.engine.tasks import Report, unreported
@@ -30,6 +31,10 @@ C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
 ODDS_RIDGE = 1e-3
 SVM, ODDS, MEDIAN = "Ordinal SVM", "Proportional odds", "Always the median rank"
 USUAL = Settings(strategy="auto")
+_SHARED_ROWS = (
+    "The weights are whole numbers, so a row was taken for that many separate cases, in the folds and in the "
+    "intervals. If they are sampling weights, that flatters the model: divide them by their mean."
+)
 Tick = Callable[[], object]
 
 
@@ -111,14 +116,6 @@ def references(features: Iterable["Description"]) -> tuple[int, ...]:
     return tuple(np.flatnonzero(firsts).tolist())
 
 
-def deal(ranks: Ints, folds: int) -> Ints:
-    """Each row's fold. Rows are dealt like cards, rank by rank, so even a rank of one row is no obstacle."""
-    order = np.lexsort((np.random.RandomState(0).permutation(len(ranks)), ranks))
-    fold_of = np.empty(len(ranks), dtype=np.intp)
-    fold_of[order] = np.arange(len(ranks)) % folds
-    return fold_of
-
-
 def _mean(data: Dataset, values: Floats, per_rank: bool, bounds: tuple[float, float]) -> Estimate:
     weights = np.ones(len(data)) if data.weights is None else data.weights
     cases = weights if are_counts(weights) else np.ones(len(data))
@@ -137,18 +134,6 @@ def errors_of(data: Dataset, predicted: Ints) -> Errors:
     )
 
 
-def split(data: Dataset, unseen: Bools) -> tuple[Dataset, Floats]:
-    """The training part and the other rows' features, with gaps filled in from the training part."""
-    if data.gaps is not None:
-        features = data.features.copy()
-        for column, gaps in zip(features.T, data.gaps.T, strict=True):
-            if gaps.any():
-                known = column[~gaps & ~unseen]
-                column[gaps] = np.median(known) if len(known) else 0.0
-        data = replace(data, features=features)
-    return keep(data, ~unseen), data.features[unseen]
-
-
 def _standard(model: Trained) -> tuple[float, float]:
     """The centre and spread of its training scores. They make the folds' scores comparable."""
     return float(model.scores.mean()), 1.0 if np.ptp(model.scores) == 0 else float(model.scores.std())
@@ -161,13 +146,15 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
         step = min(next(done), steps)
         report(step / steps, f"model {step} of {steps}")
 
-    remarks: list[str] = []
+    remarks = [_SHARED_ROWS] * has_shared_rows(data)
     trained, by_C = _train(data, plan, tick, remarks, "All rows")
-    fold_of, scores = deal(data.ranks, FOLDS), np.zeros(len(data))
-    predictions = {name: np.full(len(data), -1) for name in (SVM, ODDS, MEDIAN)}
-    for fold in range(1 if plan.held_out else min(FOLDS, len(data))):
-        unseen, place = fold_of == fold, f"Fold {fold + 1}"
-        seen, features = split(data, unseen)
+    folds = Folds.of(data, FOLDS)
+    scores, predictions = (
+        np.zeros(len(folds.rows)),
+        {name: np.full(len(folds.rows), -1) for name in (SVM, ODDS, MEDIAN)},
+    )
+    for fold, (unseen, seen, features) in enumerate(islice(folds, 1 if plan.held_out else None), 1):
+        place = f"Fold {fold}"
         predictions[MEDIAN][unseen] = _median_rank(_weighted(seen, plan))
         try:
             model = _train(seen, _quickest(plan), tick, remarks, place)[0]
@@ -182,13 +169,14 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
         predictions[ODDS][unseen] = model.present[odds.rule.predict(scaling.apply(features))]
 
     is_tested = predictions[MEDIAN] >= 0
-    tested, predictions = keep(data, is_tested), {name: ranks[is_tested] for name, ranks in predictions.items()}
+    tested = keep(folds.parts, is_tested)
+    predictions = {name: ranks[is_tested] for name, ranks in predictions.items()}
     gains = np.abs(predictions[MEDIAN] - tested.ranks) - np.abs(predictions[SVM] - tested.ranks)
     centre, spread = _standard(trained)
     learned = Calibration.learn(scores[is_tested], tested.ranks, len(data.rank_names), as_counts(tested.weights))
     return Analysis(
         trained,
-        np.flatnonzero(is_tested),
+        folds.rows[is_tested],
         predictions,
         {name: errors_of(tested, predicted) for name, predicted in predictions.items()},
         _mean(tested, gains.astype(float), plan.balanced, (-np.inf, np.inf)),
@@ -222,11 +210,8 @@ def _odds(data: Dataset, plan: Plan) -> Odds:
 
 def rare_ranks(data: Dataset) -> list[tuple[str, int]]:
     """The ranks that cannot have a row in every fold, with their sizes."""
-    return [
-        (name, size)
-        for name, size in zip(data.rank_names, np.bincount(data.ranks).tolist(), strict=True)
-        if size < FOLDS
-    ]
+    sizes = np.bincount(data.ranks, data.weights if has_shared_rows(data) else None).tolist()
+    return [(name, int(size)) for name, size in zip(data.rank_names, sizes, strict=True) if size < FOLDS]
 
 
 def _quickest(plan: Plan) -> Plan:
@@ -255,10 +240,9 @@ def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str
 
 
 def _errors_by_C(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str) -> dict[float, float]:
-    fold_of, predicted = deal(data.ranks, INNER_FOLDS), np.zeros((len(C_GRID), len(data)), dtype=np.intp)
-    for fold in range(min(INNER_FOLDS, len(data))):
-        unseen = fold_of == fold
-        seen, features = split(data, unseen)
+    folds = Folds.of(data, INNER_FOLDS)
+    predicted = np.zeros((len(C_GRID), len(folds.rows)), dtype=np.intp)
+    for unseen, seen, features in folds:
         try:
             for row, C in zip(predicted, C_GRID, strict=True):
                 row[unseen] = _fit(seen, plan, C).predict(features)
@@ -266,7 +250,7 @@ def _errors_by_C(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], plac
         except InputError as error:
             remarks.append(f"{place}: one fold failed while C was chosen, and counts the same for every C. {error}")
             predicted[:, unseen] = _median_rank(data)
-    errors = [errors_of(data, row) for row in predicted]
+    errors = [errors_of(folds.parts, row) for row in predicted]
     return {C: (e.per_rank if plan.balanced else e.mean_absolute).value for C, e in zip(C_GRID, errors, strict=True)}
 
 

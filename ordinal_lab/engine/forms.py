@@ -11,9 +11,10 @@ from ordinal_core.data import label
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.defaults import check_label, default_features, default_label, default_query, other_labels
 from ordinal_core.data.describing import describe
-from ordinal_core.data.description import Description
+from ordinal_core.data.description import MOST_LEVELS, Description
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.selection import Prepared, Selection, prepare, usable_rows
+from ordinal_core.data.spelling import coded
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.options import ColumnChoice
 from ordinal_core.errors import InputError, quoted
@@ -93,7 +94,12 @@ def with_column(form: Form, name: str, change: Mapping[str, Any]) -> Upload:
     elif role or (column not in form.roles and (change.get("order") or change.get("kind"))):
         features = [each for each in form.features if each != column] + [column] * (role in ("feature", None))
         weight = column if role == "weight" else None if upload.weight == column else upload.weight
-        upload = replace(upload, features=tuple(each for each in form.table.names if each in features), weight=weight)
+        kept = tuple(each for each in form.table.names if each in features)
+        upload = replace(upload, features=(kept or None) if role == "weight" else kept, weight=weight)
+    if change.get("order"):  # "5" may stand for "5 - Strongly agree"
+        answers = form.table[name].answers[0][:MOST_LEVELS]
+        by_code = {str(pair[0]): answer for answer in answers if (pair := coded(answer))}
+        change["order"] = tuple(each if each in answers else by_code.get(each, each) for each in change["order"])
     if column == upload.label:
         own = {"ranks" if key == "order" else key: change.pop(key) for key in ("order", "missing") if key in change}
         upload = upload.updated(own | ({"ranks": None} if own.get("ranks") == () else {}))

@@ -9,6 +9,7 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.errors import InputError
 from ordinal_core.kernels import Kernel, usual_gamma
+from ordinal_core.ordinal.fit import Starts
 from ordinal_core.ordinal.strategies import train
 from ordinal_lab.engine import relatives
 from ordinal_lab.engine.page import Context
@@ -34,9 +35,11 @@ class Method:
     is_compared: bool = True
 
 
-def _fixed_margin(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Trained:
-    fit = train(features, problem.ranks, problem.strategy, problem.C, settings.solver, problem.data.weights, kernel)
-    return Trained(**problem.given, fit=fit)
+def _fixed_margin(
+    problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None, starts: Starts | None = None
+) -> Trained:
+    given = problem.ranks, problem.strategy, problem.C, settings.solver, problem.data.weights, kernel
+    return Trained(**problem.given, fit=train(features, *given, starts))
 
 
 METHODS = {
@@ -51,8 +54,13 @@ METHODS = {
 }
 
 
-def train_method(data: Dataset, scaling: Scaling, settings: Settings, frame: Frame | None = None) -> Model:
-    """`settings.strategy` names the method. With a `frame`, a kernel's slow scores are ready for drawing in it."""
+def train_method(
+    data: Dataset, scaling: Scaling, settings: Settings, frame: Frame | None = None, starts: Starts | None = None
+) -> Model:
+    """`settings.strategy` names the method. With a `frame`, a kernel's slow scores are ready for drawing in it.
+
+    A fixed-margin strategy begins at the `starts` of a similar fit, and leaves its own in their place.
+    """
     present = np.flatnonzero(np.bincount(data.ranks))
     if len(present) == 0:
         raise TooFewRanksError("There are no objects yet. Add at least one object to each of two ranks.")
@@ -63,7 +71,10 @@ def train_method(data: Dataset, scaling: Scaling, settings: Settings, frame: Fra
         )
     method, features = METHODS[settings.strategy], scaling.apply(data.features)
     problem = Problem(data, scaling, settings.strategy, method.name, settings.C, present)
-    model = method.train(problem, features, settings, _kernel(settings, features))
+    given = problem, features, settings, _kernel(settings, features)
+    model = _fixed_margin(*given, starts) if method.train is _fixed_margin else method.train(*given)
+    if starts is not None and isinstance(model, Trained):
+        starts.update(model.fit.starts)
     if frame and not model.is_linear:
         _ = model.predicted
         for scorer in model.members if isinstance(model, Voting) else [model]:
@@ -76,9 +87,9 @@ def _optimum(model: Model) -> Trained:
     return model
 
 
-def train_strategy(data: Dataset, scaling: Scaling, settings: Settings) -> Trained:
+def train_strategy(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts | None = None) -> Trained:
     """For the fixed-margin strategies, whose models are always optima."""
-    return _optimum(train_method(data, scaling, settings))
+    return _optimum(train_method(data, scaling, settings, starts=starts))
 
 
 def _kernel(settings: Settings, features: Floats) -> Kernel | None:
@@ -122,6 +133,8 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
     """On the page's points; by default with its settings and its strategy."""
     points = context.points
     data, own = points.weighted, model_settings(points, settings or context.settings, method)
+    starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
+    starts = dict(starts) if context.is_trial else starts  # so the drop repeats its preview to the last bit
     task = Task(
         train_method,
         (data, points.scaling, own),
@@ -129,7 +142,7 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
         *fit_cost(data, own),
         kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
         kept=16 if len(data) <= 10_000 else 4,
-        keywords={} if own.kernel == "linear" else {"frame": frame_of(points)},
+        keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
     )
     return context.result(task)
 

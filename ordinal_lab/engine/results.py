@@ -12,6 +12,7 @@ Key = TypeVar("Key")
 QUICK_SECONDS = 0.15
 MOST_TIMED_KINDS = 50
 MOST_LEFT = 3
+MOST_SCRATCH = 6
 
 
 def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
@@ -37,6 +38,7 @@ class Results:
         self._left: dict[Task[Any], tuple[Any, bool]] = {}  # unfinished jobs: their partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
         self._seconds: dict[Hashable, float] = {}
+        self._scratch: dict[Hashable, dict[Any, Any]] = {}
         self._lock = RLock()
 
     def _changed(self) -> None:
@@ -57,6 +59,12 @@ class Results:
         if outcome.error:
             raise outcome.error.with_traceback(None)
         return cast(Value, outcome.value)
+
+    def scratch(self, kind: Hashable) -> dict[Any, Any]:
+        """Where a quick task may leave what speeds up the next of its kind, as in a drag. A job gets only a copy."""
+        with self._lock:
+            _store(self._scratch, kind, self._scratch.get(kind, {}), MOST_SCRATCH)
+            return self._scratch[kind]
 
     def partial(self, task: Task[Any]) -> Any:
         """What the task has so far, if it is the job or was one."""
@@ -140,6 +148,7 @@ class Results:
             self.want(None)
             self._outcomes.clear()
             self._left.clear()
+            self._scratch.clear()
 
     def status(self) -> dict[str, Any] | None:
         """What the progress bar shows."""

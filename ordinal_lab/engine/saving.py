@@ -10,6 +10,7 @@ from ordinal_core.data.description import Description
 from ordinal_core.data.saved_model import Predictions, SavedModel
 from ordinal_core.data.table.columns import Table
 from ordinal_core.ordinal.proportional_odds import Calibration
+from ordinal_core.ordinal.rule import KernelRule
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.text import csv_bytes, distinct
 
@@ -36,11 +37,14 @@ def scene_model(trained: Trained) -> SavedModel:
     model = saved_model(trained, [Description(name, unit="", span=span) for name, span in columns])
     if names[1] or trained.data.features[:, 1].any():
         return model
-    rule = (
-        replace(rule, direction=rule.direction[:1], centre=rule.centre[:1])
-        if trained.is_linear
-        else replace(rule, centre=rule.centre[:, :1])
-    )
+    if isinstance(rule, KernelRule):
+        terms = rule.polynomial  # it has no power of a constant feature
+        terms = terms and replace(
+            terms, centre=terms.centre[:1], scale=terms.scale[:1], exponents=terms.exponents[:, :1]
+        )
+        rule = replace(rule, centre=rule.centre[:, :1], polynomial=terms)
+    else:
+        rule = replace(rule, direction=rule.direction[:1], centre=rule.centre[:1])
     scaling = replace(scaling, centre=scaling.centre[:1], scale=scaling.scale[:1])
     return replace(model, descriptions=model.descriptions[:1], scaling=scaling, rule=rule)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
+from ordinal_core.ordinal.fit import Starts
 from ordinal_lab.engine.methods import fit_cost, model_settings, train_strategy
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Report, Task, unreported
@@ -68,19 +69,20 @@ def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
 
 def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:
     paths, verdicts = [], []
+    starts: Starts = {}
     for C in C_STEPS:
-        trained = train_strategy(data, scaling, replace(settings, C=C))
+        trained = train_strategy(data, scaling, replace(settings, C=C), starts)
         paths.append(_positions(trained))
         verdicts += [(C, trained.diagnosis.verdict)] if trained.diagnosis else []
         report(len(paths) / len(C_STEPS))
-    judge = partial(_verdict, data, scaling, settings)
+    judge = partial(_verdict, data, scaling, settings, starts)
     return Sweep(
         np.array(paths), verdicts[:1] + [turn for ends in pairwise(verdicts) for turn in _changes(judge, *ends)]
     )
 
 
-def _verdict(data: Dataset, scaling: Scaling, settings: Settings, C: float) -> str:
-    diagnosis = train_strategy(data, scaling, replace(settings, C=C)).fit.diagnosis
+def _verdict(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts, C: float) -> str:
+    diagnosis = train_strategy(data, scaling, replace(settings, C=C), starts).fit.diagnosis
     assert diagnosis is not None
     return diagnosis.verdict
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_core import limits
-from ordinal_core.arrays import Bools
+from ordinal_core.arrays import Bools, Ints
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.state.points import MOST_DRAGGED
@@ -40,7 +40,7 @@ def add(data: Dataset, x: float, y: float, rank: int, query: int = 0) -> Dataset
     )
 
 
-def keep(data: Dataset, kept: Bools) -> Dataset:
+def keep(data: Dataset, kept: Bools | Ints) -> Dataset:
     return replace(
         data,
         features=data.features[kept],

@@ -21,7 +21,8 @@ from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import evaluation, findings
-from ordinal_lab.engine.evaluation import MEDIAN, ODDS, SVM, Plan, analyse, deal
+from ordinal_lab.engine.evaluation import MEDIAN, ODDS, SVM, Plan, analyse
+from ordinal_lab.engine.folds import Folds, deal
 from ordinal_lab.engine.forms import two_columns
 from ordinal_lab.engine.projection import projected
 from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
@@ -154,7 +155,8 @@ def test_gaps_are_filled_from_the_training_part_alone():
     gaps, unseen = np.zeros_like(X, dtype=bool), np.arange(120) >= 60
     gaps[[0, 100], 0] = True
     features = DATA.features + 1e3 * unseen[:, None]
-    seen, others = evaluation.split(replace(DATA, features=features, gaps=gaps), unseen)
+    data = replace(DATA, features=features, gaps=gaps)
+    _, seen, others = next(iter(Folds(data, data, np.arange(len(data)), 1 - unseen)))
     assert seen.features[0, 0] == others[40, 0] == np.median(features[1:60, 0])
 
 
@@ -175,3 +177,17 @@ def test_a_weight_of_zero_is_explained_where_the_shares_differ():
     text = findings.hidden_effect(found, prepared.encoders)
     assert found.trained.rule.is_flat
     assert all(part in text for part in ("20% where say = weak", "40% where say = strong"))
+
+
+def test_a_frequency_table_has_the_errors_of_its_cases():
+    rng = np.random.default_rng(0)
+    X = rng.integers(3, size=(3000, 2)).astype(float)
+    y = np.digitize(X.sum(axis=1) + rng.normal(size=3000), [1.5, 2.5])
+    cells, counts = np.unique(np.column_stack([X, y]), axis=0, return_counts=True)
+    named, plan = replace(DATA, rank_names=("a", "b", "c"), feature_names=("u", "v")), Plan(intervals=False)
+    cases = analyse(replace(named, features=X, ranks=y), plan)
+    table = analyse(replace(named, features=cells[:, :2], ranks=cells[:, 2].astype(int), weights=counts * 1.0), plan)
+    assert table.errors[SVM].confusion.sum() == 3000
+    for name in (SVM, ODDS, MEDIAN):
+        assert table.errors[name].mean_absolute.value == pytest.approx(cases.errors[name].mean_absolute.value, abs=0.02)
+    assert "separate cases" in table.remarks[0]

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from ordinal_core import ECOC, MulticlassSVM
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.multiclass.codes import CODES, DECODINGS
-from ordinal_lab.engine.evaluation import deal
+from ordinal_lab.engine.folds import deal
 from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.features.multiclass import coding, rivals, training
 from ordinal_lab.features.multiclass.page import picture

@@ -11,6 +11,7 @@ from ordinal_core import load_model
 from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.data.table.read import read_table
+from ordinal_core.errors import InputError
 from ordinal_lab.engine import findings
 from ordinal_lab.engine.evaluation import Plan, analyse
 from ordinal_lab.state.scene import Settings
@@ -103,3 +104,37 @@ def test_columns_are_described_by_flags_and_in_the_model_file(run, tmp_path):
         ("ordered", "", ()),
     ]
     assert model.predict({"x": ["77", "3 cm"], "metal": ["Iron", "tin"]}).tolist() == ["3", "1"]
+
+
+SCALE = ("1 - Strongly disagree", "2", "3", "4", "5 - Strongly agree")
+
+
+@pytest.fixture
+def second_file(run, tmp_path):
+    """Predicts one row of text with a model of a coded scale, a salary and a date."""
+    rows = [f"{SCALE[i % 5]},{20_000 + 997 * i},{13 + i % 9}/0{1 + i % 7}/2024,{i % 5 // 2}" for i in range(60)]
+    (tmp_path / "first.csv").write_text("\n".join(["Q1,salary,day,grade", *rows]))
+    flags = "--features", "Q1,salary,day", "--model", tmp_path / "model.json"
+    assert run("fit", tmp_path / "first.csv", *flags)[0] == 0
+    model = load_model(tmp_path / "model.json")
+    return lambda rows: model.predictions(read_table(f"Q1,salary,day\n{rows}\n3,30000,2024-03-01\n".encode()))
+
+
+def test_a_scale_that_runs_the_other_way_is_refused(second_file):
+    with pytest.raises(InputError, match="'1 - Strongly agree', but in training that answer was '5 - Strongly agree'"):
+        second_file("1 - Strongly agree,30000,20/03/2024")
+
+
+@pytest.mark.parametrize(
+    ("rows", "doubt"),
+    [
+        ("5 - Strongly agree,30000,20/03/2024", None),
+        ("6 - Other,30000,20/03/2024", "'6 - Other', which training did not"),
+        ("4,50.000,20/03/2024", "'salary' is far from the training rows"),
+        ("4,30000,03/20/2024", "month-first here, but day-first in training"),
+        ("4,30000,03/20/2024\n4,30000,20/03/2024", "some dates are day-first and others month-first"),
+    ],
+)
+def test_a_second_file_that_differs_in_meaning_is_named(second_file, rows, doubt):
+    warnings = " ".join(notice.text for notice in second_file(rows).notices if notice.ambiguous)
+    assert doubt in warnings if doubt else not warnings

@@ -118,3 +118,28 @@ def test_a_stray_cell_does_not_turn_a_column_with_a_unit_into_text():
     prepared = ranked(table([(cell, *row[1:]) for cell, row in zip(cells, ROWS, strict=True)], "mass,sleep,grade"))
     assert prepared.dataset.features[:, 0].tolist() == [61, 62, *range(65, 86)]
     assert list(prepared.rows.dropped()) == [(2, "'mass' holds '130 lb', which is not a number in kg")]
+
+
+@pytest.mark.parametrize("answer", ["6 - Did not use", "6 - Never used it", "No experience"])
+def test_having_no_experience_is_no_top_score(answer):
+    scale = ("1 - Poor", "2", "3", "4", "5 - Excellent", answer)
+    prepared = ranked(table([(scale[i % 6], *row[1:]) for i, row in enumerate(ROWS)]))
+    assert (prepared.dataset.features[:, 0].max(), prepared.rows.n_dropped) == (5, 4)
+
+
+@pytest.mark.parametrize("name", ["Overall avg.", "Class average", "Avg.", "Grand mean:"])
+def test_an_average_is_no_object_whatever_it_is_called(name):
+    rows = [(f"pupil {i}", *row) for i, row in enumerate(ROWS)]
+    means = np.mean(ROWS, axis=0).round(2)
+    assert len(ranked(table([*rows, (name, *means)], "name,hours,sleep,grade")).dataset) == 24
+
+
+def test_two_columns_of_worded_answers_are_split_at_the_comma():
+    scale = ("1 - Very poor", "2 - Quite poor", "3 - Quite good", "4 - Very good")
+    found = read(table([(scale[i % 4], scale[i % 3]) for i in range(20)], "Your room was,Your stay was"))
+    assert found.names == ["Your room was", "Your stay was"]
+
+
+def test_a_column_with_and_without_percent_signs_is_a_warning():
+    prepared = ranked(table([(f"{row[0]}%" if i % 2 else row[0] / 100, *row[1:]) for i, row in enumerate(ROWS)]))
+    assert [notice.ambiguous for notice in prepared.notices if "percent sign" in notice.text] == [True]

@@ -24,8 +24,8 @@ def looks_like_date(cell: str) -> bool:
     return len(cell) < 60 and any(pattern.match(cell) for pattern in (_YEAR_FIRST, _YEAR_LAST, _IN_WORDS))
 
 
-def order_evidence(cells: pa.Array) -> tuple[str | None, str | None]:
-    """The order of day and month if the cells prove one; otherwise a cell that can be read both ways."""
+def order_evidence(cells: pa.Array) -> tuple[list[str], str | None]:
+    """The orders of day and month that cells prove; and unless that is just one, a cell that can be read both ways."""
     proofs, example = {"day-first": 0, "month-first": 0}, None
     for cell in pc.unique(cells).to_pylist():
         if match := _YEAR_LAST.match(cell):
@@ -34,7 +34,7 @@ def order_evidence(cells: pa.Array) -> tuple[str | None, str | None]:
             proofs["month-first"] += second > 12
             example = example or (cell if first != second and max(first, second) <= 12 else None)
     proven = [order for order, count in proofs.items() if count]
-    return (proven[0], None) if len(proven) == 1 else (None, example)
+    return proven, None if len(proven) == 1 else example
 
 
 def days(cells: pa.Array, order: str) -> Floats:

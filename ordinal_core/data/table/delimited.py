@@ -161,6 +161,6 @@ def _plausibility(sample: list[str], separator: str) -> float:
 def _neatness(cell: str, foreign: str) -> float:
     if looks_numeric(cell):
         return 1.0
-    if re.search(r"\d\s+[-\d]|^[\d.,]+\s+\w+$", cell) and not re.search(r"\d:\d", cell):
+    if re.search(r"\d\s+-?\d|^[\d.,]+\s+\w+$", cell) and not re.search(r"\d:\d", cell):
         return 0.3
     return 0.2 if any(mark in cell for mark in foreign) else 0.7

@@ -122,19 +122,25 @@ def _with_numbers(
         written = [each["values"] for each in sorted(counts, key=lambda each: -each["counts"])]
         found += filter(None, written)
         if {units.PERCENT, ""} <= set(written) and not column.declared.unit:
-            notices.append(Notice(f"Only some cells of {name} have a percent sign: 5% and 5 were both read as 5."))
+            text = f"Only some cells of {name} have a percent sign: 5% and 5 were both read as 5, and 0.05 as 0.05."
+            notices.append(Notice(text, None, True))
     reading = decimal if separator != "workbook" and (two_ways.any() or any(own.values())) else None
     return replace(column, kind="number", values=values, notices=tuple(notices), units=tuple(found), reading=reading)
 
 
 def as_dates(column: Column, chosen: str | None, separator: str | None = None) -> Column:
-    proven, example = dates.order_evidence(column.cells)
+    orders, example = dates.order_evidence(column.cells)
+    proven = orders[0] if len(orders) == 1 else None
     order = chosen or proven
     order = order or ("day-first" if separator == "semicolon" or "." in (example or "")[:3] else "month-first")
     values, notices, start = dates.days(column.cells, order), [], f"In {quoted(column.name)},"
     if example and not chosen:
         text = f"{start} {quoted(example)} was read {order}. It could also be read the other way."
         notices.append(Notice(text, "dates", True))
+    if len(orders) > 1:
+        notices.append(
+            Notice(f"{start} some dates are day-first and others month-first. Write them alike.", None, True)
+        )
     if (row := dates.short_year_row(column.cells, values)) is not None:
         text = f"{start} {quoted(column.cell(row))} was read as {dates.written(values[row])}: a year of two digits"
         notices.append(

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
+from ordinal_core.ordinal.fit import Starts
 from ordinal_lab.engine.explain import VERDICT_NAMES
 from ordinal_lab.engine.methods import fit_cost, model_settings, train_strategy
 from ordinal_lab.engine.page import Context
@@ -105,13 +106,14 @@ def verdict_map(
     across, up = np.linspace(bounds[0], bounds[2], SIDE), np.zeros(1) if is_line else np.linspace(*bounds[1::2], SIDE)
     tried = earlier.tried.copy() if earlier else np.full((len(up), SIDE), UNKNOWN, dtype=np.int8)
     codes, found = np.zeros((1, 1), dtype=np.int8), earlier
+    starts: Starts = {}
     for level, step in enumerate(STEPS):
         own = tried[::step, ::step]  # a view, through which `tried` is filled
         codes = _doubled(codes, own.shape)
         wanted = np.argwhere((own == UNKNOWN) & (step >= WHOLE_STEP or is_line or _near_border(codes)))
         for count, (row, column) in enumerate(wanted.tolist()):
             moved = edits.move(data, index, across[column * step], up[row * step])
-            diagnosis = train_strategy(moved, scaling, settings).diagnosis
+            diagnosis = train_strategy(moved, scaling, settings, starts).diagnosis
             assert diagnosis is not None
             own[row, column] = VERDICTS.index(diagnosis.verdict)
             report((level + count / len(wanted)) ** 2 / len(STEPS) ** 2, partial=found)

@@ -20,9 +20,10 @@ _KIND_HELP = (
 
 def column_table(form: Form) -> None:
     """A new grid takes the old one's place after every edit, so it always shows what was decided."""
+    place = {name: i for i, name in enumerate(form.table.names)}
     described = [
         replace(each, missing=form.missing, levels=form.order) if each.role == "label" else each
-        for each in form.columns
+        for each in sorted(form.columns, key=lambda each: place.get(each.name, len(place)))
     ]
     rows = [{name: spreadsheet_cell(cell) for name, cell in description_row(each).items()} for each in described]
     if st.session_state.get("column-table", (None,))[0] != rows:
@@ -58,5 +59,6 @@ def _apply(key: str, names: list[str]) -> None:
         for title, cell in cells.items():
             text = (cell or "").strip()
             text = text[1:] if spreadsheet_cell(text[1:]) == text else text
+            text = text.replace(" < ", ",") if title == "order" and "," not in text else text
             change[title.split()[0]] = split_list(text) if title in ("missing codes", "order") else text or None
         send("table choice", name="column", column=names[int(row)], value=change)

@@ -1,0 +1,70 @@
+"""Warm starts and merged twins save time, and change nothing else."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from ordinal_core import OrdinalSVM
+from ordinal_core.ordinal import spaces, twins
+from tests.core.test_optimality import assert_optimal
+from tests.problems import bands
+
+
+def assert_same(one, other, X):
+    assert one.objective_ == pytest.approx(other.objective_, rel=1e-9)
+    assert max(one.duality_gap_, other.duality_gap_) < 1e-8
+    assert one.support_.tolist() == other.support_.tolist()
+    assert_allclose(one.project(X), other.project(X), atol=1e-7)
+    assert_allclose(one.threshold_intervals_, other.threshold_intervals_, atol=1e-7)
+    assert (one.diagnosis_ and one.diagnosis_.verdict) == (other.diagnosis_ and other.diagnosis_.verdict)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
+@pytest.mark.parametrize("seed", range(16))
+def test_any_run_of_changes_gives_the_cold_fits(seed, kernel):
+    rng = np.random.default_rng(seed)
+    X, y = bands(int(rng.choice([10, 30, 120])))
+    X = np.round(2 * X) / 2 if seed % 4 == 3 else X  # ties leave a choice among multipliers
+    warm = OrdinalSVM(["ffm", "tfm", "auto", "explicit"][seed // 4], kernel=kernel, gamma=0.5, warm_start=True)
+    for _ in range(8):
+        X, change = X.copy(), rng.integers(4)
+        X[rng.integers(len(X))] += [0.0, 0.05, 2.0, 0.0][change] * rng.normal(size=2)
+        X[0] = X[1] if change == 3 else X[0]
+        warm.set_params(C=warm.C * rng.choice([1, 1.1, 0.3, 3])).fit(X, y)
+        cold = OrdinalSVM(**warm.get_params() | {"warm_start": False}).fit(X, y)
+        assert_same(warm, cold, X)
+        assert_allclose(warm.multipliers_, cold.multipliers_, atol=1e-5 * warm.C)
+
+
+@pytest.mark.parametrize(("kernel", "resume"), [("linear", "resume_linear"), ("rbf", "resume_kernel")])
+def test_a_small_move_is_solved_from_the_start(kernel, resume, monkeypatch):
+    (X, y), found, real = bands(200), [], getattr(spaces, resume)
+    monkeypatch.setattr(spaces, resume, lambda *given: found.append(real(*given)) or found[-1])
+    model = OrdinalSVM("ffm", kernel=kernel, gamma=0.5, warm_start=True).fit(X, y)
+    X[model.support_[0]] += 0.05
+    model.fit(X, y)
+    assert [solution is not None for solution in found] == [True]
+
+
+def test_a_start_from_other_data_does_no_harm():
+    warm = OrdinalSVM("ffm", warm_start=True)
+    for X, y in (bands(100), bands(100, d=3), bands(50), (bands(50)[0] * -1e6, bands(50)[1])):
+        assert_same(warm.fit(X, y), OrdinalSVM("ffm").fit(X, y), X)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("strategy", ["ffm", "tfm", "auto", "explicit"])
+def test_twins_give_the_same_model_and_share_equally(strategy, weighted, kernel, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.integers(1, 5, size=(600, 2)).astype(float)
+    y = np.digitize(X.sum(axis=1) + rng.normal(size=600), [4, 5, 6.5])
+    weights = rng.choice([0.0, 1.0, 2.5], 600) if weighted else np.ones(600)
+    assert len(twins.find_twins(X, y, weights).firsts) < 130
+    merged = OrdinalSVM(strategy, kernel=kernel).fit(X, y, weights)
+    for row in np.unique(np.column_stack([X, y, weights]), axis=0):
+        assert not np.ptp(merged.multipliers_[(np.column_stack([X, y, weights]) == row).all(axis=1)], axis=0).any()
+    if (strategy, kernel) == ("ffm", "linear") and not weighted:
+        assert_optimal(merged, X, y, weights)
+    monkeypatch.setattr(twins, "FEWEST_OBJECTS", np.inf)
+    assert_same(merged, OrdinalSVM(strategy, kernel=kernel).fit(X, y, weights), X)
