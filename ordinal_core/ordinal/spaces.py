@@ -73,7 +73,7 @@ class LinearSpace:
         reduced = direction if space.basis is None else direction @ space.basis
         with np.errstate(all="ignore"):
             point = np.concatenate([reduced, thresholds - direction @ space.centre])
-            return resume_linear(problem, Start(start.active, start.is_short, point))
+            return resume_linear(problem, point)
 
 
 class KernelSpace:

@@ -15,7 +15,6 @@ class Gram:
         self.points, self.kernel, self.diagonal = points, kernel, kernel.diagonal(points)
         self.is_small = len(points) <= HELD_OBJECTS
         self._whole: Floats | None = None
-        self._rows: dict[int, Floats] = {}
 
     def __len__(self) -> int:
         return len(self.points)
@@ -26,13 +25,14 @@ class Gram:
         return self._whole
 
     def rows(self, objects: Ints) -> Floats:
-        """A solver asks for much the same few rows in step after step, so the latest are kept."""
         if self.is_small or self._whole is not None:
             return self.hold().take(objects, axis=0)
-        if new := sorted({*objects.tolist()} - self._rows.keys()):
-            self._rows |= zip(new, self.kernel.matrix(self.points[new], self.points), strict=True)
-        self._rows = {each: self._rows[each] for each in objects.tolist()}
-        return np.array([self._rows[each] for each in objects.tolist()]).reshape(len(objects), len(self))
+        return self.kernel.matrix(self.points[objects], self.points)
+
+    def among(self, objects: Ints) -> Floats:
+        if self.is_small or self._whole is not None:
+            return self.rows(objects).take(objects, axis=1)
+        return self.kernel.matrix(self.points[objects], self.points[objects])
 
     def times(self, coefficients: Floats) -> Floats:
         used = coefficients.nonzero()[0]

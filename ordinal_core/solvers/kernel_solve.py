@@ -52,7 +52,7 @@ def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Float
 
 def _signed_gram(problem: KernelProblem, rows: Ints) -> Floats:
     objects, signs = problem.objects[rows], problem.signs[rows]
-    gram = problem.gram.rows(objects).take(objects, axis=1)
+    gram = problem.gram.among(objects)
     gram *= signs
     gram *= signs[:, None]
     return gram

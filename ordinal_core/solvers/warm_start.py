@@ -5,8 +5,9 @@ pass many margins, and stops on at most one. The method gives up unless it ends 
 answer of its own is always the one that a cold start finds.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from ordinal_core.solvers.lapack import dgesv
 from ordinal_core.solvers.problem import HingeProblem, Solution
 
 CLEAR, TOLERANCE, SINGULAR = 1e-7, 1e-11, 1e11
-NEAR_ROWS, LINEAR_STEPS = 400, 40
+STRIDE, ROUNDS = 100.0, 4
 
 
 @dataclass(frozen=True)
@@ -34,120 +35,169 @@ class Start:
         return cls(((multipliers > 0) != is_short).nonzero()[0], is_short, point)
 
 
-class _Point(NamedTuple):
-    """a·a is `coefficients` · `scores`. With a kernel they are β and K β, and without one both are a."""
+class _Best(NamedTuple):
+    """The best point of a face. A threshold that no active row holds has no best place unless it is balanced.
 
-    coefficients: Floats
-    scores: Floats
-    thresholds: Floats
-    shortfalls: Floats
+    It moves `STRIDE` downhill, and the objective falls by `fall` on that account.
+    """
 
-
-class _Faces(Protocol):
-    bounds: Floats
-
-    def best(self, active: Ints, is_short: Bools, thresholds: Floats, stride: float) -> tuple[_Point, Floats]:
-        """The best point on a face, and its active rows' multipliers.
-
-        A threshold that no active row holds has no best place unless it is balanced. It moves `stride` downhill.
-        """
+    state: Floats
+    multipliers: Floats
+    fall: float
 
 
-def _downhill(imbalance: Floats, dust: float, stride: float) -> Floats:
-    return np.copysign(stride, imbalance) * (np.abs(imbalance) > dust)
+class _Faces:
+    """Only some rows, those near their margins. The others stay on their sides, where they pull with constant force.
+
+    A state is one vector: the rows' shortfalls, the thresholds, and then what describes the direction.
+    """
+
+    def __init__(self, bounds: Floats, links: Floats) -> None:
+        self.bounds, self.links, self.dust = bounds, links, 1e-9 * bounds.min()
+        self.rows, self.thresholds = slice(0, len(links)), slice(len(links), sum(links.shape))
+        self.system = np.ones((1, 1))
+
+    def best(self, active: Ints, is_short: Bools, state: Floats, stride: float = STRIDE) -> _Best:
+        raise NotImplementedError
+
+    def curvature(self, change: Floats) -> float:
+        """The squared length of the direction's change."""
+        raise NotImplementedError
+
+    def _solved(
+        self, system: Floats, right: Floats, imbalance: Floats, state: Floats, stride: float
+    ) -> tuple[Floats, float]:
+        """The thresholds are the first unknowns. Their equations, which balance the multipliers, are completed here."""
+        m, fall = len(imbalance), 0.0
+        for i, is_held in enumerate(np.logical_or.reduce(system[:m], 1).tolist()):
+            if not is_held:
+                move = np.copysign(stride, imbalance[i]) if abs(imbalance[i]) > self.dust else 0.0
+                system[i, i], right[i], fall = 1.0, state[len(self.bounds) + i] + move, fall + move * imbalance[i]
+        *_, solution, failed = dgesv(system, right)
+        if failed:
+            raise np.linalg.LinAlgError
+        self.system = system
+        return solution, fall
+
+    def is_independent(self) -> bool:
+        """Of the last face's rows. A right side of no pattern shows a dependence that rounding has hidden."""
+        solution = dgesv(self.system, np.sin(np.arange(len(self.system)) ** 2 + 1.0))[-2]
+        return bool(np.abs(solution).max() < SINGULAR)
 
 
-def _solved(system: Floats, right: Floats) -> Floats:
-    """A second right side of no pattern shows whether the rows depend on each other, which rounding can hide."""
-    *_, solution, failed = dgesv(system, np.array([right, np.sin(np.arange(len(right)) ** 2 + 1.0)]).T)
-    if failed or not np.abs(solution[:, 1]).max() < SINGULAR:
-        raise np.linalg.LinAlgError
-    return np.asarray(solution[:, 0])
-
-
-class _LinearFaces:
-    """Only the `near` rows. The others stay on their sides, where they add a constant `pull`."""
+class _LinearFaces(_Faces):
+    """The direction is a itself."""
 
     def __init__(self, problem: HingeProblem, near: Ints, is_short: Bools) -> None:
-        far = problem.bounds * is_short
-        far[near] = 0.0
-        self.pull, self.block, self.d = problem.rows.combine(far), problem.rows.block(near), problem.rows.n_features
-        self.bounds, self.targets = problem.bounds[near], problem.targets[near]
-        self.weighted, self.dust = self.block.T * self.bounds, 1e-9 * self.bounds.min()
+        far, d, block = problem.bounds * is_short, problem.rows.n_features, problem.rows.block(near)
+        super().__init__(problem.bounds[near], block[:, d:])
+        far[near], order = 0.0, [*range(d, block.shape[1]), *range(d)]
+        self.pull, self.block = problem.rows.combine(far)[order], np.ascontiguousarray(block[:, order])
+        self.weighted, self.targets = self.block.T * self.bounds, problem.targets[near]
+        self.blank = np.diag(np.arange(2 * len(order) + 1) >= len(order) - d).astype(float)
+        self.blank[len(order) :] = 0.0
 
-    def best(self, active: Ints, is_short: Bools, thresholds: Floats, stride: float) -> tuple[_Point, Floats]:
-        rows, d, width = self.block[active], self.d, len(self.pull)
-        system, right = np.zeros((width + len(rows),) * 2), self.pull + self.weighted @ is_short
+    def best(self, active: Ints, is_short: Bools, state: Floats, stride: float = STRIDE) -> _Best:
+        rows, width, pull = self.block.take(active, 0), len(self.pull), self.pull + self.weighted.dot(is_short)
+        if len(rows) > width:
+            raise np.linalg.LinAlgError
+        system = self.blank[: width + len(rows), : width + len(rows)].copy()
         system[width:, :width], system[:width, width:] = rows, -rows.T
-        diagonal, is_open = system.reshape(-1)[:: len(system) + 1], ~rows[:, d:].any(axis=0)
-        diagonal[:d], diagonal[d:width] = 1.0, is_open
-        if is_open.any():
-            right[d:][is_open] = (thresholds + _downhill(right[d:], self.dust, stride))[is_open]
-        found = _solved(system, np.concatenate([right, self.targets[active]]))
-        return _Point(found[:d], found[:d], found[d:width], self.targets - self.block @ found[:width]), found[width:]
+        right = np.concatenate([pull, self.targets[active]])
+        found, fall = self._solved(system, right, pull[: self.links.shape[1]], state, stride)
+        return _Best(np.concatenate([self.targets - self.block.dot(found[:width]), found[:width]]), found[width:], fall)
+
+    def curvature(self, change: Floats) -> float:
+        own = change[self.thresholds.stop :]
+        return float(own.dot(own))
 
 
-class _KernelFaces:
-    def __init__(self, problem: KernelProblem, scorer: Scorer) -> None:
-        self.problem, self.scorer, self.bounds = problem, scorer, problem.bounds
+class _KernelFaces(_Faces):
+    """The direction is given by the change of the rows' multipliers, and by what that adds to their margins."""
 
-    def best(self, active: Ints, is_short: Bools, thresholds: Floats, stride: float) -> tuple[_Point, Floats]:
-        problem, multipliers, size = self.problem, self.bounds * is_short, len(active)
-        objects, signs, links = problem.objects[active], problem.signs[active], problem.links(active)
-        coefficients, band = problem.coefficients(multipliers), problem.gram.rows(objects)
-        scores, right = self.scorer(coefficients), -problem.imbalance(multipliers)
-        system, is_open = np.zeros((size + len(right),) * 2), ~links.any(axis=0)
-        system[:size, :size] = band.take(objects, axis=1) * signs * signs[:, None]
-        system[:size, size:], system[size:, :size] = links, links.T
-        system.reshape(-1)[:: len(system) + 1][size:] = is_open
-        if is_open.any():
-            right[is_open] = (thresholds + _downhill(-right, 1e-9 * self.bounds.min(), stride))[is_open]
-        found = _solved(system, np.concatenate([problem.targets[active] - signs * scores[objects], right]))
-        own, thresholds = found[:size] * signs, found[size:]
-        coefficients, scores = coefficients + np.bincount(objects, own, len(scores)), scores + own @ band
-        shortfalls = problem.targets - problem.margins(scores, thresholds)
-        return _Point(coefficients, scores, thresholds, shortfalls), found[:size]
+    def __init__(self, problem: KernelProblem, near: Ints, multipliers: Floats, scores: Floats) -> None:
+        super().__init__(problem.bounds[near], problem.links(near))
+        objects, signs = problem.objects[near], problem.signs[near]
+        self.gram, self.first = problem.gram.among(objects) * signs * signs[:, None], multipliers[near]
+        self.targets, self.imbalance = problem.targets[near] - signs * scores[objects], problem.imbalance(multipliers)
+        self.change, self.margins = np.zeros((2, len(near)))
+
+    def state_at(self, thresholds: Floats) -> Floats:
+        return np.concatenate([self.targets - self.links.dot(thresholds), thresholds, np.zeros(2 * len(self.first))])
+
+    def best(self, active: Ints, is_short: Bools, state: Floats, stride: float = STRIDE) -> _Best:
+        change, links, band = self.bounds * is_short - self.first, self.links.take(active, 0), self.gram.take(active, 0)
+        moved, m = (change != self.change).nonzero()[0], links.shape[1]
+        self.margins, self.change = self.margins + (change - self.change)[moved].dot(self.gram.take(moved, 0)), change
+        system, imbalance = np.zeros((m + len(active),) * 2), self.imbalance + change.dot(self.links)
+        system[m:, m:], system[m:, :m], system[:m, m:] = band.take(active, 1), links, -links.T
+        right = np.concatenate([imbalance, (self.targets - self.margins)[active]])
+        found, fall = self._solved(system, right, imbalance, state, stride)
+        change, margins = change.copy(), self.margins + found[m:].dot(band)
+        change[active] += found[m:]
+        shortfalls = self.targets - margins - self.links.dot(found[:m])
+        return _Best(np.concatenate([shortfalls, found[:m], change, margins]), found[m:], fall)
+
+    def curvature(self, change: Floats) -> float:
+        multipliers, margins = change[self.thresholds.stop :].reshape(2, -1)
+        return float(multipliers.dot(margins))
 
 
-def _descend(
-    faces: _Faces, here: _Point, active: Ints, is_short: Bools, most_steps: int
-) -> tuple[_Point, Ints, Floats] | None:
-    """The optimum, its active rows and their multipliers. `is_short` is kept up to date in place."""
-    bounds = faces.bounds
+def _descend(faces: _Faces, state: Floats, active: Ints, is_short: Bools, most_steps: int) -> tuple[_Best, Ints]:
+    """The optimum and its active rows. `is_short` is kept up to date in place."""
     for _ in range(most_steps):
-        there, multipliers = faces.best(active, is_short, here.thresholds, 1e3)
-        crosses = (there.shortfalls > 0) != is_short
+        best = faces.best(active, is_short, state)
+        crosses = (best.state[faces.rows] > 0) != is_short
         crosses[active] = False
         if len(crossing := crosses.nonzero()[0]):
-            length, passed, stop = _line_search(here, there, crossing, bounds, is_short)
-            here = _Point(*(old + length * (new - old) for old, new in zip(here, there, strict=True)))
+            change = best.state - state
+            length, passed, stop = _line_search(faces, state, change, crossing, best.fall)
+            state = state + length * change
             is_short[passed] = ~is_short[passed]
             is_short[stop], active = False, np.concatenate([active, stop])
             continue
-        here, outside = there, np.abs(multipliers / bounds[active] - 0.5)
-        if outside.max(initial=0.0) <= 0.5 + TOLERANCE:
-            return here, active, multipliers
-        worst = outside.argmax()
-        is_short[active[worst]], active = multipliers[worst] > 0, active[active != active[worst]]
-    return None
+        state, outside = best.state, np.abs(best.multipliers / faces.bounds[active] - 0.5)
+        if not len(active) or outside[worst := outside.argmax()] <= 0.5 + TOLERANCE:
+            if best.fall:
+                break
+            return best, active
+        is_short[active[worst]], active = best.multipliers[worst] > 0, active[active != active[worst]]
+    raise np.linalg.LinAlgError
 
 
-def _line_search(
-    here: _Point, there: _Point, crossing: Ints, bounds: Floats, is_short: Bools
-) -> tuple[float, Ints, Ints]:
+def _line_search(faces: _Faces, state: Floats, change: Floats, crossing: Ints, fall: float) -> tuple[float, Ints, Ints]:
     """How far to go, the rows whose margins are passed on the way, and the one on whose margin it stops, if any."""
-    change, rates = there.coefficients - here.coefficients, here.shortfalls - there.shortfalls
-    slope, curvature = here.scores @ change - (bounds * rates) @ is_short, (there.scores - here.scores) @ change
-    rates = rates[crossing]
-    lengths = here.shortfalls[crossing] / rates
+    curvature, rates = faces.curvature(change), change[crossing]
+    lengths, slope = -state[crossing] / rates, -curvature - fall
     order = lengths.argsort()
-    crossing, lengths, jumps = crossing[order], lengths[order], np.abs(bounds[crossing] * rates)[order]
-    slopes = slope + jumps.cumsum()
-    count = int((slopes + lengths * curvature).searchsorted(0.0))
-    slope = slopes[count - 1] if count else slope
-    if count < len(lengths) and (count == 0 or slope + lengths[count] * curvature < 0):
-        return float(lengths[count]), crossing[:count], crossing[count : count + 1]
-    return min(1.0, float(-slope / curvature)), crossing[:count], crossing[:0]
+    crossing, jumps = crossing[order], np.abs(faces.bounds[crossing] * rates)[order].tolist()
+    for count, length in enumerate(lengths[order].tolist()):
+        if count and slope + length * curvature >= 0:
+            break
+        slope += jumps[count]
+        if slope + length * curvature >= 0:
+            return length, crossing[:count], crossing[count : count + 1]
+    else:
+        count = len(crossing)
+    return -slope / curvature if curvature > -slope else 1.0, crossing[:count], crossing[:0]
+
+
+def _nearest(shortfalls: Floats, active: Ints, size: int) -> tuple[Ints, Bools]:
+    """The rows nearest their margins, and for all rows whether they fall short."""
+    distances, is_short = np.abs(shortfalls), shortfalls > 0
+    distances[active], is_short[active] = 0.0, False
+    probe = distances[:: 1 + len(distances) // 2_000]
+    place = min(len(probe) - 1, size * len(probe) // len(distances))
+    near = (distances <= CLEAR + np.partition(probe, place)[place]).nonzero()[0]
+    if len(near) > 4 * size:  # whole ranks lie on their margins
+        raise np.linalg.LinAlgError
+    return near, is_short
+
+
+def _is_settled(shortfalls: Floats, is_short: Bools, active: Ints) -> bool:
+    misplaced = (shortfalls > 0) != is_short
+    misplaced[active] = False
+    return not misplaced.any()
 
 
 def _if_unique(
@@ -163,47 +213,53 @@ def _if_unique(
     return Solution(point, multipliers, True, tolerance)
 
 
-def resume_linear(problem: HingeProblem, start: Start) -> Solution | None:
-    """`start.point` is in this problem's coordinates."""
-    point, d = start.point, problem.rows.n_features
-    shortfalls = problem.shortfalls(point)
-    active = start.active[np.abs(shortfalls[start.active]) < TOLERANCE]  # a row that was moved has left its margin
-    for size in (NEAR_ROWS, 4 * NEAR_ROWS):
-        is_short, distances = shortfalls > 0, np.abs(shortfalls)
-        is_short[active], probe = False, np.sort(distances[:: 1 + len(distances) // 1_000])
-        near = (distances <= CLEAR + probe[min(len(probe) - 1, size * len(probe) // len(distances))]).nonzero()[0]
-        here, own = _Point(point[:d], point[:d], point[d:], shortfalls[near]), is_short[near]
-        try:
-            found = _descend(_LinearFaces(problem, near, is_short), here, near.searchsorted(active), own, LINEAR_STEPS)
-        except np.linalg.LinAlgError:
-            return None
-        if found is None:
-            return None
-        is_short[near], point, active = (
-            own,
-            np.concatenate([found[0].coefficients, found[0].thresholds]),
-            near[found[1]],
-        )
-        shortfalls = problem.shortfalls(point)
-        misplaced = (shortfalls > 0) != is_short
-        misplaced[active] = False
-        if not misplaced.any():
-            return _if_unique(point, shortfalls, active, found[2], problem.bounds, 1e-12)
+def resume_linear(problem: HingeProblem, point: Floats, most_steps: int = 60) -> Solution | None:
+    d, shortfalls = problem.rows.n_features, problem.shortfalls(point)
+    active = (np.abs(shortfalls) < TOLERANCE).nonzero()[0]  # a row that was moved has left its margin
+    with suppress(np.linalg.LinAlgError):
+        for turn in range(ROUNDS):
+            near, is_short = _nearest(shortfalls, active, (200 + len(shortfalls) // 50) << turn)
+            faces, own = _LinearFaces(problem, near, is_short), is_short[near]
+            state = np.concatenate([shortfalls[near], point[d:], point[:d]])
+            best, active = _descend(faces, state, near.searchsorted(active), own, most_steps)
+            is_short[near], active = own, near[active]
+            point = np.concatenate([best.state[faces.thresholds.stop :], best.state[faces.thresholds]])
+            if _is_settled(shortfalls := problem.shortfalls(point), is_short, active):
+                found = _if_unique(point, shortfalls, active, best.multipliers, problem.bounds, 1e-12)
+                return found if faces.is_independent() else None
     return None
 
 
 def resume_kernel(problem: KernelProblem, start: Start, scorer: Scorer) -> Solution | None:
     """`start.point` holds only the thresholds."""
-    faces = _KernelFaces(problem, scorer)
-    try:
-        here = faces.best(start.active, start.is_short, start.point, 0.0)[0]
-        is_short = here.shortfalls > 0
-        is_short[start.active] = False
-        found = _descend(faces, here, start.active, is_short, 40 + len(problem.gram) // 20)
-    except np.linalg.LinAlgError:
-        return None
-    if found is None:
-        return None
-    here, active, values = found
-    tolerance = problem.gram.rounding(here.coefficients)
-    return _if_unique(here.thresholds, here.shortfalls, active, values, problem.bounds, tolerance)
+    active, thresholds, multipliers = start.active, start.point, problem.bounds * start.is_short
+    scores = scorer(problem.coefficients(multipliers))
+    with suppress(np.linalg.LinAlgError):
+        if len(active):
+            faces = _KernelFaces(problem, active, multipliers, scores)
+            best = faces.best(np.arange(len(active)), start.is_short[active], faces.state_at(thresholds), 0.0)
+            multipliers[active], thresholds = best.multipliers, best.state[faces.thresholds]
+            scores = scorer(problem.coefficients(multipliers))
+        shortfalls = problem.targets - problem.margins(scores, thresholds)
+        for turn in range(ROUNDS):
+            near, is_short = _nearest(
+                shortfalls, active, min(2_000, (120 + 2 * len(active) + len(scores) // 20) << turn)
+            )
+            is_stale = multipliers != problem.bounds * is_short  # it has changed sides, however far it now is
+            is_stale[near] = True
+            near = is_stale.nonzero()[0]
+            if len(near) > 3_000:
+                break
+            faces, own = _KernelFaces(problem, near, multipliers, scores), is_short[near]
+            state = faces.state_at(thresholds)
+            best, active = _descend(faces, state, near.searchsorted(active), own, 60 + len(scores) // 20)
+            is_short[near], active, thresholds = own, near[active], best.state[faces.thresholds]
+            multipliers = problem.bounds * is_short
+            multipliers[active] = best.multipliers
+            coefficients = problem.coefficients(multipliers)
+            shortfalls = problem.targets - problem.margins(scores := scorer(coefficients), thresholds)
+            if _is_settled(shortfalls, is_short, active):
+                tolerance = problem.gram.rounding(coefficients)
+                found = _if_unique(thresholds, shortfalls, active, best.multipliers, problem.bounds, tolerance)
+                return found if faces.is_independent() else None
+    return None

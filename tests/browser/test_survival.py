@@ -131,8 +131,10 @@ def test_a_job_can_be_stopped_and_ends_with_its_tab_while_another_user_drags(new
         wait_until(lambda: not workers())
         other = new_tab("/?C=50", url=server.url)
         heavy.press("Go on", jobs=False)
+        wait_until(lambda: any(worker.memory_info().rss > 300e6 for worker in workers()))
+        job = max(workers(), key=lambda worker: worker.memory_info().rss)  # the other is for the second user's C track
         other.drag(4, 3.9, 1.6, drop=False)
         expect(other.verdict).to_contain_text("Disorder")
-        assert len(workers()) == 1
+        assert job in workers()
         heavy.page.goto("about:blank")
-        wait_until(lambda: not workers())
+        wait_until(lambda: job not in workers())

@@ -5,6 +5,8 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
+from tests.problems import wait_until
+
 
 def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
     tab = new_tab().press("Zoom in").press("Zoom in")
@@ -27,7 +29,11 @@ def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
 def test_a_zoom_is_forgotten_once_other_points_were_shown(new_tab):
     tab = new_tab("/lessons?lesson=margin&part=3")
     first = tab.ranges()
-    assert tab.press("Zoom in").ranges() != pytest.approx(first)
+    tab.page.mouse.move(*tab.pixel_at(np.mean(first[:2]), np.mean(first[2:])))
+    tab.page.keyboard.down("Control")
+    tab.page.mouse.wheel(0, -300)
+    tab.page.keyboard.up("Control")
+    wait_until(lambda: tab.ranges() != pytest.approx(first))
     assert tab.press("Next lesson").settle().press("Back").settle().ranges() == pytest.approx(first)
 
 

@@ -8,6 +8,7 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from ordinal_core import ECOC, MulticlassSVM
+from ordinal_core.data.generators import bands
 from ordinal_core.multiclass import codes
 from ordinal_core.solvers import rivals_solve
 from tests import oracles
@@ -182,3 +183,15 @@ def test_a_fit_too_large_to_finish_says_so_and_is_still_close(monkeypatch):
     monkeypatch.setattr(rivals_solve, "MOST_STORED", 0)
     with pytest.warns(ConvergenceWarning, match="could not be certified"):
         assert MulticlassSVM().fit(X, y).coef_ == pytest.approx(exact.coef_, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_crowded_ties_are_finished_by_projections_to_the_same_model(seed, monkeypatch):
+    X, y = bands(np.random.RandomState(seed), 600, 10, 0.3, 2)
+    monkeypatch.setattr(rivals_solve, "CROWDED", np.inf)
+    written_out = MulticlassSVM().fit(X, y)
+    monkeypatch.setattr(rivals_solve, "CROWDED", 0)
+    monkeypatch.setattr(rivals_solve, "MOST_STORED", 0)
+    projected = MulticlassSVM().fit(X, y)
+    assert projected.coef_ == pytest.approx(written_out.coef_, abs=1e-9)
+    assert projected.objective_ == pytest.approx(written_out.objective_, rel=1e-11)
