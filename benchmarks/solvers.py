@@ -54,14 +54,14 @@ class Row:
 
 ROWS = (
     Row(1_000, "dense dual", 500),
-    Row(1_000, "SVORIM", 15),
+    Row(1_000, "SVORIM", 30),
     Row(4_000, "SVORIM", 100),
     Row(10_000, "Clarabel", 20),
     Row(2_000, "SVORIM, RBF", 5, kernel="rbf"),
-    Row(1_000, "SVORIM, RBF", 1, d=10, kernel="rbf"),
+    Row(1_000, "SVORIM, RBF", 2, d=10, kernel="rbf"),
     Row(200, "SVORIM"),
     Row(200, "Clarabel"),
-    Row(200, "SVORIM, RBF", kernel="rbf"),
+    Row(200, "SVORIM, RBF", 1.2, kernel="rbf"),
     Row(1_000, "SVORIM", d=50),
     Row(1_000, "SVORIM", n_ranks=20),
     Row(1_000, "Clarabel", strategy="tfm"),

@@ -73,7 +73,7 @@ class OrdinalSVM(ThresholdClassifier):
 
         self._keep_labels(labels)
         self._keep_rule(fit.rule)
-        self._starts = fit.starts
+        self._starts = fit.starts if self.warm_start else None
         self.class_weight_ = labels.class_weights
         self.threshold_intervals_ = fit.intervals
         self.multipliers_ = fit.multipliers

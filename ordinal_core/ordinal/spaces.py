@@ -13,7 +13,7 @@ from ordinal_core.ordinal.rule import KernelRule, Rule
 from ordinal_core.polynomial import feature_map, has_few_monomials
 from ordinal_core.solvers import interior_point, screening
 from ordinal_core.solvers.coordinates import coordinates
-from ordinal_core.solvers.gram import EXACT, Gram, Scorer
+from ordinal_core.solvers.gram import EXACT, Gram, Scorer, Scores
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.kernel_solve import finish_kernel, solve_kernel
 from ordinal_core.solvers.problem import HingeProblem, Solution
@@ -28,8 +28,8 @@ LARGEST_KERNEL_SUM = 1e5
 class Direction:
     """A solve's result. `scores` are measured from `origin`.
 
-    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide. `point` is
-    what a warm start needs of the solution, in the caller's coordinates.
+    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide. `point`, in
+    the caller's coordinates, and `kept` are what a warm start needs.
     """
 
     solution: Solution
@@ -40,6 +40,7 @@ class Direction:
     tolerance: float
     rule: Callable[[Floats], Rule]
     point: Floats
+    kept: Scores | None = None
 
 
 class LinearSpace:
@@ -125,6 +126,7 @@ class KernelSpace:
             tolerance=1e-9 * min(1.0, float(np.ptp(scores))) + 5 * max(noise, solution.tolerance),
             rule=lambda thresholds: KernelRule(coefficients[used], gram.points[used], thresholds, gram.kernel),
             point=solution.point[-m:],
+            kept=scorer.kept(),
         )
 
 

@@ -80,7 +80,9 @@ def _train(
             dense_dual.check_size(pairs.count)
         direction = space.solve(pairs, solver, guess, starts.get((name, objects.edges)))
         if pairs.count <= MOST_PAIRS_FOR_WARM_START:
-            ends[name, objects.edges] = Start.of(direction.solution.multipliers, pairs.bounds, direction.point)
+            ends[name, objects.edges] = Start.of(
+                direction.solution.multipliers, pairs.bounds, direction.point, direction.kept
+            )
         return _place_thresholds(pairs, direction, direction.solution.multipliers)
 
     if strategy in ("ffm", "explicit"):

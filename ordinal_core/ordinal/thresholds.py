@@ -7,12 +7,15 @@ from ordinal_core.solvers.rows import Run
 from ordinal_core.solvers.threshold_loss import Loss
 
 
+def _bends(scores: Floats, below: Run, above: Run) -> Floats:
+    return np.concatenate([scores[below.objects] + 1.0, scores[above.objects] - 1.0])
+
+
 def _hinge_loss(scores: Floats, below: Run, above: Run, weights: Floats | None) -> Loss:
     """A threshold's loss bends at b = f − g, and falls as long as objects below it outweigh the bends passed."""
-    bends = np.concatenate([scores[below.objects] + 1.0, scores[above.objects] - 1.0])
-    count = below.objects.stop - below.objects.start
+    bends = _bends(scores, below, above)
     if weights is None:
-        return Loss(bends, np.broadcast_to(1.0, len(bends)), count)
+        return Loss(bends, np.ones(len(bends)), below.objects.stop - below.objects.start)
     return Loss(bends, weights[below.objects.start : above.objects.stop], weights[below.objects].sum())
 
 
@@ -20,13 +23,12 @@ def optimal_intervals(scores: Floats, runs: tuple[Run, ...], weights: Floats | N
     """(m, 2): the closed interval on which each threshold's loss is least."""
     intervals = np.empty((len(runs) // 2, 2))
     for below, above in zip(runs[::2], runs[1::2], strict=True):
-        loss = _hinge_loss(scores, below, above, weights)
         if weights is None:  # two order statistics, which need no sort
-            count = int(loss.descent)
-            loss.bends.partition(count)
-            intervals[below.threshold] = loss.bends[:count].max(), loss.bends[count]
+            bends, count = _bends(scores, below, above), below.objects.stop - below.objects.start
+            bends.partition(count)
+            intervals[below.threshold] = bends[:count].max(), bends[count]
         else:
-            intervals[below.threshold] = loss.flat_bottom()
+            intervals[below.threshold] = _hinge_loss(scores, below, above, weights).flat_bottom()
     return intervals
 
 

@@ -1,5 +1,7 @@
 """A kernel's Gram matrix: held whole when that pays, and otherwise computed in the parts that are asked for."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
@@ -7,6 +9,7 @@ from ordinal_core.kernels import Kernel
 from ordinal_core.solvers.lapack import dpstrf
 
 EXACT = 4e-15
+MOST_HANDOVERS = 20
 HELD_OBJECTS = 400  # up to here the whole matrix costs less than the calls that would compute parts of it
 
 
@@ -85,12 +88,45 @@ def factor(matrix: Floats, accuracy: float = EXACT / 10) -> Floats:
     return features
 
 
+class Scores(NamedTuple):
+    """K β as a fit left it, after passing through `handovers` fits since it was summed afresh."""
+
+    kernel: Kernel
+    points: Floats
+    coefficients: Floats
+    values: Floats
+    handovers: int
+
+
 class Scorer:
     """K β for a β that changes in few places from one call to the next."""
 
     def __init__(self, gram: Gram) -> None:
-        self.gram = gram
+        self.gram, self.handovers = gram, 0
         self.coefficients, self.scores = np.zeros((2, len(gram)))
+
+    def kept(self) -> Scores | None:
+        """Only RBF's entries are bounded, so that taking a term out of a sum cannot leave a large error behind."""
+        if self.gram.is_small or self.gram.kernel.name != "rbf" or self.handovers >= MOST_HANDOVERS:
+            return None
+        return Scores(self.gram.kernel, self.gram.points, self.coefficients, self.scores, self.handovers)
+
+    def take_over(self, old: Scores, coefficients: Floats) -> None:
+        """Begin at these coefficients, if they are a multiple of the old ones and few objects have moved."""
+        points, kernel = self.gram.points, self.gram.kernel
+        if old.kernel != kernel or old.points.shape != points.shape or not old.coefficients.any():
+            return
+        moved = (old.points != points).any(axis=1).nonzero()[0]
+        largest = np.abs(old.coefficients).argmax()
+        ratio = coefficients[largest] / old.coefficients[largest]
+        if len(moved) > 10 or not np.allclose(
+            coefficients, ratio * old.coefficients, 1e-15, 1e-15 * coefficients.max()
+        ):
+            return
+        both, own = np.vstack([points[moved], old.points[moved]]), coefficients[moved]
+        self.scores = ratio * old.values + kernel.expansion(points, both, np.concatenate([own, -own]))
+        self.scores[moved] = kernel.expansion(points[moved], points, coefficients)
+        self.coefficients, self.handovers = coefficients, old.handovers + 1
 
     def __call__(self, coefficients: Floats) -> Floats:
         change = coefficients - self.coefficients

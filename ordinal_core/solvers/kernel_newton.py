@@ -16,6 +16,7 @@ from ordinal_core.solvers.gram import Gram, Scorer
 from ordinal_core.solvers.lapack import dpotrf, dpotrs
 
 ROUNDS, GROWTH = 16, 4.0
+SAMPLED, EARLY = 200, 4
 START, STEPS, ENOUGH = 4.0, 50, 0.005
 
 
@@ -67,11 +68,13 @@ def approach(problem: KernelProblem) -> Iterator[tuple[Floats, Floats, float]]:
     thresholds, multipliers = np.zeros(problem.n_thresholds), np.zeros(len(bounds))
     was_free, scorer = np.zeros(len(bounds), dtype=bool), Scorer(problem.gram)
 
-    for _ in range(ROUNDS):
+    for turn in range(ROUNDS):
         pressure = multipliers + stiffness * (problem.targets - problem.margins(scores, thresholds))
         first = None
-        for _ in range(STEPS):
-            step = _newton_step(problem, pressure, stiffness, coefficients, scores, scorer)
+        for count in range(STEPS):
+            # At first nearly every pair is free, and a sample of the objects gives their curvature well enough.
+            most = SAMPLED if turn == 0 and count < EARLY else len(scores)
+            step = _newton_step(problem, pressure, stiffness, coefficients, scores, scorer, most)
             if step is None:
                 return
             rates = problem.margins(step[1], step[2])
@@ -92,12 +95,20 @@ def approach(problem: KernelProblem) -> Iterator[tuple[Floats, Floats, float]]:
 
 
 def _newton_step(
-    problem: KernelProblem, pressure: Floats, stiffness: Floats, coefficients: Floats, scores: Floats, scorer: Scorer
+    problem: KernelProblem,
+    pressure: Floats,
+    stiffness: Floats,
+    coefficients: Floats,
+    scores: Floats,
+    scorer: Scorer,
+    most: int,
 ) -> tuple[Floats, Floats, Floats] | None:
-    """The changes of β, of the scores and of the thresholds."""
+    """The changes of β, of the scores and of the thresholds, from the curvature of about `most` objects."""
     multipliers = np.clip(pressure, 0.0, problem.bounds)
     free = ((pressure > 0) & (pressure < problem.bounds)).nonzero()[0]
-    aim, links, weights = problem.coefficients(multipliers), problem.links(free), stiffness[free]
+    stride = -(-np.count_nonzero(np.bincount(problem.objects[free])) // most) or 1
+    free = free[problem.objects[free] % stride == 0]
+    aim, links, weights = problem.coefficients(multipliers), problem.links(free), stiffness[free] * stride
     change, score_change = aim - coefficients, scorer(aim) - scores
     coupling = (links.T * weights) @ links
     coupling.flat[:: len(coupling) + 1] += 1e-3 * stiffness.min()  # a threshold with no free pair still gets a step

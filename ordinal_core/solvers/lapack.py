@@ -6,22 +6,8 @@ HAS_SCIPY = find_spec("scipy") is not None
 
 if HAS_SCIPY:
     from scipy.linalg import qr, solve_triangular
-    from scipy.linalg.lapack import dgesdd, dgesv, dgesvd, dpotrf, dpotrs, dpstrf, spotrf, spotrs
+    from scipy.linalg.lapack import dgesdd, dgesv, dgesvd, dpotrf, dpotrs, dpstrf
 else:
     from ordinal_core.solvers.numpy_lapack import dgesdd, dgesv, dgesvd, dpotrf, dpotrs, dpstrf, qr, solve_triangular
 
-    spotrf, spotrs = dpotrf, dpotrs
-
-__all__ = [
-    "HAS_SCIPY",
-    "dgesdd",
-    "dgesv",
-    "dgesvd",
-    "dpotrf",
-    "dpotrs",
-    "dpstrf",
-    "qr",
-    "solve_triangular",
-    "spotrf",
-    "spotrs",
-]
+__all__ = ["HAS_SCIPY", "dgesdd", "dgesv", "dgesvd", "dpotrf", "dpotrs", "dpstrf", "qr", "solve_triangular"]

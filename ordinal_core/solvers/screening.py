@@ -1,9 +1,9 @@
 """Many rows: solve on those near their margins, and pool the others.
 
-A sample shows roughly where the optimum lies. Within a section, the rows far on one side of their
-margins are replaced by their mean row, with their total bound. By convexity that can only lower the
-objective, and it changes nothing where the pooled rows stay on their side. So once they all do at
-the small problem's optimum, that is the optimum of the whole.
+Smoothing, or with very many rows a sample, shows roughly where the optimum lies. Within a section, the rows far on
+one side of their margins are replaced by their mean row, with their total bound. By convexity that can only lower
+the objective, and it changes nothing where the pooled rows stay on their side. So once they all do at the small
+problem's optimum, that is the optimum of the whole.
 """
 
 from collections.abc import Callable
@@ -14,8 +14,10 @@ from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.solvers import interior_point
 from ordinal_core.solvers.problem import HingeProblem, Solution
 from ordinal_core.solvers.rows import StoredRows
+from ordinal_core.solvers.smoothing import smoothed_point
+from ordinal_core.solvers.warm_start import resume_linear
 
-SMALL = 2_000
+SMALL, MOST_SMOOTHED, FEW_FEATURES = 2_000, 30_000, 8
 ROUGH_GAP = 1e-3
 SAMPLE, NEAR = 1.2, 2.2
 
@@ -34,6 +36,10 @@ def solve_screened(
     problem: HingeProblem, solve: Callable[[HingeProblem], Solution], guess: Floats | None
 ) -> Solution | None:
     """None if so many rows lie near their margins that pooling gains nothing. A `guess` stands in for the sample."""
+    if len(problem.bounds) <= MOST_SMOOTHED and problem.start is None:
+        smoothed = smoothed_point(problem, 30 * problem.rows.width)
+        if smoothed is not None and (solution := _descended(problem, guess := smoothed)):
+            return solution
     start = _rough_point(_sample(problem)) if guess is None else guess
     shortfalls = problem.shortfalls(start)
     size = NEAR * _share(problem)
@@ -58,6 +64,18 @@ def solve_screened(
         else:
             near |= misplaced
     return None
+
+
+def _descended(problem: HingeProblem, start: Floats) -> Solution | None:
+    """The active-set method takes a few steps for each feature, so it pays only with few."""
+    d = problem.rows.n_features
+    solution = resume_linear(problem, start) if d <= FEW_FEATURES else None
+    if solution is None:
+        return None
+    mismatch = problem.rows.combine(solution.multipliers)
+    mismatch[:d] -= solution.point[:d]
+    error = mismatch[:d] @ mismatch[:d] + np.abs(mismatch[d:]) @ (1.0 + np.abs(solution.point[d:]))
+    return solution if error <= 1e-12 * solution.multipliers.sum() else None
 
 
 def _rough_point(problem: HingeProblem) -> Floats:

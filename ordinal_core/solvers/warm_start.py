@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.solvers.gram import Scorer
+from ordinal_core.solvers.gram import Scorer, Scores
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.lapack import dgesv
 from ordinal_core.solvers.problem import HingeProblem, Solution
@@ -23,16 +23,22 @@ STRIDE, ROUNDS = 100.0, 4
 
 @dataclass(frozen=True)
 class Start:
-    """Which rows were on their margins and which short of them, and the point or just its thresholds."""
+    """Which rows were on their margins, with what `shares` of their bounds, and which were short of them.
+
+    With a kernel, `point` holds just the thresholds, and `scores` spares their largest sum.
+    """
 
     active: Ints
+    shares: Floats
     is_short: Bools
     point: Floats
+    scores: Scores | None
 
     @classmethod
-    def of(cls, multipliers: Floats, bounds: Floats, point: Floats) -> "Start":
+    def of(cls, multipliers: Floats, bounds: Floats, point: Floats, scores: Scores | None) -> "Start":
         is_short = multipliers == bounds
-        return cls(((multipliers > 0) != is_short).nonzero()[0], is_short, point)
+        active = ((multipliers > 0) != is_short).nonzero()[0]
+        return cls(active, multipliers[active] / bounds[active], is_short, point, scores)
 
 
 class _Best(NamedTuple):
@@ -231,8 +237,10 @@ def resume_linear(problem: HingeProblem, point: Floats, most_steps: int = 60) ->
 
 
 def resume_kernel(problem: KernelProblem, start: Start, scorer: Scorer) -> Solution | None:
-    """`start.point` holds only the thresholds."""
     active, thresholds, multipliers = start.active, start.point, problem.bounds * start.is_short
+    multipliers[active] = problem.bounds[active] * start.shares
+    if start.scores:
+        scorer.take_over(start.scores, problem.coefficients(multipliers))
     scores = scorer(problem.coefficients(multipliers))
     with suppress(np.linalg.LinAlgError):
         if len(active):

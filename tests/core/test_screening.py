@@ -30,16 +30,38 @@ def problem(kind):
 def test_the_same_model_with_and_without(kind, strategy, C, monkeypatch):
     X, y, weights = problem(kind)
     monkeypatch.setattr(twins, "FEWEST_OBJECTS", np.inf)  # or the grid would shrink to a few hundred objects
+    smoothed = OrdinalSVM(strategy, C).fit(X, y, weights)
     rounds, pool = [], screening._pool
+    monkeypatch.setattr(screening, "MOST_SMOOTHED", 0)
     monkeypatch.setattr(screening, "_pool", lambda *arguments: rounds.append(1) or pool(*arguments))
-    screened = OrdinalSVM(strategy, C).fit(X, y, weights)
+    sampled = OrdinalSVM(strategy, C).fit(X, y, weights)
     assert rounds
     monkeypatch.setattr(screening, "pays", lambda _: False)
     whole = OrdinalSVM(strategy, C).fit(X, y, weights)
-    assert max(screened.duality_gap_, whole.duality_gap_) < 1e-8
-    assert_allclose(screened.coef_, whole.coef_, rtol=1e-9, atol=1e-10)
-    assert_allclose(screened.threshold_intervals_, whole.threshold_intervals_, rtol=1e-9, atol=1e-9)
-    assert screened.support_.tolist() == whole.support_.tolist()
+    for screened in (smoothed, sampled):
+        assert max(screened.duality_gap_, whole.duality_gap_) < 1e-8
+        assert_allclose(screened.coef_, whole.coef_, rtol=1e-9, atol=1e-10)
+        assert_allclose(screened.threshold_intervals_, whole.threshold_intervals_, rtol=1e-9, atol=1e-9)
+        assert screened.support_.tolist() == whole.support_.tolist()
+
+
+def test_smoothing_comes_so_near_that_nothing_is_pooled(monkeypatch):
+    X, y = bands(1000)
+    monkeypatch.delattr(screening, "_pool")
+    assert_optimal(OrdinalSVM("ffm").fit(X, y), X, y, np.ones(len(y)))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(12))
+def test_unscaled_features_are_screened_to_the_same_objective(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    X, y = bands(800, d=int(rng.integers(1, 6)))
+    X = X * 10 ** rng.uniform(-3, 5, X.shape[1]) + 10 ** rng.uniform(0, 6)
+    X[0, 0] = rng.choice([X[0, 0], 99_999_999])
+    model = OrdinalSVM("ffm", 10 ** rng.uniform(-3, 3))
+    screened = model.fit(X, y).objective_
+    monkeypatch.setattr(screening, "pays", lambda _: False)
+    assert screened == pytest.approx(model.fit(X, y).objective_, rel=1e-9)
 
 
 def test_auto_may_start_from_tfm_s_answer():

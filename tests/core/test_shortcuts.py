@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 
 from ordinal_core import OrdinalSVM
 from ordinal_core.ordinal import spaces, twins
+from ordinal_core.solvers import gram
 from tests.core.test_optimality import assert_optimal
 from tests.problems import bands
 
@@ -44,6 +45,19 @@ def test_a_small_move_is_solved_from_the_start(kernel, resume, monkeypatch):
     X[model.support_[0]] += 0.05
     model.fit(X, y)
     assert [solution is not None for solution in found] == [True]
+
+
+def test_a_large_rbf_refit_takes_over_the_last_scores_and_they_stay_true():
+    (X, y), rng, handovers = bands(500), np.random.default_rng(0), []
+    warm = OrdinalSVM("ffm", kernel="rbf", gamma=0.5, warm_start=True).fit(X, y)
+    for step in range(24):
+        X[rng.choice(warm.support_)] += 1e6 if step == 5 else 0.2 * rng.normal(size=2)
+        warm.set_params(C=warm.C * rng.choice([1, 1.05])).fit(X, y)
+        handovers += [start.scores.handovers for start in warm._starts.values() if start.scores]
+        if step % 4 == 1:
+            assert_same(warm, OrdinalSVM("ffm", warm.C, kernel="rbf", gamma=0.5).fit(X, y), X)
+    assert 5 < max(handovers) < gram.MOST_HANDOVERS
+    assert_same(warm.set_params(gamma=0.51).fit(X, y), OrdinalSVM(**warm.get_params()).fit(X, y), X)
 
 
 def test_a_start_from_other_data_does_no_harm():
