@@ -61,7 +61,8 @@ class Rows:
         self.drop_for(column.missing, Description(column.name, "text", role="query"), column)
 
     def features(self, descriptions: Sequence[Description]) -> Floats:
-        return np.hstack([each.encode(self.columns[each.name], self.usable) for each in descriptions])
+        """Stored column by column, as they come and as the solver takes them."""
+        return np.vstack([each.encode(self.columns[each.name], self.usable).T for each in descriptions]).T
 
     @property
     def n_dropped(self) -> int:

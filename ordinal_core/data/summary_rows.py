@@ -41,11 +41,11 @@ def _named_rows(column: Column) -> Bools:
 def _summarises(values: Floats, row: int, others: Bools, is_named: bool) -> bool:
     if np.isnan(values[row]) or not values[row]:
         return False
-    parts = values[others & ~np.isnan(values)]
-    if np.count_nonzero(parts) < (2 if is_named else 5):
+    is_part = others & ~np.isnan(values)
+    is_sum = abs(values[row] - values.sum(where=is_part)) <= (2e-3 if is_named else 1e-9) * abs(values[row])
+    if not (is_sum or is_named) or np.count_nonzero(parts := values[is_part]) < (2 if is_named else 5):
         return False
-    is_sum = abs(values[row] - parts.sum()) <= (2e-3 if is_named else 1e-9) * abs(values[row])
-    return bool(is_sum or (is_named and parts.std() > 0 and abs(values[row] - parts.mean()) <= 0.03 * parts.std()))
+    return bool(is_sum or (parts.std() > 0 and abs(values[row] - parts.mean()) <= 0.03 * parts.std()))
 
 
 def summary_rows(table: Table) -> tuple[Bools, list[Notice]]:

@@ -52,6 +52,8 @@ def _words(data: bytes) -> bytes:
 
 
 def _decodes(data: bytes, encoding: str) -> bool:
+    if encoding == "utf-8" and data.isascii():
+        return True
     try:
         b"a".decode(encoding, errors="ignore")  # refuses codecs that do not give text
         decoder = codecs.getincrementaldecoder(encoding)()
