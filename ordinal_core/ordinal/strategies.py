@@ -18,7 +18,7 @@ from ordinal_core.solvers.problem import certify
 from ordinal_core.solvers.warm_start import Start
 
 STRATEGIES = ("ffm", "tfm", "auto", "explicit")
-MOST_PAIRS_FOR_WARM_START = 1_000_000
+WARM_START_PAIRS = range(80, 1_000_001)  # smaller problems often have ties, on which a warm start is wasted
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _train(
         if solver == "cvxopt":
             dense_dual.check_size(pairs.count)
         direction = space.solve(pairs, solver, guess, starts.get((name, objects.edges)))
-        if pairs.count <= MOST_PAIRS_FOR_WARM_START:
+        if pairs.count in WARM_START_PAIRS:
             ends[name, objects.edges] = Start.of(
                 direction.solution.multipliers, pairs.bounds, direction.point, direction.kept
             )

@@ -41,7 +41,7 @@ def live_C(context: Context) -> list[Control]:
     """The slider for C, to be played too. Once the sweep is there, each step has its verdict and each band a step."""
     if context.is_trial or not context.settings.shows("C"):
         return []
-    is_swept = is_swept_unasked(context) and len(np.unique(context.points.data.ranks)) > 1
+    is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 1
     swept = context.so_far(sweep_task(context, "tfm")) if is_swept else None
     [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
     if swept:

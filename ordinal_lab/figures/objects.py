@@ -178,8 +178,9 @@ class Objects:
     def _glow(self, places: Floats) -> list[Trace]:
         if self.trained is None or len(self.outvoted) == 0 or self.look.threshold is not None:
             return []
-        few = [rank for rank in self.trained.present[self.outvoted].tolist() if self._counts[rank] <= FEW_MARKS]
-        own, size = self.lit[np.isin(self.data.ranks[self.lit], few)], max(16.0, 2.9 * self.size)
+        glows = np.zeros(len(self._counts), dtype=bool)
+        glows[[rank for rank in self.trained.present[self.outvoted].tolist() if self._counts[rank] <= FEW_MARKS]] = True
+        own, size = self.lit[glows[self.data.ranks[self.lit]]], max(16.0, 2.9 * self.size)
         return [traces.markers("outvoted rank", "outvoted", places[own], "circle", size, GLOW, ALARM, 1.2)]
 
     def slacks(self, places: Floats, unit_step: Floats, is_plane: bool = False) -> list[Trace]:
@@ -201,7 +202,7 @@ class Objects:
             back = -found.side[chosen, None] * unit_step
             limit = places[chosen] + found.excess[chosen, None] * back
             margin, width = places[chosen] + found.shift[chosen, None] * back, 1.2 + 1.2 * self.ink
-            some = (found.allowed[chosen] > 0) & np.isin(chosen, objects)
+            some = (found.allowed[chosen] > 0) & (chosen[:, None] == objects).any(axis=1)
             made += [
                 traces.segments("allowed shift", "allowed", limit[some], margin[some], MUTED, 1.7 * width),
                 traces.segments(f"excess{suffix}", "excess", places[chosen], limit, ALARM, width),

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ordinal_core import OrdinalSVM
-from ordinal_core.ordinal import spaces, twins
+from ordinal_core.ordinal import spaces, strategies, twins
 from ordinal_core.solvers import gram
 from tests.core.test_optimality import assert_optimal
 from tests.problems import bands
@@ -22,7 +22,8 @@ def assert_same(one, other, X):
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])
 @pytest.mark.parametrize("seed", range(16))
-def test_any_run_of_changes_gives_the_cold_fits(seed, kernel):
+def test_any_run_of_changes_gives_the_cold_fits(seed, kernel, monkeypatch):
+    monkeypatch.setattr(strategies, "WARM_START_PAIRS", range(10**6))
     rng = np.random.default_rng(seed)
     X, y = bands(int(rng.choice([10, 30, 120])))
     X = np.round(2 * X) / 2 if seed % 4 == 3 else X  # ties leave a choice among multipliers
