@@ -183,3 +183,12 @@ def test_every_character_that_is_kept_compiles(tmp_path):
     (tmp_path / "all.tex").write_text(latex.exercise(text, steps_of(scene("disorder"))), encoding="utf-8")
     run = subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], cwd=tmp_path, capture_output=True, check=False)
     assert run.returncode == 0, run.stdout[-1500:]
+
+
+@pytest.mark.parametrize("offset", [0, 3e6])
+def test_a_polynomial_s_shifted_scores_are_explained(offset):
+    data = scene("separable").points.data
+    points = own_points(replace(data, features=data.features + offset), False)
+    trained = trained_of(scene(points, kernel="poly", gamma=1.0, degree=3))
+    steps = all_steps(trained, trained)
+    assert ("taken off every score" in repr(steps)) == bool(offset)

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 from playwright.sync_api import expect
 
@@ -78,3 +79,25 @@ def test_the_choices_are_still_shown_after_a_visit_to_the_playground(new_tab):
     expect(tab.widget("table-label").locator("input")).to_have_value("grade")
     expect(tab.widget("table-ranks")).to_contain_text("medium")
     expect(tab.widget("strategy").locator("[aria-checked=true]")).to_have_text("Auto")
+
+
+def test_a_missing_code_and_an_order_are_typed_into_the_table_of_columns(new_tab):
+    rows = [f"{-99 if i == 7 else i % 10},{['tin', 'wood', 'glass'][i % 3]},{i % 10 // 4}" for i in range(60)]
+    tab = new_tab("/data").upload("table-file", "made.csv", "\n".join(["hours,stuff,grade", *rows]))
+
+    def edit(row, column, text):
+        tab.widget("columns").locator(".dvn-scroller").click(position={"x": 20, "y": 48 + 30 * row})
+        for _ in range(column):
+            tab.page.keyboard.press("ArrowRight")
+        expect(tab.widget("columns").locator(f"#glide-cell-{column}-{row}")).to_have_attribute("aria-selected", "true")
+        tab.page.keyboard.press("Enter")
+        tab.page.locator("#portal textarea").fill(text)
+        tab.page.keyboard.press("Enter")
+
+    edit(0, 4, "-99")
+    expect(tab.main).to_contain_text("59 rows")
+    tab.settle()
+    edit(1, 5, "wood < tin < glass")
+    expect(tab.widget("columns").locator("#glide-cell-1-1")).to_have_text("feature")
+    hours, stuff, _ = json.loads(tab.reload().download("Model (JSON)"))["columns"]
+    assert (hours["missing"], stuff["kind"], stuff["levels"]) == (["-99"], "ordered", ["wood", "tin", "glass"])

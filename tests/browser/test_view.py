@@ -27,14 +27,14 @@ def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
 
 
 def test_a_zoom_is_forgotten_once_other_points_were_shown(new_tab):
-    tab = new_tab("/lessons?lesson=margin&part=3")
+    tab = new_tab("/lessons?lesson=critically&part=1")
     first = tab.ranges()
     tab.page.mouse.move(*tab.pixel_at(np.mean(first[:2]), np.mean(first[2:])))
     tab.page.keyboard.down("Control")
     tab.page.mouse.wheel(0, -300)
     tab.page.keyboard.up("Control")
     wait_until(lambda: tab.ranges() != pytest.approx(first))
-    assert tab.press("Next lesson").settle().press("Back").settle().ranges() == pytest.approx(first)
+    assert tab.press("Next").settle().press("Back").settle().ranges() == pytest.approx(first)
 
 
 def test_two_fingers_zoom_about_what_they_hold_and_edit_nothing(new_tab):

@@ -8,6 +8,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.rule import KernelRule
+from ordinal_core.polynomial import LARGEST_CONSTANT
 from ordinal_lab.engine.forces import weights_of
 from ordinal_lab.engine.trained import Trained, object_name
 from ordinal_lab.features.worked.formulas import Block, Line, Lines, Numbers, Step, Table, Term, added, equation, line
@@ -58,7 +59,7 @@ class Solution:
         self.g = sides(trained.ranks, len(self.thresholds))
         self.heard = counted_pairs(trained.ranks, len(self.thresholds), self.fit.pairs)
         self.c = (self.g * self.fit.multipliers).sum(axis=1)
-        self.pushing = [j for j in self.objects if abs(self.c[j]) > 1e-11 * trained.C]
+        self.pushing = [j for j in self.objects if abs(self.c[j]) > 1e-11 * self.fit.multipliers.max()]
         self.is_weighted = data.weights is not None
         self.bounds = weights_of(trained) * trained.C / 2
         self.number = numbers_for(trained)
@@ -253,6 +254,9 @@ class Solution:
                 self._score(k, [Term(number.product(self.c[j], self.product(j, k)), (j, k)) for j in self.pushing])
                 for k in self.objects
             ]
+            first = self.objects[0]
+            if abs(self.c[self.objects] @ self.products[0] - trained.scores[first]) > LARGEST_CONSTANT / 2:
+                text = f"{text[:-1]}. These sums share a huge part, which is taken off every score and threshold:"
             return Step("The scores", "Work out each object's score.", [text, Lines(scores)])
         a = trained.rule.direction[: self.x.shape[1]]
         parts = [
