@@ -1,8 +1,11 @@
 """Zooming, and screens of other sizes."""
 
+import io
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.problems import wait_until
@@ -85,3 +88,10 @@ def test_long_rank_names_stay_whole_above_the_plane_and_presenting_fits_an_old_p
     plane = tab.page.locator(".nsewdrag").first.bounding_box()
     assert all(box["y"] + box["height"] <= plane["y"] for box in (name.bounding_box() for name in names.all()))
     expect(tab.page.locator(".ol-stage")).to_be_in_viewport(ratio=1)
+
+
+def test_a_crowd_is_seen_while_the_picture_s_lower_end_is_off_the_screen(new_tab):
+    tab = new_tab().resize(390, 664).open("/?n=2000&layers=regions")
+    left, top = tab.pixel_at(0.6, 0.6)
+    patch = Image.open(io.BytesIO(tab.page.screenshot())).crop((left - 10, top - 10, left + 10, top + 10))
+    assert np.asarray(patch.convert("L")).mean() < 200
