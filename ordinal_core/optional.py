@@ -12,6 +12,6 @@ def installed(module: str, package: str, user: str, other_way: str = "") -> Modu
         return import_module(module)
     except ImportError:
         raise InputError(
-            f"{user} needs {package}, which is not installed here. {other_way}To add it to the full app, run "
+            f"{user} needs {package}, which is not installed here. {other_way}To add {package} to the full app, run "
             f"“pip install {package}”, which needs a C compiler on some computers, and start the app again."
         ) from None

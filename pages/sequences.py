@@ -7,7 +7,8 @@ from ordinal_lab.hosts.streamlit.navigation import open_page
 context = open_page()
 controls.tagging_controls(context)
 hint = (
-    "Find the technical terms by tagging all words at once. Try: type a sentence, or click a circle to ask “why not?”"
+    "Find the technical terms by tagging all words at once. Try: type a sentence, or click a circle to ask “why not?” "
+    "Two other models try it further down."
 )
 stage.lead(context, hint, lambda: controls.share_menu(context))
 messages.notices(elsewhere=("train", "test"))

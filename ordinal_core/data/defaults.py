@@ -33,6 +33,7 @@ _BOOKKEEPING = re.compile(
 )
 # Ordinary names too, so they count only beside one of the above.
 _PERHAPS_BOOKKEEPING = re.compile(r"status|progress|finished|seed|(start|end)(date|time)|datestamp|emailaddress")
+_COUNT_NAME = re.compile(r"(?i)freq|frequency|counts?|cases|n")
 _QUERY_NAME = re.compile(r"(?i)^(q|qid|query|search|topic|group)([ _.-]?(id|no|number|text|term|name))?$")
 
 
@@ -119,6 +120,14 @@ def identifier_notices(column: Column) -> list[Notice]:
     return [
         Notice(f"{quoted(column.name)} is used as a feature, but {sign}. If it is one, leave it out.", "features", True)
     ]
+
+
+def count_notices(column: Column, role: str) -> list[Notice]:
+    """In a table of counts, each row stands for many cases."""
+    if not _COUNT_NAME.fullmatch(column.name) or column.kind != "number" or not _are_whole(column.numbers):
+        return []
+    use = f"{quoted(column.name)} is used as {'the' if role == 'label' else 'a'} {role}"
+    return [Notice(f"{use}. If it counts the cases that each row stands for, make it the weight instead.", None, True)]
 
 
 def _bookkeeping(table: Table) -> set[str]:

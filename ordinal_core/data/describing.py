@@ -117,6 +117,10 @@ def check_order(description: Description, column: Column) -> None:
         raise InputError(f"The order of {quoted(column.name)} names an answer twice. Name each once.")
     if len(placed) > MOST_LEVELS or len(answers) > MOST_LEVELS:
         raise _too_many_levels(column, max(len(placed), len(answers)))
+    if not placed and answers:
+        raise InputError(
+            f"{quoted(column.name)} needs an order. Give its answers from lowest to highest: {listed(answers, 20)}."
+        )
     if unplaced := [answer for answer in answers if answer_key(answer) not in placed]:
         raise InputError(
             f"The order of {quoted(column.name)} does not place {listed(unplaced, 20)}. Give its order from lowest to "

@@ -80,10 +80,17 @@ class Rows:
         for row in np.flatnonzero(~self.usable).tolist():
             yield int(self.table.lines[row]), self._reason(fault_of[row], row)
 
-    def commonest_reason(self) -> str:
-        fault = max(range(len(self._faults)), key=lambda fault: len(self._faults[fault][0]))
-        rows = self._faults[fault][0]
-        return self._reason(fault, int(rows[0])) + f" (or the like, in {len(rows):,} rows)" * (len(rows) > 1)
+    def commonest_reasons(self, most: int = 3) -> str:
+        """A row counts under its first fault."""
+        places = sorted(range(len(self._faults)), key=lambda fault: -len(self._faults[fault][0]))
+        largest = [(fault, self._faults[fault][0]) for fault in places[:most]]
+        return "; ".join(
+            f"{counted(len(rows), 'row')}, as where {self._reason(fault, int(rows[0]))}" for fault, rows in largest
+        )
+
+    @property
+    def lack_features(self) -> bool:
+        return any(isinstance(why, _Fault) and why.description.role == "feature" for _, why in self._faults)
 
     def summary(self, most: int = 3) -> str:
         examples = [f"line {line:,}: {reason}" for line, reason in islice(self.dropped(), most)]

@@ -23,7 +23,7 @@ def approach(problem: HingeProblem) -> Iterator[Estimate]:
 
     The first estimate is at cvxopt's usual accuracy; a second follows only if it is asked for.
     """
-    cvxopt = installed("cvxopt", "cvxopt", "The paper's dense dual", "The default solver finds the same model. ")
+    cvxopt = installed("cvxopt", "cvxopt", "The paper's dense dual", "The default solver works without it. ")
     bounds, count, d = problem.bounds, len(problem.bounds), problem.rows.n_features
     check_size(count)
     block = problem.rows.block(np.arange(count))

@@ -147,19 +147,20 @@ def _verdict_sentence(trained: Trained) -> str:
 
 def _in_words(report: dict[str, Any], trained: Trained, reach: Any) -> str:
     intervals = [""] * len(report["features"]) if reach is None else [f" ± {each:<10.3g}" for each in reach]
-    ranks = report["ranks"]
+    ranks, is_shifted = report["ranks"], trained.is_linear and trained.scaling.offset(trained.rule)
+    shift = " (These h are measured from the mean row's score, unlike those below.)"
     return "\n".join(
         [
             f"{report['label']}: {' < '.join(ranks)}",
             f"{report['rows_used']:,} rows used, {report['rows_dropped']:,} dropped.",
             f"Objective {report['objective']:.4f}.",
-            _verdict_sentence(trained),
+            _verdict_sentence(trained) + shift * bool(is_shifted and report["verdict"] == "disordered"),
             "\nWeights, in the file's own units:" if trained.is_linear else "\nA kernel model has no weights.",
             *(
                 f"{weight:>16.6g}{interval}  {name}"
                 for name, weight, interval in zip(report["features"], report["coef"] or (), intervals, strict=False)
             ),
-            "\nThresholds:",
+            "\nThresholds, for those weights:" if trained.is_linear else "\nThresholds:",
             *(f"{h:>16.10g}  {ranks[i]} | {ranks[i + 1]}" for i, h in enumerate(report["thresholds"])),
         ]
     )

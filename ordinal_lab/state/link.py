@@ -44,7 +44,7 @@ def why_unlinked(state: State) -> str | None:
     if points.data.features.shape[1] > 2:
         return "A link holds points of two features"
     if len(points.data) > MOST_LINKED:
-        return f"A link holds at most {MOST_LINKED} edited or uploaded points"
+        return f"An edited or uploaded scene fits in a link only up to {MOST_LINKED} points"
     if not is_shared(state, points):
         return "Uploaded data stays out of the link until you ask"
     return "These names are too long for a link" if len(packed(points)) > _LONGEST_PACKED else None
@@ -85,7 +85,7 @@ def from_query(
         points = next((each for each in known if each.tag == query["unlinked"]), None)
         if points is None:
             notices.append(
-                "This link does not hold the points it was made from. Upload them again, or open their scene file."
+                "This link does not hold the points it was made from. Open their scene file, or their table."
             )
     if points is None and state.has(Plane) and ("unlinked" in query or (faults and source is None)):
         points = state[Plane].points

@@ -143,3 +143,18 @@ def test_two_columns_of_worded_answers_are_split_at_the_comma():
 def test_a_column_with_and_without_percent_signs_is_a_warning():
     prepared = ranked(table([(f"{row[0]}%" if i % 2 else row[0] / 100, *row[1:]) for i, row in enumerate(ROWS)]))
     assert [notice.ambiguous for notice in prepared.notices if "percent sign" in notice.text] == [True]
+
+
+@pytest.mark.parametrize(("names", "use"), [("hours,sleep,Freq", "the label"), ("hours,count,grade", "a feature")])
+def test_a_column_of_counts_is_pointed_out_until_it_is_the_weight(names, use):
+    rows = [(hours, int(sleep), grade) for hours, sleep, grade in ROWS]
+    assert f"is used as {use}. If it counts the cases" in said(ranked(table(rows, names)))
+    assert said(ranked(table(rows, "hours,count,grade"), weight="count")) == ""
+
+
+def test_dropped_rows_are_counted_by_their_first_fault():
+    rows = ranked(table([*ROWS, *[(1, 2, "")] * 3])).rows
+    assert (rows.commonest_reasons(), rows.lack_features) == ("3 rows, as where 'grade' is empty", False)
+    rows = ranked(table([*ROWS, *[(1, 2, "")] * 3, ("", 2, "")])).rows
+    assert rows.commonest_reasons().endswith("is empty; 1 row, as where 'hours' is empty")
+    assert rows.lack_features

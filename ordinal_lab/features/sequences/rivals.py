@@ -8,7 +8,7 @@ from ordinal_core.structured.hidden_markov import HiddenMarkov
 from ordinal_core.structured.random_field import PENALTY, RandomField
 from ordinal_lab.features.sequences.run import Material
 
-SVM_AIM = "Maximises the margin: a sentence's true tags must outscore every other labelling."
+SVM_AIM = "Minimises ½ w·w plus slack: a sentence's true tags should outscore every other labelling by a margin."
 
 
 @dataclass(frozen=True)

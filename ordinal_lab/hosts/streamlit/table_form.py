@@ -145,8 +145,8 @@ class TableForm:
             st.caption(f"All {len(prepared.dataset):,} rows are used.")
             return
         if rows.n_dropped > 0.2 * len(rows.table):
-            advice = "If that column is a feature, leaving it out or filling it in brings its rows back."
-            st.warning(markdown(f"Many rows are left out, mostly because {rows.commonest_reason()}. {advice}"))
+            advice = " Leaving a feature out, or filling it in, brings back the rows that lack only that."
+            st.warning(markdown(f"Many rows are left out: {rows.commonest_reasons()}.{advice * rows.lack_features}"))
         with st.expander(f"{len(prepared.dataset):,} rows are used; {counted(rows.n_dropped, 'row')} cannot be"):
             lines, reasons = zip(*islice(rows.dropped(), 2_000), strict=True)
             data_table([("line", list(lines)), ("reason", list(reasons))])

@@ -10,6 +10,7 @@ from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.ranking.explain import grade_letters
 from ordinal_lab.features.ranking.lists import lists_csv
 from ordinal_lab.features.ranking.page import SOURCES, tested_documents
+from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, MOST_SET_GRADES, Choices, costs_of, grade_pairs
 from ordinal_lab.features.ranking.training import model_of
 from ordinal_lab.hosts.streamlit import messages, stage
@@ -102,6 +103,8 @@ def _test_controls(context: Context) -> None:
             st.caption(
                 markdown(f"{len(data):,} rows are tested on" + (f"; {rows.summary()}." if rows.n_dropped else "."))
             )
+            if not relevance(data).any():
+                st.warning("No document in this file is relevant, so it cannot measure a ranking.")
 
 
 def _share_menu(context: Context) -> None:

@@ -52,5 +52,5 @@ def _measures(truth: Tags, found: Tags, seconds: float) -> str:
 def _card(name: str, aim: str, measures: str, sentence_html: str = "", remark: str = "") -> str:
     return (
         f'<section class="ol-rival"><h4>{escape(name)}</h4><p><b>{escape(measures)}</b></p>'
-        f'<p class="ol-tagged">{sentence_html}</p><p>{escape(remark)}</p><p><small>{escape(aim)}</small></p></section>'
+        f'<p class="ol-tagged">{sentence_html}</p><p>{escape(remark)}</p><p>{escape(aim)}</p></section>'
     )

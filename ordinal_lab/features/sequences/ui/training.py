@@ -16,7 +16,7 @@ from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import figures, heading
 from ordinal_lab.text import joined, number, shortened
 
-MOST_SENTENCES = 8
+MOST_SENTENCES = 50
 
 
 def marked(words: Sequence[str], tags: Sequence[str]) -> str:
