@@ -103,7 +103,7 @@ def _column_notices(descriptions: Sequence[Description], rows: Rows, selection: 
             notices += code_notices(column, "a real value")
         if each.role == "feature" and each.kind == "number" and selection.features is None:
             notices += defaults.identifier_notices(column)
-        if selection.weight is None and (selection.label if each.role == "label" else selection.features) is None:
+        if selection.weight is None:
             notices += defaults.count_notices(original, each.role)
     return notices
 

@@ -23,3 +23,10 @@ def test_a_number_in_an_order_stands_for_its_worded_answer():
     rows = [f"{answers[i % 3]},{i % 2}" for i in range(30)]
     form = edited("\n".join(["often,grade", *rows]), "often", order=("3", "2", "1"))
     assert form.data.features[:3, 0].tolist() == [3, 2, 1]
+
+
+def test_the_page_points_out_a_column_of_counts_as_the_label_and_as_a_feature():
+    text = "\n".join(["grade,hours,Freq", *(f"{i % 3},{i % 7}.5,{1 + i * i % 5}" for i in range(30))])
+    for label, use in (("Freq", "the label"), ("grade", "a feature")):
+        notices = edited(text, label, role="label").prepared.notices
+        assert any(f"'Freq' is used as {use}. If it counts" in notice.text for notice in notices)
