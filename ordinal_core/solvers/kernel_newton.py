@@ -51,6 +51,13 @@ class KernelProblem:
         """The thresholds' columns of some rows."""
         return self._units.take(self.plus[rows], axis=0) - self._units.take(self.minus[rows], axis=0)
 
+    def signed_gram(self, rows: Ints) -> Floats:
+        """The inner products of some rows, without their thresholds' columns."""
+        gram, signs = self.gram.among(self.objects[rows]), self.signs[rows]
+        gram *= signs
+        gram *= signs[:, None]
+        return gram
+
     @cached_property
     def _units(self) -> Floats:
         return np.eye(self.n_thresholds + 1, self.n_thresholds)

@@ -50,14 +50,6 @@ def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Float
     return None
 
 
-def _signed_gram(problem: KernelProblem, rows: Ints) -> Floats:
-    objects, signs = problem.objects[rows], problem.signs[rows]
-    gram = problem.gram.among(objects)
-    gram *= signs
-    gram *= signs[:, None]
-    return gram
-
-
 def _on_face(
     problem: KernelProblem, free: Ints, multipliers: Floats, thresholds: Floats, scorer: Scorer
 ) -> tuple[Floats, Floats] | None:
@@ -74,7 +66,7 @@ def _on_face(
     if len(free) > 2 * len(problem.gram) + 100:
         return None
     links, scale = problem.links(free), problem.gram.diagonal.mean()
-    system = _signed_gram(problem, free)
+    system = problem.signed_gram(free)
     system += (scale * links) @ links.T  # an object may be on two margins; Tᵀ step is known, so this term costs nothing
     system.flat[:: len(free) + 1] += (
         1e-13 * scale * problem.bounds[free].max() / problem.bounds[free].clip(1e-3 * problem.bounds[free].max())

@@ -43,11 +43,8 @@ def _finish_in_place(problem: RivalProblem, point: Floats, shares: Floats) -> So
         return None
     values, vectors = np.linalg.eigh(gram)
     is_held = values > 1e-12 * values[-1]
-    inverse, loose, weights = (
-        (vectors[:, is_held] / values[is_held]) @ vectors[:, is_held].T,
-        vectors[:, ~is_held],
-        shares,
-    )
+    inverse = (vectors[:, is_held] / values[is_held]) @ vectors[:, is_held].T
+    onto_loose, weights = vectors[:, ~is_held] @ vectors[:, ~is_held].T, shares
 
     def centred(scores: Floats) -> Floats:
         scores = scores - scores[leaders, problem.objects]
@@ -57,7 +54,7 @@ def _finish_in_place(problem: RivalProblem, point: Floats, shares: Floats) -> So
         return (matrix @ vector.ravel()).reshape(point.shape)
 
     for _ in range(3):
-        point = point + times(loose @ loose.T, problem.combine(bounds * shares) - point)
+        point = point + times(onto_loose, problem.combine(bounds * shares) - point)
         point = point - times(inverse, problem.pull(bounds * centred(problem.shortfalls(point))))
         shares = shares - centred(problem.scores(times(inverse, point - problem.combine(bounds * shares))))
     solution = _checked(problem, Solution(point.ravel(), bounds * shares, True, 1e-12), point.shape)

@@ -38,8 +38,9 @@ def solve_screened(
     """None if so many rows lie near their margins that pooling gains nothing. A `guess` stands in for the sample."""
     if len(problem.bounds) <= MOST_SMOOTHED and problem.start is None:
         smoothed = smoothed_point(problem, 30 * problem.rows.width)
-        if smoothed is not None and (solution := _descended(problem, guess := smoothed)):
+        if smoothed is not None and (solution := _descended(problem, smoothed)):
             return solution
+        guess = guess if smoothed is None else smoothed
     start = _rough_point(_sample(problem)) if guess is None else guess
     shortfalls = problem.shortfalls(start)
     size = NEAR * _share(problem)

@@ -18,7 +18,7 @@ from ordinal_core.solvers.lapack import dgesv
 from ordinal_core.solvers.problem import HingeProblem, Solution
 
 CLEAR, TOLERANCE, SINGULAR = 1e-7, 1e-11, 1e11
-STRIDE, ROUNDS = 100.0, 4
+STRIDE, ROUNDS, STEPS = 100.0, 4, 60
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class _KernelFaces(_Faces):
     def __init__(self, problem: KernelProblem, near: Ints, multipliers: Floats, scores: Floats) -> None:
         super().__init__(problem.bounds[near], problem.links(near))
         objects, signs = problem.objects[near], problem.signs[near]
-        self.gram, self.first = problem.gram.among(objects) * signs * signs[:, None], multipliers[near]
+        self.gram, self.first = problem.signed_gram(near), multipliers[near]
         self.targets, self.imbalance = problem.targets[near] - signs * scores[objects], problem.imbalance(multipliers)
         self.change, self.margins = np.zeros((2, len(near)))
 
@@ -219,7 +219,7 @@ def _if_unique(
     return Solution(point, multipliers, True, tolerance)
 
 
-def resume_linear(problem: HingeProblem, point: Floats, most_steps: int = 60) -> Solution | None:
+def resume_linear(problem: HingeProblem, point: Floats) -> Solution | None:
     d, shortfalls = problem.rows.n_features, problem.shortfalls(point)
     active = (np.abs(shortfalls) < TOLERANCE).nonzero()[0]  # a row that was moved has left its margin
     with suppress(np.linalg.LinAlgError):
@@ -227,7 +227,7 @@ def resume_linear(problem: HingeProblem, point: Floats, most_steps: int = 60) ->
             near, is_short = _nearest(shortfalls, active, (200 + len(shortfalls) // 50) << turn)
             faces, own = _LinearFaces(problem, near, is_short), is_short[near]
             state = np.concatenate([shortfalls[near], point[d:], point[:d]])
-            best, active = _descend(faces, state, near.searchsorted(active), own, most_steps)
+            best, active = _descend(faces, state, near.searchsorted(active), own, STEPS)
             is_short[near], active = own, near[active]
             point = np.concatenate([best.state[faces.thresholds.stop :], best.state[faces.thresholds]])
             if _is_settled(shortfalls := problem.shortfalls(point), is_short, active):
@@ -239,9 +239,10 @@ def resume_linear(problem: HingeProblem, point: Floats, most_steps: int = 60) ->
 def resume_kernel(problem: KernelProblem, start: Start, scorer: Scorer) -> Solution | None:
     active, thresholds, multipliers = start.active, start.point, problem.bounds * start.is_short
     multipliers[active] = problem.bounds[active] * start.shares
+    coefficients = problem.coefficients(multipliers)
     if start.scores:
-        scorer.take_over(start.scores, problem.coefficients(multipliers))
-    scores = scorer(problem.coefficients(multipliers))
+        scorer.take_over(start.scores, coefficients)
+    scores = scorer(coefficients)
     with suppress(np.linalg.LinAlgError):
         if len(active):
             faces = _KernelFaces(problem, active, multipliers, scores)
@@ -260,7 +261,7 @@ def resume_kernel(problem: KernelProblem, start: Start, scorer: Scorer) -> Solut
                 break
             faces, own = _KernelFaces(problem, near, multipliers, scores), is_short[near]
             state = faces.state_at(thresholds)
-            best, active = _descend(faces, state, near.searchsorted(active), own, 60 + len(scores) // 20)
+            best, active = _descend(faces, state, near.searchsorted(active), own, STEPS + len(scores) // 20)
             is_short[near], active, thresholds = own, near[active], best.state[faces.thresholds]
             multipliers = problem.bounds * is_short
             multipliers[active] = best.multipliers

@@ -64,7 +64,9 @@ def test_unscaled_features_are_screened_to_the_same_objective(seed, monkeypatch)
     assert screened == pytest.approx(model.fit(X, y).objective_, rel=1e-9)
 
 
-def test_auto_may_start_from_tfm_s_answer():
+@pytest.mark.parametrize("most_smoothed", [0, screening.MOST_SMOOTHED])
+def test_auto_may_start_from_tfm_s_answer(most_smoothed, monkeypatch):
+    monkeypatch.setattr(screening, "MOST_SMOOTHED", most_smoothed)
     X, y = bands(3000, noise=0.2)
     auto, ffm = (OrdinalSVM(strategy).fit(X, y) for strategy in ("auto", "ffm"))
     assert 0 < len(auto.diagnosis_.violators) < 150
