@@ -1,6 +1,5 @@
 """Teach me, and check that I understood."""
 
-from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.progress import Place
 from ordinal_lab.features.stories.ui import frame
 from ordinal_lab.hosts.streamlit import messages, stage
@@ -14,6 +13,6 @@ if context[Place].present:
     frame.presenter_row(context)
 else:
     frame.reader_row(context)
-    messages.notices(catalogue()[1])
+    messages.notices()
     with stage.beside_picture(context, share=0.62, above=240):
         stage.story()

@@ -10,6 +10,11 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import plain, shortened
 
 
+def button_label(context: Context) -> str:
+    count = len(context[OwnDeck].deck.slides)
+    return f"Add to my deck ({count})" if count else "Add to my deck"
+
+
 def adding(route: str) -> dict[str, Handler]:
     def add(context: Context, _: object) -> State:
         deck, caption = context[OwnDeck].deck, f"{context.points.title}, C = {plain(context.settings.C)}"

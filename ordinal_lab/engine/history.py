@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from ordinal_lab.state.lasting import OutsideChange
 from ordinal_lab.state.parts import Key, Part, State, default
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Plane
@@ -49,6 +50,13 @@ class History:
             if sum(_sizes(step).values()) > MOST_BYTES / MOST_STEPS:
                 self._trim()
         self._slider = slider
+
+    def include(self, change: OutsideChange) -> None:
+        """Apply another tab's change to every step, so that Undo takes back only what was done in this tab."""
+        for steps in (self.past, self.future):
+            for place, step in enumerate(steps):
+                if change.key in step:
+                    steps[place] = {**step, change.key: change.applied_to(step[change.key])}
 
     def can_undo(self, keys: Collection[Key]) -> bool:
         return _latest(self.past, keys) is not None

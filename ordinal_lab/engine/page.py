@@ -13,6 +13,7 @@ from ordinal_lab.figures.style import Figure
 from ordinal_lab.state.link import ignored
 from ordinal_lab.state.parts import AnyPart, Key, Part, State, declared, default, link_names
 from ordinal_lab.state.points import Points
+from ordinal_lab.state.saved import BeingOpened, Losses
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings, Sharing
 
 Value = TypeVar("Value")
@@ -121,6 +122,7 @@ Handler = Callable[[Context, Event], State]
 class Page:
     """`parts` are what the page can change, and so what its Undo covers.
 
+    - `other_parts` are those that its events change too, but that its Undo leaves alone.
     - An event whose type names one of their settings sets it, unless `events` has a handler for that type.
     - `needs` asks for the slow results that the host shows beside the `view`. The first missing one is the job.
     - `settle` fills in a scope on the first visit, and mends settings that no longer fit the points.
@@ -134,6 +136,7 @@ class Page:
     title: str
     parts: tuple[type[Part], ...]
     section: str = ""
+    other_parts: tuple[type[Part], ...] = ()
     view: Callable[[Context], View] | None = None
     events: Mapping[str, Handler] = field(default_factory=dict)
     needs: Callable[[Context], object] = lambda _: None
@@ -177,6 +180,7 @@ class Site:
 
     def __init__(self, *pages: Page) -> None:
         self.pages, self.first = {page.route: page for page in pages}, pages[0]
-        kinds: list[type[Part]] = [*(kind for page in pages for kind in page.parts), Sharing, Sections]
+        kinds = [kind for page in pages for kind in (*page.parts, *page.other_parts)]
+        kinds += [Sharing, Sections, Losses, BeingOpened]
         self.parts = list(dict.fromkeys(kinds))
         self.scene_parts = [kind for kind in self.parts if kind.in_scene]

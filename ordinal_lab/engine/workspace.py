@@ -1,7 +1,7 @@
 """One user's work. It takes events, and gives the view, the address and the job that follow from them."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from threading import RLock
@@ -15,7 +15,10 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Runner, Task
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
-from ordinal_lab.state.parts import State, declared
+from ordinal_lab.state.files import File
+from ordinal_lab.state.lasting import LastingEntries
+from ordinal_lab.state.parts import Key, Part, State, declared, default
+from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
 
 
@@ -39,7 +42,7 @@ class Refusal:
 class Workspace:
     """`notices` and the `refusal` stand until the user's next event. `changes` counts those that Back should retrace.
 
-    `destination` is a page that an event asked the host to go to.
+    `destination` is a page that an event asked the host to go to. `times_cleared` counts "Clear my work".
     """
 
     def __init__(self, site: Site, runner: Runner | None = None) -> None:
@@ -49,6 +52,8 @@ class Workspace:
         self.refusal: Refusal | None = None
         self.destination: str | None = None
         self.changes = 0
+        self.times_cleared = 0
+        self.lasting = LastingEntries(site.parts)
         self._is_untouched = True  # the first address replaces nothing that Undo should bring back
         self._waiting: dict[tuple[str, str], tuple[Event, Task[Any]]] = {}  # by their page and type
         self._drawn: tuple[object, View | None, Context] | None = None
@@ -123,7 +128,12 @@ class Workspace:
             elif kind == "address":
                 self.open(page.route, event["query"])
             elif kind == "forget":
+                self.times_cleared += 1
                 self.restore(State())
+            elif kind == "dismiss":
+                self.state = self.state.put(Losses())
+            elif kind == "too large":
+                self.refusal = Refusal(kind, "That was too large to send to the server, so nothing was changed.")
             else:
                 self.notices, self.refusal = (), None
                 self.changes += not event.get("isPassing")
@@ -134,14 +144,51 @@ class Workspace:
                 else:
                     self._apply(page, event)
 
-    def restore(self, state: State, notices: Iterable[str] = ()) -> None:
-        """Start again from this state, with nothing to undo and nothing cached."""
+    def restore(self, state: State, losses: Iterable[str] = ()) -> None:
+        """Start again from this state, with nothing to undo and nothing cached. `losses` say what it lacks."""
         with self.lock:
-            self.state, self.history, self._waiting, self._drawn = state, History(), {}, None
-            self.notices, self.refusal = tuple(notices), None
+            unread = {key: part for key, part in state.parts.items() if isinstance(part, BeingOpened)}
+            self.state, self.history, self._waiting, self._drawn = state.without(*unread), History(), {}, None
+            self.notices, self.refusal = (), None
+            self.lasting = LastingEntries(self.site.parts)
             self._is_untouched = False
             self.results.clear()
+            self._add_losses(list(losses))
             self._settle(self.page)
+            for (scope, _), part in unread.items():
+                route, _, kind = scope.partition(" ")
+                if part.file and route in self.site.pages:
+                    with _dropping_misfits():
+                        self._settle(self.site.pages[route])
+                        self._apply(self.site.pages[route], {"type": kind, "value": part.file})
+
+    def state_to_store(self) -> State:
+        """Return the state together with the files that are still being read, so that a restart reads them again."""
+        with self.lock:
+            unread: dict[Key, Part] = {
+                (f"{route} {kind}", BeingOpened): BeingOpened(event["value"])
+                for (route, kind), (event, _) in self._waiting.items()
+                if isinstance(event.get("value"), File)
+            }
+            return State({**self.state.parts, **unread}) if unread else self.state
+
+    def follow_storage(self, entries: Mapping[str, str | None], is_complete: bool = False) -> None:
+        """Take in the browser's report of its lasting entries, and with it what the user has done in other tabs."""
+        with self.lock:
+            changes, losses = self.lasting.receive(entries, is_complete)
+            self._add_losses(losses)
+            if not changes:
+                return
+            parts = dict(self.state.parts)
+            for change in changes:
+                parts[change.key] = change.applied_to(parts.get(change.key) or default(change.key[1]))
+                self.history.include(change)
+            self.state = State(parts)
+            self._settle(self.page)
+
+    def _add_losses(self, losses: list[str]) -> None:
+        if losses:
+            self.state = self.state.put(self.state[Losses].adding(losses))
 
     def _apply(self, page: Page, event: Event) -> None:
         """An event that needs a slow result waits for it, and changes nothing until then."""
@@ -159,6 +206,9 @@ class Workspace:
         if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
             # The user has chosen other data since, which a file that is still being read must not replace.
             self._waiting = {other: each for other, each in self._waiting.items() if other[0] != page.route}
+        if isinstance(file := event.get("value"), File) and state[Losses].notices:
+            still_lost = [each for each in state[Losses].notices if each != lost_file_notice(file.name)]
+            state = state.put(Losses(tuple(still_lost)))
         kind = page.settable.get(event["type"])
         is_slider = kind is not None and isinstance(declared(kind)[event["type"]].field, Number)
         self._commit(page, state, (context.state.scope, event["type"]) if is_slider else None)

@@ -1,5 +1,6 @@
 """A lecturer's deck: scenes with captions, as plain data. docs/formats.md describes its file and its link."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Literal
@@ -8,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 import msgspec
 
 from ordinal_core.data import documents
+from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.state import link, scene_file
 from ordinal_lab.state.fields import Field
@@ -44,15 +46,35 @@ class Slide:
         scene = urlencode({name: text for name, text in query.items() if name not in ("scene", "unlinked")})
         return cls(scene, page, link.packed(points) if is_packed else "")
 
-    def state(self, kinds: Iterable[type[Part]]) -> State:
-        """Raises InputError if any part of it cannot be had."""
-        query = {name: text for name, text in parse_qsl(self.scene) if name not in ("present", "hide")}
-        points = self.points and link.unpacked(self.points, scene_file.read_source(query), most=MOST_DRAGGED)
-        state, faults = link.from_query(
-            State(), query | ({"unlinked": points.tag} if points else {}), kinds, [points] if points else []
-        )
+    @property
+    def query(self) -> dict[str, str]:
+        return {name: text for name, text in parse_qsl(self.scene) if name not in ("present", "hide")}
+
+    @property
+    def source(self) -> str | Recipe | None:
+        return scene_file.read_source(self.query)
+
+    def check(self, kinds: Iterable[type[Part]]) -> None:
+        """Raise InputError for damage that shows without making the points, which can take a while."""
+        faults: list[str] = []
+        scene_file.read_source(self.query, faults)
+        for kind in kinds:
+            kind().updated(self.query, faults)
+        too_long = f"It has more than {MOST_DRAGGED:,} points."
+        if self.points and not link.inflated(self.points, too_long, MOST_DRAGGED // link.MOST_LINKED):
+            faults.append("Its points are cut short.")
         if faults:
-            raise InputError(faults[0].replace("Part of the link was ignored.", "One of its scenes is damaged:"))
+            raise InputError(f"One of its scenes is damaged: {faults[0]}")
+
+    def state(self, kinds: Iterable[type[Part]]) -> State:
+        """Make the slide's scene. Raises InputError if any part of it cannot be had."""
+        query, known = self.query, []
+        if self.points:
+            known.append(link.unpacked(self.points, self.source, most=MOST_DRAGGED))
+            query["unlinked"] = known[0].tag
+        state, faults = link.from_query(State(), query, kinds, known)
+        if faults:
+            raise InputError(faults[0].replace("Part of the link was ignored.", "Its scene is damaged:"))
         return state
 
 
@@ -66,14 +88,14 @@ class Deck:
 
     @classmethod
     def from_bytes(cls, content: bytes, kinds: Iterable[type[Part]]) -> "Deck":
-        """Every scene is opened once, so that a deck which was accepted can be played."""
+        """Read and check a deck. The points of a slide are made only when it is shown."""
         if len(content) > MOST_BYTES:
             raise InputError(f"This is too large to be a deck: the limit is {MOST_BYTES / 1e6:g} MB.")
         with documents.reading(content, KIND, VERSION) as document:
             documents.sequence(document["slides"], "steps", MOST_SLIDES)
             deck, kinds = msgspec.json.decode(msgspec.json.encode(document), type=cls), list(kinds)
             for slide in deck.slides:
-                slide.state(kinds)
+                slide.check(kinds)
             return deck
 
     def with_slides(self, slides: Iterable[Slide]) -> "Deck":
@@ -101,7 +123,7 @@ class SavedDeck(Field):
         return msgspec.to_builtins(value)
 
     def load(self, name: str, saved: Any, files: Files) -> Deck:
-        return Deck.from_bytes(msgspec.json.encode({"format": KIND, "version": VERSION, **saved}), [Settings])
+        return msgspec.json.decode(msgspec.json.encode(saved), type=Deck)
 
 
 @dataclass(frozen=True)
@@ -109,6 +131,27 @@ class OwnDeck(Part):
     lasting: ClassVar[bool] = True
 
     deck: Deck = setting(Deck(), SavedDeck(), name="own_deck", fit=True, linked=False)
+
+    def merged(self, base: "OwnDeck", theirs: "OwnDeck") -> "OwnDeck":
+        """Keep the slides that either tab has added, and drop those that either has removed or rewritten."""
+        if self == base:
+            return theirs
+        own, before, other = (Counter(each.deck.slides) for each in (self, base, theirs))
+        # Begin with this tab's slides, and do what only the other tab has done.
+        added = (other - before) - (own - before)
+        dropped = (before - other) - (before - own)
+        slides = []
+        for slide in self.deck.slides:
+            if dropped[slide] > 0:
+                dropped[slide] -= 1
+            else:
+                slides.append(slide)
+        for place, slide in enumerate(theirs.deck.slides):
+            if added[slide] > 0:
+                added[slide] -= 1
+                slides.insert(place, slide)
+        title = theirs.deck.title if self.deck.title == base.deck.title else self.deck.title
+        return OwnDeck(Deck(title, tuple(slides)))
 
 
 @dataclass(frozen=True)

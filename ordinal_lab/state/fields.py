@@ -1,6 +1,9 @@
 """The kinds of value that a setting can have. Controls, links, files and the browser's copy all answer to these."""
 
+import csv
+import io
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -124,6 +127,21 @@ class Several(Field):
 
     def write(self, value: tuple[Any, ...]) -> str:
         return ",".join(map(self.item.write, value))
+
+
+class Names(Several):
+    """A tuple of texts. In a link, one that holds a comma stands in double quotes, as in a CSV file."""
+
+    def read(self, name: str, value: Any) -> tuple[str, ...]:
+        if isinstance(value, str):
+            with suppress(csv.Error):  # the value is then split at every comma, and its items are checked as usual
+                value = next(csv.reader([value]))
+        return super().read(name, value)
+
+    def write(self, value: tuple[str, ...]) -> str:
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(value)
+        return line.getvalue()
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Part:
     """The state has one value of a part, or one in each scope if it is `scoped`. The class's name is saved with it.
 
     The settings of a part that is `in_scene` go into scene files, and into the link of every page.
-    The browser keeps a `lasting` part after its tab has closed. It must name no file.
+    A `lasting` part is shared by all tabs of a browser, and outlasts them. It must name no file.
     """
 
     scoped: ClassVar[bool] = False
@@ -63,6 +63,15 @@ class Part:
     def with_fit_of(self, other: Self) -> Self:
         fitted = (each.attribute for each in declared(type(self)).values() if each.fit)
         return replace(self, **{attribute: getattr(other, attribute) for attribute in fitted})
+
+    def merged(self, base: Self, theirs: Self) -> Self:
+        """Combine this tab's changes to a lasting part with another tab's. Both tabs began from `base`.
+
+        Merging the same change twice must give the same result as merging it once.
+        """
+        attributes = [each.attribute for each in declared(type(self)).values()]
+        changes = {name: getattr(self, name) for name in attributes if getattr(self, name) != getattr(base, name)}
+        return replace(theirs, **changes)
 
     def value(self, name: str) -> Any:
         return getattr(self, declared(type(self))[name].attribute)
@@ -165,6 +174,9 @@ class State:
 
     def put(self, *parts: Part) -> "State":
         return State({**self.parts, **{self.key(type(part)): part for part in parts}}, self.scope)
+
+    def without(self, *keys: Key) -> "State":
+        return State({key: part for key, part in self.parts.items() if key not in keys}, self.scope)
 
     def set(self, kind: type[Part], **changes: Any) -> "State":
         return self.put(replace(self[kind], **changes))

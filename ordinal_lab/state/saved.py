@@ -1,40 +1,67 @@
-"""The browser's copy of the work: the whole state as versioned JSON, beside the files that it names."""
+"""The browser's copy of the work: parts of the state as versioned JSON, beside the files that they name."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 import msgspec
 
 from ordinal_core.data import documents
-from ordinal_core.errors import InputError, listed
-from ordinal_lab.state.files import LARGEST_KEPT, File, Files
-from ordinal_lab.state.parts import Key, Part, State
+from ordinal_core.errors import InputError, quoted
+from ordinal_lab.state.fields import Attachment, Maybe, Several, Text
+from ordinal_lab.state.files import File, Files
+from ordinal_lab.state.parts import Key, Part, State, setting
 
 KIND = "ordinal-lab work"
-VERSION = 1
-LARGEST_STATE = 4 * 2**20
+VERSION = 2
+MOST_LOSSES = 20
+
+
+@dataclass(frozen=True)
+class Losses(Part):
+    """Notices of work that could not be restored. They are shown until the user dismisses them."""
+
+    notices: tuple[str, ...] = setting((), Several(Text(), MOST_LOSSES), name="losses", linked=False)
+
+    def adding(self, notices: Iterable[str]) -> "Losses":
+        return Losses(tuple(dict.fromkeys([*self.notices, *notices]))[:MOST_LOSSES])
+
+
+@dataclass(frozen=True)
+class BeingOpened(Part):
+    """A file that is still being read. Its scope is the page's route, a space, and the event that opens the file."""
+
+    file: File | None = setting(None, Maybe(Attachment()), name="being_opened", linked=False)
+
+
+def lost_file_notice(name: str) -> str:
+    what = quoted(name) if name else "your scene file or table"
+    return f"Open {what} again. The server no longer has it, and this browser had not stored it."
+
+
+def as_json(parts: Mapping[Key, Part]) -> str:
+    written = [[scope, kind.__name__, part.saved[0]] for (scope, kind), part in parts.items()]
+    return msgspec.json.encode({"format": KIND, "version": VERSION, "parts": written}).decode()
 
 
 def save(state: State) -> tuple[str, dict[str, File]]:
-    """The JSON, and by their digests the files that are small enough to keep."""
-    parts = [[scope, kind.__name__, part.saved[0]] for (scope, kind), part in state.parts.items()]
-    text = msgspec.json.encode({"format": KIND, "version": VERSION, "parts": parts}).decode()
-    return text, {file.digest: file for part in state.parts.values() for file in part.files if file.is_kept}
+    """Return the tab's own work as JSON, and its files by their digests, if they are small enough to store.
 
-
-def lasting(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
-    """The JSON of the parts that outlast the tab. Each kind has its own, so that two tabs seldom write the same one."""
-    own = {kind: {key: part for key, part in state.parts.items() if key[1] is kind} for kind in kinds if kind.lasting}
-    return {kind.__name__: save(State(parts))[0] for kind, parts in own.items() if parts}
+    The lasting parts are left out, because each of those is stored by itself.
+    """
+    parts = {key: part for key, part in state.parts.items() if not part.lasting}
+    files = {file.digest: file for part in parts.values() for file in part.files if file.is_kept}
+    return as_json(parts), files
 
 
 def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Part]]) -> tuple[State, list[str]]:
-    """The state, and a notice for what had to be left out. A part that cannot be read costs only itself."""
-    by_name, files = {kind.__name__: kind for kind in kinds}, Files(contents)
+    """Return the state, and a notice for what had to be left out. A part that cannot be read costs only itself."""
+    by_name = {kind.__name__: kind for kind in kinds}
+    files = Files(contents)
     parts: dict[Key, Part] = {}
     faults = []
     try:
         with documents.reading(content, KIND, VERSION) as document:
-            for scope, name, saved in documents.sequence(document["parts"], "parts", 5_000):
+            for scope, name, saved in documents.sequence(document["parts"], "parts", 20_000):
                 try:
                     part = by_name[name].load(saved, files)
                 except (ValueError, TypeError, LookupError, AttributeError):
@@ -43,10 +70,7 @@ def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Par
                     parts[str(scope), type(part)] = part
     except InputError as error:
         faults.append(f"What this browser kept could not be restored. {error}")
-    if files.missing:
-        names = list(dict.fromkeys(filter(None, files.missing)))
-        faults.append(
-            f"Open {listed(names) if names else 'your scene file or table'} again. The server no longer has it, and "
-            f"this browser did not keep it: it keeps files of up to {LARGEST_KEPT // 2**20} MB, if it has room."
-        )
+    # The points that were read from a table are a file with no name, and come back with that table.
+    named = [name for name in files.missing if name]
+    faults += [lost_file_notice(name) for name in named or files.missing]
     return State(parts), list(dict.fromkeys(faults))

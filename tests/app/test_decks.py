@@ -4,12 +4,14 @@ import json
 
 import pytest
 
+from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.stories.ui.decks import described
 from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.state import link, saved
-from ordinal_lab.state.deck import OwnDeck
+from ordinal_lab.state.deck import Deck, OwnDeck, Slide
 from ordinal_lab.state.files import File
-from tests.app.helpers import opened, send, upload
+from tests.app.helpers import ManualRunner, opened, send, upload
 from tests.problems import ROOT
 
 FROZEN = (ROOT / "tests" / "formats" / "deck-1.json").read_bytes()
@@ -63,7 +65,7 @@ def test_a_deck_plays_from_its_file(content):
 
 def test_a_deck_outlasts_its_tab():
     work = built()
-    state, notices = saved.load(saved.lasting(work.state, SITE.parts)["OwnDeck"].encode(), {}, SITE.parts)
+    state, notices = saved.load(work.lasting.writes(work.state)["OwnDeck"]["text"].encode(), {}, SITE.parts)
     assert (notices, list(state.parts.values())) == ([], [work.state[OwnDeck]])
 
 
@@ -108,6 +110,27 @@ def test_a_bad_deck_changes_nothing_and_says_why(change, words):
     assert send(work, "deck file", File("bad.json", content))[OwnDeck] is before
     assert words in work.refusal.text
     assert words in opened("lessons", deck=link.deflated(content)).notices[0]
+
+
+def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monkeypatch):
+    made, generate = [], Recipe.generate
+    monkeypatch.setattr(Recipe, "generate", lambda recipe: made.append(recipe.seed) or generate(recipe))
+    deck = Deck(slides=tuple(Slide(f"n=100000&seed={seed}") for seed in range(100)))
+    work = opened("lessons", ManualRunner(), deck=deck.packed, part="7")
+    assert work.refresh().story["count"] == 100
+    work.visit("teach")
+    send(work, "keep deck")
+    stored = work.lasting.writes(work.state)["OwnDeck"]["text"]
+    assert saved.load(stored.encode(), {}, SITE.parts)[0][OwnDeck].deck == deck
+    assert described(deck.slides[50]) == "Parallel bands, 100,000 objects, seed 50: TFM, C = 1"
+    assert made == [6]
+
+
+def test_a_slide_whose_points_are_damaged_says_so_and_the_others_play():
+    deck = Deck(slides=(Slide("", points=link.deflated(b"{}")), Slide("preset=disorder")))
+    work = opened("lessons", deck=deck.packed)
+    assert "This step has a fault" in work.refresh().story["remarks"][0]["text"]
+    assert len(send(work, "turn", 1).points.data) == 4
 
 
 @pytest.mark.parametrize(

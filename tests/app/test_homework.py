@@ -109,10 +109,18 @@ def test_answers_are_graded_afresh_so_a_copied_or_edited_file_earns_nothing():
         change(document)
         return [mark.is_solved for mark in grade((File("", json.dumps(document).encode()),)).papers[0].marks]
 
+    def forged(title, value):
+        def change(document):
+            for action in document["answers"][f"ranks/2/{title}"]["actions"]:
+                action["value"] = value
+
+        return solved(change)[:3]
+
     assert solved(lambda file: file["student"].update(student_seed=99)) == [True] * 3 + [False] * 4
-    assert solved(lambda file: file["answers"]["ranks/2 3"].update(picture="C=1&strategy=ffm"))[:3] == [1, 1, 0]
-    assert solved(lambda file: file["answers"]["ranks/2 3"].update(picture="scene=AAAA&C=x"))[:3] == [1, 1, 0]
-    assert solved(lambda file: file["answers"]["ranks/2 1"].update(tries=["9", "x"]))[:3] == [0, 1, 1]
+    assert forged("A rank that nearly vanishes", "C=1&strategy=ffm") == [1, 1, 0]
+    assert forged("A rank that nearly vanishes", "scene=AAAA&C=x") == [1, 1, 0]
+    assert forged("One direction, many thresholds", "9") == [0, 1, 1]
+    assert forged("One direction, many thresholds", "x") == [0, 1, 1]
 
 
 def test_of_two_files_from_one_student_the_later_counts():

@@ -1,18 +1,21 @@
 """Teachers' own lesson files: released ones keep working, and a fault is told in plain words when the file loads."""
 
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
 from ordinal_lab.cli import main
 from ordinal_lab.features.stories.catalogue import built_in, catalogue
 from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.features.stories.progress import homework_of
+from ordinal_lab.features.stories.teach import Teaching
 from tests.app.helpers import opened, send
 from tests.problems import ROOT
 
 RELEASED = ROOT / "tests" / "formats" / "lessons-1"
 STEP = '[[steps]]\ntitle = "A"\ntext = "Plain"\nscene = "http://localhost:8501/?preset=disorder"\n'
 QUESTION = '[steps.question]\nask = "?"\noptions = ["a", "b"]\nbecause = "So."\n'
+NUMBER = '[steps.question]\nask = "?"\nbecause = "So."\n'
 CHALLENGE = '[steps.challenge]\ntask = "Do"\nhint = "So."\ncheck = "now.C > 5"\n'
 
 
@@ -69,6 +72,20 @@ def test_a_line_placed_by_hand_is_scored_at_the_same_C(monkeypatch):
         (STEP + "colour = 1", "no such key as 'colour'"),
         (STEP.replace("Plain", "{{ tfm.h[9] }}"), "its text cannot be filled in"),
         (STEP.replace("Plain", "{{ tfm.h[0] }}"), "no threshold 0. They count from 1 to 2"),
+        (STEP + NUMBER + "answer = \"'inf'|float\"", "must give a finite number"),
+        (STEP + NUMBER + "answer = \"'nan'|float\"", "must give a finite number"),
+        (STEP + NUMBER + 'answer = "tfm"', "must give a finite number"),
+        (STEP + NUMBER + 'answer = "9 ** (9 ** 9)"', "cannot be worked out"),
+        (STEP + NUMBER + 'answer = 1\nmistakes = [["tfm.h", "No."]]', "its mistake 'tfm.h' must give"),
+        (STEP + QUESTION + "answer = \"'inf'|float\"", "must give a finite number"),
+        (STEP + CHALLENGE.replace("now.C > 5", "now.tfm.free") + "solution = {}", "neither true nor false"),
+        *(
+            (STEP.replace("Plain", f"{{{{ {expression} }}}}"), "its text cannot be filled in")
+            for expression in (
+                *("tfm", "now", "tfm.free", "at", "none", "[tfm]", "now ~ ''", "tfm.free | string", "range"),
+                *("tfm.a | map('abs')", "'nan' | float", "at(strategy='prank').model.J", "at(C='x').tfm.J"),
+            )
+        ),
         (STEP.replace("disorder", "nothing"), "its scene cannot be opened"),
         (STEP.replace('"Plain"', "3"), "it needs 'str'"),
     ],
@@ -126,6 +143,38 @@ def test_html_in_a_lesson_stays_text_and_formulas_are_typeset(folder):
     (folder / "mine.toml").write_text(f'title = "Mine"\n{STEP.replace("Plain", text)}')
     html = opened("lessons", lesson="mine").refresh().story["text"]["html"]
     assert [each in html for each in ("<img", "href", "<mfrac>", '<span data-mark="green"><strong>')] == [0, 0, 1, 1]
+
+
+def test_lists_and_infinity_are_printed_as_a_reader_writes_them(folder):
+    text = "{{ tfm.h }}; {{ tfm.violators[:0] }}; {{ 'inf' | float }}"
+    (folder / "mine.toml").write_text(f'title = "Mine"\n{STEP.replace("Plain", text)}')
+    assert opened("lessons", lesson="mine").refresh().story["text"]["html"] == "<p>2.4, 1.7; none; ∞</p>\n"
+
+
+@pytest.mark.parametrize(
+    ("ask", "answer", "accepted", "refused"),
+    [
+        ("?", "0.005", ["0.005", "1/200"], ["0.015", "0", "0.01", "0.006"]),
+        ("{{ 1.25 }} and {{ 0.75 }}", "0.5", ["0.5"], ["0.51", "0.49"]),
+        ("?", "2 / 3", ["0.67", "0.667", "2/3"], ["0.66", "0.7"]),
+        ("{{ 1.254 }} plus {{ 0.754 }}", "2.008", ["2", "2.01", "2.008"], ["1.99", "2.02"]),
+        ("{{ 3.214 }} less {{ 3.18 }}", "0.034", ["0.03", "0.034"], ["0.04", "0.02"]),
+    ],
+)
+def test_a_number_must_be_as_right_as_the_digits_that_were_shown_allow(ask, answer, accepted, refused, folder):
+    question = NUMBER.replace("?", ask) + f'answer = "{answer}"'
+    (folder / "mine.toml").write_text(f'title = "Mine"\n{STEP}{question}')
+    quiz = attempt_of(opened("lessons", lesson="mine").context()).quiz
+    assert [typed for typed in [*accepted, *refused] if quiz.is_right(typed)] == accepted
+
+
+@pytest.mark.parametrize("name", ["week 1, margins", 'a "quoted", name', "q&a #2 + 50%"])
+def test_any_file_name_survives_the_homework_link(name, folder):
+    (folder / f"{name}.toml").write_text(f'title = "Mine"\n{STEP}')
+    teacher = send(opened("teach"), "set_lessons", ["ranks", name])
+    link = urlencode(teacher[Teaching].homework.query(), safe=",")
+    student = opened("lessons", **dict(parse_qsl(link)))
+    assert (student.notices, homework_of(student.state).lessons) == ((), ("ranks", name))
 
 
 def test_the_command_passes_good_files(folder, capsys):

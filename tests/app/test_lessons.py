@@ -101,7 +101,7 @@ def test_a_wrong_answer_is_explained_and_can_be_tried_again(name):
         assert "Not quite" in said(work)
         assert name.startswith("lecture") or attempt_of(work.context()).quiz.explanation(answer)
     attempt = attempt_of(send(work, "answer", ANSWERS[name]))
-    assert (attempt.is_solved, attempt.has_strayed, attempt.answer.tries) == (True, False, (*wrong, ANSWERS[name]))
+    assert (attempt.is_solved, attempt.has_strayed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
     assert "Right" in said(work)
 
 
@@ -146,7 +146,7 @@ def test_a_number_may_be_written_in_the_usual_ways(typed, is_right):
 @pytest.mark.parametrize("typed", ["", "half", "1/0", "1e999", "٣", "9" * 61])
 def test_what_is_no_number_is_no_attempt(typed):
     work = at("margin-3")
-    assert attempt_of(send(work, "answer", typed)).answer.tries == ()
+    assert attempt_of(send(work, "answer", typed)).answer.actions == ()
     assert re.search("Type a number|at most 60", said(work))
 
 

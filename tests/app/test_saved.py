@@ -13,8 +13,8 @@ from ordinal_lab.features.data.page import Predicting, plan_of
 from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.sequences.page import Corpora
+from ordinal_lab.features.stories.answers import answer_to
 from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import answer_to
 from ordinal_lab.state import saved
 from ordinal_lab.state.parts import declared, link_names
 from tests.app.helpers import opened, send, upload
@@ -31,6 +31,10 @@ def restored(state=KEPT["state"], contents=CONTENTS):
     return work
 
 
+def losses(work):
+    return work.state[saved.Losses].notices
+
+
 def at(work, route):
     work.visit(route)
     return work.context()
@@ -40,7 +44,7 @@ def test_the_frozen_work_of_format_1_opens_whole():
     work = restored()
     scene = work.context()
     points, own = scene.points, scene.points.upload
-    assert (work.notices, own.name, own.balanced, own.ranks) == ((), "grades.csv", True, ("high", "medium", "low"))
+    assert (losses(work), own.name, own.balanced, own.ranks) == ((), "grades.csv", True, ("high", "medium", "low"))
     assert (points.data.features[2].tolist(), len(points.data), points.data.rank_names) == ([4.5, 6.25], 24, own.ranks)
     assert (scene.settings.C, scene.selected, scene.is_open("numbers"), "scene" in work.address()) == (3, 2, True, True)
     assert (scene[Compared].left, scene[Classifier].classifier, scene[Classifier].code) == ("prank", "ecoc", "ovr")
@@ -54,7 +58,8 @@ def test_the_frozen_work_of_format_1_opens_whole():
     assert (at(work, "sequences")[Corpora].train.name, work.address()["margin"]) == ("own.tsv", "unit")
     at(work, "experiments")
     assert work.address().items() >= {"experiment": "errors", "errors_draws": "10"}.items()
-    assert (answer_to(work.state, "ranks 1").tries, answer_to(work.state, "margin 1").solved) == (("2",), True)
+    assert [action.value for action in answer_to(work.state, "ranks 1").actions] == ["2"]
+    assert answer_to(work.state, "margin 1").has("solved")
     attempt = attempt_of(at(work, "lessons"))  # those were answers to another edition of these lessons
     assert (attempt.story.name, attempt.is_open, attempt.has_strayed) == ("ranks", True, False)
 
@@ -68,12 +73,12 @@ def test_a_file_too_large_to_keep_is_named_and_its_points_stay(monkeypatch):
     text, files = saved.save(work.state)
     again = restored(text, {digest: file.content for digest, file in files.items()})
     assert again.context().points.data.features.tolist() == before.data.features.tolist()
-    assert (again.context().points.source, again.notices[0][:23]) == (None, "Open 'large.csv' again.")
+    assert (again.context().points.source, losses(again)[0][:23]) == (None, "Open 'large.csv' again.")
 
 
 def test_without_any_file_every_page_still_opens_and_the_notice_names_them():
     work = restored(contents={})
-    assert all(name in work.notices[0] for name in ("grades.csv", "model.json", "own.tsv"))
+    assert all(name in " ".join(losses(work)) for name in ("grades.csv", "model.json", "own.tsv"))
     for route, page in SITE.pages.items():
         work.visit(route)
         assert page.view is None or work.refresh().figure["data"]
@@ -83,7 +88,7 @@ def test_any_damage_is_left_out_with_a_notice_or_harmless():
     noticed = 0
     for seed in range(150):
         work = restored(json.dumps(damaged(json.loads(KEPT["state"]), random.Random(seed))))
-        noticed += bool(work.notices)
+        noticed += bool(losses(work))
         for route in ("playground", "ranking", "lessons"):
             work.visit(route)
             assert work.address()
@@ -92,7 +97,7 @@ def test_any_damage_is_left_out_with_a_notice_or_harmless():
 
 
 def test_work_from_a_newer_release_gives_a_notice():
-    assert "newer" in restored(KEPT["state"].replace('"version":1', '"version":2')).notices[0]
+    assert "newer" in losses(restored(KEPT["state"].replace('"version":1', '"version":99')))[0]
 
 
 @pytest.mark.parametrize("page", SITE.pages.values(), ids=SITE.pages)

@@ -119,6 +119,7 @@ def fingerprint(work):
 def restarted(work):
     text, files = saved.save(work.state)
     state, notices = saved.load(text.encode(), {digest: file.content for digest, file in files.items()}, SITE.parts)
+    assert notices == []
     again = Workspace(SITE)
     again.restore(state, notices)
     again.open(work.page.route, work.address())

@@ -1,6 +1,7 @@
 """The guards of a real server on loopback, and what it frees when a tab closes."""
 
 import asyncio
+import hashlib
 import json
 import secrets
 import socket
@@ -18,6 +19,7 @@ from benchmarks.user import unpacked, visiting
 from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import Tab
+from ordinal_lab.state.files import LARGEST_KEPT
 from tests.app.helpers import opened
 from tests.problems import wait_until
 
@@ -70,8 +72,8 @@ def status_of(server, path, method="GET", content=None, **headers):
         return error.code
 
 
-def greeted(line):
-    line.send(json.dumps({"hello": {"route": "playground"}}))
+def greeted(line, **more):
+    line.send(json.dumps({"hello": {"route": "playground", **more}}))
     return unpacked(line.recv(30))["view"]["verdict"]["headline"]
 
 
@@ -109,6 +111,13 @@ def test_size_and_nesting_are_checked_before_parsing(monkeypatch, text):
     assert guards.parsed(text) is None
 
 
+@pytest.mark.parametrize("typed", ["[" * 60, '{"' * 30, '\\"[' * 20, "\\" * 3 + "[" * 20, "[" * 20 + "\\"])
+def test_brackets_inside_a_string_are_only_text(typed):
+    message = {"event": {"type": "answer", "value": typed, "more": typed}}
+    assert guards.parsed(json.dumps(message)) == message
+    assert guards.parsed(json.dumps(message).replace('"answer"', "[" * 15 + "]" * 15)) is None
+
+
 def test_an_event_that_is_sent_again_after_a_lost_connection_counts_once(server):
     path, counts = f"api/drag?token={secrets.token_hex(20)}", []
     for _ in range(2):
@@ -123,15 +132,30 @@ def test_an_event_that_is_sent_again_after_a_lost_connection_counts_once(server)
 
 def test_handing_back_is_guarded_too(server):
     token = secrets.token_hex(20)
-    path = f"api/kept/{token}"
+    path = f"api/kept/{token}/{hashlib.sha256(b'{}').hexdigest()}"
     with socket_to(server, f"api/drag?token={token}") as line:
-        assert status_of(server, f"{path}/state", "PUT", b"{}", Origin="http://other.invalid") == 403
-        assert status_of(server, f"{path}/{'0' * 64}", "PUT", b"not of that digest") == 400
-        assert status_of(server, f"{path}/state", "PUT", bytes(4 * 2**20 + 1)) == 413
-        assert status_of(server, f"{path}/state", "PUT", b"[" * 100_000) == 204
-        assert greeted(line) == "Disorder"
-        assert status_of(server, f"{path}/state", "PUT", b"{}") == 409
-    assert status_of(server, f"api/kept/{secrets.token_hex(20)}/state", "PUT", b"{}") == 404
+        assert status_of(server, path, "PUT", b"{}", Origin="http://other.invalid") == 403
+        assert status_of(server, path, "PUT", b"not of that digest") == 400
+        assert status_of(server, path, "PUT", bytes(LARGEST_KEPT + 1)) == 413
+        assert status_of(server, path, "PUT", b"{}") == 204
+        assert greeted(line, stored={"tab": "[" * 100_000}) == "Disorder"
+        assert status_of(server, path, "PUT", b"{}") == 409
+    assert status_of(server, path.replace(token, secrets.token_hex(20)), "PUT", b"{}") == 404
+
+
+def test_a_refused_event_is_acknowledged_so_that_it_is_not_sent_again(server):
+    with socket_to(server) as line:
+        greeted(line)
+        line.send('{"event":{"number":7,"type":"C","value":' + "[" * 50 + "]" * 50 + "}}")
+        assert unpacked(line.recv(30))["acknowledged"] == 7
+
+
+def test_kept_work_as_large_as_a_browser_can_hold_is_restored(server):
+    parts = [["", "Settings", {"C": 50}], ["", "Predicting", {"typed": ['é"[' * 300_000] * 4}]]
+    kept = json.dumps({"format": "ordinal-lab work", "version": 1, "parts": parts}, ensure_ascii=False)
+    assert len(kept.encode()) > 5 * 2**20
+    with socket_to(server) as line:
+        assert greeted(line, stored={"tab": kept}) == "Equivalent"
 
 
 def test_a_closed_tab_leaves_nothing_in_the_memory_of_a_quiet_server(server, asked):

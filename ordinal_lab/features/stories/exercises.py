@@ -163,6 +163,14 @@ def _table(data: Dataset) -> str:
     return "\n".join(f"| {head} | {' | '.join(cells)} |" for head, cells in rows.items())
 
 
+def exercise_seed(homework_seed: int, student_seed: int, restarts: int) -> str:
+    return f"{homework_seed}-{student_seed}-{restarts}"
+
+
+def exercise_key(kind: str, seed: str) -> str:
+    return f"exercise {kind} {seed}"
+
+
 @lru_cache(2_000)
 def exercise(kind: str, seed: str) -> Step:
     """Of Python's generator only `random()` is sure to stay the same, so all choices come from that."""
@@ -177,6 +185,6 @@ def exercise(kind: str, seed: str) -> Step:
         if wanted in (None, trained.diagnosis.verdict) and (made := _KINDS[kind](trained, draw)):
             scene = State().put(Plane(as_given(points)), Settings(C=trained.C, layers=frozenset()))
             text = f"Seven students, by their hours of study.\n\n{_table(points.data)}\n\n{made[0]}"
-            step = Step(f"exercise {kind} {seed}", EXERCISE_TITLES[kind], text, scene, question=made[1])
+            step = Step(exercise_key(kind, seed), EXERCISE_TITLES[kind], text, scene, question=made[1])
             return replace(step, hold=("right",), verdict=False, tools="none", numbered=True)
     raise AssertionError("The scenes never end.")

@@ -1,14 +1,12 @@
 """What a lesson's text and checks may ask of the real model. Thresholds count from 1, as in the paper."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from jinja2 import StrictUndefined, TemplateError, Undefined
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ordinal_core.arrays import Floats
-from ordinal_core.errors import InputError, quoted
+from ordinal_core.errors import InputError
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.comparison import Comparison
@@ -18,7 +16,6 @@ from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.stories import hand
 from ordinal_lab.state.scene import Settings
-from ordinal_lab.text import number
 
 
 class _ByThreshold(dict[int, float]):
@@ -140,44 +137,3 @@ class Facts:
 
     def at(self, **settings: Any) -> "Facts":
         return Facts(self._scene.at(self._scene.state.set(Settings, **settings)), self._handles)
-
-
-def shown(value: Any) -> Any:
-    if not isinstance(value, float):
-        return value
-    text = number(value)
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-
-
-_TEMPLATES = ImmutableSandboxedEnvironment(undefined=StrictUndefined, finalize=shown)
-_template, _expression = lru_cache(500)(_TEMPLATES.from_string), lru_cache(500)(_TEMPLATES.compile_expression)
-_FAULTS = (TemplateError, ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
-
-
-def _names(given: Facts, now: Facts) -> dict[str, Any]:
-    """The text speaks of the scene as it was `given`, so that it stays true while the student edits."""
-    names: dict[str, Any] = {name: _Lazy(given, name) for name in ("model", "tfm", "ffm", "auto")}
-    return names | {"C": given.C, "n": given.n, "at": given.at, "given": given, "now": now}
-
-
-class _Lazy:
-    def __init__(self, facts: Facts, name: str) -> None:
-        self._facts, self._name = facts, name
-
-    def __getattr__(self, attribute: str) -> Any:
-        return getattr(getattr(self._facts, self._name), attribute)
-
-
-def render(text: str, given: Facts, now: Facts) -> str:
-    try:
-        return _template(text).render(_names(given, now))
-    except _FAULTS as error:
-        raise InputError(f"its text cannot be filled in: {error}.") from None
-
-
-def evaluate(expression: str, given: Facts, now: Facts) -> Any:
-    try:
-        value = _expression(expression, undefined_to_none=False)(_names(given, now))
-        return bool(value) if isinstance(value, Undefined) else value  # which raises
-    except _FAULTS as error:
-        raise InputError(f"{quoted(expression)} cannot be worked out: {error}.") from None

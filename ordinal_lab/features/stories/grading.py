@@ -1,41 +1,37 @@
 """Grading a class's hand-ins afresh: each answer is checked again, on the scene that its seed gives."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from urllib.parse import parse_qsl
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from ordinal_core.errors import InputError, quoted
+from ordinal_core.errors import InputError, listed, quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.features.stories import hand_in
+from ordinal_lab.features.stories.answers import EARLIEST_TIME, Answer
 from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.catalogue import EXERCISES, NO_PAGES, catalogue
-from ordinal_lab.features.stories.hand_in import Given, HandIn
-from ordinal_lab.features.stories.shelf import exercises_of
+from ordinal_lab.features.stories.exercises import exercise, exercise_key
+from ordinal_lab.features.stories.hand_in import HandIn
+from ordinal_lab.features.stories.marks import Judged, Mark, judge, mark
+from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Student
+from ordinal_lab.features.stories.shelf import EXERCISES_TITLE
+from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, states_former_numbers
+from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import State
 from ordinal_lab.text import csv_bytes
 
-FIRST, LATER, SHOWN, WRONG, UNTRIED = "right at once", "right later", "shown", "not solved", "not tried"
-
-
-@dataclass(frozen=True)
-class Mark:
-    """For one task. `mistake` names a wrong first answer, in words that are the same on every student's scene."""
-
-    story: str
-    task: str
-    result: str
-    first: str
-    tries: int
-    hinted: bool
-    restarts: int
-    mistake: str = ""
-
-    @property
-    def is_solved(self) -> bool:
-        return self.result in (FIRST, LATER)
+_MISSING = "This app lacks the lesson {lesson}. Its answers in {files} are marked as the student's own app marked them."
+_REVISED = (
+    "The lesson {lesson} is not as it was for {files}. Tasks that have changed or gone are marked as the student's own "
+    "app marked them, and new ones are not counted."
+)
+_RENUMBERED = (
+    "The lesson {lesson} is not as it was for {files}, which name its steps by their numbers. If steps have moved, "
+    "give each its old number in the lesson's file, as in: formerly = 3"
+)
 
 
 @dataclass(frozen=True)
@@ -53,127 +49,166 @@ class Graded:
 
     def commonest_mistakes(self) -> list[tuple[str, str, int, int]]:
         """The task, the wrong first answer, how many gave it, and how many tried the task."""
-        marks = [(f"{mark.story}: {mark.task}", mark) for paper in self.papers for mark in paper.marks]
-        tried = Counter(task for task, mark in marks if mark.tries)
-        counts = Counter((task, mark.mistake) for task, mark in marks if mark.mistake)
+        marks = [(f"{each.story}: {each.task}", each) for paper in self.papers for each in paper.marks]
+        tried = Counter(task for task, each in marks if each.tries)
+        counts = Counter((task, each.mistake) for task, each in marks if each.mistake)
         return [(task, mistake, count, tried[task]) for (task, mistake), count in counts.most_common()]
 
     def csv(self) -> bytes:
-        header = "student", "file", "lesson", "task", "result", "first answer", "attempts", "hint used", "restarts"
-        rows = [
-            (
-                paper.name,
-                paper.file,
-                mark.story,
-                mark.task,
-                mark.result,
-                mark.first,
-                mark.tries,
-                int(mark.hinted),
-                mark.restarts,
-            )
-            for paper in self.papers
-            for mark in paper.marks
-        ]
-        return csv_bytes(header, rows)
+        header = ["student", "file", "lesson", "task", "result", "first answer", "attempts", "hint used", "restarts"]
+        rows = []
+        for paper in self.papers:
+            for each in paper.marks:
+                work = [each.result, each.first, each.tries, int(each.hinted), each.restarts, int(each.shown)]
+                rows.append([paper.name, paper.file, each.story, each.task, *work])
+        return csv_bytes([*header, "shown"], rows)
 
 
-def _unmarked(attempt: Attempt, text: str) -> str:
-    return attempt.render(text).replace("*", "")
-
-
-def _mark(attempt: Attempt, found: HandIn) -> Mark:
-    """Only the latest round solves a task, but the first answer and any help count from before a restart too."""
-    step, first, mistake = attempt.step, "", ""
-    given, earlier = (answers.get(step.key, Given()) for answers in (found.answers, found.before_restart))
-    tries = (*earlier.tries, *given.tries)
-    is_solved = step.challenge is None or (bool(given.picture) and attempt.proves(dict(parse_qsl(given.picture))))
-    is_first = not (given.shown or earlier.shown)
-    if step.question:
-        quiz, right = attempt.quiz, [attempt.quiz.is_right(text) for text in tries]
-        is_solved, is_first = is_solved and any(right[len(earlier.tries) :]), is_first and any(right[:1])
-        first = next(iter(tries), "")
-        if step.question.options and first in map(str, range(1, len(step.question.options) + 1)):
-            first = _unmarked(attempt, quiz.written(int(first)))
-        if tries and not right[0]:
-            is_own_scene = attempt.story.name == EXERCISES and not step.question.options
-            why = quiz.explanation(tries[0]) if is_own_scene else None
-            mistake = _unmarked(attempt, why or "Another slip") if is_own_scene else first
-    result = (
-        (FIRST if is_first else LATER)
-        if is_solved
-        else SHOWN
-        if given.shown
-        else WRONG
-        if tries or given.picture
-        else UNTRIED
-    )
-    task = step.title if attempt.story.name == EXERCISES else f"{attempt.part + 1}. {step.title}"
-    count, restarts = len(tries) or int(bool(given.picture)), found.student.restarts.count(attempt.story.name)
-    return Mark(attempt.story.title, task, result, first, count, given.hinted or earlier.hinted, restarts, mistake)
-
-
-def _paper(file: str, found: HandIn, context: Context, notices: list[str]) -> Paper:
-    stories, marks = catalogue()[0] | {EXERCISES: exercises_of(found.homework, found.student)}, []
-    for name in hand_in.assigned(found.homework):
-        if name not in stories:
-            notices.append(
-                f"{quoted(file)} has answers to the lesson {quoted(name)}, which this app lacks. The rest counts."
-            )
+def _exercise_marks(found: HandIn, context: Context) -> list[Mark]:
+    """Each restart brings new scenes. An exercise is one task over all of them."""
+    marks = []
+    restarts = found.student.restarts.count(EXERCISES)
+    for kind, title in EXERCISE_TITLES.items():
+        if kind not in found.homework.exercises:
             continue
-        tasks = [part for part, step in enumerate(stories[name].steps) if step.has_task]
-        marks += [_mark(Attempt(context, stories[name], part).begun(), found) for part in tasks]
-    restarts = sum(name in hand_in.assigned(found.homework) for name in found.student.restarts)
+        record: list[Judged] = []
+        for seed in hand_in.exercise_seeds(found.homework, found.student):
+            if actions := found.answers.get(exercise_key(kind, seed), Answer()).actions:
+                attempt = Attempt(context, Story(EXERCISES, EXERCISES_TITLE, [exercise(kind, seed)]), 0).begun()
+                record += [judge(action, attempt) for action in actions if action.kind != "solved"]
+        record.sort(key=lambda each: max(each.action.time, EARLIEST_TIME))  # those with no time keep their order
+        marks.append(mark(EXERCISES_TITLE, title, record, restarts, None))
+    return marks
+
+
+def _by_present_keys(answers: Mapping[str, Answer], story: Story) -> dict[str, Answer]:
+    """File each answer under the key that its step now has, if it has one."""
+    moved = moved_keys(answers, story)
+    tasks = [step.key for step in story.steps if step.has_task]
+    if _has_guessed_numbers(answers, story) and _is_same_edition(answers, story) and len(answers) == len(tasks):
+        moved = dict(zip(answers, tasks, strict=True))  # a hand-in lists all tasks in order, so only text has moved
+    refiled: dict[str, Answer] = {}
+    for key, answer in answers.items():
+        present = moved.get(key, key)
+        refiled[present] = refiled.get(present, Answer()).joined(answer)
+    return refiled
+
+
+def _is_same_edition(answers: Mapping[str, Answer], story: Story) -> bool:
+    return all((parsed := parse_key(key)) and parsed.edition == str(story.edition) for key in answers)
+
+
+def _has_guessed_numbers(answers: Mapping[str, Answer], story: Story) -> bool:
+    """Whether the answers name steps by number, as in format 1, and the lesson does not say which those were."""
+    is_numbered = any((parsed := parse_key(key)) and isinstance(parsed.step, int) for key in answers)
+    return is_numbered and not states_former_numbers(story)
+
+
+def _lesson_marks(found: HandIn, story: Story, context: Context) -> tuple[list[Mark], str | None]:
+    """Return a mark for each task that the student was set, and a notice if the lesson has been revised since."""
+    own = {key: each for key, each in found.answers.items() if (name := parse_key(key)) and name.lesson == story.name}
+    answers = _by_present_keys(own, story)
+    tasks = {step.key: part for part, step in enumerate(story.steps) if step.has_task}
+    restarts = found.student.restarts.count(story.name)
+    is_revised = answers.keys() != tasks.keys()
+    marks = []
+    for key in sorted(answers, key=lambda key: tasks.get(key, len(story.steps))):
+        attempt = Attempt(context, story, tasks[key]).begun() if key in tasks else None
+        record = [
+            judge(action, attempt if attempt and attempt.is_on_present_task(action) else None)
+            for action in answers[key].actions
+        ]
+        is_revised |= any(each.action.task and each.is_right is not None and not each.attempt for each in record)
+        title = f"{attempt.part + 1}. {attempt.step.title}" if attempt else _removed_title(key)
+        marks.append(mark(story.title, title, record, restarts, attempt))
+    if not is_revised:
+        return marks, None
+    return marks, _RENUMBERED if _has_guessed_numbers(own, story) else _REVISED
+
+
+def _removed_title(key: str) -> str:
+    parsed = parse_key(key)
+    assert parsed is not None
+    title = f"Step {parsed.step}" if isinstance(parsed.step, int) else parsed.step
+    return f"{title} (no longer in the lesson)"
+
+
+def _paper(file: str, found: HandIn, context: Context, remarks: dict[tuple[str, str], list[str]]) -> Paper:
+    """Grade one hand-in. `remarks` gathers the files that each notice about a lesson applies to."""
+    stories, marks = catalogue()[0], []
+    names = hand_in.assigned(found.homework)
+    for name in names:
+        if name == EXERCISES:
+            marks += _exercise_marks(found, context)
+            continue
+        own, notice = _lesson_marks(found, stories.get(name) or Story(name, name, []), context)
+        marks += own
+        if name not in stories:
+            notice = _MISSING
+        if notice:
+            remarks.setdefault((notice, name), []).append(file)
+    restarts = sum(name in names for name in found.student.restarts)
     return Paper(found.student.name or "(no name)", file, restarts, marks)
 
 
 def _effort(found: HandIn) -> tuple[int, int]:
-    """It only grows as a student works on, and so tells their later file."""
-    done = sum(len(each.tries) + bool(each.picture) + each.hinted + each.shown for each in found.answers.values())
-    return len(found.student.restarts), done
+    """Return a measure that only grows as a student works on, and so tells their later file."""
+    return len(found.student.restarts), sum(len(answer.actions) for answer in found.answers.values())
+
+
+def _together(later: HandIn, earlier: HandIn) -> HandIn:
+    """Add what only the earlier file has, as when a student went on at two computers."""
+    answers = dict(later.answers)
+    for key, answer in earlier.answers.items():
+        if timed := tuple(action for action in answer.actions if action.time >= EARLIEST_TIME):
+            answers[key] = answers.get(key, Answer()).joined(Answer(timed))
+    return replace(later, student=earlier.student.merged(Student(), later.student), answers=answers)
 
 
 def _one_each(files: tuple[File, ...], notices: list[str]) -> list[tuple[str, HandIn]]:
+    """Read the files, and bring together those that one student made for one homework."""
     kept: dict[object, tuple[str, HandIn]] = {}
     for file in files:
         try:
-            new = file.name, hand_in.read(file.content)
+            name, found = file.name, hand_in.read(file.content)
         except InputError as error:
             notices.append(f"{quoted(file.name)} was left out. {error}")
             continue
-        key = new[1].student.seed, new[1].student.name.casefold(), new[1].homework
+        key = found.student.seed, found.student.name.casefold(), found.homework
         if key in kept:
-            new, repeated = sorted([kept[key], new], key=lambda each: _effort(each[1]), reverse=True)
-            notices.append(
-                f"{quoted(repeated[0])} was left out: it repeats {quoted(new[0])}, which has at least as much work."
-            )
-        kept[key] = new
+            pair = sorted([kept[key], (name, found)], key=lambda each: _effort(each[1]), reverse=True)
+            (name, later), (earlier_name, earlier) = pair
+            found = _together(later, earlier)
+            notices.append(f"{quoted(earlier_name)} is from the same student as {quoted(name)}. They count as one.")
+        kept[key] = name, found
     return list(kept.values())
 
 
 def _doubts(handed: list[tuple[str, HandIn]]) -> list[str]:
-    """Files that count, but that the teacher should look at."""
+    """Return notices about files that count, but that the teacher should look at."""
     notices, seen = [], dict[object, str]()
     usual = Counter(found.homework for _, found in handed).most_common(1)
     for file, found in handed:
         if found.homework != usual[0][0]:
             notices.append(f"{quoted(file)} answers another homework link than most do. It counts, with its own tasks.")
-        for key, what in (
-            (found.student.seed, "come from the same browser"),
-            (found.student.name.casefold(), "have the same name"),
-        ):
-            if key in seen:
-                notices.append(f"{quoted(seen[key])} and {quoted(file)} {what}. Both count.")
-            seen.setdefault(key, file)
+        traits: dict[object, str] = dict.fromkeys(found.student.seeds, "come from the same browser")
+        traits[found.student.name.casefold()] = "have the same name"
+        for trait, what in traits.items():
+            if trait in seen:
+                notices.append(f"{quoted(seen[trait])} and {quoted(file)} {what}. Both count.")
+            seen.setdefault(trait, file)
     return notices
 
 
 def grade(files: tuple[File, ...], report: Report = unreported) -> Graded:
     graded, context = Graded(), Context(NO_PAGES, State(), Results())
     handed = _one_each(files, graded.notices)
+    remarks: dict[tuple[str, str], list[str]] = {}
     for count, (file, found) in enumerate(handed, 1):
-        graded.papers.append(_paper(file, found, context, graded.notices))
+        graded.papers.append(_paper(file, found, context, remarks))
         report(count / len(handed))
     graded.papers.sort(key=lambda paper: paper.name.casefold())
+    for (notice, lesson), names in remarks.items():
+        graded.notices.append(notice.format(lesson=quoted(lesson), files=listed(names, 3)))
     graded.notices.extend(_doubts(handed))
     return graded

@@ -15,6 +15,7 @@ import numpy as np
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.features.stories.step_keys import with_keys
 from ordinal_lab.features.stories.story import (
     CONTROLS,
     PANELS,
@@ -66,6 +67,7 @@ class _Step(msgspec.Struct, forbid_unknown_fields=True):
     challenge: Challenge | None = None
     notes: str = ""
     minutes: float = 0
+    formerly: list[str | int] | str | int = []
 
 
 def _plainly(error: msgspec.ValidationError) -> str:
@@ -108,7 +110,16 @@ def _slips(part: dict[str, Any], given: _Step) -> Iterator[str]:
         yield f"TOML reads the {found[1]} in its text as a control character. Write formulas in 'single quotes'"
 
 
-def _step(part: dict[str, Any], lesson: _Lesson, key: str) -> Step:
+def _fingerprint(given: _Step, lesson: _Lesson) -> str:
+    """Return a digest of all that decides what a step asks, and what is right."""
+    scene = sorted((name, text) for name, text in parse_qsl(given.scene.rpartition("?")[2]) if name != "layers")
+    question = given.question and (given.question.ask, given.question.options, given.question.answer)
+    challenge = given.challenge and (given.challenge.task, given.challenge.check)
+    task = json.dumps([scene, given.only, lesson.points, question, challenge])
+    return hashlib.sha256(task.encode()).hexdigest()[:8]
+
+
+def _step(part: dict[str, Any], lesson: _Lesson) -> Step:
     for name, kind in (("question", Question), ("challenge", Challenge)):
         if isinstance(part.get(name), dict) and (unknown := part[name].keys() - kind.__dataclass_fields__.keys()):
             raise InputError(f"its {name} has no such key as {listed(sorted(unknown))}")
@@ -121,7 +132,9 @@ def _step(part: dict[str, Any], lesson: _Lesson, key: str) -> Step:
     may_edit = challenge is not None and "moved" not in challenge.check
     controls = Subset(CONTROLS).read("controls", given.controls)
     return Step(
-        key=key,
+        key="",
+        fingerprint=_fingerprint(given, lesson),
+        formerly=tuple(given.formerly) if isinstance(given.formerly, list) else (given.formerly,),
         slips=tuple(_slips(part, given)),
         scene=scene,
         view=Choice(VIEWS).read("view", given.view),
@@ -148,19 +161,18 @@ def read_lesson(path: Path, name: str) -> Story:
         raise InputError(f"it cannot be read as TOML: {error}") from None
     if not lesson.steps:
         raise InputError("it has no 'steps'")
-    steps, prefix = [], name if lesson.edition == 1 else f"{name}/{lesson.edition}"
+    steps = []
     for number, part in enumerate(lesson.steps, 1):
         try:
-            steps.append(_step(part, lesson, f"{prefix} {number}"))
+            steps.append(_step(part, lesson))
         except (InputError, msgspec.ValidationError) as error:
             cause = _plainly(error) if isinstance(error, msgspec.ValidationError) else str(error)
-            steps.append(
-                faulty(Step(f"{prefix} {number}", str(part.get("title", "")), "", State()), path, number, cause)
-            )
-    return Story(name, str(lesson.title), steps, lesson.talk)
+            steps.append(faulty(Step("", str(part.get("title", "")), "", State()), path, number, cause))
+    return Story(name, str(lesson.title), with_keys(steps, name, lesson.edition), lesson.talk, lesson.edition)
 
 
 def faulty(step: Step, path: Path, number: int, cause: str) -> Step:
-    """What is left of a step that cannot be played: its scene, and the cause."""
+    """Return what is left of a step that cannot be played: its scene, and the cause."""
     title = f" ({quoted(step.title)})" if step.title else ""
-    return Step(step.key, step.title, "", step.scene, fault=f"{path.name}, step {number}{title}: {cause.rstrip('.')}.")
+    fault = f"{path.name}, step {number}{title}: {cause.rstrip('.')}."
+    return Step(step.key, step.title, "", step.scene, fault=fault, formerly=step.formerly)

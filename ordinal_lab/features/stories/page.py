@@ -14,15 +14,26 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.views import staged
 from ordinal_lab.features.stories import hand_in, pictures
+from ordinal_lab.features.stories.answers import Answer, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.catalogue import OPENED_DECK
 from ordinal_lab.features.stories.player import neighbour, player
-from ordinal_lab.features.stories.progress import Answer, Homework, Place, Student, started_again
+from ordinal_lab.features.stories.progress import (
+    MOST_RESTARTS,
+    Feedback,
+    Homework,
+    Place,
+    Student,
+    TabHomework,
+    homework_of,
+    with_homework,
+)
+from ordinal_lab.features.stories.revisions import refiled
 from ordinal_lab.features.stories.shelf import nearest, stories_of
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.state import link
-from ordinal_lab.state.deck import Deck, OpenedDeck
-from ordinal_lab.state.fields import Switch
+from ordinal_lab.state.deck import Deck, OpenedDeck, OwnDeck
+from ordinal_lab.state.fields import Switch, Text
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Focus, Plane, Settings, with_sharing
 from ordinal_lab.text import number
@@ -35,7 +46,8 @@ def attempt_of(context: Context) -> Attempt:
 def _settle(context: Context) -> State:
     if not context[Student].seed:
         context = context.at(context.state.set(Student, seed=1 + secrets.randbelow(2**32 - 1)))
-    attempt = attempt_of(context)
+    attempt = attempt_of(context.at(refiled(context.state, stories_of(context.state))))
+    context = attempt.work
     place = replace(context[Place], lesson=attempt.story.name, part=attempt.part + 1)
     attempt = attempt if context[Place] == place else attempt.at(context.state.put(place))
     with suppress(InputError, PendingError):  # the step's text shows what is wrong, or that it waits
@@ -47,7 +59,8 @@ def _settle(context: Context) -> State:
 def _follow(context: Context, query: Query) -> State:
     state, faults, name = context.state, list[str](), query.get("lesson")
     if query.keys() & link_names(Homework):
-        state = state.put(homework := Homework().updated(query, faults))
+        homework = Homework().updated(query, faults)
+        state = with_homework(state, homework)
         unknown = [each for each in homework.lessons if each not in stories_of(state)]
         faults += [f"This app has no lesson {quoted(each)}. Tell your teacher." for each in unknown]
         name = name or next((each for each in hand_in.assigned(homework) if each not in unknown), None)
@@ -71,7 +84,11 @@ def _follow(context: Context, query: Query) -> State:
 def _link(context: Context) -> dict[str, str]:
     deck = context[OpenedDeck].deck.packed if context[Place].lesson == OPENED_DECK else None
     optional = {"present": "1" * context[Place].present, "deck": deck}
-    return context[Place].query() | context[Homework].query() | {name: text for name, text in optional.items() if text}
+    return (
+        context[Place].query()
+        | homework_of(context.state).query()
+        | {name: text for name, text in optional.items() if text}
+    )
 
 
 def _view(context: Context) -> View:
@@ -90,8 +107,9 @@ def _view(context: Context) -> View:
     view = replace(view, editor=view.editor | editor, large=is_presented)
     if context.is_trial:
         return view
-    is_explained = step.view == "picture" and "support" in context.settings.layers and not attempt.is_open
-    if index is not None and is_explained and (trained := or_none(trained_of, context)):
+    is_explained = step.view == "picture" and "support" in context.settings.layers
+    gives_away = attempt.is_open or attempt.holds_back
+    if index is not None and is_explained and not gives_away and (trained := or_none(trained_of, context)):
         multiplier = f" Its λ is {number(trained.fit.multipliers[index].max())}."
         view = replace(view, hint=explain.object_summary(trained, index) + multiplier)
     names = [] if attempt.is_open else [name for name in step.controls if name not in ("threshold", "tug")]
@@ -99,10 +117,17 @@ def _view(context: Context) -> View:
 
 
 def _going(context: Context, name: str, part: int) -> State:
-    """A presented step begins as it was written, unless it goes on with the line of the step before."""
+    """Go to a step. A presented one begins as it was written, unless it goes on with the line of the step before.
+
+    So does a challenge whose picture is the solution that was shown for another step.
+    """
     state = context.state.put(context[Place].updated({"lesson": name, "part": part})).set(Place, is_revealed=False)
     attempt = attempt_of(context.at(state))
-    return attempt.restored() if attempt.place.present and attempt.step.view != "hand and optimum" else state
+    if attempt.place.present:
+        return state if attempt.step.view == "hand and optimum" else attempt.restored()
+    if attempt.step.challenge and attempt.work[Feedback].solution_of not in ("", attempt.step.key):
+        return attempt.restored()
+    return state
 
 
 def _turn(context: Context, event: Event) -> State:
@@ -118,11 +143,49 @@ def _turn(context: Context, event: Event) -> State:
 
 
 def _start_again(context: Context, event: Event) -> State:
-    """The exercises come back with new scenes."""
-    story = stories_of(context.state)[event["lesson"]]
-    state = started_again(context.state, [step.key for step in story.steps])
-    state = state.set(Student, restarts=(*context[Student].restarts[-999:], story.name))
+    """Ask a lesson's tasks anew, and the exercises on new scenes. The record of the earlier round stays."""
+    state = context.state
+    story = stories_of(state)[event["lesson"]]
+    if len(state[Student].restarts) >= MOST_RESTARTS:
+        raise InputError(f"Lessons can be started again {MOST_RESTARTS:,} times. Clear your work to begin afresh.")
+    for step in story.steps:
+        if (answer := answer_to(state, step.key)).since_restart:
+            state = with_answer(state, step.key, answer.adding("restart"))
+    scopes = {scope_of(state, story, part) for part in range(len(story.steps))}
+    state = state.without(*(key for key in state.parts if key[0] in scopes))
+    state = state.set(Student, restarts=(*state[Student].restarts, story.name))
     return _going(context.at(state), story.name, 1)
+
+
+def _reopen_hand_in(context: Context, event: Event) -> State:
+    try:
+        found = hand_in.read(Text(hand_in.MOST_BYTES + 1).read("A hand-in", event["value"]).encode())
+        state = hand_in.reopened(context.state, found)
+    except InputError as error:
+        raise InputError(f"That file was not opened, and your work is unchanged. {error}") from None
+    context.notices.append(f"The hand-in of {quoted(found.student.name)} was added to the work in this browser.")
+    stories = stories_of(state)
+    names = [name for name in hand_in.assigned(found.homework) if name in stories]
+    return _going(context.at(state), names[0], 1) if names else state
+
+
+def _hint(context: Context, _: Event) -> State:
+    attempt = attempt_of(context)
+    return attempt.recorded("hint") if attempt.step.has_task and not attempt.answer.has("hint") else context.state
+
+
+def _changing_picture(change: Handler) -> Handler:
+    """Return a handler that also records the change as an attempt at the step's challenge."""
+
+    def handle(context: Context, event: Event) -> State:
+        state = change(context, event)
+        return state if context.is_trial else attempt_of(context).changed_to(state)
+
+    return handle
+
+
+def _set_setting(context: Context, event: Event) -> State:
+    return context.state.put(context.settings.updated({event["type"]: event["value"]}))
 
 
 def _present(context: Context, event: Event) -> State:
@@ -167,31 +230,31 @@ def _outline(context: Context) -> object:
 LESSONS = Page(
     "lessons",
     "Lessons",
-    (Plane, Focus, Settings, Compared, Answer, Student, Homework, OpenedDeck, Place),
+    (Plane, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
+    other_parts=(Answer, Homework, TabHomework, OwnDeck),
     view=_view,
     events={
-        **dict.fromkeys(editing.EVENTS, _edit),
+        **dict.fromkeys(editing.EVENTS, _changing_picture(_edit)),
+        **dict.fromkeys(("strategy", "C", "kernel", "threshold"), _changing_picture(_set_setting)),
         "place": lambda context, event: _going(context, event["lesson"], event.get("part", 1)),
         "turn": _turn,
         "present": _present,
         "answer": lambda context, event: (
             attempt.shown() if (attempt := attempt_of(context)).place.present else attempt.answered(event["value"])
         ),
-        "hint": lambda context, _: attempt_of(context).noted(hinted=True),
+        "hint": _hint,
         "show me": lambda context, _: attempt_of(context).shown(),
         "put back": lambda context, _: attempt_of(context).restored(),
         "start again": _start_again,
+        "hand-in file": _reopen_hand_in,
         "explore": _explore,
-        "tug": _by_view(
-            tug.choose_one_stage,
-            lambda context, event: context.state.put(context.settings.updated({"tug": event["value"]})),
-        ),
+        "tug": _changing_picture(_by_view(tug.choose_one_stage, _set_setting)),
         "pull": _by_view(
             tug.pulling(lambda context, _: tug.one_tug(pictures.with_threshold(context)), has_score_axis=True),
             tug.pulling(tug_in, has_score_axis=False),
         ),
     },
-    scope=lambda state: scope_of(*nearest(state, state[Place]), state[Place].present),
+    scope=lambda state: scope_of(state, *nearest(state, state[Place]), state[Place].present),
     settle=_settle,
     link=_link,
     follow=_follow,

@@ -116,5 +116,5 @@ def picture(attempt: Attempt) -> View:
         offers=(),
         tools=tools,
         hint="",
-        pose=f"{step.key} {view.pose} {attempt.is_open} {place.is_revealed} {attempt.answer.is_showing}",
+        pose=f"{step.key} {view.pose} {attempt.is_open} {place.is_revealed} {attempt.is_showing_solution}",
     )

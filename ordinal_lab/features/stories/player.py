@@ -3,17 +3,21 @@
 from typing import Any
 
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.stories import hand_in, prose
+from ordinal_lab.features.stories.answers import answer_to
 from ordinal_lab.features.stories.attempt import Attempt
-from ordinal_lab.features.stories.progress import Answer, Homework, Student, answer_to
+from ordinal_lab.features.stories.progress import Feedback, Student, homework_of
 from ordinal_lab.features.stories.shelf import stories_of
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.text import file_name
 
 Block = dict[str, Any]
-HOMEWORK_NOTE = "This is homework. At the end, press Homework to download a file of your attempts for your teacher."
+HOMEWORK_NOTE = (
+    "This is homework. Press Homework to download your answers for your teacher. Do that before a break too: Safari "
+    "erases them after a week without a visit, and the file brings them back."
+)
 
 
 def _action(label: str, kind: str, **details: Any) -> Block:
@@ -30,71 +34,87 @@ def _remark(attempt: Attempt, tone: str, text: str) -> Block:
     return {"tone": tone, **_prose(attempt, text)}
 
 
+def _hint(attempt: Attempt, text: str, remarks: list[Block], actions: list[Block]) -> None:
+    """Add the hint if the student has asked for it, and otherwise the button that asks."""
+    if text and attempt.answer.has("hint"):
+        remarks.append(_remark(attempt, "neutral", f"**Hint.** {text}"))
+    elif text:
+        actions.append(_action("Hint", "hint"))
+
+
+def _options(attempt: Attempt) -> list[Block]:
+    options = []
+    for number, text in enumerate(attempt.quiz.question.options, 1):
+        tone = ""
+        if number == attempt.quiz.right_answer() and not attempt.is_open:
+            tone = "good"
+        elif str(number) in attempt.tries:
+            tone = "warning"
+        options.append(_prose(attempt, text, is_inline=True) | {"tone": tone})
+    return options
+
+
 def _question(attempt: Attempt) -> Block:
-    question, quiz, answer = attempt.step.question, attempt.quiz, attempt.answer
-    assert question is not None
-    right, remarks, actions = quiz.right_answer(), [], []
+    quiz, question = attempt.quiz, attempt.quiz.question
+    right = quiz.right_answer()
     written = quiz.written(right).rstrip(".")
+    remarks: list[Block] = []
+    actions: list[Block] = []
+    entry = None
     if attempt.is_answered:
         remarks.append(_remark(attempt, "good", f"**Right: {written}.** {question.because}"))
-    elif answer.shown:
+    elif attempt.is_answer_shown:
         remarks.append(_remark(attempt, "neutral", f"**Answer: {written}.** {question.because}"))
     else:
-        if answer.unread:
-            remarks.append({"tone": "warning", "text": answer.unread})
-        elif answer.tries:
-            why = quiz.explanation(answer.tries[-1]) or (question.because if question.options else "Check your steps.")
+        if unreadable := attempt.work[Feedback].unreadable:
+            remarks.append({"tone": "warning", "text": unreadable})
+        elif attempt.tries:
+            why = quiz.explanation(attempt.tries[-1]) or (question.because if question.options else "Check your steps.")
             remarks.append(_remark(attempt, "warning", f"**Not quite.** {why} Try again."))
-        remarks += [_remark(attempt, "neutral", f"**Hint.** {question.hint}")] * answer.hinted
-        actions += [_action("Hint", "hint")] * bool(question.hint and not answer.hinted)
-        actions += [_action("Show me", "show me")] * bool(answer.tries)
-    options = [
-        _prose(attempt, option, is_inline=True)
-        | {
-            "tone": "good"
-            if number == right and not attempt.is_open
-            else "warning"
-            if str(number) in answer.tries
-            else ""
-        }
-        for number, option in enumerate(question.options, 1)
-    ]
-    entry = None if options or not attempt.is_open else "objects" if isinstance(right, frozenset) else "number"
-    made = {"ask": _prose(attempt, question.ask), "options": options, "entry": entry, "isOpen": attempt.is_open}
-    return made | {"remarks": remarks, "actions": actions}
+        _hint(attempt, question.hint, remarks, actions)
+        if attempt.answer.has("answer"):
+            actions.append(_action("Show me", "show me"))
+        if not question.options:
+            entry = "objects" if isinstance(right, frozenset) else "number"
+    made = {"ask": _prose(attempt, question.ask), "options": _options(attempt), "entry": entry}
+    return made | {"isOpen": attempt.is_open, "remarks": remarks, "actions": actions}
 
 
 def _challenge(attempt: Attempt) -> Block:
-    challenge, answer = attempt.step.challenge, attempt.answer
+    challenge = attempt.step.challenge
     assert challenge is not None
-    remarks, actions, passes = [], [], attempt.passes()
-    if answer.is_showing:
-        remarks.append(_remark(attempt, "neutral", f"**One solution.** {challenge.praise if passes else ''}"))
+    remarks: list[Block] = []
+    actions: list[Block] = []
+    passes = attempt.passes()
+    if attempt.is_showing_solution:
+        text = f"**One solution.** {challenge.praise}" if passes else "This picture began as a solution that was shown."
+        remarks.append(_remark(attempt, "neutral", text))
         actions.append(_action("Try it myself", "put back"))
     elif passes:
         remarks.append(_remark(attempt, "good", f"**Solved.** {challenge.praise}"))
     else:
-        if answer.solved or attempt.has_strayed:
-            remarks.append(
-                {"tone": "good", "text": "You solved this before."}
-                if answer.solved
-                else {"tone": "warning", "text": "Not yet. Keep going."}
-            )
-        remarks += [_remark(attempt, "neutral", f"**Hint.** {challenge.hint}")] * answer.hinted
-        actions += [_action("Hint", "hint")] * (not answer.hinted) + [_action("Show me", "show me")]
-        actions += [_action("Put it back", "put back")] * attempt.has_strayed
+        if attempt.answer.has("solved"):
+            remarks.append({"tone": "good", "text": "You solved this before."})
+        elif attempt.has_strayed:
+            remarks.append({"tone": "warning", "text": "Not yet. Keep going."})
+        _hint(attempt, challenge.hint, remarks, actions)
+        if not attempt.is_open:  # until then, Show me would give the answer to the step's question
+            actions.append(_action("Show me", "show me"))
+        if attempt.has_strayed:
+            actions.append(_action("Put it back", "put back"))
     return {"ask": _prose(attempt, challenge.task), "remarks": remarks, "actions": actions}
 
 
 def states(context: Context, story: Story) -> list[str]:
-    """Each step is "solved", "shown", "open", or has "no task"."""
+    """Return for each step whether it is "solved", "shown" or "open", or has "no task"."""
 
     def state(part: int) -> str:
-        step, answer = story.steps[part], answer_to(context.state, story.steps[part].key)
-        if not step.has_task:
+        if not story.steps[part].has_task:
             return "no task"
-        is_solved = (answer.tries or answer.solved) and or_none(lambda: Attempt(context, story, part).is_solved)
-        return "solved" if is_solved else "shown" if answer.shown else "open"
+        answer = answer_to(context.state, story.steps[part].key)
+        if answer.since_restart and Attempt(context, story, part).is_solved:
+            return "solved"
+        return "shown" if answer.has("show answer") or answer.has("show solution") else "open"
 
     return [state(part) for part in range(len(story.steps))]
 
@@ -105,7 +125,7 @@ def _progress(found: list[str]) -> str:
 
 
 def _contents(attempt: Attempt) -> Block:
-    context, homework, student = attempt.work, attempt.work[Homework], attempt.work[Student]
+    context, homework, student = attempt.work, homework_of(attempt.work.state), attempt.work[Student]
     assigned = hand_in.assigned(homework)
     listed = [
         {
@@ -113,7 +133,7 @@ def _contents(attempt: Attempt) -> Block:
             "title": story.title,
             "group": "Your homework" if name in assigned else "To present" if story.is_talk else "Lessons",
             "progress": "" if story.is_talk else _progress(states(context, story)),
-            "isBegun": any(answer_to(context.state, step.key) != Answer() for step in story.steps),
+            "isBegun": any(answer_to(context.state, step.key).since_restart for step in story.steps),
         }
         for name, story in stories_of(context.state).items()
     ]
@@ -129,7 +149,7 @@ def _ending(attempt: Attempt, found: list[str]) -> list[Block]:
     if attempt.part < len(found) - 1 or attempt.story.is_talk or not _progress(found):
         return []
     left = [str(part) for part, state in enumerate(found, 1) if state in ("open", "shown")]
-    is_last = attempt.story.name in hand_in.assigned(attempt.work[Homework]) and neighbour(attempt, 1) is None
+    is_last = attempt.story.name in hand_in.assigned(homework_of(attempt.work.state)) and neighbour(attempt, 1) is None
     handing = [{"tone": "neutral", "text": "That was the last of your homework. Hand it in under Homework."}] * is_last
     if not left:
         return [{"tone": "good", "text": f"✓ Complete: {attempt.story.title}"}, *handing]
@@ -143,7 +163,7 @@ def neighbour(attempt: Attempt, by: int) -> tuple[str, int] | None:
     """The step before or after. A reader goes on into the next lesson: of their homework, if this is one of it."""
     context, course = attempt.work, [attempt.story]
     if not (attempt.place.present or attempt.story.is_talk):
-        assigned = hand_in.assigned(context[Homework])
+        assigned = hand_in.assigned(homework_of(context.state))
         stories = [story for story in stories_of(context.state).values() if not story.is_talk]
         course = [story for story in stories if story.name in assigned or attempt.story.name not in assigned]
     places = [(story.name, part) for story in course for part in range(1, len(story.steps) + 1)]
@@ -181,7 +201,7 @@ def player(attempt: Attempt) -> Block:
         return made
     found = states(attempt.work, story)
     made["remarks"] += _ending(attempt, found)
-    if story.name in hand_in.assigned(attempt.work[Homework]) and attempt.part == 0:
+    if story.name in hand_in.assigned(homework_of(attempt.work.state)) and attempt.part == 0:
         made["remarks"].append({"tone": "neutral", "text": HOMEWORK_NOTE})
     made["actions"] += [_action("Open in the Playground", "explore")] * (not attempt.is_open)
     return made | {"states": found, "contents": _contents(attempt)}

@@ -1,16 +1,15 @@
-"""Where a student is, what they were set, and what they have answered."""
+"""Where a student is, who they are, and what they were set."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
-from ordinal_core.data import documents
 from ordinal_lab.state import fields
-from ordinal_lab.state.fields import Number, Several, Switch, Text
-from ordinal_lab.state.files import Files
+from ordinal_lab.state.fields import Names, Number, Several, Switch, Text
 from ordinal_lab.state.parts import Part, State, setting
 
-MOST_TRIES = 20
-TRY = Text(60)
+MOST_RESTARTS = 1_000
+MOST_OTHER_SEEDS = 20
 EXERCISE_TITLES = {
     "slack": "A slack",
     "threshold": "A threshold",
@@ -30,49 +29,60 @@ class Place(Part):
 
 
 @dataclass(frozen=True)
-class Answer(Part):
-    """For one step. `tries` are the answers to its question, as typed, and `unread` is one that was no answer.
+class Feedback(Part):
+    """What one tab has to say about a step's picture and its question.
 
-    `proof` is the picture with which its challenge was `solved`. While the picture `is_showing` the step's own
-    solution it earns nothing, and that goes with the picture through Undo.
+    `solution_of` is the key of the step whose solution the picture was taken from. Such a picture earns nothing, in
+    any step that shares it, and Undo brings the two back together. `unreadable` says why the last text that was typed
+    was no answer.
     """
 
     scoped: ClassVar[bool] = True
-    lasting: ClassVar[bool] = True
 
-    tries: tuple[str, ...] = setting((), Several(TRY, MOST_TRIES), linked=False)
-    unread: str = setting("", Text(300), linked=False)
-    hinted: bool = setting(False, Switch(), linked=False)
-    shown: bool = setting(False, Switch(), linked=False)
-    solved: bool = setting(False, Switch(), linked=False)
-    proof: str = setting("", Text(50_000), linked=False)
-    is_showing: bool = setting(False, Switch(), fit=True, linked=False)
-
-    @classmethod
-    def load(cls, saved: Any, files: Files) -> Self:
-        """Kept work may hold one `guess`, from 0, in place of the tries."""
-        answer, guess = super().load(saved, files), documents.mapping(saved).get("guess")
-        return answer if guess is None else replace(answer, tries=(str(fields.INDEX.read("guess", guess) + 1),))
+    solution_of: str = setting("", Text(), fit=True, linked=False)
+    unreadable: str = setting("", Text(300), linked=False)
 
 
 @dataclass(frozen=True)
 class Student(Part):
-    """The `seed` is drawn once. Each of the `restarts` of the exercises brings new scenes."""
+    """The `seed` is drawn once. Each of the `restarts` of the exercises brings new scenes.
+
+    `other_seeds` are those that the student had in another browser, before their work was brought together.
+    """
 
     lasting: ClassVar[bool] = True
 
     name: str = setting("", Text(100), name="student", linked=False)
     seed: int = setting(0, fields.SEED, name="student_seed", linked=False)
-    restarts: tuple[str, ...] = setting((), Several(Text(300), 1_000), linked=False)
+    restarts: tuple[str, ...] = setting((), Several(Text(300), MOST_RESTARTS), linked=False)
+    other_seeds: tuple[int, ...] = setting((), Several(fields.SEED, MOST_OTHER_SEEDS), linked=False)
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return self.seed, *self.other_seeds
+
+    def merged(self, base: "Student", theirs: "Student") -> "Student":
+        """Of two seeds the other tab's stays in use, since it was stored first."""
+        if self == base:
+            return theirs
+        seed = theirs.seed or self.seed
+        others = [each for each in dict.fromkeys([*theirs.seeds, *self.seeds]) if each not in (0, seed)]
+        restarts = Counter(theirs.restarts) | Counter(self.restarts)
+        return replace(
+            super().merged(base, theirs),
+            seed=seed,
+            restarts=tuple(restarts.elements())[:MOST_RESTARTS],
+            other_seeds=tuple(others[:MOST_OTHER_SEEDS]),
+        )
 
 
 @dataclass(frozen=True)
 class Homework(Part):
-    """What a teacher's link has set."""
+    """What a teacher's link has set. The browser keeps the one that was opened last, for tabs that have none."""
 
     lasting: ClassVar[bool] = True
 
-    lessons: tuple[str, ...] = setting((), Several(Text(300), 50), name="homework")
+    lessons: tuple[str, ...] = setting((), Names(Text(300), 50), name="homework")
     exercises: frozenset[str] = setting(frozenset(), fields.Subset(EXERCISE_TITLES), "Exercises")
     seed: int = setting(0, fields.SEED, "Seed: another gives everyone new scenes", name="homework_seed")
 
@@ -80,24 +90,22 @@ class Homework(Part):
     def is_set(self) -> bool:
         return bool(self.lessons or self.exercises)
 
-
-def answer_to(state: State, key: str) -> Answer:
-    return state.within(f"answer {key}")[Answer]
-
-
-def first_answer_to(state: State, key: str) -> Answer:
-    """As it stood when the student first started that lesson again."""
-    return state.within(f"first answer {key}")[Answer]
+    def merged(self, base: "Homework", theirs: "Homework") -> "Homework":
+        """Two links are never mixed."""
+        return theirs if self == base else self
 
 
-def started_again(state: State, keys: list[str]) -> State:
-    """Those steps' answers and pictures go. A hand-in still tells of the first attempts."""
-    for key in keys:
-        if first_answer_to(state, key) == Answer() != (answer := replace(answer_to(state, key), proof="")):
-            state = state.within(f"first answer {key}").put(answer)
-    scopes = {f"{kind} {key}" for key in keys for kind in ("answer", "lesson")}
-    return State({key: part for key, part in state.parts.items() if key[0] not in scopes})
+@dataclass(frozen=True)
+class TabHomework(Homework):
+    """The homework that this tab was opened with. It stays when another tab opens another link."""
+
+    lasting: ClassVar[bool] = False
 
 
-def with_answer(state: State, key: str, **changes: Any) -> State:
-    return state.within(f"answer {key}").set(Answer, **changes).within(state.scope)
+def homework_of(state: State) -> Homework:
+    own = state[TabHomework]
+    return Homework(own.lessons, own.exercises, own.seed) if own.is_set else state[Homework]
+
+
+def with_homework(state: State, homework: Homework) -> State:
+    return state.put(homework, TabHomework(homework.lessons, homework.exercises, homework.seed))

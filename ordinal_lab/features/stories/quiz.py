@@ -1,45 +1,65 @@
 """Reading and grading an answer to a step's question. The real model gives the right one."""
 
+import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.features.stories import facts
+from ordinal_lab.features.stories import expressions
 from ordinal_lab.features.stories.facts import Facts
 from ordinal_lab.features.stories.story import Question
-from ordinal_lab.text import joined
+from ordinal_lab.text import joined, number
 
-# Numbers are shown with two decimals, and a student may add up two that were rounded.
-TOLERANCE = 0.0101
 Value = int | float | frozenset[int]
+_ROUNDING_NOISE = 1e-7
+
+
+def _as_printed(value: float) -> float:
+    return float(number(value).replace("−", "-"))
+
+
+def _last_digit(value: float) -> float:
+    """Return the place value of the last digit that is printed: 0.01, but for a small number its second digit's."""
+    if 1e-12 < abs(value) < 0.05:
+        return float(10.0 ** (math.floor(math.log10(abs(value)) + 1e-9) - 1))
+    return 0.01
 
 
 @dataclass(frozen=True)
 class Quiz:
-    """An answer is an option's number from 1, a number, or a set of objects."""
+    """An answer is an option's number from 1, a number, or a set of objects. `text` stands above the question."""
 
     question: Question
     given: Facts
+    text: str = ""
 
-    def _value(self, expression: str) -> Any:
-        value = facts.evaluate(expression, self.given, self.given)
-        return frozenset(value) if isinstance(value, list) and all(isinstance(each, int) for each in value) else value
+    def _value(self, expression: str, what: str) -> Value:
+        value: Any = expressions.evaluate(expression, self.given, self.given)
+        if isinstance(value, list) and all(isinstance(each, int) for each in value):
+            return frozenset(value)
+        if isinstance(value, str) and self.question.options and value.strip().isdecimal():
+            return int(value)
+        if not isinstance(value, int | float) or not abs(value) < 1e300:
+            raise InputError(f"{what} {quoted(expression)} must give a finite number, or a list of objects")
+        return value
 
     def right_answer(self) -> Value:
-        value, count = self._value(self.question.answer), len(self.question.options)
-        if count:
-            number = int(value) if isinstance(value, str) and value.strip().isdecimal() else value
-            if not isinstance(number, int | float) or number not in range(1, count + 1):
-                raise InputError(f"its answer gives {quoted(value)}, but the options are numbered 1 to {count}")
-            return int(number)
-        if not isinstance(value, int | float | frozenset):
-            raise InputError("its answer must give a number or a list of objects, or else the question needs options")
-        return value if isinstance(value, frozenset) else float(value)
+        value = self._value(self.question.answer, "its answer")
+        count = len(self.question.options)
+        if not count:
+            return value if isinstance(value, frozenset) else float(value)
+        if isinstance(value, frozenset) or value not in range(1, count + 1):
+            given = "a list" if isinstance(value, frozenset) else quoted(value)
+            raise InputError(f"its answer gives {given}, but the options are numbered 1 to {count}")
+        return int(value)
 
     def mistakes(self) -> list[tuple[Value, str]]:
-        return [(self._value(expression), text) for expression, text in self.question.mistakes]
+        return [(self._value(expression, "its mistake"), text) for expression, text in self.question.mistakes]
 
     def read(self, text: str) -> Value:
         """Raises InputError for a text that is no answer of the right kind, and so no attempt."""
@@ -49,11 +69,11 @@ class Quiz:
                 raise InputError("Type the objects' numbers, such as 2, 5. If there is no such object, type none.")
             return frozenset(map(int, re.findall(r"[0-9]+", plain)))
         if re.fullmatch(r"[-+]?(?:[0-9]*[.,]?[0-9]+|[0-9]+/0*[1-9][0-9]*)", plain.replace(" ", "")):
-            number = float(Fraction(plain.replace(" ", "").replace(",", ".")))
+            typed = float(Fraction(plain.replace(" ", "").replace(",", ".")))
             if not self.question.options:
-                return number
-            if number in range(1, len(self.question.options) + 1):
-                return int(number)
+                return typed
+            if typed in range(1, len(self.question.options) + 1):
+                return int(typed)
         raise InputError(
             "Choose one of the options." if self.question.options else "Type a number, such as 1.25 or 5/4."
         )
@@ -65,7 +85,34 @@ class Quiz:
             return False
         if isinstance(own, frozenset) or isinstance(value, frozenset):
             return own == value
-        return abs(own - value) <= TOLERANCE
+        return self._is_close(own, value)
+
+    @cached_property
+    def _printed_numbers(self) -> list[float]:
+        """The exact values of the numbers that the step prints for the student to work with."""
+        numbers: list[float] = []
+        with suppress(InputError):  # a text about the student's own line cannot be filled in from the given scene
+            expressions.render(self.question.ask, self.given, self.given, numbers)
+            expressions.render(self.text, self.given, self.given, numbers)
+        return [value for value in numbers if math.isfinite(value)]
+
+    def _is_close(self, typed: float, value: float) -> bool:
+        """Whether a typed number is this value, as nearly as the digits that were shown allow.
+
+        It must round to the value as that is printed. If the step's own numbers were rounded, the last digit may be off
+        by one, and the sum or difference of two of them counts as it comes out from their printed digits.
+        """
+        numbers = self._printed_numbers
+        is_exact = all(abs(_as_printed(each) - each) <= _ROUNDING_NOISE for each in numbers)
+        tolerance = _last_digit(value) * (0.505 if is_exact else 1.01)
+        if abs(typed - value) <= tolerance:
+            return True
+        for first, second in permutations(numbers, 2):
+            for sign in (1, -1):
+                gives_value = abs(first + sign * second - value) <= _ROUNDING_NOISE
+                if gives_value and abs(_as_printed(first) + sign * _as_printed(second) - typed) <= _ROUNDING_NOISE:
+                    return True
+        return False
 
     def is_right(self, text: str) -> bool:
         return self._matches(text, self.right_answer())
@@ -78,4 +125,4 @@ class Quiz:
     def written(self, value: Value) -> str:
         if isinstance(value, frozenset):
             return joined([str(each) for each in sorted(value)], 50) or "none"
-        return self.question.options[int(value) - 1] if self.question.options else str(facts.shown(float(value)))
+        return self.question.options[int(value) - 1] if self.question.options else expressions.printed(float(value))

@@ -1,8 +1,8 @@
 """All the stories that one user can open: those in files, their own exercises, and decks."""
 
 from ordinal_lab.features.stories.catalogue import EXERCISES, OPENED_DECK, OWN_DECK, catalogue
-from ordinal_lab.features.stories.exercises import exercise
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Homework, Place, Student
+from ordinal_lab.features.stories.exercises import exercise, exercise_seed
+from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Homework, Place, Student, homework_of
 from ordinal_lab.features.stories.slides import story_of
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.deck import OpenedDeck, OwnDeck
@@ -13,14 +13,14 @@ EXERCISES_TITLE = "Exercises"
 
 def exercises_of(homework: Homework, student: Student) -> Story:
     """Those that were set, or else one of each kind."""
-    seed = f"{homework.seed}-{student.seed}-{student.restarts.count(EXERCISES)}"
+    seed = exercise_seed(homework.seed, student.seed, student.restarts.count(EXERCISES))
     kinds = [kind for kind in EXERCISE_TITLES if kind in (homework.exercises or EXERCISE_TITLES)]
     return Story(EXERCISES, EXERCISES_TITLE, [exercise(kind, seed) for kind in kinds])
 
 
 def stories_of(state: State) -> dict[str, Story]:
     decks = {OWN_DECK: state[OwnDeck].deck, OPENED_DECK: state[OpenedDeck].deck}
-    own = {EXERCISES: exercises_of(state[Homework], state[Student])}
+    own = {EXERCISES: exercises_of(homework_of(state), state[Student])}
     return catalogue()[0] | own | {name: story_of(name, deck) for name, deck in decks.items() if deck.slides}
 
 

@@ -1,31 +1,37 @@
 """A deck as a story. Its text is literal."""
 
 import hashlib
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 
+from ordinal_core.errors import InputError
 from ordinal_lab.features.stories.lesson_file import as_given
 from ordinal_lab.features.stories.story import SETTINGS, Step, Story
 from ordinal_lab.state.deck import Deck, Slide
+from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Plane, Settings
 
 
 @lru_cache(400)
+def _placeholder(slide: Slide) -> Step:
+    """Return the step without its scene. A deck may name a hundred scenes of 100,000 points each."""
+    digest = hashlib.sha256(f"{slide.page} {slide.scene} {slide.points}".encode()).hexdigest()
+    key = f"slide {digest[:10]}"
+    return Step(key, "", slide.caption, State(), notes=slide.notes, is_literal=True, load=partial(_step_of, slide))
+
+
+@lru_cache(40)
 def _step_of(slide: Slide) -> Step:
-    scene, key = slide.state(SETTINGS), hashlib.sha256(f"{slide.page} {slide.scene} {slide.points}".encode())
-    is_compared = slide.page == "compare"
-    return Step(
-        f"slide {key.hexdigest()[:10]}",
-        "",
-        slide.caption,
-        scene.put(Plane(as_given(scene[Plane].points))),
-        view="compare tug" if is_compared else "tug" if scene[Settings].threshold else "picture",
-        verdict=True,
-        hold=slide.hold,
-        controls=("C", "tug") if is_compared else ("strategy", "C", "tug"),
-        notes=slide.notes,
-        is_literal=True,
-    )
+    step = replace(_placeholder(slide), load=None)
+    try:
+        scene = slide.state(SETTINGS)
+    except InputError as error:
+        return replace(step, fault=str(error), verdict=False)
+    step = replace(step, scene=scene.put(Plane(as_given(scene[Plane].points))), verdict=True, hold=slide.hold)
+    if slide.page == "compare":
+        return replace(step, view="compare tug", controls=("C", "tug"))
+    return replace(step, view="tug" if scene[Settings].threshold else "picture", controls=("strategy", "C", "tug"))
 
 
 def story_of(name: str, deck: Deck) -> Story:
-    return Story(name, deck.title, [_step_of(slide) for slide in deck.slides], is_talk=True)
+    return Story(name, deck.title, [_placeholder(slide) for slide in deck.slides], is_talk=True)

@@ -1,5 +1,6 @@
 """A story is a list of steps. Lessons, exercises, the lecture and a lecturer's decks are all stories."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
@@ -47,10 +48,12 @@ class Challenge:
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """docs/teaching.md describes the fields that a lesson file gives. `key` names the step in a student's work.
+    """One step of a story. docs/teaching.md describes the fields that a lesson file gives.
 
-    A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says so.
-    `slips` are likely mistakes in its file, with which it is played all the same.
+    `key` names the step in a student's work, wherever it stands in its lesson. `fingerprint` changes whenever its task
+    does. A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says
+    so. `slips` are likely mistakes in its file, with which it is played all the same. A step that has `load` only
+    holds the place of the one that `load` returns, whose scene is slow to make.
     """
 
     key: str
@@ -72,6 +75,9 @@ class Step:
     is_literal: bool = False
     fault: str = ""
     slips: tuple[str, ...] = ()
+    fingerprint: str = ""
+    formerly: tuple[str | int, ...] = ()
+    load: Callable[[], "Step"] | None = None
 
     @property
     def is_by_hand(self) -> bool:
@@ -90,6 +96,7 @@ class Story:
     title: str
     steps: list[Step]
     is_talk: bool = False
+    edition: int = 1
 
 
 def with_settings(scene: State, query: str) -> State:

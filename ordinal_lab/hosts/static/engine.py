@@ -18,17 +18,15 @@ from ordinal_lab.features.playground.page import PLAYGROUND
 from ordinal_lab.features.stories.page import LESSONS
 from ordinal_lab.features.worked.page import WORKED
 from ordinal_lab.figures.wire import as_bytes
-from ordinal_lab.hosts.conversation import Conversation, Message, query_of
+from ordinal_lab.hosts.conversation import Message
 from ordinal_lab.hosts.static import menus
+from ordinal_lab.hosts.stored_work import StoringConversation, restore
 from ordinal_lab.hosts.worker import run_job
-from ordinal_lab.state import saved
 from ordinal_lab.state.files import File
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene_file import read_points
 
 SITE = Site(PLAYGROUND, COMPARE, WORKED, LESSONS)
-# A tab's storage holds about 5 MB in all.
-LARGEST_KEPT = 1_000_000
 
 
 def prepare(folder: str) -> None:
@@ -73,12 +71,11 @@ def run_pickled(buffer: Any, write: Callable[[bytes], object]) -> None:
     run_job(task, earlier, write)
 
 
-class StaticConversation(Conversation):
-    """The page keeps the work, with its small files inside it, and shows the menus that an update describes."""
+class StaticConversation(StoringConversation):
+    """Its updates also describe the page's menus, and carry the content of each new file that the page must store."""
 
     def __init__(self, runner: Runner | None = None) -> None:
         super().__init__(Workspace(SITE, runner))
-        self._parts: object = None
 
     def answer(self, messages: str) -> list[bytes]:
         return [as_bytes(reply) for reply in self.replies(json.loads(messages))]
@@ -86,13 +83,9 @@ class StaticConversation(Conversation):
     def hears(self, message: Message) -> list[Message]:
         work = self.work
         if hello := message.get("hello"):
-            notices: list[str] = []
-            if kept := hello.get("kept"):
-                files = {digest: base64.b64decode(text) for digest, text in kept["files"].items()}
-                state, notices = saved.load(kept["state"].encode(), files, SITE.parts)
-                work.restore(state)
-            work.open(hello["route"], query_of(hello["query"]))
-            work.notices, self.is_greeted = (*notices, *work.notices), True
+            files = {digest: base64.b64decode(text) for digest, text in hello.get("files", {}).items()}
+            restore(work, hello.get("stored", {}), files)
+            self.greet(hello)
         elif file := message.get("file"):
             work.handle({"type": "scene file", "value": File(file["name"], base64.b64decode(file["content"]))})
         elif label := message.get("download"):
@@ -101,22 +94,19 @@ class StaticConversation(Conversation):
             return [
                 {"type": "download", "name": name, "content": content.encode() if isinstance(content, str) else content}
             ]
-        return []
+        return super().hears(message)
 
     def adds(self) -> dict[str, Any]:
-        work, context = self.work, self.work.context()
+        work = self.work
+        sent_before = self.files
+        added = super().adds()
         refusal = [work.refusal.text] if work.refusal else []
-        added = {
+        return added | {
+            "contents": {digest: file.content for digest, file in self.files.items() if digest not in sent_before},
             "notices": [*refusal, *work.notices],
             "destination": work.destination,
-            **menus.menus(context, work.page),
+            **menus.menus(work.context(), work.page),
         }
-        if work.state.parts is not self._parts:
-            text, files = saved.save(work.state)
-            small = {digest: file.content for digest, file in files.items() if len(file.content) <= LARGEST_KEPT}
-            added |= {"kept": {"state": text, "files": small}, "lasting": saved.lasting(work.state, SITE.parts)}
-            self._parts = work.state.parts
-        return added
 
 
 def first_update(route: str) -> bytes:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ordinal_core.data.generators import Recipe
+from ordinal_lab.engine import decks
 from ordinal_lab.engine.compared import Compared
 from ordinal_lab.engine.controls import Control, switch
 from ordinal_lab.engine.methods import METHODS
@@ -14,6 +15,7 @@ from ordinal_lab.features.compare.page import COMPARE, swept
 from ordinal_lab.features.stories.page import LESSONS
 from ordinal_lab.features.worked import page as worked
 from ordinal_lab.state import link
+from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Choice, Number
 from ordinal_lab.state.parts import Part, declared
 from ordinal_lab.state.points import Generated
@@ -21,6 +23,7 @@ from ordinal_lab.state.presets import PRESETS, TOPICS
 from ordinal_lab.state.scene import LAYERS, is_shared
 from ordinal_lab.state.scene_file import scene_file
 from ordinal_lab.state.tables import points_csv
+from ordinal_lab.text import file_name
 
 Downloads = dict[str, tuple[str, Callable[[], bytes | str]]]
 
@@ -72,6 +75,8 @@ def downloads(context: Context, page: Page) -> Downloads:
         "Save scene file": ("scene.json", partial(scene_file, context.state, context.site.scene_parts)),
         "Points CSV": ("points.csv", partial(points_csv, context.points.weighted)),
     }
+    if (deck := context[OwnDeck].deck).slides:
+        made["Save deck file"] = (f"{file_name(deck.title) or 'deck'}.json", deck.to_bytes)
     return made | (worked.documents(context) if page is worked.WORKED else {})
 
 
@@ -89,6 +94,10 @@ def menus(context: Context, page: Page) -> dict[str, Any]:
         _field("check", "layer", label, name in context.settings.layers, name=name) for name, label in LAYERS.items()
     ]
     sharing = [_field("check", "share", "Put my data in the link", is_shared(context.state, context.points))]
+    if not context.points.is_own:
+        sharing = []
+    if "add to deck" in page.events:
+        sharing.append(_field("button", "add to deck", decks.button_label(context)))
     remark, offer = _remark(context, page), _field("button", "preset", "Work out a small scene", worked.SMALL_SCENE)
     shown = {
         "Data": ("data", _data(context)),
@@ -97,7 +106,7 @@ def menus(context: Context, page: Page) -> dict[str, Any]:
     }
     return {
         "menus": {title: controls for title, (name, controls) in shown.items() if context.settings.shows(name)},
-        "sharing": sharing * context.points.is_own,
+        "sharing": sharing,
         "downloads": list(downloads(context, page)),
         "unlinked": link.why_unlinked(context.state),
         "remark": remark,

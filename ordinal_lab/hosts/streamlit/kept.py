@@ -29,7 +29,7 @@ def kept_menu(context: Context) -> None:
         st.markdown(
             "**This browser keeps your work**, so it survives a reload, a lost connection or a restart of the server. "
             "Points and settings stay until you close this tab. Your deck, answers and homework stay until you "
-            "clear them. "
+            "clear them, but Safari erases them after a week without a visit. "
             f"Files of up to {MOST_MB} MB stay on this computer, and are deleted once unused for a week."
         )
         for file in files.values():
@@ -37,6 +37,6 @@ def kept_menu(context: Context) -> None:
             st.caption(markdown(f"{file.name} ({size_of(file)}{too_large})"))
         st.caption(
             "To keep something for longer, save it under Share, or download it. "
-            "Clearing cannot be undone. It spares other open tabs."
+            "Clearing cannot be undone. Other open tabs keep their points and settings."
         )
         st.button("Clear my work on every page", on_click=_clear, width="stretch")

@@ -92,7 +92,6 @@ def send(kind: str, /, **details: Any) -> None:
     """For callbacks. The run that follows them tells the browser."""
     if tab := current().tab:
         tab.is_running = True
-        tab.times_forgotten += kind == "forget"
         tab.work.handle({"type": kind, "route": current().route, **details})
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ordinal_lab.engine import decks
 from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.kept import kept_menu
-from ordinal_lab.state.deck import OwnDeck
 
 PICTURE = "picture"
 
@@ -87,6 +87,5 @@ def lead(
 
 
 def deck_button(context: Context, key: str) -> None:
-    count = len(context[OwnDeck].deck.slides)
-    label, about = "Add to my deck" + f" ({count})" * bool(count), "Caption, arrange and present your deck under Teach"
-    st.button(label, key, about, session.sender("add to deck"))
+    about = "Caption, arrange and present your deck under Teach"
+    st.button(decks.button_label(context), key, about, session.sender("add to deck"))

@@ -57,7 +57,11 @@ async def serve_stage_socket(socket: WebSocket) -> None:
 
     async def listen() -> None:
         while (frame := await socket.receive())["type"] == "websocket.receive":
-            if (message := guards.parsed(frame.get("text"))) is None:
+            text = frame.get("text") or ""
+            message = guards.parsed(text)
+            if message is None:
+                message = guards.refusal_of_event(text)
+            if message is None:
                 await socket.close(REFUSED_MESSAGE)
                 break
             await heard.put(message)
@@ -82,25 +86,26 @@ async def serve_stage_socket(socket: WebSocket) -> None:
 
 
 async def serve_kept_file(request: Request) -> Response:
-    """GET gives a file of the tab's work by its digest. PUT takes one back, or with the name "state" the state."""
+    """GET gives a file of the tab's work by its digest, and PUT takes one back."""
     tab, name = TABS.by_token.get(request.path_params["token"]), request.path_params["name"]
     if not guards.is_allowed(request):
         return Response(status_code=403)
     if tab is None:
         return Response(status_code=404)
     if request.method != "PUT":
-        file = (await asyncio.to_thread(saved.save, tab.work.state))[1].get(name)
+        file = await asyncio.to_thread(lambda: saved.save(tab.work.state_to_store())[1].get(name))
         headers = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
         return Response(file.content, 200, headers, "application/octet-stream") if file else Response(status_code=404)
     if tab.is_restored:
         return Response(status_code=409)
     room = LARGEST_INBOX - sum(map(len, tab.inbox.values()))
-    most, content = saved.LARGEST_STATE if name == "state" else min(LARGEST_KEPT, room), bytearray()
+    most = min(LARGEST_KEPT, room)
+    content = bytearray()
     async for piece in request.stream():
         content += piece
         if len(content) > most:
             return Response(status_code=413)
-    if name != "state" and (await asyncio.to_thread(hashlib.sha256, content)).hexdigest() != name:
+    if (await asyncio.to_thread(hashlib.sha256, content)).hexdigest() != name:
         return Response(status_code=400)
     tab.inbox[name] = bytes(content)
     return Response(status_code=204)

@@ -17,12 +17,13 @@ MOST_TABS = 2_000
 class Tab:
     """One page load. `acknowledged` is the number of the browser's last event that was handled.
 
-    `inbox` holds what the browser hands back, until the tab `is_restored`. `shown` is the outline that Streamlit last
-    drew, in the last of its `runs`. `wake` sends the browser an update, and is None while no socket is open.
+    `inbox` holds the files that the browser hands back, until the tab `is_restored`. `shown` is the outline that
+    Streamlit last drew, in the last of its `runs`.
+    `wake` sends the browser an update, and is None while no socket is open.
     """
 
     def __init__(self, work: Workspace) -> None:
-        self.work, self.is_restored, self.acknowledged, self.times_forgotten = work, False, 0, 0
+        self.work, self.is_restored, self.acknowledged = work, False, 0
         self.inbox: dict[str, bytes] = {}
         self.shown: object = None
         self.runs, self.is_running = 0, False

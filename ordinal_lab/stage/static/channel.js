@@ -11,6 +11,8 @@ export class Channel extends EventTarget {
   view = null;
   /** @type {JobStatus | null} */
   job = null;
+  /** @type {string[]} Notices of work that could not be restored. */
+  losses = [];
   /** @type {((message: object) => void) | null} */
   post = null;
   isPreviewing = false;
@@ -28,7 +30,8 @@ export class Channel extends EventTarget {
 
   /** @param {StageEvent} event */
   send(event) {
-    const numbered = { route: this.route, ...event, number: ++this.count };
+    // The number comes first, so that a server can read it from an event that it refuses to parse.
+    const numbered = { number: ++this.count, route: this.route, ...event };
     this.waiting.push(numbered);
     this.post?.({ event: numbered });
     this.endPreview();
@@ -70,6 +73,7 @@ export class Channel extends EventTarget {
       this.waiting = this.waiting.filter(({ number }) => number > message.acknowledged);
       this.route = message.route;
       this.job = message.job;
+      this.losses = message.losses ?? [];
       if (view !== undefined) this.view = view;
       this.announce();
     }

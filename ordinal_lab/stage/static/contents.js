@@ -3,7 +3,13 @@ import { button, element } from "./assets.js";
 import { saveFile } from "./download.js";
 
 const PRACTICE =
-  "Send the file to your teacher. It holds your name, your attempts and the hints that you used. This is for practice, not for exams.";
+  "Send the file to your teacher. It holds your name, and your attempts and hints with their times. This is for " +
+  "practice, not for exams.";
+const STORAGE =
+  "Your answers are stored only in this browser. Safari erases them after a week without a visit, or when it quits " +
+  "if this page is inside another site. To go on after that, or on another computer, open your hand-in file here.";
+// One byte more than a hand-in may have is enough for the engine to refuse a larger file.
+const MOST_BYTES = 2_000_001;
 
 export class Contents {
   list = element("div");
@@ -16,11 +22,20 @@ export class Contents {
     this.save,
     element("p", {}, PRACTICE),
   );
+  /** @type {HTMLInputElement} */
+  file = element("input", { type: "file", hidden: true, onchange: () => this.reopen() });
+  storage = element(
+    "div",
+    { className: "ol-hand-in" },
+    element("p", {}, STORAGE),
+    button("Open my hand-in", "", () => this.file.click()),
+    this.file,
+  );
   /** @type {HTMLDialogElement} */
   node = element(
     "dialog",
     { className: "ol-download ol-contents", ariaLabel: "Contents" },
-    element("form", { method: "dialog" }, this.handIn, this.list, element("button", {}, "Close")),
+    element("form", { method: "dialog" }, this.handIn, this.list, this.storage, element("button", {}, "Close")),
   );
   /** @type {StoryContents | undefined} */
   contents;
@@ -39,6 +54,14 @@ export class Contents {
       "keydown",
       (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && event.preventDefault(),
     );
+  }
+
+  async reopen() {
+    const [file] = this.file.files ?? [];
+    if (!file) return;
+    this.channel.send({ type: "hand-in file", value: await file.slice(0, MOST_BYTES).text() });
+    this.file.value = "";
+    this.node.close();
   }
 
   /** The file must have the name as it was last typed. */
@@ -82,8 +105,8 @@ export class Contents {
       { ariaCurrent: name === current ? "true" : null },
     );
     const again = button("Start again", "", () => {
-      if (again.textContent === "Erase my answers?") send("start again");
-      again.textContent = again.textContent === "Start again" ? "Erase my answers?" : "Start again";
+      if (again.textContent === "Ask every task anew?") send("start again");
+      again.textContent = again.textContent === "Start again" ? "Ask every task anew?" : "Start again";
     });
     return element("div", { className: "ol-entry" }, open, element("span", {}, progress), isBegun ? again : "");
   }

@@ -53,7 +53,10 @@ class Action {
     this.node = button(label, "", () => channel.send({ type: name, value, ...details }));
   }
 
-  show() {}
+  /** @param {Control} control */
+  show({ label }) {
+    this.node.textContent = label;
+  }
 }
 
 /** A box to tick, or one to type in. */

@@ -6,11 +6,11 @@ import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
 import { Follower } from "./follower.js";
 import { Grid } from "./grid.js";
-import { Lasting } from "./lasting.js";
 import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
 import { Sheet } from "./sheet.js";
 import { Status } from "./status.js";
+import { Store } from "./store.js";
 import { StoryPlayer } from "./story.js";
 
 /** The sentence about the scene, or about the selected object. */
@@ -46,13 +46,25 @@ export class Stage {
   channel = new Channel();
   status = new Status(this.channel);
   address = new Address();
-  lasting = new Lasting();
 
   /** @param {Host} host */
   constructor(host) {
     this.host = host;
     /** @type {Promise<unknown>} */
     this.ready = loadAssets(host.assets);
+  }
+
+  /**
+   * Open the browser's copy of the work. The status bar then warns while any of the work cannot be stored.
+   * @param {import("./store.js").StoreHost} host
+   */
+  openStore(host) {
+    const onChange = () => {
+      this.status.reportStorage(store.hasFailed);
+      host.onChange();
+    };
+    const store = new Store({ ...host, onChange });
+    return store;
   }
 
   /**

@@ -5,17 +5,19 @@ from itertools import accumulate
 
 import streamlit as st
 
+from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.features.stories.catalogue import OPENED_DECK, OWN_DECK, catalogue
-from ordinal_lab.features.stories.story import SETTINGS, Story
+from ordinal_lab.features.stories.story import Story
 from ordinal_lab.hosts.streamlit.bound import bound, section
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.room import app_address
 from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.hosts.streamlit.tables import heading, text_table
 from ordinal_lab.state.deck import HELD, LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE, Deck, OpenedDeck, OwnDeck, Slide
-from ordinal_lab.state.scene import Plane, Settings
+from ordinal_lab.state.presets import OPENING, PRESETS
+from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import file_name, plain, threshold_name
 
 KEYS = "A clicker, PageDown and PageUp, the arrows or Space step through it. F fills the screen, and N shows the notes."
@@ -90,21 +92,33 @@ def _link_menu(deck: Deck) -> None:
             st.text("This deck is too large for a link. Pass on its file.")
 
 
-def _described(slide: Slide) -> str:
+def _data_of(slide: Slide) -> str:
+    """Name a slide's data without making its points."""
+    source = slide.source
+    if isinstance(source, Recipe):
+        title = f"{GENERATORS[source.generator].title}, {source.size:,} objects, seed {source.seed}"
+    elif source is None and slide.points:
+        return "Your data"
+    else:
+        title = PRESETS[source or OPENING].title
+    return f"{title} (edited)" if slide.points else title
+
+
+def described(slide: Slide) -> str:
     try:
-        state = slide.state(SETTINGS)
+        data, settings = _data_of(slide), Settings().updated(slide.query)
     except InputError as error:
         return str(error)
-    settings, page = state[Settings], "TFM vs FFM" if slide.page == "compare" else state[Settings].strategy.upper()
+    page = "TFM vs FFM" if slide.page == "compare" else settings.strategy.upper()
     tug = f", tug of war at {threshold_name(settings.threshold - 1)}" if settings.threshold else ""
-    return f"{state[Plane].points.title}: {page}, C = {plain(settings.C)}{tug}"
+    return f"{data}: {page}, C = {plain(settings.C)}{tug}"
 
 
 def _slide(index: int, slide: Slide, is_last: bool) -> None:
     edit, number = partial(sender, "edit slide", index=index), index + 1
     with st.container(border=True, key=f"slide-{index}", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{number}. {_described(slide)}", width="stretch")
+            st.text(f"{number}. {described(slide)}", width="stretch")
             st.button("Show", f"show-{index}", on_click=sender("play", lesson=OWN_DECK, part=number, present=True))
             st.button(
                 "Earlier", f"earlier-{index}", on_click=sender("move slide", index=index, by=-1), disabled=not index

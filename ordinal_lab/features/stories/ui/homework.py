@@ -7,7 +7,8 @@ import streamlit as st
 from ordinal_core.errors import counted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories.catalogue import catalogue
-from ordinal_lab.features.stories.grading import FIRST, SHOWN, Graded, Paper
+from ordinal_lab.features.stories.grading import Graded, Paper
+from ordinal_lab.features.stories.marks import FIRST
 from ordinal_lab.features.stories.teach import Teaching, graded
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, files_picker
@@ -75,8 +76,10 @@ def _row(paper: Paper, stories: list[str]) -> list[str]:
         own = [mark.is_solved for mark in paper.marks if story in (None, mark.story)]
         return f"{sum(own)} of {len(own)}" if own else "not set"
 
-    results = [mark.result for mark in paper.marks]
-    counts = results.count(FIRST), sum(mark.hinted for mark in paper.marks), results.count(SHOWN), paper.restarts
+    at_once = sum(mark.result == FIRST for mark in paper.marks)
+    hints = sum(mark.hinted for mark in paper.marks)
+    shown = sum(mark.shown for mark in paper.marks)
+    counts = at_once, hints, shown, paper.restarts
     return [paper.name, solved(None), *map(solved, stories), *map(str, counts)]
 
 

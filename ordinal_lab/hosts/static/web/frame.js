@@ -20,6 +20,19 @@ const menu = (title, ...contents) =>
     element("div", { className: "site-menu ol-bar" }, ...contents),
   );
 
+/**
+ * @param {Blob} blob
+ * @returns {Promise<string>}
+ */
+export function base64Of(blob) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}
+
 export class Frame {
   links = element("nav", { ariaLabel: "Pages" });
   menus = element("div", { className: "site-menus" });
@@ -67,7 +80,7 @@ export class Frame {
     const forget = button(
       "Clear my work",
       "Your scenes, answers and homework in this browser",
-      () => confirm("Clear all your work on this site?") && host.post({ forget: true }),
+      () => confirm("Clear all your work on this site?") && channel.send({ type: "forget" }),
     );
     const share = menu("Share", this.about, this.sharing.node, ...copies, this.downloads, this.opener, present, forget);
     share.addEventListener("toggle", () => this.writeLinks());
@@ -94,15 +107,12 @@ export class Frame {
   }
 
   /** @param {HTMLInputElement} input */
-  open(input) {
+  async open(input) {
     const [file] = input.files ?? [];
-    const reader = new FileReader();
-    reader.onload = () => {
-      this.host.post({ file: { name: file.name, content: String(reader.result).split("base64,")[1] ?? "" } });
-      input.value = "";
-      this.close();
-    };
-    if (file) reader.readAsDataURL(file);
+    if (!file) return;
+    this.host.post({ file: { name: file.name, content: await base64Of(file) } });
+    input.value = "";
+    this.close();
   }
 
   writeLinks() {

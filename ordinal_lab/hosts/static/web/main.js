@@ -1,15 +1,15 @@
 // The static host's page: it places the stage's pieces, and carries their messages to the engine's worker.
-import { Frame } from "./frame.js";
+import { base64Of, Frame } from "./frame.js";
 import { element } from "./stage/assets.js";
 import { saveFile } from "./stage/download.js";
 import { Stage } from "./stage/stage.js";
+import { blobOf } from "./stage/stored-files.js";
 
 /**
  * @typedef {{app: string, runtime: string, pages: Record<string, string>, lacks: string,
  *   themes: Host["assets"]["themes"]}} Manifest
  */
 
-const NOT_KEPT = "This browser will not store your work. Save it under Share before you leave the page.";
 /** @type {Record<string, string[]>} */
 const PIECES = { worked: ["controls", "hint", "chart", "sheet"], lessons: ["controls", "chart", "story"] };
 const USUAL_PIECES = ["controls", "hint", "chart"];
@@ -40,6 +40,8 @@ class Site {
   worker;
   /** @type {object[]} What waits for Python. */
   unsent = [];
+  /** @type {Map<string, Blob>} The files of the work, by their digests. */
+  files = new Map();
 
   /**
    * @param {URL} root
@@ -48,9 +50,15 @@ class Site {
   constructor(root, manifest) {
     this.root = root;
     this.manifest = manifest;
-    this.key = `ordinal-lab ${root.pathname}`;
     this.stage = new Stage(staticHost(root, manifest));
     this.stage.address.routes = Object.keys(manifest.pages);
+    this.store = this.stage.openStore({
+      folder: root.pathname,
+      isEmbedded: this.isEmbedded,
+      post: (/** @type {object} */ message) => this.isLive && this.post(message),
+      fetchFile: async (/** @type {string} */ digest) => this.files.get(digest),
+      onChange: () => this.showState(),
+    });
     this.grid = element("div");
     const host = {
       go: (/** @type {string} */ route) => this.go(route),
@@ -74,21 +82,13 @@ class Site {
     return query.toString();
   }
 
-  /** An embedded scene shares its tab with others, so it keeps nothing. */
-  get kept() {
-    try {
-      return this.isEmbedded ? null : JSON.parse(sessionStorage.getItem(this.key) ?? "null");
-    } catch {
-      return null; // the browser's settings forbid storage
-    }
-  }
-
   async start() {
-    const { root, manifest, stage, frame, kept } = this;
+    const { root, manifest, stage, frame, store } = this;
     const style = element("link", { rel: "stylesheet", href: new URL(`${manifest.app}/site.css`, root) });
     const styled = new Promise((onload, onerror) => document.head.append(Object.assign(style, { onload, onerror })));
     const route = this.addressedRoute;
-    const isOpening = !kept && route !== "lessons" && ["", "preset=crossing&strategy=tfm&C=1"].includes(this.query);
+    const isOpening =
+      !store.tab && route !== "lessons" && ["", "preset=crossing&strategy=tfm&C=1"].includes(this.query);
     const first = isOpening ? fetch(new URL(`${manifest.app}/first/${route}`, root)) : null;
     await Promise.all([stage.ready, styled]);
     const paint = () => Object.assign(document.body.dataset, { theme: stage.host.theme() });
@@ -105,14 +105,16 @@ class Site {
       frame.show(stage.channel.receive(await response.arrayBuffer()));
       await Promise.race([drawn, new Promise((done) => setTimeout(done, 1500))]);
     }
-    this.startEngine(kept);
+    await this.startEngine();
   }
 
-  /** @param {object | null} kept */
-  startEngine(kept) {
-    const { root, manifest, stage } = this;
-    const lasting = this.isEmbedded ? null : stage.lasting.state;
-    const hello = { route: this.route, query: this.query, kept: kept ?? (lasting && { state: lasting, files: {} }) };
+  async startEngine() {
+    const { root, manifest, stage, store } = this;
+    const place = { route: this.route, query: this.query };
+    /** @type {Record<string, string>} */
+    const files = {};
+    for (const [digest, blob] of await store.files.readAll(store.tab?.files ?? []))
+      files[digest] = await base64Of(blob);
     const fail = (/** @type {string} */ cause) =>
       stage.status.report(
         `Python could not start: ${cause}. Reload the page. If that does not help, try another browser, or ask the site's owner to copy the whole folder again.`,
@@ -127,7 +129,6 @@ class Site {
       };
       stage.channel.announce();
     };
-    this.isNewTab = !kept;
     this.worker = new Worker(new URL(`${manifest.app}/engine-worker.js`, root), { type: "module" });
     this.worker.onerror = () => fail("one of its files is missing");
     this.worker.onmessage = ({ data }) => {
@@ -135,6 +136,7 @@ class Site {
       else if (data.failure) fail(data.failure);
       else if (data.isLive) {
         this.isLive = true;
+        const hello = { ...place, stored: store.greeting(), files };
         for (const message of [{ hello }, ...this.unsent]) this.post(message);
         stage.channel.connect((/** @type {object} */ message) => this.post(message));
         stage.channel.askNext();
@@ -149,42 +151,33 @@ class Site {
 
   /** @param {object} message */
   post(message) {
-    if ("forget" in message) {
-      this.worker?.terminate();
-      sessionStorage.removeItem(this.key);
-      this.stage.lasting.clear();
-      location.replace(this.root);
-    } else if (this.isLive) this.worker?.postMessage(message);
+    if (this.isLive) this.worker?.postMessage(message);
     else this.unsent.push(message);
   }
 
   /** @param {ArrayBuffer} bytes */
   receive(bytes) {
-    const { channel, address, lasting, status } = this.stage;
+    const { channel, address } = this.stage;
     const message = channel.receive(bytes);
-    if (message.type === "download")
-      saveFile(new Blob([Uint8Array.from(atob(message.content), (letter) => letter.charCodeAt(0))]), message.name);
+    if (message.type === "download") saveFile(blobOf(message.content), message.name);
     if (message.type !== "update") return;
     this.hasAnswered = true;
     if (!channel.waiting.length && !this.isEmbedded)
       address.write({ ...message, route: message.route === this.addressedRoute ? address.route : "" });
     this.frame.show(message);
     document.documentElement.classList.toggle("site-presented", Boolean(channel.view?.large));
-    if (message.kept && !this.isEmbedded) {
-      try {
-        sessionStorage.setItem(this.key, JSON.stringify(message.kept));
-        status.report(lasting.keep(message.lasting, this.isNewTab) ? "" : NOT_KEPT);
-      } catch {
-        status.report(NOT_KEPT);
-      }
+    for (const [digest, text] of Object.entries(message.contents)) this.files.set(digest, blobOf(text));
+    for (const digest of this.files.keys()) {
+      if (message.store.tab && !message.store.tab.files.includes(digest)) this.files.delete(digest);
     }
+    this.store.update(message.store);
     if (message.destination && message.destination !== this.route) this.go(message.destination);
     this.showState();
   }
 
   showState() {
     const { channel, status } = this.stage;
-    const isSettled = this.hasAnswered && !channel.waiting.length;
+    const isSettled = this.hasAnswered && !channel.waiting.length && !this.store.isWriting;
     const state = !isSettled ? "busy" : channel.job && !channel.job.isStopped ? "working" : "idle";
     if (status.node.dataset.state !== state) status.node.dataset.state = state;
     document.documentElement.classList.toggle("site-starting", !this.hasAnswered);

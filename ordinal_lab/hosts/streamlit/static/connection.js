@@ -1,11 +1,10 @@
 // The stage's transport under Streamlit: a WebSocket that reconnects, hands the work back, and asks for reruns.
-import { Keeper } from "./keeper.js";
 
 /** @typedef {{session: string, route: string, routes: string[], run: number}} Mounted */
 /**
  * What conversation.py adds to an update for this host.
- * @typedef {{route: string, address: string, changes: number, runs: number, isStale: boolean, timesForgotten: number,
- *   kept?: {state: string, files: string[]}, lasting?: Record<string, string>}} HostUpdate
+ * @typedef {{route: string, address: string, changes: number, runs: number, isStale: boolean,
+ *   store: import("../../../stage/static/store.js").StoreUpdate}} HostUpdate
  */
 
 const FIRST_RETRY_MS = 250;
@@ -15,11 +14,19 @@ const LEAVING_MS = 5000;
 const SILENCE_MS = 30_000;
 const LOST = "No connection to the server. Your work is kept, and the page will go on by itself once it is back.";
 const NEVER = "Cannot reach the server's live connection yet. A proxy must pass the WebSocket api/drag.";
-const NOT_KEPT = "This browser will not store your work. Save it under Share before you leave the page for long.";
+
+/** Close Streamlit's dialog about the connection before it is painted. It would block the page, and blames the internet. */
+function closeConnectionDialogs() {
+  const close = () => {
+    const dialog = document.querySelector('[data-testid="stDialog"]');
+    if (!dialog?.textContent?.includes("Connection error")) return;
+    dialog.querySelector('button[aria-label="Close"]')?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+  };
+  new MutationObserver(close).observe(document.body, { childList: true });
+}
 
 export class Connection {
   token = Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  keeper = new Keeper(this.token, () => this.showState());
   /** @type {Mounted | undefined} */
   mounted;
   rerun = () => {};
@@ -38,6 +45,14 @@ export class Connection {
     this.stage = stage;
     this.channel = stage.channel;
     this.address = stage.address;
+    this.store = stage.openStore({
+      folder: new URL(".", document.baseURI).pathname,
+      token: this.token,
+      post: (/** @type {object} */ message) => this.post(message),
+      fetchFile: (/** @type {string} */ digest) => this.fetchFile(digest),
+      onChange: () => this.showState(),
+    });
+    closeConnectionDialogs();
     this.channel.addEventListener("update", () => this.showState());
     const leave = () => {
       this.leavingUntil = performance.now() + LEAVING_MS;
@@ -75,7 +90,7 @@ export class Connection {
   connect() {
     const url = new URL(`api/drag?token=${this.token}`, document.baseURI).href.replace(/^http/, "ws");
     this.socket = Object.assign(new WebSocket(url), { binaryType: "arraybuffer" });
-    this.socket.onopen = () => this.greet(Boolean(this.keeper.kept ?? this.stage.lasting.state));
+    this.socket.onopen = () => this.greet(Boolean(this.store.tab?.files.length));
     this.socket.onmessage = ({ data }) => this.receive(data);
     this.socket.onclose = () => this.reconnect();
   }
@@ -83,23 +98,38 @@ export class Connection {
   reconnect() {
     if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.isLive = false;
-    // Streamlit's own dialog about the connection would block the page, and blames the internet.
-    document
-      .querySelector('[data-testid="stDialog"] button[aria-label="Close"]')
-      ?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     setTimeout(() => this.connect(), Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.failures++));
     this.channel.connect(null);
   }
 
   /**
    * Only a page that has just loaded follows its address. Later the address only mirrors the work.
-   * @param {boolean} hasKept
+   * @param {boolean} hasFiles whether the server must ask for the stored files, if it no longer has the work
    */
-  greet(hasKept) {
-    const { mounted, keeper, address } = this;
+  greet(hasFiles) {
+    const { mounted, store, address } = this;
     const place = { route: mounted?.route, query: this.latest ? "" : address.query };
     this.greeted = mounted?.session;
-    this.post({ hello: { session: this.greeted, earlier: keeper.earlier, hasKept, ...place } });
+    const stored = store.greeting();
+    this.post({ hello: { session: this.greeted, earlier: store.earlierToken, hasFiles, stored, ...place } });
+  }
+
+  /** @param {string} digest */
+  fileUrl(digest) {
+    return new URL(`api/kept/${this.token}/${digest}`, document.baseURI);
+  }
+
+  /** @param {string} digest */
+  async fetchFile(digest) {
+    const response = await fetch(this.fileUrl(digest));
+    return response.ok ? response.blob() : undefined;
+  }
+
+  /** Send the stored files to a server that no longer has them. It names any that it then lacks. */
+  async handBackFiles() {
+    for (const [digest, blob] of await this.store.files.readAll(this.store.tab?.files ?? [])) {
+      await fetch(this.fileUrl(digest), { method: "PUT", body: blob });
+    }
   }
 
   /** @param {ArrayBuffer} bytes */
@@ -110,7 +140,7 @@ export class Connection {
     const message = this.channel.receive(bytes);
     if (message.type === "update") this.follow(message);
     if (message.type !== "hand back") return;
-    this.keeper.handBack(this.stage.lasting.state).then(
+    this.handBackFiles().then(
       () => socket === this.socket && this.greet(false),
       () => socket?.close(),
     );
@@ -118,13 +148,8 @@ export class Connection {
 
   /** @param {HostUpdate} update */
   follow(update) {
-    const { keeper, latest } = this;
-    if (latest && update.timesForgotten > latest.timesForgotten) {
-      keeper.clear();
-      this.stage.lasting.clear();
-    }
-    if (update.kept) keeper.keep(update.kept);
-    if (update.lasting && !this.stage.lasting.keep(update.lasting, !keeper.earlier)) keeper.hasFailed = true;
+    const { latest } = this;
+    this.store.update(update.store);
     this.latest = update;
     if (!this.isLive) {
       this.isLive = true;
@@ -161,15 +186,15 @@ export class Connection {
   }
 
   showState() {
-    const { channel, latest, keeper, isLive } = this;
+    const { channel, latest, store, isLive } = this;
     const offline = latest ? LOST : this.failures > 2 ? NEVER : "";
-    this.stage.status.report(isLive ? (keeper.hasFailed && !channel.job ? NOT_KEPT : "") : offline);
+    this.stage.status.report(isLive ? "" : offline);
     // A laptop that wakes can hold a socket that is dead without knowing it.
     if (isLive && channel.waiting.length && !this.silenceTimer) {
       this.silenceTimer = window.setTimeout(() => this.isLive && this.reconnect(), SILENCE_MS);
     }
     const isDrawn = isLive && latest && !latest.isStale && latest.runs >= (this.mounted?.run ?? 0);
-    const isSettled = isDrawn && !channel.waiting.length && !keeper.unwritten;
+    const isSettled = isDrawn && !channel.waiting.length && !store.isWriting;
     const state = !isSettled ? "busy" : channel.job && !channel.job.isStopped ? "working" : "idle";
     if (this.stage.status.node.dataset.state !== state) this.stage.status.node.dataset.state = state;
   }

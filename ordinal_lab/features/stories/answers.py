@@ -1,0 +1,145 @@
+"""The record of what a student did on one task. It only grows, so two tabs or two computers can be merged."""
+
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+
+from ordinal_core.data import documents
+from ordinal_lab.state import fields
+from ordinal_lab.state.fields import Field
+from ordinal_lab.state.files import Files
+from ordinal_lab.state.parts import Part, State, setting
+
+LONGEST_ANSWER = 60
+LONGEST_PICTURE = 50_000
+# Past this many actions on one task, further wrong answers and attempts are no longer recorded.
+MOST_ACTIONS = 200
+# Format 1 recorded no times. Its actions are numbered in their place, and those numbers stay below this.
+EARLIEST_TIME = 1_000_000
+_SCOPE = "answer "
+Kind = Literal["answer", "attempt", "solved", "hint", "show answer", "show solution", "restart"]
+
+
+class Action(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One thing that the student did, at a `time` in milliseconds since 1970.
+
+    An "answer" to a question has the typed text as its `value`, and `is_right` is what the student was told. An
+    "attempt" at a challenge begins when the student changes the given picture. Once the challenge is "solved", the
+    `value` is that picture as the query of a link. `task` is the fingerprint of the task as it was then written.
+    Format 1 recorded neither `is_right` nor `task`.
+    """
+
+    kind: Kind
+    time: int
+    value: Annotated[str, msgspec.Meta(max_length=LONGEST_PICTURE)] = ""
+    is_right: bool | None = None
+    task: str = ""
+
+
+class _Actions(Field):
+    def read(self, name: str, value: Any) -> tuple[Action, ...]:
+        raise TypeError(name)
+
+    def save(self, value: tuple[Action, ...], files: Files) -> Any:
+        return msgspec.to_builtins(value)
+
+    def load(self, name: str, saved: Any, files: Files) -> tuple[Action, ...]:
+        return msgspec.json.decode(msgspec.json.encode(saved), type=tuple[Action, ...])
+
+
+def of_kind(actions: Iterable[Action], *kinds: Kind) -> list[Action]:
+    return [action for action in actions if action.kind in kinds]
+
+
+class _Format1(msgspec.Struct):
+    """An answer in kept work, where the picture is the `proof`, or in a hand-in."""
+
+    tries: Annotated[
+        tuple[Annotated[str, msgspec.Meta(max_length=LONGEST_ANSWER)], ...], msgspec.Meta(max_length=MOST_ACTIONS)
+    ] = ()
+    hinted: bool = False
+    shown: bool = False
+    solved: bool = False
+    proof: str = ""
+    picture: str = ""
+
+
+@dataclass(frozen=True)
+class Answer(Part):
+    """All that a student did on one step, oldest first."""
+
+    scoped: ClassVar[bool] = True
+    lasting: ClassVar[bool] = True
+
+    actions: tuple[Action, ...] = setting((), _Actions(), linked=False)
+
+    @cached_property
+    def since_restart(self) -> Sequence[Action]:
+        """What the student did since they last started the lesson again."""
+        restarts = [place for place, action in enumerate(self.actions) if action.kind == "restart"]
+        return self.actions[restarts[-1] + 1 :] if restarts else self.actions
+
+    def has(self, kind: Kind) -> bool:
+        """Whether there is such an action since the last restart."""
+        return any(action.kind == kind for action in self.since_restart)
+
+    def adding(self, kind: Kind, **details: Any) -> "Answer":
+        """Return the record with one more action. It comes last even if this computer's clock is behind."""
+        now = max([time.time_ns() // 1_000_000, *(action.time + 1 for action in self.actions[-1:])])
+        return Answer((*self.actions, Action(kind, now, **details)))
+
+    def joined(self, other: "Answer") -> "Answer":
+        actions = {*self.actions, *other.actions}
+        return Answer(tuple(sorted(actions, key=lambda action: (action.time, action.kind, action.value))))
+
+    def merged(self, base: "Answer", theirs: "Answer") -> "Answer":
+        """Keep every action of both tabs, unless the other has deleted the record and this one has added nothing."""
+        if not theirs.actions and self == base:
+            return theirs
+        return self.joined(theirs)
+
+    @classmethod
+    def load(cls, saved: Any, files: Files) -> "Answer":
+        saved = documents.mapping(saved)
+        if "actions" in saved:
+            return super().load(saved, files)
+        if "guess" in saved:  # the one option that was chosen, counted from 0
+            saved = saved | {"tries": [str(fields.INDEX.read("guess", saved["guess"]) + 1)]}
+        return cls.from_format_1(msgspec.json.decode(msgspec.json.encode(saved), type=_Format1))
+
+    @classmethod
+    def from_format_1(cls, old: _Format1) -> "Answer":
+        actions = [Action("answer", 1 + place, text) for place, text in enumerate(old.tries)]
+        if old.hinted:
+            actions.insert(0, Action("hint", 0))
+        if old.shown:  # it does not say which of a step's two tasks was shown
+            actions += [Action("show answer", MOST_ACTIONS + 1), Action("show solution", MOST_ACTIONS + 2)]
+        if old.solved or old.picture:
+            actions.append(Action("solved", MOST_ACTIONS + 3, old.proof or old.picture))
+        return cls(tuple(actions))
+
+    def as_earlier_round(self) -> "Answer":
+        """Return format 1's record from before a restart, placed before the actions that followed the restart."""
+        earlier = [msgspec.structs.replace(action, time=action.time - EARLIEST_TIME) for action in self.actions]
+        return Answer((*earlier, Action("restart", -1))) if earlier else self
+
+
+def answer_to(state: State, key: str) -> Answer:
+    return state.within(_SCOPE + key)[Answer]
+
+
+def all_answers(state: State) -> dict[str, Answer]:
+    """Return every record that has an action, by the key of its step."""
+    return {
+        scope.removeprefix(_SCOPE): part
+        for (scope, _), part in state.parts.items()
+        if isinstance(part, Answer) and part.actions and scope.startswith(_SCOPE)
+    }
+
+
+def with_answer(state: State, key: str, answer: Answer) -> State:
+    return state.within(_SCOPE + key).put(answer).within(state.scope)

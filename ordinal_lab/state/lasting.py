@@ -1,0 +1,106 @@
+"""Keeps one tab's lasting parts in step with the browser's storage, which all of its tabs share.
+
+Each lasting part (an answer, the student, the deck) is one entry there. The browser reports every entry whose text has
+changed, whichever tab wrote it. It carries out a write only if the entry still has the text that the write was based
+on. Otherwise the report of the newer text arrives here, the two are merged, and the result is written instead.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from ordinal_lab.state import saved
+from ordinal_lab.state.parts import Key, Part, State, default
+
+
+def entry_name(key: Key) -> str:
+    scope, kind = key
+    return f"{kind.__name__} {scope}" if scope else kind.__name__
+
+
+@dataclass(frozen=True)
+class Version:
+    """A value of a part, and its text in the browser. A part that has its default value has no entry, and no text."""
+
+    part: Part
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class OutsideChange:
+    """Another tab has changed the part at `key` from `base` to `theirs`."""
+
+    key: Key
+    base: Part
+    theirs: Part
+
+    def applied_to(self, mine: Part) -> Part:
+        return mine.merged(self.base, self.theirs)
+
+
+@dataclass
+class LastingEntries:
+    """`stored` is what the browser last reported. `offered` are the writes that it has not reported back yet."""
+
+    kinds: Iterable[type[Part]]
+    stored: dict[Key, Version] = field(default_factory=dict)
+    offered: dict[Key, list[Version]] = field(default_factory=dict)
+
+    def _stored(self, key: Key) -> Version:
+        return self.stored.get(key) or Version(default(key[1]))
+
+    def writes(self, state: State) -> dict[str, dict[str, str | None]]:
+        """Return, by their names, the entries that this tab has changed and has not yet asked the browser to write."""
+        writes = {}
+        for key in {*self.stored, *self.offered, *(key for key in state.parts if key[1].lasting)}:
+            part = state.parts.get(key) or default(key[1])
+            latest = self.offered[key][-1] if self.offered.get(key) else self._stored(key)
+            if part is latest.part or part == latest.part:
+                continue
+            text = None if part == default(key[1]) else saved.as_json({key: part})
+            self.offered.setdefault(key, []).append(Version(part, text))
+            writes[entry_name(key)] = {"text": text, "basedOn": self._stored(key).text}
+        return writes
+
+    def receive(self, texts: Mapping[str, str | None], is_complete: bool) -> tuple[list[OutsideChange], list[str]]:
+        """Take in the browser's report. Return what other tabs have changed, and a notice for each damaged entry.
+
+        A report that `is_complete` begins a connection. It lists every entry, and no earlier write is under way.
+        """
+        reported = self._by_key(texts)
+        if is_complete:
+            reported = dict.fromkeys(self.stored) | reported
+        changes, notices = [], []
+        for key, text in reported.items():
+            if self._confirms_own_write(key, text) or text == self._stored(key).text:
+                continue
+            base = self._stored(key).part
+            theirs = default(key[1])
+            if text is not None:
+                found, faults = saved.load(text.encode(errors="replace"), {}, [key[1]])
+                theirs = found.parts.get(key, base)
+                notices += faults
+            self.stored[key] = Version(theirs, text)
+            self.offered.pop(key, None)
+            changes.append(OutsideChange(key, base, theirs))
+        if is_complete:
+            self.offered.clear()
+        return changes, notices
+
+    def _by_key(self, texts: Mapping[str, str | None]) -> dict[Key, str | None]:
+        """Entries of kinds that this host does not have are left alone."""
+        kinds = {kind.__name__: kind for kind in self.kinds if kind.lasting}
+        found = {}
+        for name, text in texts.items():
+            kind, _, scope = name.partition(" ")
+            if kind in kinds:
+                found[scope, kinds[kind]] = text
+        return found
+
+    def _confirms_own_write(self, key: Key, text: str | None) -> bool:
+        offered = self.offered.get(key, [])
+        for place, version in enumerate(offered):
+            if version.text == text:
+                self.stored[key] = version
+                del offered[: place + 1]
+                return True
+        return False
