@@ -100,14 +100,14 @@ def _kernel(settings: Settings, features: Floats) -> Kernel | None:
 
 
 def model_settings(points: Points, settings: Settings, method: str | None = None) -> Settings:
-    """Only what this fit depends on. An automatic γ comes from the points as loaded, so dragging never changes it."""
+    """Only the settings that this fit depends on, with an automatic γ filled in."""
     method, usual = method or settings.strategy, Settings()
     unread = {name for other in METHODS.values() for name in other.own} - {*METHODS[method].own}
     unread |= {"gamma", "degree"} if settings.kernel == "linear" else set()
     own = replace(settings.for_fit, strategy=method, **{name: getattr(usual, name) for name in unread})
-    if own.kernel == "linear" or own.gamma or not len(points.original):
+    if own.kernel == "linear" or own.gamma:
         return own
-    return replace(own, gamma=usual_gamma(points.scaling.apply(points.original.features)))
+    return replace(own, gamma=points.automatic_gamma)
 
 
 def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:

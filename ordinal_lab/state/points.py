@@ -14,6 +14,7 @@ from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
+from ordinal_core.kernels import usual_gamma
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Choice, Field, Number, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
@@ -62,6 +63,7 @@ class Points:
     Only a drawing has a `name`.
     `lineage` is the same for all edits of one data set. `tag` stands for this very edit in an address that cannot hold
     it, so that Back and Forward find it again. Neither tells anything about the data.
+    `inherited_gamma` is the automatic γ of the data that these points were made from, where `original` cannot give it.
     """
 
     data: Dataset
@@ -71,6 +73,7 @@ class Points:
     lineage: str = field(default_factory=_new_tag)
     tag: str = field(default_factory=_new_tag)
     name: str = ""
+    inherited_gamma: float | None = None
 
     def edited(self, data: Dataset) -> "Points":
         return replace(self, data=data, tag=_new_tag())
@@ -128,6 +131,24 @@ class Points:
         return with_balanced_ranks(self.data) if self.upload and self.upload.balanced and len(self.data) else self.data
 
     @cached_property
+    def automatic_gamma(self) -> float:
+        """The kernel's γ if the user sets none. It comes from the points as loaded, so dragging never changes it.
+
+        A drawing starts with no points, so its γ follows the ones that it has now.
+        """
+        if self.inherited_gamma is not None:
+            return self.inherited_gamma
+        data = self.original if len(self.original) else self.data
+        return usual_gamma(self.scaling.apply(data.features))
+
+    def as_original(self) -> "Points":
+        """The points as they stand, as unedited data with no source. They give the same model."""
+        points = Points(self.weighted, self.weighted, self.scaling, None)
+        if points.automatic_gamma == self.automatic_gamma:
+            return points
+        return replace(points, inherited_gamma=self.automatic_gamma)
+
+    @cached_property
     def original_file(self) -> File:
         return File("", _table(self.original).tobytes())
 
@@ -147,10 +168,12 @@ def blank_drawing() -> Points:
 
 
 def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -> Points:
-    """One feature lies on a line."""
+    """Points from the user's data. One feature is padded with zeros to lie on a line, and keeps its automatic γ."""
+    gamma = None
     if data.features.shape[1] == 1:
+        gamma = usual_gamma(Scaling.learn(data.features, standardize).apply(data.features))
         data = replace(data, features=np.pad(data.features, ((0, 0), (0, 1))), feature_names=(*data.feature_names, ""))
-    return Points(data, data, Scaling.learn(data.features, standardize), source)
+    return Points(data, data, Scaling.learn(data.features, standardize), source, inherited_gamma=gamma)
 
 
 _EXTRAS = ("weights", "lines", "queries")
@@ -204,6 +227,15 @@ def checked_scaling(part: Any, data: Dataset) -> Scaling:
     return scaling
 
 
+def checked_gamma(part: Any) -> float | None:
+    """The automatic γ that saved points inherit, if they name one."""
+    if "automatic_gamma" not in part:
+        return None
+    gamma = float(documents.numbers(part["automatic_gamma"], "automatic_gamma", ()))
+    documents.require(gamma > 0, "an automatic_gamma above 0")
+    return gamma
+
+
 def _table(data: Dataset) -> Floats:
     return np.column_stack([data.features, data.ranks, *extras_of(data).values()]).astype("<f8")
 
@@ -236,6 +268,8 @@ class SavedPoints(Field):
             saved["upload"] = value.source and value.source.save(files)
             saved["original"] = described(value.original) | {"digest": files.add(value.original_file)[1]}
         saved |= {"centre": value.scaling.centre.tolist(), "scale": value.scaling.scale.tolist()}
+        if value.inherited_gamma is not None:
+            saved["automatic_gamma"] = value.inherited_gamma
         if value.is_edited:
             saved["edited"] = described(value.data) | {"table": base64.b64encode(_table(value.data).tobytes()).decode()}
         return saved
@@ -256,6 +290,10 @@ class SavedPoints(Field):
         )
         if data.features.shape[1] != original.features.shape[1]:
             raise InputError("The edited points do not fit their data set.")
+        if source is None and saved["upload"] and saved["upload"].get("balanced"):
+            # The choice to balance the ranks is lost with the table, so it becomes the objects' weights.
+            original = with_balanced_ranks(original)
+            data = with_balanced_ranks(data) if "edited" in saved else original
         lineage, tag = documents.names([saved["lineage"], saved["tag"]], "tags", 2, distinct=False)
         return Points(
             data,
@@ -265,4 +303,5 @@ class SavedPoints(Field):
             lineage,
             tag,
             NAME.read("name", saved.get("name", "")),
+            checked_gamma(saved),
         )

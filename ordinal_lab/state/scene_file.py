@@ -20,6 +20,7 @@ from ordinal_lab.state.points import (
     Generated,
     Points,
     checked_dataset,
+    checked_gamma,
     checked_scaling,
     extras_of,
     names_of,
@@ -84,7 +85,11 @@ def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
         objects = [known.get(row, row) for row in objects]
     arrays = vars(points.scaling) | extras_of(data)
     names = names_of(data) | ({"name": points.name} if points.name else {})
-    return names | {name: values.tolist() for name, values in arrays.items()} | {"objects": objects}
+    part = names | {name: values.tolist() for name, values in arrays.items()} | {"objects": objects}
+    # Own points reopen as their own original. A preset or a recipe brings its original, and so its γ.
+    if points.is_own and (gamma := points.as_original().inherited_gamma) is not None:
+        part["automatic_gamma"] = gamma
+    return part
 
 
 def _objects(data: Dataset) -> list[tuple[float, float, int]]:
@@ -100,6 +105,7 @@ def read_points(part: Any, source: str | Recipe | None, most: int = limits.TABLE
     data = checked_dataset(part, documents.numbers(rows or np.zeros((0, 3)), "objects", (len(rows), 3)), part)
     scaling = checked_scaling(part, data)
     if loaded is None:
-        return Points(data, data, scaling, None, name=NAME.read("name", part.get("name", "")))
+        name = NAME.read("name", part.get("name", ""))
+        return Points(data, data, scaling, None, name=name, inherited_gamma=checked_gamma(part))
     is_same = all(np.array_equal(value, getattr(loaded.original, name)) for name, value in vars(data).items())
     return replace(loaded, data=loaded.original if is_same else data, scaling=scaling)

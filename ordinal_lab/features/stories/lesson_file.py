@@ -78,7 +78,7 @@ def _plainly(error: msgspec.ValidationError) -> str:
 def as_given(points: Points) -> Points:
     """Edits that came with a link are part of what is given. Their name is their content, the same after a restart."""
     if points.is_own or points.is_edited:
-        points = Points(points.data, points.data, points.scaling, None)
+        points = points.as_original()
         names = repr((points.data.rank_names, points.data.feature_names)).encode()
         return replace(points, lineage=hashlib.sha256(points.original_file.content + names).hexdigest()[:8])
     return points
