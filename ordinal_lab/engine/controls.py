@@ -8,6 +8,7 @@ import numpy as np
 from ordinal_lab.engine.explain import VERDICT_NAMES
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.sweep import Sweep, is_swept_unasked, sweep_task
+from ordinal_lab.engine.trained import Model
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import C_STEPS, Choice, Number
 from ordinal_lab.state.parts import Part, declared
@@ -37,8 +38,11 @@ def stage_controls(context: Context, part: Part, *names: str, **overrides: objec
     return made
 
 
-def live_C(context: Context) -> list[Control]:
-    """The slider for C, to be played too. Once the sweep is there, each step has its verdict and each band a step."""
+def live_C(context: Context, *shown: Model | None) -> list[Control]:
+    """The slider for C, to be played too. Once the sweep is there, each step has its verdict and each band a step.
+
+    The current C takes its verdict from the `shown` models if one has it, since a sweep can miss a narrow band.
+    """
     if context.is_trial or not context.settings.shows("C"):
         return []
     is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 1
@@ -46,14 +50,13 @@ def live_C(context: Context) -> list[Control]:
     [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
     if swept:
         steps = sorted({*C_STEPS, context.settings.C, *_one_in_each_band(swept)})
+        verdicts = {C: swept.verdict_at(C) for C in steps}
+        for model in shown:
+            if model and model.diagnosis:
+                verdicts[context.settings.C] = model.diagnosis.verdict
         control["options"] = [
-            {
-                "value": C,
-                "label": fields.C.label(C),
-                "tone": (verdict := swept.verdict_at(C)),
-                "help": VERDICT_NAMES[verdict],
-            }
-            for C in steps
+            {"value": C, "label": fields.C.label(C), "tone": verdict, "help": VERDICT_NAMES[verdict]}
+            for C, verdict in verdicts.items()
         ]
         control["help"] += f" The track's colour is the verdict. {swept.summary}"
     return [control]

@@ -16,9 +16,11 @@ from ordinal_lab.engine.tasks import Report, Task, unreported
 from ordinal_lab.engine.trained import Trained
 from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.state.scene import Settings
+from ordinal_lab.text import plain
 
 Judged = tuple[float, str]
-NEAR = 1.002
+# The significant digits of the C at which a verdict starts.
+TURN_DIGITS = 4
 SWEPT_UNASKED = {"linear": 5_000, "kernel": 300}
 
 
@@ -26,7 +28,8 @@ SWEPT_UNASKED = {"linear": 5_000, "kernel": 300}
 class Sweep:
     """`paths` are the hyperplanes at each of `C_STEPS`, as distances from the data's centre along a.
 
-    For TFM, `bands` holds each C from which a verdict holds, with that verdict.
+    For TFM, `bands` holds each C from which a verdict holds, with that verdict. Each of these was trained
+    at exactly that C, which is a short decimal, so typing it gives that verdict.
     """
 
     paths: Floats
@@ -38,17 +41,20 @@ class Sweep:
     def value_near(self, C: float) -> float:
         """The slider's nearest step that has the verdict of `C`; where there is none, the roundest number that has."""
         C, turns = min(max(C, C_STEPS[0]), C_STEPS[-1]), [turn for turn, _ in self.bands[1:]]
-        low = max((turn * NEAR for turn in turns if turn <= C), default=C_STEPS[0])
-        high = min((turn / NEAR for turn in turns if turn > C), default=C_STEPS[-1])
-        if steps := [step for step in C_STEPS if low <= step <= high]:
+        start = max((turn for turn in turns if turn <= C), default=C_STEPS[0])
+        end = min((turn for turn in turns if turn > C), default=np.inf)
+        if steps := [step for step in C_STEPS if start <= step < end]:
             return min(steps, key=lambda step: max(step / C, C / step))
-        middle = (low * high) ** 0.5
-        return next((each for digits in range(4) if low <= (each := float(f"{middle:.{digits}e}")) <= high), middle)
+        for digits in range(1, TURN_DIGITS + 1):
+            middle = _rounded_middle(start, end, digits)
+            if start <= middle < end:
+                return middle
+        return start
 
     @property
     def summary(self) -> str:
         """TFM's verdict from the smallest C to the largest."""
-        turns = [f", {verdict} from C = {float(f'{C:.3g}'):,.10g}" for C, verdict in self.bands[1:]]
+        turns = [f", {verdict} from C = {plain(C)}" for C, verdict in self.bands[1:]]
         return f"TFM is {self.bands[0][1]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
 
 
@@ -88,14 +94,22 @@ def _verdict(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts
 
 
 def _changes(judge: Callable[[float], str], low: Judged, high: Judged) -> list[Judged]:
-    """By bisection, to within the factor `NEAR`. Where the verdict at both ends is the same, it is taken to hold."""
+    """Each C above `low` at which a new verdict starts, by bisection among the numbers of `TURN_DIGITS` digits.
+
+    Where the verdict at both ends is the same, it is taken to hold between them.
+    """
     if low[1] == high[1]:
         return []
-    C = (low[0] * high[0]) ** 0.5
-    if high[0] <= NEAR * low[0]:
-        return [(C, high[1])]
+    C = _rounded_middle(low[0], high[0], TURN_DIGITS)
+    if not low[0] < C < high[0]:
+        return [high]
     middle = C, judge(C)
     return _changes(judge, low, middle) + _changes(judge, middle, high)
+
+
+def _rounded_middle(low: float, high: float, digits: int) -> float:
+    """The middle on a logarithmic axis, to so many significant digits."""
+    return float(f"{(low * high) ** 0.5:.{digits}g}")
 
 
 def _positions(trained: Trained) -> Floats:

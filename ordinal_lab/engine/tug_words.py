@@ -85,7 +85,7 @@ def _ignored(tug: Tug) -> str:
         for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down))
         if totals.any()
     ]
-    return f" It ignores {', and '.join(parts)}." if parts else _elsewhere(tug)
+    return f" It ignores {', and '.join(parts)} from here." if parts else _elsewhere(tug)
 
 
 def _elsewhere(tug: Tug) -> str:

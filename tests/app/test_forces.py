@@ -90,7 +90,7 @@ def test_the_ignored_shifts_are_what_ffm_would_add_to_tfms_loss(seed):
 
 
 def test_the_sweep_says_where_the_verdict_turns():
-    assert swept(scene()).summary.endswith("violated from C = 8.21, equivalent from C = 26.9.")
+    assert swept(scene()).summary.endswith("violated from C = 8.208, equivalent from C = 26.94.")
 
 
 @pytest.mark.parametrize("preset", ["crossing", "thin_middle", "disorder"])

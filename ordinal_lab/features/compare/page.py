@@ -53,10 +53,11 @@ def _view(context: Context) -> View:
     view, chosen = staged(context, comparison_with_forces), context[Compared]
     pair, index = or_none(comparison, context), context.selected
     hint = view.hint or "The same points under two methods. Drag one, and watch both answers move."
+    models = (pair.left, pair.right) if pair else ()
     return replace(
         view,
         hint=pair.object_summary(index) if pair and index is not None and not view.tools else hint,
-        controls=[*stage_controls(context, chosen, "view"), *live_C(context), *_player(pair)],
+        controls=[*stage_controls(context, chosen, "view"), *live_C(context, *models), *_player(pair)],
         grid=tug.grid(context, [chosen.left, chosen.right]),
     )
 

@@ -68,7 +68,7 @@ def _view(context: Context) -> View:
     view = staged(context, _picture, map=_is_mapped(context))
     if context.is_trial:
         return view
-    controls = [*stage_controls(context, context.settings, "strategy"), *live_C(context)]
+    controls = [*stage_controls(context, context.settings, "strategy"), *live_C(context, or_none(trained_of, context))]
     grid = tug.grid(context, [context.settings.strategy])
     return replace(view, hint=view.hint or hint(context), controls=controls, grid=grid)
 

@@ -102,7 +102,7 @@ def _view(context: Context) -> View:
         "The paper's steps, with this scene's numbers. Point at a term to find its object, or drag an object to change "
         "them."
     )
-    controls = [*[strategies] * context.settings.shows("strategy"), *live_C(context)]
+    controls = [*[strategies] * context.settings.shows("strategy"), *live_C(context, truncated)]
     return replace(view, hint=hint, controls=controls, sheet=steps or [])
 
 

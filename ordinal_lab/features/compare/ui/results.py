@@ -5,10 +5,10 @@ import streamlit as st
 
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine.comparison import Comparison
-from ordinal_lab.engine.forces import ignored_shifts
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.trained import Model, Trained, Voting
+from ordinal_lab.features.compare.causes import causes_of
 from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.page import swept
 from ordinal_lab.figures.objects import MOST_DRAWN
@@ -47,8 +47,7 @@ def comparison_numbers(pair: Comparison) -> None:
             for name, (ours, theirs) in rows.items()
         ]
     )
-    if {side.strategy for side in sides} == {"tfm", "ffm"}:
-        _causes(next(side for side in sides if isinstance(side, Trained) and side.strategy == "tfm"))
+    _causes(pair)
     if len(pair.differing):
         _differing_objects(pair)
 
@@ -61,22 +60,18 @@ def _direction(side: Model) -> str:
     )
 
 
-def _causes(truncated: Trained) -> None:
-    shifts, data = ignored_shifts(truncated), truncated.data
-    largest = shifts.max(axis=1)
-    if truncated.diagnosis is None or truncated.diagnosis.solves_ffm or not largest.any():
+def _causes(pair: Comparison) -> None:
+    causes = causes_of(pair)
+    if causes is None:
         return
-    rows = np.argsort(-largest, kind="stable")[: min(np.count_nonzero(largest), MOST_DRAWN)]
-    heading(
-        f"The cause: {counted(int(np.count_nonzero(largest)), 'object')} that TFM ignores",
-        "In TFM's solution each lies on the wrong side of the margin of a threshold that does not listen to it. "
-        "Under FFM it would push that threshold. The largest shift comes first.",
-    )
+    rows = causes.objects[:MOST_DRAWN]
+    heading(f"The cause: {counted(len(causes.objects), 'object')} that TFM ignores", causes.explanation)
     data_table(
         [
-            *object_columns(data, rows),
-            ("ignored by", [threshold_name(i) for i in shifts[rows].argmax(axis=1).tolist()]),
-            ("shift there", largest[rows]),
+            *object_columns(pair.left.data, rows),
+            ("ignored by", [threshold_name(i) for i in causes.thresholds[:MOST_DRAWN].tolist()]),
+            ("shift there", causes.shifts[:MOST_DRAWN]),
+            ("pushes it in FFM", ["yes" if pushes else "no" for pushes in causes.pushes_in_ffm[:MOST_DRAWN]]),
         ],
         rounded=["shift there"],
         height=short_height(len(rows)),
