@@ -63,7 +63,7 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None, 
                 *made,
                 side.lines(side.trained.name, colour, dash),
             ]
-            labels += side.labels(colour, end)
+            labels += side.labels(look, colour, end)
     axes = frame.axes(data, "", (0, 1))
     if tug:
         made, axes = made + forces_in_plane(tug, frame) + traces.on_axes(balance(tug), 3), with_strip(axes, 1)

@@ -53,8 +53,8 @@ class Boundaries:
             name or self.trained.boundary_name, "hyperplanes", paths, colour, line_width(self.trained), dash
         )
 
-    def crossed(self) -> Trace:
-        chosen = sorted(reversed_thresholds(self.trained.thresholds)) if self.shared else []
+    def crossed(self, look: Look) -> Trace:
+        chosen = sorted(marked_as_crossed(self.trained.thresholds, look)) if self.shared else []
         return crossed_lines([path for i in chosen for path in self.line(i)], self.trained)
 
     def margins(self, threshold: int | None = None) -> list[Floats]:
@@ -62,10 +62,10 @@ class Boundaries:
         both = both if threshold is None else both[threshold : threshold + 1]
         return [line for levels, sides in both for level in sides if np.isfinite(level) for line in levels.line(level)]
 
-    def labels(self, colour: str = INK, end: int | None = None) -> list[Trace]:
+    def labels(self, look: Look, colour: str = INK, end: int | None = None) -> list[Trace]:
         """Neighbours are labelled at opposite ends, unless `end` is given, so that close lines stay readable."""
         thresholds = self.trained.thresholds
-        crossed = reversed_thresholds(thresholds) if self.shared else set()
+        crossed = marked_as_crossed(thresholds, look) if self.shared else set()
         places = [(i % 2, i // 2 % 3) if end is None else (end, i % 3) for i in range(len(thresholds))]
         spots = [levels.label_spot(h, *place) for levels, h, place in zip(self.each, thresholds, places, strict=True)]
         return threshold_badges({i: spot for i, spot in enumerate(spots) if len(spot)}, crossed, colour)
@@ -120,9 +120,9 @@ def plane(objects: Objects, frame: Frame, fresh: Dataset | None = None) -> list[
         made += objects.slacks(places, levels.unit_step, is_plane=True)
     made += [margin_lines(boundaries.margins(focus))] if "margins" in layers else []
     if "hyperplanes" in layers:
-        made += [boundaries.lines(), boundaries.crossed()] if "disorder" in layers else [boundaries.lines()]
+        made += [boundaries.lines(), boundaries.crossed(objects.look)]
     made += objects.with_marks(places)
-    made += boundaries.labels() if "hyperplanes" in layers else []
+    made += boundaries.labels(objects.look) if "hyperplanes" in layers else []
     return made + (_direction(levels) if isinstance(levels, Levels) and "direction" in layers else [])
 
 
@@ -141,7 +141,10 @@ def disorder_area(outlines: list[Floats]) -> Trace:
     return traces.hatched("disorder", "disorder", outlines, opacity=0.35)
 
 
-def reversed_thresholds(thresholds: Floats) -> set[int]:
+def marked_as_crossed(thresholds: Floats, look: Look) -> set[int]:
+    """The thresholds to draw in the alarm colour: those out of order, if the layer of disorder is on."""
+    if "disorder" not in look.layers:
+        return set()
     return {i + side for i in np.flatnonzero(np.diff(thresholds) < 0).tolist() for side in (0, 1)}
 
 

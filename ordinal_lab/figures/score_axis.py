@@ -53,6 +53,7 @@ def score_axis(objects: Objects, span: Span) -> list[Trace]:
         return []
     thresholds, (left, right), places = trained.thresholds, span, places_of(trained)
     bottom, top = -0.55, len(thresholds) + 0.55
+    crossed = plane.marked_as_crossed(thresholds, objects.look)
     between = np.arange(len(thresholds)) + 0.5
     uprights = [np.array([[h, bottom], [h, top]]) for h in thresholds]
     made = [traces.lines("", "rows", [np.array([[left, y], [right, y]]) for y in between], GRID, 1, showlegend=False)]
@@ -82,10 +83,9 @@ def score_axis(objects: Objects, span: Span) -> list[Trace]:
     if "hyperplanes" in layers:
         name = "threshold" if trained.fit.rule.is_flat else trained.boundary_name
         made.append(traces.lines(name, "hyperplanes", uprights, INK, plane.line_width(trained)))
-    if {"hyperplanes", "disorder"} <= layers:
-        made.append(plane.crossed_lines([uprights[i] for i in sorted(plane.reversed_thresholds(thresholds))], trained))
+        made.append(plane.crossed_lines([uprights[i] for i in sorted(crossed)], trained))
     made += objects.with_marks(places)
-    return made + (_threshold_labels(trained, span) if "hyperplanes" in layers else [])
+    return made + (_threshold_labels(trained, span, crossed) if "hyperplanes" in layers else [])
 
 
 def _own_layers(trained: Trained, span: Span) -> list[Trace]:
@@ -103,10 +103,10 @@ def _own_layers(trained: Trained, span: Span) -> list[Trace]:
     ]
 
 
-def _threshold_labels(trained: Trained, span: Span) -> list[Trace]:
+def _threshold_labels(trained: Trained, span: Span, crossed: set[int]) -> list[Trace]:
     """A name on each threshold where its two rows meet, and if there is room its value, away from the next one."""
     thresholds = trained.thresholds.tolist() if len(trained.thresholds) <= MOST_NAMED else []
-    crossed, gap = plane.reversed_thresholds(trained.thresholds), "\u00a0" * 5
+    gap = "\u00a0" * 5
     spots = {i: np.array([[h, i + 0.5]]) for i, h in enumerate(thresholds)}
     made = plane.threshold_badges(spots, crossed)
     for i, h in enumerate(thresholds if len(spots) <= MOST_VALUES and len(trained.data) <= MOST_BESIDE_VALUES else []):

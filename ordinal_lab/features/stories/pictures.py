@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_lab.engine import tug
-from ordinal_lab.engine.compared import comparison, comparison_picture, comparison_with_forces
+from ordinal_lab.engine.compared import Compared, comparison, comparison_picture, comparison_with_forces
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context, View
@@ -23,6 +23,8 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import number
 
 _AXES = {"left": ("x", "x3"), "right": ("x2", "x4")}
+# The marks that say that two overlaid models differ.
+_DIFFERENCE_ROLES = ("differ-region", "differing")
 
 
 def with_threshold(context: Context) -> Context:
@@ -80,9 +82,21 @@ def _held_back(figure: Figure, side: str) -> Figure:
     return figure | {"data": traces.finished(kept + traces.on_axes([mark], number))}
 
 
+def _without_verdict_marks(figure: Figure) -> Figure:
+    """Leave out the marks of a difference, and the legend entry that is there only if Theorem 3 fails."""
+    kept = [trace for trace in figure["data"] if trace["meta"]["role"] not in _DIFFERENCE_ROLES]
+    kept = [trace | {"showlegend": False} if trace["meta"]["role"] == "ignored-forces" else trace for trace in kept]
+    return figure | {"data": kept}
+
+
 def picture(attempt: Attempt) -> View:
     step, place = attempt.step, attempt.place
     held = set(step.hold if attempt.is_open or attempt.holds_back else ())
+    if held & _AXES.keys() and step.view.startswith("compare"):
+        # Overlaid models have no panel of their own to hold back.
+        attempt = attempt.at(attempt.work.state.set(Compared, view="side"))
+        if step.verdict is not False:
+            held.add("verdict")  # a comparison's verdict tells of both panels
     if "verdict" in held:  # the alarm marks would give it away
         calm = attempt.work.settings.layers - {"disorder", "violators"}
         attempt = attempt.at(attempt.work.state.set(Settings, layers=calm))
@@ -91,15 +105,18 @@ def picture(attempt: Attempt) -> View:
     if isinstance(step.verdict, str):
         headline, _, reason = attempt.render(step.verdict).partition(":")
         verdict = Verdict("neutral", headline, reason.strip())
-    if "verdict" in held or (held and verdict and step.view.startswith("compare")):  # that one tells of both panels
-        verdict = Verdict("neutral", "The verdict", "what do you expect?")
     figure = view.figure
     if step.numbered:
         data = attempt.work.points.data
         figure["data"].append(numbers(data, range(len(data))) | {"showlegend": False})
     for side in _AXES.keys() & held:
         figure = _held_back(figure, side)
-    if attempt.is_open or held:  # the text that appears on pointing has the numbers
+    if "verdict" in held:
+        verdict = Verdict("neutral", "The verdict", "what do you expect?")
+        figure = _without_verdict_marks(figure)
+    if attempt.is_open or held:
+        # The text that appears on pointing has the numbers, and a saved figure's name and caption have the verdict.
+        view = replace(view, name="", caption="")
         figure["data"] = [trace | {"hoverinfo": "skip"} for trace in figure["data"]]
     if attempt.is_open and not attempt.quiz.question.options:
         figure["data"] = [trace for trace in figure["data"] if trace["meta"]["role"] != "values"]
