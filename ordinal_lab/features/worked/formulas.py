@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
-
-import numpy as np
+from functools import lru_cache
 
 LARGEST_DENOMINATOR = 99
 # It follows a rounded number until its line is finished.
@@ -55,21 +55,64 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Printed:
+    """A number's `text`, the `value` that a reader takes it for, and the `decimals` to which it claims to be right."""
+
+    text: str
+    value: Fraction
+    decimals: int
+    is_exact: bool
+
+    @classmethod
+    def rounded(cls, value: float, decimals: int) -> "Printed":
+        """To so many decimals, less any zeros at the end."""
+        text = f"{Decimal(repr(float(value))):z.{decimals}f}".rstrip("0").rstrip(".")
+        return cls(text, Fraction(text), decimals, is_exact=False)
+
+    @property
+    def tex(self) -> str:
+        return self.text if self.is_exact else f"{self.text}{_ROUNDED}"
+
+    def is_rounding_of(self, value: Fraction) -> bool:
+        """Whether `value` rounds to this number, whichever way a reader breaks ties."""
+        return bool(2 * abs(value - self.value) * 10**self.decimals < 1)
+
+
+@lru_cache(20_000)
+def _printed(value: float, digits: int, noise: float) -> Printed:
+    """A difference below the share `noise` is taken for the solver's rounding."""
+    if abs(value) < noise / 10:
+        return Printed("0", Fraction(0), digits - 1, is_exact=True)
+    decimals = max(2, digits - 1 - Decimal(repr(value)).adjusted())
+    decimal = Printed.rounded(value, decimals)
+    if abs(float(decimal.value) - value) <= noise * abs(value):
+        return replace(decimal, is_exact=True)
+    near = Fraction(value).limit_denominator(LARGEST_DENOMINATOR)
+    if abs(near - value) <= noise * min(1, abs(value)):
+        sign = "-" if value < 0 else ""
+        return Printed(rf"{sign}\frac{{{abs(near.numerator)}}}{{{near.denominator}}}", near, decimals, is_exact=True)
+    return decimal
+
+
+@dataclass(frozen=True)
 class Numbers:
-    """Writes a number exactly if a short decimal or a small fraction can, and otherwise to so many `digits`."""
+    """Writes a number exactly if a short decimal or a small fraction can, and otherwise to so many `digits`.
+
+    The `extra` digits come on top of those, for terms that cancel. They make the test for an exact number stricter too.
+    """
 
     digits: int = 5
+    extra: int = 0
+
+    def finer(self, extra: int) -> "Numbers":
+        return Numbers(self.digits, self.extra + extra)
+
+    def printed(self, value: float) -> Printed:
+        digits = max(self.digits, len(f"{abs(value):.0f}") + 2) + self.extra
+        return _printed(float(value), digits, 10.0 ** (-10 - self.extra))
 
     def __call__(self, value: float) -> str:
-        value = 0.0 if abs(value) < 1e-11 else float(value)
-        digits = max(self.digits, len(f"{abs(value):.0f}") + 2)
-        text = np.format_float_positional(value, digits, unique=False, fractional=False, trim="-")
-        if abs(float(text) - value) <= 1e-10 * abs(value):
-            return str(text)
-        near = Fraction(abs(value)).limit_denominator(LARGEST_DENOMINATOR)
-        if abs(near - abs(value)) <= 1e-10 * min(1, abs(value)):
-            return rf"{'-' * (value < 0)}\frac{{{near.numerator}}}{{{near.denominator}}}"
-        return f"{text}{_ROUNDED}"
+        return self.printed(value).tex
 
     def factor(self, value: float) -> str:
         """In brackets if it is negative."""
@@ -105,10 +148,11 @@ def line(*parts: str | Term | Sequence[Term]) -> Line:
 
 
 def equation(*sides: str | Term | Sequence[Term]) -> Line:
-    """A side that only repeats the one before it is left out."""
+    """The sides joined by equals signs. A side that is empty, or only repeats the one before it, is left out."""
     lines = [
         [Term(side)] if isinstance(side, str) else [side] if isinstance(side, Term) else list(side) for side in sides
     ]
-    texts = [[term.tex for term in each] for each in lines]
+    lines = [each for each in lines if each]
+    texts = [[term.tex.replace(_ROUNDED, "") for term in each] for each in lines]
     kept = [each for i, each in enumerate(lines) if i == 0 or texts[i] != texts[i - 1]]
     return line(*(part for each in kept for part in ("=", each)))[1:]

@@ -1,5 +1,8 @@
 """The paper's steps, in its own order, with one fit's numbers filled in."""
 
+import math
+import operator
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations_with_replacement
 
@@ -11,12 +14,15 @@ from ordinal_core.ordinal.rule import KernelRule
 from ordinal_core.polynomial import LARGEST_CONSTANT
 from ordinal_lab.engine.forces import weights_of
 from ordinal_lab.engine.trained import Trained, object_name
+from ordinal_lab.features.worked.arithmetic import Calculation, Product, calculated, formula, sum_of
 from ordinal_lab.features.worked.formulas import Block, Line, Lines, Numbers, Step, Table, Term, added, equation, line
 
 MOST_OBJECTS, MOST_SUPPORT = 14, 24
 # With more objects than this, only the first one's inner products are written out.
 MOST_MULTIPLIED = 6
 MOST_BOUNDS = 3
+# The most digits that the tables of objects and multipliers have beyond the usual ones.
+MOST_GIVEN_EXTRA = 7
 IGNORED = "ignored"
 
 
@@ -72,6 +78,12 @@ class Solution:
             return own @ own.T
         return np.column_stack([rule.kernel.expansion(own, row[None], np.ones(1)) for row in own])
 
+    @cached_property
+    def given_number(self) -> Numbers:
+        """For the objects and the multipliers, from which the rest is worked out. Large terms cancel in the scores."""
+        largest = self.fit.multipliers.max() * np.abs(self.products).max(initial=0)
+        return self.number.finer(min(MOST_GIVEN_EXTRA, int(np.log10(max(1.0, largest)))))
+
     def product(self, j: int, k: int) -> float:
         return float(self.products[self.objects.index(j), self.objects.index(k)])
 
@@ -91,7 +103,7 @@ class Solution:
             line(
                 Term(str(j), (j,)),
                 *(
-                    self.value(values[j, i], j) if self.heard[j, i] else Term("", (j,), IGNORED)
+                    Term(self.given_number(values[j, i]), (j,)) if self.heard[j, i] else Term("", (j,), IGNORED)
                     for i in self.thresholds
                 ),
             )
@@ -129,7 +141,8 @@ class Solution:
         return Step("The objects", "", [text, Table([head, *rows])])
 
     def _vector(self, values: Floats) -> str:
-        return self.number(values[0]) if len(values) == 1 else "(" + r",\; ".join(map(self.number, values)) + ")"
+        texts = [self.given_number(value) for value in values]
+        return texts[0] if len(texts) == 1 else "(" + r",\; ".join(texts) + ")"
 
     def constraints(self) -> Step:
         def constraint(j: int, i: int) -> Line:
@@ -151,17 +164,31 @@ class Solution:
             blocks += [f"At ${h(i)}$:", Lines([constraint(j, i) for j in self.listened(i)], are_short=True)]
         return Step("The constraints", f"Write down the constraints of {self.trained.name}.", blocks)
 
+    def _kernel_value(self, j: int, k: int) -> Calculation:
+        rule, pairs = self.trained.rule, list(zip(self.x[j], self.x[k], strict=True))
+        inner = sum_of(Product(pair, (j, k)) for pair in pairs)
+        if not isinstance(rule, KernelRule):
+            return inner
+        kernel = rule.kernel
+
+        def rbf(gamma: Fraction, *coordinates: Fraction) -> float:
+            differences = [one - other for one, other in zip(coordinates[::2], coordinates[1::2], strict=True)]
+            return math.exp(-gamma * sum(each**2 for each in differences))
+
+        def polynomial(gamma: Fraction, *coordinates: Fraction) -> Fraction | float:
+            return (gamma * inner.compute(*coordinates) + 1) ** kernel.degree
+
+        if kernel.name == "rbf":
+            squares = " + ".join(["(# - @)^2"] * len(pairs))
+            return formula(rf"\exp(-# \cdot ({squares}))", rbf, kernel.gamma, *inner.operands, objects=(j, k))
+        products = " + ".join([r"@ \cdot @"] * len(pairs))
+        template = rf"(# \cdot ({products}) + 1)^{{{kernel.degree}}}"
+        return formula(template, polynomial, kernel.gamma, *inner.operands, objects=(j, k))
+
     def inner_products(self) -> Step:
         def written(j: int, k: int) -> Line:
-            rule, number, pairs = self.trained.rule, self.number, list(zip(self.x[j], self.x[k], strict=True))
-            terms = added(Term(number.product(*pair), (j, k)) for pair in pairs)
-            if isinstance(rule, KernelRule) and rule.kernel.name == "rbf":
-                squares = " + ".join(f"({number(one)} - {number.factor(other)})^2" for one, other in pairs)
-                terms = [Term(rf"\exp(-{number(rule.kernel.gamma)} \cdot ({squares}))", (j, k))]
-            elif isinstance(rule, KernelRule):
-                inner = " ".join(term.tex for term in terms)
-                terms = [Term(rf"({number(rule.kernel.gamma)} \cdot ({inner}) + 1)^{{{rule.kernel.degree}}}", (j, k))]
-            return equation(Term(f"K_{{{j},{k}}}", (j, k)), terms, self.value(self.product(j, k), j, k))
+            name = Term(f"K_{{{j},{k}}}", (j, k))
+            return calculated(self.number, name, self._kernel_value(j, k), self.product(j, k), j, k)
 
         pairs = list(combinations_with_replacement(self.objects, 2))
         pairs = pairs if len(self.objects) <= MOST_MULTIPLIED else pairs[: len(self.objects)]
@@ -171,17 +198,17 @@ class Solution:
             for j in self.objects
         ]
         rule = self.trained.rule
-        formula = r"x_j \cdot x_k"
+        kernel = r"x_j \cdot x_k"
         if isinstance(rule, KernelRule):
-            formula = (
+            kernel = (
                 r"\exp(-\gamma \|x_j - x_k\|^2)"
                 if rule.kernel.name == "rbf"
-                else rf"(\gamma\, {formula} + 1)^{{{rule.kernel.degree}}}"
+                else rf"(\gamma\, {kernel} + 1)^{{{rule.kernel.degree}}}"
             )
-            formula += rf"$ with $\gamma = {line(self.number(rule.kernel.gamma))[0].tex}"
-        text = f"The dual sees the objects only through $K_{{j,k}} = {formula}$."
+            kernel += rf"$ with $\gamma = {line(self.number(rule.kernel.gamma))[0].tex}"
+        text = f"The dual sees the objects only through $K_{{j,k}} = {kernel}$."
         blocks: list[Block] = [text, Lines([written(*pair) for pair in pairs], self.trained.is_linear)]
-        return Step("The inner products", f"Work out every $K_{{j,k}} = {formula}$.", [*blocks, Table([head, *rows])])
+        return Step("The inner products", f"Work out every $K_{{j,k}} = {kernel}$.", [*blocks, Table([head, *rows])])
 
     def dual(self) -> Step:
         def quadratic(j: int, k: int) -> Term:
@@ -212,17 +239,16 @@ class Solution:
     def multipliers(self) -> Step:
         signed = self.g * self.fit.multipliers
         balances = [
-            equation(
+            calculated(
+                self.number,
                 rf"\sum g \lambda^{{({i + 1})}}",
-                added(self.value(signed[j, i], j) for j in self.objects if signed[j, i]),
-                "0",
+                sum_of(Product([signed[j, i]], (j,)) for j in self.objects if signed[j, i]),
+                0.0,
             )
             for i in self.thresholds
         ]
         sums = [
-            equation(
-                of_object("c", j), added(self.value(each, j) for each in signed[j] if each), self.value(self.c[j], j)
-            )
+            self._of_object("c", j, sum_of(Product([each], (j,)) for each in signed[j] if each), self.c[j])
             for j in self.objects
         ]
         blocks: list[Block] = [
@@ -244,43 +270,47 @@ class Solution:
         )
 
     def direction(self) -> Step:
-        trained, number, formula = self.trained, self.number, 5 if self.is_full else 12
+        trained = self.trained
+        source = 5 if self.is_full else 12
         if not trained.is_linear:
-            text = (
-                rf"With a kernel, $a = \sum_j c_j x_j$ of ({formula}) is never formed. Formula "
-                rf"({7 if self.is_full else 13}) gives each score as $f_k = \sum_j c_j K_{{j,k}}$:"
-            )
-            scores = [
-                self._score(k, [Term(number.product(self.c[j], self.product(j, k)), (j, k)) for j in self.pushing])
-                for k in self.objects
-            ]
-            first = self.objects[0]
-            if abs(self.c[self.objects] @ self.products[0] - trained.scores[first]) > LARGEST_CONSTANT / 2:
-                text = f"{text[:-1]}. These sums share a huge part, which is taken off every score and threshold:"
-            return Step("The scores", "Work out each object's score.", [text, Lines(scores)])
+            return self._kernel_scores(source)
         a = trained.rule.direction[: self.x.shape[1]]
-        parts = [
-            equation(
-                f"a_{{{k + 1}}}",
-                added(Term(number.product(self.c[j], self.x[j, k]), (j,)) for j in self.pushing),
-                number(part),
-            )
-            for k, part in enumerate(a)
-        ]
+        parts = []
+        for k, part in enumerate(a):
+            terms = [Product([self.c[j], self.x[j, k]], (j,)) for j in self.pushing]
+            parts.append(calculated(self.number, f"a_{{{k + 1}}}", sum_of(terms), part))
         scores = [
-            self._score(j, [Term(number.product(*pair), (j,)) for pair in zip(a, self.x[j], strict=True)])
-            for j in self.objects
+            self._score(j, [Product(pair, (j,)) for pair in zip(a, self.x[j], strict=True)]) for j in self.objects
         ]
         blocks: list[Block] = [
-            rf"By ({formula}), $a = \sum g \lambda x = \sum_j c_j x_j$:",
+            rf"By ({source}), $a = \sum g \lambda x = \sum_j c_j x_j$:",
             Lines(parts),
             r"Each object's score is $f_j = a \cdot x_j$:",
             Lines(scores, are_short=True),
         ]
         return Step("The direction", "Work out the direction $a$, and each object's score.", blocks)
 
-    def _score(self, j: int, terms: list[Term]) -> Line:
-        return equation(of_object("f", j), added(terms), self.value(self.trained.scores[j], j))
+    def _kernel_scores(self, source: int) -> Step:
+        text = (
+            rf"With a kernel, $a = \sum_j c_j x_j$ of ({source}) is never formed. Formula "
+            rf"({7 if self.is_full else 13}) gives each score as $f_k = \sum_j c_j K_{{j,k}}$:"
+        )
+        shared = self.c[self.objects] @ self.products[0] - self.trained.scores[self.objects[0]]
+        taken_off = []
+        if abs(shared) > LARGEST_CONSTANT / 2:
+            text = f"{text[:-1]}. These sums share a huge part, which is taken off every score and threshold:"
+            taken_off = [Product([-shared])]
+        scores = [
+            self._score(k, [*(Product([self.c[j], self.product(j, k)], (j, k)) for j in self.pushing), *taken_off])
+            for k in self.objects
+        ]
+        return Step("The scores", "Work out each object's score.", [text, Lines(scores)])
+
+    def _of_object(self, symbol: str, j: int, calculation: Calculation, result: float) -> Line:
+        return calculated(self.number, of_object(symbol, j), calculation, result, j)
+
+    def _score(self, j: int, terms: list[Product]) -> Line:
+        return self._of_object("f", j, sum_of(terms), self.trained.scores[j])
 
     def thresholds_step(self) -> Step:
         theorem = 1 if self.is_full else 2
@@ -289,14 +319,13 @@ class Solution:
 
     def _threshold(self, i: int) -> list[Block]:
         scores, values, side, number = self.trained.scores, self.fit.multipliers[:, i], self.g[:, i], self.number
-        is_full, result = (
-            self.heard[:, i] & np.isclose(values, self.bounds, rtol=1e-9, atol=0),
-            number(self.trained.thresholds[i]),
-        )
+        is_full = self.heard[:, i] & np.isclose(values, self.bounds, rtol=1e-9, atol=0)
+        result = self.trained.thresholds[i]
         free = np.flatnonzero((values > 0) & ~is_full).tolist()
         if free:
-            terms = [Term(number.product(values[j], scores[j]), (j,)) for j in free]
-            terms += [self.value(values[j] * side[j], j) for j in np.flatnonzero(is_full).tolist()]
+            terms = [Product([values[j], scores[j]], (j,)) for j in free]
+            terms += [Product([values[j] * side[j]], (j,)) for j in np.flatnonzero(is_full).tolist()]
+            free_sum = sum_of(Product([values[j]], (j,)) for j in free)
             below = values[free].sum()
             above = float(values[free] @ scores[free] + values[is_full] @ side[is_full])
             flaw = r" (As printed, (9) lacks the weight $\lambda$ in its first sum.)" * self.is_full
@@ -308,29 +337,19 @@ class Solution:
                 ),
                 Lines(
                     [
-                        equation(r"\sum_F \lambda f + \sum_B \lambda g", added(terms), number(above)),
-                        equation(r"\sum_F \lambda", added(self.value(values[j], j) for j in free), number(below)),
-                        equation(
-                            h(i),
-                            rf"\frac{{{number(above)}}}{{{number(below)}}}",
-                            result,
-                        ),
+                        calculated(number, r"\sum_F \lambda f + \sum_B \lambda g", sum_of(terms), above),
+                        calculated(number, r"\sum_F \lambda", free_sum, below),
+                        calculated(number, h(i), formula(r"\frac{#}{#}", operator.truediv, above, below), result),
                     ]
                 ),
             ]
         is_floor, lines, ends = is_full == (side > 0), [], []
-        for name, word, sign, chosen in (
-            (r"h_{\mathrm{low}}", r"\max", -1, is_floor),
-            (r"h_{\mathrm{high}}", r"\min", 1, ~is_floor),
-        ):
+        for name, sign, chosen in ((r"h_{\mathrm{low}}", -1, is_floor), (r"h_{\mathrm{high}}", 1, ~is_floor)):
             own = sorted(np.flatnonzero(chosen & self.heard[:, i]).tolist(), key=lambda j: sign * (scores[j] - side[j]))
             own = own if is_small(self.trained) else own[:MOST_BOUNDS]
-            terms = [
-                Term(f"{number(scores[j])} {'-' if side[j] > 0 else '+'} 1" + ",\\;" * (j != own[-1]), (j,))
-                for j in own
-            ]
             ends.append(scores[own[0]] - side[own[0]])
-            lines.append(equation(name, [Term(f"{word}("), *terms, Term(")")], self.value(ends[-1], own[0])))
+            lines.append(calculated(number, name, self._tightest_bound(own, i, is_lower=sign < 0), ends[-1], own[0]))
+        middle = formula("(# + @) / 2", lambda low, high: (low + high) / 2, *ends)
         nearest = "" if is_small(self.trained) else f" Only the {MOST_BOUNDS} tightest bounds of each kind are written."
         return [
             (
@@ -338,46 +357,63 @@ class Solution:
                 r"$g = 1$ or has $\lambda = 0$ with $g = -1$, and otherwise from above. Formula "
                 rf"({10 if self.is_full else 16}c) takes the middle.{nearest}"
             ),
-            Lines([*lines, equation(h(i), f"({number(ends[0])} + {number.factor(ends[1])}) / 2", result)]),
+            Lines([*lines, calculated(number, h(i), middle, result)]),
         ]
+
+    def _tightest_bound(self, objects: list[int], threshold: int, is_lower: bool) -> Calculation:
+        """The largest or the smallest f − g of these objects."""
+        scores, side = self.trained.scores[objects].tolist(), self.g[objects, threshold].tolist()
+
+        def write(number: Numbers) -> Line:
+            terms = [Term(r"\max(" if is_lower else r"\min(")]
+            for j, score, g in zip(objects, scores, side, strict=True):
+                comma = "" if j == objects[-1] else r",\;"
+                terms.append(Term(f"{number(score)} {'-' if g > 0 else '+'} 1{comma}", (j,)))
+            return [*terms, Term(")")]
+
+        def compute(*printed: Fraction) -> Fraction:
+            bounds = [score - int(g) for score, g in zip(printed, side, strict=True)]
+            return max(bounds) if is_lower else min(bounds)
+
+        return Calculation(scores, write, compute)
+
+    def _slack(self, j: int, i: int) -> Line:
+        g = int(self.g[j, i])
+        template = "1 - (# - @)" if g > 0 else "1 + (# - @)"
+        operands = self.trained.scores[j], self.trained.thresholds[i]
+        slack = formula(template, lambda score, threshold: 1 - g * (score - threshold), *operands, objects=(j,))
+        return calculated(self.number, of_object(r"\delta", j, i), slack, self.fit.slacks[j, i], j)
+
+    def _primal_objective(self, shifted: list[tuple[int, int]]) -> Calculation:
+        fit, C, weights = self.fit, self.trained.C, weights_of(self.trained)
+        paid = sum_of(
+            Product([weights[j], fit.slacks[j, i]] if self.is_weighted else [fit.slacks[j, i]], (j,))
+            for j, i in shifted
+        )
+
+        def write(number: Numbers) -> Line:
+            start = [Term(number(fit.squared_norm)), Term("+"), Term(rf"{number(C)} \cdot (")]
+            return [*start, *paid.write(number), Term(")")]
+
+        def compute(squared_norm: Fraction, price: Fraction, *slacks: Fraction) -> Fraction | float:
+            return squared_norm + price * paid.compute(*slacks)
+
+        return Calculation([fit.squared_norm, C, *paid.operands], write, compute)
 
     def objectives(self) -> Step:
         trained, fit, number = self.trained, self.fit, self.number
-        shifted, weights = (
-            [(j, i) for j in self.objects for i in self.thresholds if fit.slacks[j, i] > 0],
-            weights_of(trained),
-        )
-        slacks = [
-            equation(
-                of_object(r"\delta", j, i),
-                Term(
-                    (
-                        f"1 {'-' if self.g[j, i] > 0 else '+'} ({number(trained.scores[j])} - "
-                        f"{number.factor(trained.thresholds[i])})"
-                    ),
-                    (j,),
-                ),
-                self.value(fit.slacks[j, i], j),
-            )
-            for j, i in shifted
-        ]
-        paid = added(Term(number.product(*[weights[j]] * self.is_weighted, fit.slacks[j, i]), (j,)) for j, i in shifted)
-        squares = [Term(number.product(self.c[j], trained.scores[j]), (j,)) for j in self.pushing]
+        shifted = [(j, i) for j in self.objects for i in self.thresholds if fit.slacks[j, i] > 0]
+        slacks = [self._slack(j, i) for j, i in shifted]
+        squares = [Product([self.c[j], trained.scores[j]], (j,)) for j in self.pushing]
         if trained.is_linear:
-            squares = [Term(number.product(part, part)) for part in trained.rule.direction[: self.x.shape[1]]]
-        pushes = added(self.value(each, j) for j in self.objects for each in fit.multipliers[j] if each)
+            squares = [Product([part, part]) for part in trained.rule.direction[: self.x.shape[1]]]
+        pushes = [Product([each], (j,)) for j in self.objects for each in fit.multipliers[j] if each]
         dual = float(fit.multipliers.sum()) - fit.squared_norm / 2
         totals = [
-            equation(r"a \cdot a", added(squares), number(fit.squared_norm)),
-            equation(
-                "J",
-                [Term(number(fit.squared_norm)), Term("+"), Term(rf"{number(trained.C)} \cdot ("), *paid, Term(")")],
-                number(fit.objective),
-            ),
-            equation(
-                "W", [*pushes, Term("-"), Term(rf"\frac{{1}}{{2}} \cdot {number(fit.squared_norm)}")], number(dual)
-            ),
-            equation("J / 2", f"{number.factor(fit.objective)} / 2", number(fit.objective / 2)),
+            calculated(number, r"a \cdot a", sum_of(squares), fit.squared_norm),
+            calculated(number, "J", self._primal_objective(shifted), fit.objective),
+            calculated(number, "W", sum_of([*pushes, Product([-0.5, fit.squared_norm])]), dual),
+            calculated(number, "J / 2", formula("@ / 2", lambda value: value / 2, fit.objective), fit.objective / 2),
         ]
         blocks: list[Block] = [
             r"A slack is $\delta = \max(0, 1 - g (f - h))$. "

@@ -1,10 +1,27 @@
 """The last step of a worked solution: each line of inequality (18)."""
 
+import operator
+
 import numpy as np
 
+from ordinal_core.arrays import Floats
 from ordinal_lab.engine.trained import Trained
-from ordinal_lab.features.worked.formulas import Lines, Step, Term, equation
+from ordinal_lab.features.worked.arithmetic import MOST_EXTRA_DIGITS, formula, worked_out
+from ordinal_lab.features.worked.formulas import Line, Lines, Numbers, Step, Term, equation
 from ordinal_lab.features.worked.steps import h, is_small, numbers_for
+
+
+def _inequality(number: Numbers, name: Term, slack: float, thresholds: Floats, upper: int, fails: bool) -> Line:
+    """A slack against the width of the layer below the `upper` threshold, with the digits that show which is larger."""
+    top, bottom = thresholds[upper], thresholds[upper - 1]
+    for extra in range(MOST_EXTRA_DIGITS + 1):
+        shift = number.finer(extra).printed(slack)
+        difference, width = worked_out(number.finer(extra), formula("# - @", operator.sub, top, bottom), top - bottom)
+        if (shift.value > width.value) == fails:
+            break
+    left = equation(name, Term(shift.tex, name.objects))
+    right = equation(f"{h(upper)} - {h(upper - 1)}", difference, width.tex)
+    return [*left, Term(">" if fails else r"\le"), *right, Term("", name.objects, "fails" if fails else "holds")]
 
 
 def theorem3(truncated: Trained, is_aside: bool) -> Step:
@@ -18,14 +35,10 @@ def theorem3(truncated: Trained, is_aside: bool) -> Step:
             if not 0 < upper < m:
                 continue
             width = thresholds[upper] - thresholds[upper - 1]
-            allowed = f"{number(thresholds[upper])} - {number.factor(thresholds[upper - 1])}"
             for j in members.tolist() if is_small(truncated) else [int(members[slacks[members, own].argmax()])]:
                 fails = diagnosis.excess[j] > 0 and slacks[j, own] > width + 1e-9
-                left = equation(Term(f"{{{symbol}}}_{{{j}}}", (j,)), Term(number(slacks[j, own]), (j,)))
-                right = equation(f"{h(upper)} - {h(upper - 1)}", allowed, number(width))
-                lines.append(
-                    [*left, Term(">" if fails else r"\le"), *right, Term("", (j,), "fails" if fails else "holds")]
-                )
+                name = Term(f"{{{symbol}}}_{{{j}}}", (j,))
+                lines.append(_inequality(number, name, slacks[j, own], thresholds, upper, bool(fails)))
     text = (
         r"With $\delta'$ an object's slack at the threshold above its rank $i$, and $\delta''$ at the one below, "
         r"inequality (18) asks for "

@@ -1,0 +1,97 @@
+"""Lines of arithmetic that can be checked by hand: the printed numbers give the printed result."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+
+from ordinal_lab.features.worked.formulas import Line, Numbers, Printed, Term, added, equation
+
+# With this many digits more than the usual five, a double is written in full.
+MOST_EXTRA_DIGITS = 12
+FEWEST_DECIMALS = 2
+
+
+@dataclass(frozen=True)
+class Calculation:
+    """An expression in numbers. `write` gives its terms, and `compute` its value from the `operands` as printed."""
+
+    operands: Sequence[float]
+    write: Callable[[Numbers], Line]
+    compute: Callable[..., Fraction | float]
+
+
+@dataclass(frozen=True)
+class Product:
+    """A term of a sum, and the objects that it comes from."""
+
+    factors: Sequence[float]
+    objects: tuple[int, ...] = ()
+
+
+def sum_of(products: Iterable[Product]) -> Calculation:
+    terms = list(products)
+
+    def write(number: Numbers) -> Line:
+        return added(Term(number.product(*term.factors), term.objects) for term in terms)
+
+    def compute(*operands: Fraction) -> Fraction:
+        remaining = iter(operands)
+        return Fraction(sum(math.prod(next(remaining) for _ in term.factors) for term in terms))
+
+    return Calculation([factor for term in terms for factor in term.factors], write, compute)
+
+
+def formula(
+    template: str, compute: Callable[..., Fraction | float], *operands: float, objects: tuple[int, ...] = ()
+) -> Calculation:
+    """One term. Each # in the `template` stands for the next operand, and each @ for one in brackets if negative."""
+
+    def write(number: Numbers) -> Line:
+        remaining = iter(operands)
+        styles: dict[str, Callable[[float], str]] = {"#": number, "@": number.factor}
+        return [Term("".join(styles[each](next(remaining)) if each in styles else each for each in template), objects)]
+
+    return Calculation(operands, write, compute)
+
+
+def _results(number: Numbers, result: float) -> Iterator[Printed]:
+    """The ways to print a result, the best first.
+
+    One digit more settles a tie in rounding. Fewer leave out what the solver's own rounding has spoilt.
+    """
+    usual = number.printed(result)
+    yield usual
+    yield number.finer(1).printed(result)
+    for decimals in range(usual.decimals - 1, FEWEST_DECIMALS - 1, -1):
+        yield Printed.rounded(result, decimals)
+
+
+def worked_out(number: Numbers, calculation: Calculation, result: float) -> tuple[Line, Printed]:
+    """The calculation with as many digits as it needs to give the result, and that result as it is printed.
+
+    The calculation is empty if its terms cancel more digits than a double has.
+    """
+
+    @cache
+    def value_with(extra: int) -> Fraction | None:
+        finer = number.finer(extra)
+        try:
+            return Fraction(calculation.compute(*(finer.printed(each).value for each in calculation.operands)))
+        except ZeroDivisionError:  # a tiny divisor is printed as 0 until there are enough digits
+            return None
+
+    for printed in _results(number, result):
+        for extra in range(MOST_EXTRA_DIGITS + 1):
+            value = value_with(extra)
+            if value is not None and printed.is_rounding_of(value):
+                is_exact = printed.is_exact and printed.value == value
+                return calculation.write(number.finer(extra)), replace(printed, is_exact=is_exact)
+    return [], number.printed(result)
+
+
+def calculated(number: Numbers, name: str | Term, calculation: Calculation, result: float, *objects: int) -> Line:
+    """The line `name` = calculation = result. The result belongs to the `objects`."""
+    terms, printed = worked_out(number, calculation, result)
+    return equation(name, terms, Term(printed.tex, objects))
