@@ -3,6 +3,8 @@
 TABLE_BYTES = 200 * 1024 * 1024
 TABLE_ROWS = 1_000_000
 TABLE_COLUMNS = 1_000
+# Rows times columns of an xlsx sheet's filled rectangle, or of an SPSS or Stata file.
+BINARY_FILE_CELLS = 20_000_000
 RANKS = 50
 PAIRS = 20_000_000
 KERNEL_OBJECTS = 10_000

@@ -152,9 +152,13 @@ class Description:
         return f"{name} holds {quoted(cell)}, which is not {wanted}{f' in {self.unit}' if self.unit else ''}"
 
 
+def most_encoded_features(n_rows: int) -> int:
+    return min(limits.TABLE_COLUMNS, MOST_CELLS // max(1, n_rows))
+
+
 def check_width(descriptions: Sequence[Description], n_rows: int) -> None:
     width = sum(len(each.feature_names) for each in descriptions)
-    most = min(limits.TABLE_COLUMNS, MOST_CELLS // max(1, n_rows))
+    most = most_encoded_features(n_rows)
     if width > most:
         raise InputError(
             f"Encoding these columns gives {width:,} features, past the limit of {most:,} for this many rows. "

@@ -10,7 +10,7 @@ import msgspec
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table.options import ColumnChoice, ReadOptions
-from ordinal_core.data.table.read import file_bytes, read_table
+from ordinal_core.data.table.read import file_bytes, read_file
 from ordinal_core.data.tagged import Corpus, parse_corpus
 from ordinal_core.errors import InputError
 
@@ -41,7 +41,7 @@ def read_dataset(
     column of search queries ("query" in a LETOR file), and gives the result `queries` and `query_names`.
     `columns` maps a column's name to any of its `kind`, `unit`, `missing` codes and `order`.
     """
-    table = read_table(file_bytes(path), ReadOptions(sheet, encoding, separator, header, decimal, dates))
+    table = read_file(path, ReadOptions(sheet, encoding, separator, header, decimal, dates))
     features, ranks, missing = (None if part is None else tuple(map(str, part)) for part in (features, ranks, missing))
     cuts = bins if bins is None or isinstance(bins, int) else tuple(bins)
     choices = tuple(_choice(name, given) for name, given in (columns or {}).items())

@@ -17,7 +17,7 @@ from ordinal_core.data.rows import Rows
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.frames import table_from_values
 from ordinal_core.data.table.options import Notice
-from ordinal_core.data.table.read import file_bytes, read_table
+from ordinal_core.data.table.read import file_bytes, read_file
 from ordinal_core.errors import InputError, counted, listed
 from ordinal_core.ordinal.proportional_odds import Calibration
 from ordinal_core.ordinal.rule import Rule, rank_of
@@ -118,7 +118,7 @@ class SavedModel:
 
     def _apply_to(self, source: Any) -> Predictions:
         is_path = isinstance(source, str | PathLike)
-        found = self.predictions(read_table(file_bytes(source)) if is_path else table_from_values(source, self.columns))
+        found = self.predictions(read_file(source) if is_path else table_from_values(source, self.columns))
         texts = [notice.text for notice in found.notices if notice.ambiguous]
         for text in [f"{found.rows.summary()}."] * bool(found.rows.n_dropped) + texts:
             warnings.warn(text, stacklevel=3)

@@ -10,6 +10,7 @@ from ordinal_core import limits
 from ordinal_core.data.table import grid
 from ordinal_core.data.table.delimited import text_lines
 from ordinal_core.data.table.encoding import NotATableError, choose_encoding
+from ordinal_core.data.table.signatures import is_workbook
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 _TAG = re.compile(r"([Oo0])|([BIELSUbielsu])(?:[-_](.+))?")
@@ -33,7 +34,7 @@ def parse_corpus(content: bytes) -> Corpus:
     """Of several columns the first is the token and the last its tag. A sentence with a bad line is left out."""
     if len(content) > limits.TABLE_BYTES:
         raise grid.too_large()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(content):
         raise InputError(f"This file is a workbook or an archive. Save the sentences as plain text. {_EXAMPLE}")
     try:
         encoding, remarks = choose_encoding(content, None, _starts_tagged(content))

@@ -13,7 +13,7 @@ from ordinal_core.data.defaults import UnfitLabelError, default_label, other_lab
 from ordinal_core.data.label import TooManyRanksError, UnknownOrderError
 from ordinal_core.data.selection import Prepared, Selection, prepare
 from ordinal_core.data.table.options import ColumnChoice, ReadOptions
-from ordinal_core.data.table.read import file_bytes, read_table
+from ordinal_core.data.table.read import read_file
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine import explain, findings
 from ordinal_lab.engine.evaluation import FOLDS, Analysis, Plan, analyse, references
@@ -65,7 +65,7 @@ def _read(options: Namespace) -> Prepared:
             **{field.name: getattr(options, field.name) for field in dataclass_fields(kind) if field.name in options}
         )
 
-    table = read_table(file_bytes(options.file), chosen(ReadOptions))
+    table = read_file(options.file, chosen(ReadOptions))
     given: dict[str, dict[str, Any]] = {}
     for flag, key in (("kind", "kind"), ("unit", "unit"), ("order", "order"), ("missing_in", "missing")):
         for name, value in getattr(options, flag):

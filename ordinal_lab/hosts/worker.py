@@ -13,6 +13,7 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
+from ordinal_core.data.processes import private_output
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.tasks import Task
 
@@ -69,8 +70,7 @@ def run_job(task: Task[Any], earlier: Any, write: Callable[[bytes], object]) -> 
 
 
 def main() -> None:
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not get among the answers
+    answers = private_output()
     if sys.platform != "win32":
         os.nice(15)  # other users' drags come first
     tasks: SimpleQueue[Any] = SimpleQueue()

@@ -2,14 +2,12 @@
 
 import os
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from bisect import insort
 from collections.abc import Sequence
-from contextlib import suppress
 
+from ordinal_core.data.processes import Process, end_process, start_process
 from ordinal_lab.engine.tasks import Job, Outcome
 
 MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
@@ -22,21 +20,6 @@ RETIRED_PAST_MEMORY = 200 * 2**20
 PAUSE_SECONDS, PAUSE_PER_JOB, TICK_SECONDS = 0.3, 0.1, 0.15
 # A silent job this short is left to finish, rather than cost a new process.
 SPARED_SECONDS = 1.0
-
-Process = subprocess.Popen[bytes]
-
-
-def _start_process() -> Process:
-    threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-    environment = os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    command = [sys.executable, "-P", "-m", "ordinal_lab.hosts.worker"]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-
-
-def _end(process: Process) -> None:
-    process.kill()
-    with suppress(OSError):
-        process.__exit__(None, None, None)  # closes its pipes, and waits for it
 
 
 def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, most_memory: float) -> list[Job]:
@@ -111,7 +94,7 @@ class Workers:
         for job in [*self._delayed, *self._waiting, *self._running]:
             self.cancel(job)
         while self._idle:
-            _end(self._idle.pop())
+            end_process(self._idle.pop())
 
     def _admit(self) -> None:
         for job in admitted(self._waiting, list(self._running), self.most_long, self.most_memory):
@@ -129,7 +112,7 @@ class Workers:
         with self._lock:
             self._idle = [process for process in self._idle if process.poll() is None]
             process = self._idle.pop() if self._idle else None
-        process = process or _start_process()
+        process = process or start_process("ordinal_lab.hosts.worker")
         with self._lock:
             self._running[job] = process
             if job in self._cancelled:
@@ -152,7 +135,7 @@ class Workers:
                     self._idle.append(process)
                     process = None
             if process:
-                _end(process)
+                end_process(process)
             with self._lock:
                 del self._running[job]
                 self._cancelled.discard(job)
@@ -165,7 +148,7 @@ class Workers:
 def _follow(job: Job, process: Process) -> Outcome:
     assert process.stdin is not None
     assert process.stdout is not None
-    process.stdin.write(pickle.dumps((job.task, job.partial), pickle.HIGHEST_PROTOCOL))
+    pickle.dump((job.task, job.partial), process.stdin, pickle.HIGHEST_PROTOCOL)  # makes no copy of a large array
     process.stdin.flush()
     while not isinstance(message := pickle.load(process.stdout), Outcome):
         job.share, job.text, partial = message

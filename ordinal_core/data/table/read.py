@@ -12,6 +12,7 @@ from ordinal_core.data.table.encoding import choose_encoding
 from ordinal_core.data.table.header import column_names, find_header
 from ordinal_core.data.table.kinds import type_columns
 from ordinal_core.data.table.options import ReadOptions
+from ordinal_core.data.table.signatures import is_workbook, program_of
 from ordinal_core.errors import InputError, quoted
 
 
@@ -25,6 +26,15 @@ def file_bytes(path: str | PathLike[str]) -> bytes:
         raise InputError(
             f"Cannot open {quoted(path, 200)}: {error.strerror}. Check the file's name and place."
         ) from None
+
+
+def read_file(path: str | PathLike[str], options: ReadOptions | None = None) -> Table:
+    """Read the table at `path`. A refusal names the file."""
+    data = file_bytes(path)
+    try:
+        return read_table(data, options)
+    except InputError as error:
+        raise InputError(f"Cannot read {quoted(Path(path).name, 200)}. {error}") from None
 
 
 def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
@@ -65,9 +75,9 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
 def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
     if len(data) > limits.TABLE_BYTES:
         raise grid.too_large()
-    if workbook.is_workbook(data):
+    if is_workbook(data):
         return workbook.read_workbook(data, options.sheet)
-    if program := statistics.program_of(data):
+    if program := program_of(data):
         return statistics.read_statistics(data, program)
     encoding, notices = choose_encoding(data, options.encoding)
     start = data[:1_000_000].decode(encoding, errors="ignore").encode()

@@ -1,7 +1,9 @@
-"""Files that their first bytes show to be no table."""
+"""The kinds of file that their first bytes tell apart."""
 
 import re
 
+ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_PROGRAMS = {"SPSS": rb"\$FL[23]", "Stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0"}
 _NOT_TABLES = (
     (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0", "a picture"),
     (rb"%PDF-", "a PDF document"),
@@ -10,6 +12,14 @@ _NOT_TABLES = (
     (rb"(\xef\xbb\xbf)?\s*<(?i:!doctype|html|\?xml|table|svg)", "a web page or XML"),
     (rb'(\xef\xbb\xbf)?\s*(\[\s*[\[{]|\{\s*")', "JSON"),
 )
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLE))
+
+
+def program_of(data: bytes) -> str | None:
+    return next((program for program, start in _PROGRAMS.items() if re.match(start, data)), None)
 
 
 def other_kind(data: bytes) -> str | None:

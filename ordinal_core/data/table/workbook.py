@@ -5,48 +5,37 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from functools import lru_cache
+from contextlib import closing
+from itertools import chain
 from xml.parsers import expat
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum
-
 from ordinal_core import limits
-from ordinal_core.data.table import grid
+from ordinal_core.data.table import grid, native
 from ordinal_core.data.table.columns import Declared
+from ordinal_core.data.table.cost import column_number
 from ordinal_core.data.table.encoding import NotATableError
 from ordinal_core.data.table.grid import Grid
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.signatures import ZIP
 from ordinal_core.data.table.units import FRACTION
 from ordinal_core.errors import InputError, listed, quoted
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-# calamine lays out a sheet's whole rectangle at 32 bytes a cell, however empty it is.
-_MOST_CELLS = 20_000_000
 _ROWS_FOR_FORMATS = 500
 _PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|%""")
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((_ZIP, _OLE))
-
-
 def read_workbook(data: bytes, chosen: str | None) -> Grid:
     try:
-        if data.startswith(_ZIP):
+        if data.startswith(ZIP):
             _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
-        if chosen is not None and chosen not in names:
-            raise InputError(f"The workbook has no sheet {quoted(chosen)}. Choose one of {listed(names)}.")
-        name = chosen or (names[0] if len(names) == 1 else _main_sheet(book, names))
-        sheet = book.get_sheet_by_name(name)
-        if sheet.start is None:
-            raise InputError(f"The sheet {quoted(name)} has no rows. Choose a sheet with data from {listed(names)}.")
-        cells = grid.gather(enumerate(([grid.cell_text(cell) for cell in row] for row in sheet.iter_rows()), 1))
-        cells.declared = _percent_columns(data, name, sheet.start[1]) if data.startswith(_ZIP) else {}
+        with closing(native.run_reader(native.workbook_rows, data, chosen)) as items:
+            names, name, first_column = next(items)
+            rows = chain.from_iterable(items)
+            cells = grid.gather((line, [grid.cell_text(cell) for cell in row]) for line, row in rows)
+        cells.declared = _percent_columns(data, name, first_column) if data.startswith(ZIP) else {}
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
-    except BaseException:  # a damaged file can make calamine panic, which is no Exception
+    except BaseException:  # in Pyodide calamine runs in this process, and its panic is no Exception
         raise InputError(
             "This file cannot be opened as a workbook: it is damaged, has a password, or is another kind of archive. "
             "Save it again as .xlsx or CSV."
@@ -55,12 +44,6 @@ def read_workbook(data: bytes, chosen: str | None) -> Grid:
     if chosen is None and len(names) > 1:
         cells.notices.append(Notice(f"Read the sheet {quoted(name)} out of {listed(names)}.", "sheet", ambiguous=True))
     return cells
-
-
-def _main_sheet(book: CalamineWorkbook, names: tuple[str, ...]) -> str:
-    """The first sheet that is not much smaller than the largest, which passes over covers and notes."""
-    sizes = [sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, names)]
-    return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))
 
 
 def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
@@ -109,7 +92,7 @@ class _SheetSize:
         tag = tag.rpartition(":")[2]
         if tag == "c":
             letters = (place := attributes.get("r", "")).rstrip("0123456789")
-            self.column = _column_number(letters) if letters else self.column + 1
+            self.column = column_number(letters) if letters else self.column + 1
             self.row, self.is_shared = int(place[len(letters) :] or self.row), attributes.get("t") == "s"
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
@@ -129,10 +112,5 @@ class _SheetSize:
             raise grid.too_many_columns()
         if self.height > limits.TABLE_ROWS + grid.PREAMBLE_ROWS:
             raise grid.too_many_rows()
-        if self.height * self.width > _MOST_CELLS or self.repeated > limits.TABLE_BYTES:
+        if self.height * self.width > limits.BINARY_FILE_CELLS or self.repeated > limits.TABLE_BYTES:
             raise grid.too_large(unpacked=True)
-
-
-@lru_cache(maxsize=limits.TABLE_COLUMNS)
-def _column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:6])))

@@ -1,0 +1,76 @@
+"""The calls into the native readers of binary files, which a damaged file can crash or send into an endless loop.
+
+They run in a process of their own. This module imports little, so that the process starts quickly.
+"""
+
+import io
+from collections.abc import Callable, Generator, Iterator
+from itertools import islice
+from typing import Any
+
+from ordinal_core import limits
+from ordinal_core.data.processes import isolated
+from ordinal_core.data.table.cost import reading_cost
+from ordinal_core.errors import InputError, listed, quoted
+
+# What a reader may take beyond its estimate. The largest sheet allowed takes 640 MB even if it is nearly empty.
+SPARE_SECONDS = 10
+SPARE_MEMORY = 2**30
+_ROWS_PER_BATCH = 200
+
+
+def run_reader(reader: Callable[..., Iterator[Any]], data: bytes, *options: Any) -> Generator[Any, None, None]:
+    """Yield what one of the readers below yields, from a process whose limits follow from the file's size."""
+    seconds, memory = reading_cost(data)
+    return isolated(reader, (data, *options), SPARE_SECONDS + 2 * seconds, SPARE_MEMORY + memory)
+
+
+def most_rows(width: int) -> int:
+    """The number of rows that an SPSS or Stata file with this many columns may have."""
+    return min(limits.TABLE_ROWS, limits.BINARY_FILE_CELLS // max(1, width))
+
+
+def statistics_columns(data: bytes, program: str) -> Iterator[Any]:
+    """Yield the number of columns, and then each one's name, values, value labels, missing codes and missing ranges.
+
+    A file with too many rows gives one more than it may have.
+    """
+    import pyreadstat
+
+    read: Any = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    width = read(io.BytesIO(data), metadataonly=True, output_format="dict")[1].number_columns
+    if width > limits.TABLE_COLUMNS:
+        yield width
+        return
+    columns, about = read(io.BytesIO(data), user_missing=True, row_limit=most_rows(width) + 1, output_format="dict")
+    yield width
+    for name, values in columns.items():
+        labels = about.variable_value_labels.get(name, {})
+        yield name, list(values), labels, about.missing_user_values.get(name, []), about.missing_ranges.get(name, [])
+
+
+def workbook_rows(data: bytes, chosen: str | None) -> Iterator[Any]:
+    """Yield a sheet's rows that are not empty, each with its line, in batches.
+
+    Before them comes a tuple of the names of all sheets, the name of this one, and its first filled column.
+    """
+    from python_calamine import CalamineWorkbook, SheetTypeEnum
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    names = tuple(sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    if chosen is not None and chosen not in names:
+        raise InputError(f"The workbook has no sheet {quoted(chosen)}. Choose one of {listed(names)}.")
+    name = chosen or (names[0] if len(names) == 1 else _main_sheet(book, names))
+    sheet = book.get_sheet_by_name(name)
+    if sheet.start is None:
+        raise InputError(f"The sheet {quoted(name)} has no rows. Choose a sheet with data from {listed(names)}.")
+    yield names, name, sheet.start[1]
+    rows = ((line, row) for line, row in enumerate(sheet.iter_rows(), 1) if row.count("") < len(row))
+    while batch := list(islice(rows, _ROWS_PER_BATCH)):
+        yield batch
+
+
+def _main_sheet(book: Any, names: tuple[str, ...]) -> str:
+    """The first sheet that is not much smaller than the largest, which passes over covers and notes."""
+    sizes = [sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, names)]
+    return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))
