@@ -20,7 +20,7 @@ from ordinal_core.data.table.options import ColumnChoice
 from ordinal_core.errors import InputError, quoted
 from ordinal_core.ranking.pairs import check_pair_count, pairs_per_query
 from ordinal_lab.engine.uploads import Purpose
-from ordinal_lab.state.upload import READING, Upload
+from ordinal_lab.state.upload import Upload
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def first_choices(upload: Upload, table: Table, purpose: Purpose) -> Upload:
     name = default_label(table)
     return Upload(
         upload.file,
-        **{option: getattr(upload, option) for option in READING},
+        **upload.reading,
         label=name,
         query_column=default_query(table, name) if purpose.queries else None,
         standardize=not (purpose.queries and table.is_letor),
@@ -125,6 +125,8 @@ def fill_in(table: Table, upload: Upload, purpose: Purpose) -> Form:
         if upload.label == default_label(table) and not (upload.bins or upload.ranks):
             check_label(table, table.columns[-1])
         form = _with_answers(form, chosen)
+        if purpose.on_plane and not (upload.axes or upload.features or default_features(table, form.roles)[0]):
+            raise InputError("No column looks like a feature. If this is a table, choose the features to draw.")
         is_ordered = len(form.order) == len(form.ranks) or len(form.ranks) < 2
         if purpose.needs_order and not is_ordered:
             return form

@@ -12,7 +12,7 @@ from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import drawing, editing, uploads
 from ordinal_lab.engine.page import Context, Event, Handler
-from ordinal_lab.engine.uploads import Purpose
+from ordinal_lab.engine.uploads import Purpose, Slot
 from ordinal_lab.state import edits, scene_file
 from ordinal_lab.state.fields import Choice, Switch
 from ordinal_lab.state.link import usual
@@ -33,6 +33,10 @@ def kind_of(points: Points) -> str:
     if points.source is None:
         return DRAW if points.is_drawing else OPENED
     return PRESET if points.preset else UPLOAD if points.upload else GENERATE
+
+
+def upload_slot(state: State) -> Slot:
+    return Slot(state[Plane].points.upload, state[Plane].pending)
 
 
 def _shelf(state: State, kind: str) -> State:
@@ -82,7 +86,7 @@ class Sources:
             ),
             **{name: self._generate for name in declared(Generated) if GENERATE in self.kinds},
             **(drawing.EVENTS | {"clear": self._blank} if DRAW in self.kinds else {}),
-            **uploads.events("upload", self.purpose, lambda state: state[Plane].upload, self.read),
+            **uploads.events("upload", self.purpose, upload_slot, self.read),
             "layer": _switch_layer,
             "share": lambda context, event: with_sharing(
                 context.state, context.points, Switch().read("share", event["value"])
@@ -148,7 +152,7 @@ class Sources:
         """Show the upload's points, or else keep it pending. Edits stay if it gives the same objects as before."""
         form = uploads.form(context, upload, self.purpose) if upload and upload.file else None
         if form is None or form.data is None:
-            return context.state.set(Plane, pending=form.upload if form else Upload())
+            return context.state.set(Plane, pending=upload or Upload())
         points, before = own_points(form.data, form.upload.standardize, form.upload), context.points
         if not (before.upload and _same_objects(before.original, points.original)):
             return self.show(context, points)

@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from ordinal_core import limits
+from ordinal_core.data import documents
 from ordinal_core.data.table.options import SEPARATORS, ColumnChoice, ReadOptions
 from ordinal_lab.state.fields import Attachment, Choice, Field, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
@@ -15,6 +16,7 @@ _NAME, _NAMES = Maybe(Text()), Maybe(Several(Text(), limits.TABLE_COLUMNS))
 _DECIMALS = {"point": "point: 1,234.5", "comma": "comma: 1.234,5"}
 _DATES = {"day-first": "day first: 31/12", "month-first": "month first: 12/31"}
 READING = ("sheet", "encoding", "separator", "header", "decimal", "dates")
+MOST_SET_ASIDE = 30
 
 
 class Uploaded(Field):
@@ -42,10 +44,31 @@ class _ColumnChoices(Field):
 
 
 @dataclass(frozen=True)
+class SetAside:
+    """Earlier `choices` about a file, and a digest of the sheet and column names that they were made for."""
+
+    layout: str
+    choices: "Upload"
+
+
+class _SetAsideChoices(Field):
+    def read(self, name: str, value: Any) -> tuple[SetAside, ...]:
+        raise TypeError(name)
+
+    def save(self, value: tuple[SetAside, ...], files: Files) -> Any:
+        return [[each.layout, each.choices.save(files)] for each in value]
+
+    def load(self, name: str, saved: Any, files: Files) -> tuple[SetAside, ...]:
+        pairs = documents.sequence(saved, "earlier choices", MOST_SET_ASIDE)
+        return tuple(SetAside(str(layout), Upload.load(choices, files)) for layout, choices in pairs)
+
+
+@dataclass(frozen=True)
 class Upload(Part):
     """None leaves a choice to the reader. `axes` are the columns of a plane, and `test` a second file to test on.
 
     `ranks` and `missing` describe the label, and `columns` the others.
+    `set_aside` holds the choices about the file's other sheets, readings and labels, latest first.
     """
 
     file: File | None = setting(None, Attachment())
@@ -95,11 +118,17 @@ class Upload(Part):
         help="Gives every rank the same total weight, so that rare ranks get predicted too.",
     )
     test: "Upload | None" = setting(None, Maybe(Uploaded()))
+    set_aside: tuple[SetAside, ...] = setting((), _SetAsideChoices())
 
     @property
     def name(self) -> str:
         return self.file.name if self.file else ""
 
     @property
+    def reading(self) -> dict[str, Any]:
+        """The reading options, by name."""
+        return {name: getattr(self, name) for name in READING}
+
+    @property
     def options(self) -> ReadOptions:
-        return ReadOptions(**{name: getattr(self, name) for name in READING})
+        return ReadOptions(**self.reading)

@@ -1,30 +1,31 @@
 """What the engine needs to know of the page Your data."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import evaluation, uploads
 from ordinal_lab.engine.evaluation import FOLDS, Analysis, Plan
 from ordinal_lab.engine.methods import fit_cost
 from ordinal_lab.engine.page import Context, Event, Page, or_none
-from ordinal_lab.engine.sources import Sources
+from ordinal_lab.engine.sources import Sources, upload_slot
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.engine.uploads import FEATURES, Tables
+from ordinal_lab.engine.uploads import FEATURES, Slot, Tables
+from ordinal_lab.features.data import outputs, typed
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Switch, Text
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.scene import Plane, Settings
+from ordinal_lab.state.scene import Settings
 from ordinal_lab.state.upload import Upload, Uploaded
 
 if TYPE_CHECKING:
     from ordinal_core.data.saved_model import SavedModel
-    from ordinal_core.data.table.columns import Table
-    from ordinal_core.data.table.options import Notice
     from ordinal_lab.engine.forms import Form
 
 _MEASURES = {"folds": f"{FOLDS}-fold cross-validation", "held out": "holding out a fifth of the rows"}
 _TEXTS = Several(Text(), 2_000)
+# The folded sections that hold the downloads of large tables.
+EVERY_ROW, NEW_ROWS = "every-row-csv", "new-rows-csv"
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,14 @@ class Testing(Part):
 
 @dataclass(frozen=True)
 class Predicting(Part):
-    """`model` is an opened model file, and `rows` a table to predict. `typed` holds a column and its text, in turn."""
+    """`model` is an opened model file, and `rows` a table to predict. `typed` holds a column and its text, in turn.
+
+    `pending_rows` is a newer file that gives no prediction yet. It replaces `rows` once it does.
+    """
 
     model: File | None = setting(None, Maybe(Attachment()), fit=True, linked=False)
     rows: Upload | None = setting(None, Maybe(Uploaded()), fit=True, linked=False)
+    pending_rows: Upload | None = setting(None, Maybe(Uploaded()), fit=True, linked=False)
     typed: tuple[str, ...] = setting((), _TEXTS, linked=False)
 
     @property
@@ -46,8 +51,22 @@ class Predicting(Part):
         return dict(zip(self.typed[::2], self.typed[1::2], strict=False))
 
 
+def table_slot(state: State) -> Slot:
+    return Slot(state[Tables].table, state[Tables].pending_table)
+
+
+def rows_slot(state: State) -> Slot:
+    return Slot(state[Predicting].rows, state[Predicting].pending_rows)
+
+
 def form_of(context: Context) -> "Form | None":
     upload = context[Tables].table
+    return uploads.form(context, upload, FEATURES) if upload else None
+
+
+def edited_form_of(context: Context) -> "Form | None":
+    """The form that the controls show: the pending table's, if there is one."""
+    upload = table_slot(context.state).edited
     return uploads.form(context, upload, FEATURES) if upload else None
 
 
@@ -87,6 +106,11 @@ def predictor_of(context: Context) -> "SavedModel | None":
     """The opened model file, or else the page's own model."""
     if file := context[Predicting].model:
         return _opened_model(context, file)
+    return own_model_of(context)
+
+
+def own_model_of(context: Context) -> "SavedModel | None":
+    """The model that the page has trained on its table."""
     form, analysis = form_of(context), analysis_of(context)
     if not (form and form.prepared and analysis):
         return None
@@ -95,40 +119,79 @@ def predictor_of(context: Context) -> "SavedModel | None":
     return context.result(Task(saved_model, (analysis.trained, form.prepared.columns, analysis.calibration)))
 
 
-def _new_predictions(model: "SavedModel", table: "Table") -> "tuple[dict[str, list[object]], list[Notice]]":
-    from ordinal_lab.engine.saving import prediction_columns
-
-    found = model.predictions(table)
-    return prediction_columns(model, found), found.notices
-
-
-def new_predictions_of(context: Context) -> "tuple[dict[str, list[object]], list[Notice]] | None":
-    rows, model = context[Predicting].rows, predictor_of(context)
+def predictions_of(context: Context, rows: Upload | None) -> outputs.NewPredictions | None:
+    model = predictor_of(context)
     if rows is None or model is None:
         return None
-    table = uploads.table_of(context, rows)
-    seconds = len(table) * (2e-6 + 1e-8 * model.rule.centre.size)
-    return context.result(
-        Task(_new_predictions, (model, table), "Predicting", seconds, 100 * len(table) * len(model.columns))
-    )
+    return context.result(outputs.prediction_task(model, uploads.table_of(context, rows)))
+
+
+def why_no_predictions(context: Context, rows: Upload) -> str | None:
+    """The reason why none of these rows gets a prediction, or None if some do."""
+    try:
+        found = predictions_of(context, rows)
+    except InputError as error:
+        return str(error)
+    return found.refusal if found else "There is no model to predict with."
+
+
+def csv_task_of(context: Context, section: str) -> Task[bytes] | None:
+    """The task that writes the download of EVERY_ROW of the table, or of the NEW_ROWS."""
+    if section == NEW_ROWS:
+        rows, model = context[Predicting].rows, predictor_of(context)
+        return outputs.csv_task(model, uploads.table_of(context, rows)) if rows and model else None
+    form, analysis, model = form_of(context), analysis_of(context), own_model_of(context)
+    return outputs.csv_task(model, form.table, analysis.trained) if form and analysis and model else None
+
+
+def field_values_of(context: Context) -> dict[str, Any]:
+    """The value in each field of the case to predict, by its column."""
+    chosen = context[Predicting]
+    if chosen.model:
+        model = _opened_model(context, chosen.model)
+        return typed.field_values(model.encoders, model.scaling.centre, chosen.typed_values)
+    form = form_of(context)
+    if not (form and form.prepared and form.data):
+        return {}
+    return typed.field_values(form.prepared.encoders, typed.median_row(form.data), chosen.typed_values)
 
 
 def _needs(context: Context) -> None:
-    for find in (analysis_of, predictor_of, new_predictions_of):
-        or_none(find, context)
+    or_none(edited_form_of, context)
+    analysis = or_none(analysis_of, context)
+    for rows in (context[Predicting].rows, context[Predicting].pending_rows):
+        or_none(predictions_of, context, rows)
+    if analysis:
+        or_none(context.result, outputs.projection_task(analysis.trained))
+    for section in (EVERY_ROW, NEW_ROWS):
+        if context.is_open(section) and (task := or_none(csv_task_of, context, section)):
+            or_none(context.result, task)
+
+
+def _put_table(context: Context, upload: Upload | None) -> State:
+    slot = table_slot(context.state).receiving(
+        upload, is_usable=lambda new: uploads.form(context, new, FEATURES).data is not None
+    )
+    return context.state.put(Tables(slot.in_use, slot.pending))
+
+
+def _put_rows(context: Context, upload: Upload | None) -> State:
+    slot = rows_slot(context.state).receiving(upload, is_usable=lambda new: why_no_predictions(context, new) is None)
+    return context.state.set(Predicting, rows=slot.in_use, pending_rows=slot.pending)
+
+
+def _with_typed(context: Context, values: dict[str, Any]) -> State:
+    texts = [text for pair in (context[Predicting].typed_values | values).items() for text in pair]
+    return context.state.set(Predicting, typed=_TEXTS.read("typed", texts[-_TEXTS.most :]))
 
 
 def _open_model(context: Context, event: Event) -> State:
+    """Open or remove a model file. The fields keep their values, though each model has typical ones of its own."""
     file = None if event["value"] is None else uploads.file_of(event)
     if file:
         _opened_model(context, file)
-    return context.state.set(Predicting, model=file)
-
-
-def _type(context: Context, event: Event) -> State:
-    values = context[Predicting].typed_values | {event["column"]: event["value"]}
-    texts = [text for pair in values.items() for text in pair]
-    return context.state.set(Predicting, typed=_TEXTS.read("typed", texts[-_TEXTS.most :]))
+    shown = or_none(field_values_of, context) or {}
+    return _with_typed(context, {column: str(value) for column, value in shown.items()}).set(Predicting, model=file)
 
 
 def _explore(context: Context, _: Event) -> State:
@@ -147,10 +210,23 @@ def _explore(context: Context, _: Event) -> State:
 
 def _visit(context: Context, _: Event) -> State:
     """Until it has had a table of its own, the page starts from the Playground's."""
-    upload = context.state.within("")[Plane].upload
+    slot = upload_slot(context.state.within(""))
+    upload = slot.in_use if slot.has_two_files else slot.edited
     return (
         context.state.put(Tables(upload)) if upload and upload.file and not context.state.has(Tables) else context.state
     )
+
+
+def _settle(context: Context) -> State:
+    """Fill in the settings on the first visit, and put a pending file to use if nothing holds it back any more."""
+    state = context.state
+    if not state.has(Settings):  # an analyst wants the right model, where the Playground starts from TFM
+        state = state.put(evaluation.USUAL)
+    if state[Tables].pending_table and state[Tables].table is None:  # the browser did not keep the older file
+        state = state.put(Tables(state[Tables].pending_table))
+    if rows := state[Predicting].pending_rows:  # another model may have come, which fits these rows
+        state = or_none(_put_rows, context.at(state), rows) or state
+    return state
 
 
 DATA = Page(
@@ -158,19 +234,14 @@ DATA = Page(
     "Your data",
     (Tables, Settings, Testing, Predicting),
     events={
-        **uploads.events(
-            "table", FEATURES, lambda state: state[Tables].table, lambda at, new: at.state.put(Tables(new))
-        ),
-        **uploads.events(
-            "rows", FEATURES, lambda state: state[Predicting].rows, lambda at, new: at.state.set(Predicting, rows=new)
-        ),
+        **uploads.events("table", FEATURES, table_slot, _put_table),
+        **uploads.events("rows", FEATURES, rows_slot, _put_rows),
         "model": _open_model,
-        "typed": _type,
+        "typed": lambda context, event: _with_typed(context, {event["column"]: event["value"]}),
         "explore": _explore,
         "visit": _visit,
     },
     needs=_needs,
     scope=lambda _: "data",
-    # An analyst wants the right model, where the Playground starts from TFM.
-    settle=lambda context: context.state if context.state.has(Settings) else context.state.put(evaluation.USUAL),
+    settle=_settle,
 )

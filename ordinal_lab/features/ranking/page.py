@@ -11,9 +11,11 @@ from ordinal_lab.engine import editing, uploads
 from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
 from ordinal_lab.engine.sources import PRESET, UPLOAD, Sources
+from ordinal_lab.engine.table_costs import encoding_cost
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.engine.views import look_of, no_model, staged
 from ordinal_lab.features.ranking import explain, figures, training
+from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, Choices, costs_of
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.state import edits, link
@@ -72,7 +74,11 @@ def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
     from ordinal_core.data.held_out import like_training
 
     prepared = uploads.form(context, upload, uploads.DOCUMENTS).prepared
-    data, rows = context.result(Task(like_training, (uploads.table_of(context, upload.test), prepared)))
+    if prepared is None:
+        return None
+    table = uploads.table_of(context, upload.test)
+    cost = encoding_cost(table, len(prepared.dataset.feature_names))
+    data, rows = context.result(Task(like_training, (table, prepared), "Preparing the test file", *cost))
     return data, rows
 
 
@@ -108,6 +114,10 @@ def _set_cost(context: Context, event: Event) -> State:
     return context.state.put(context[Choices].updated({"costs": costs}))
 
 
+def _test_slot(state: State) -> uploads.Slot:
+    return uploads.Slot((state[Plane].points.upload or Upload()).test)
+
+
 def _with_test(context: Context, test: Upload | None) -> State:
     """The test file belongs to the training file, and so leaves with it."""
     points = context.points
@@ -115,7 +125,9 @@ def _with_test(context: Context, test: Upload | None) -> State:
         return context.state
     state = context.state.set(Plane, points=replace(points, source=replace(points.upload, test=test)))
     try:
-        tested_documents(context.at(state))
+        found = tested_documents(context.at(state))
+        if found and points.upload.test and not relevance(found[0]).any():
+            raise InputError("All its documents have the lowest grade. Choose a file in which some are relevant.")
     except InputError as error:
         raise uploads.not_opened(test.file, error) if test and test.file else error from None
     return state
@@ -182,7 +194,7 @@ RANKING = Page(
     events={
         **editing.EVENTS,
         **SOURCES.events,
-        **uploads.events("test", uploads.DOCUMENTS, lambda state: (state[Plane].upload or Upload()).test, _with_test),
+        **uploads.events("test", uploads.DOCUMENTS, _test_slot, _with_test),
         "add": editing.editing(_add_document),
         "new query": _add_query,
         "cost": _set_cost,

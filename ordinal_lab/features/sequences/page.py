@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from ordinal_core.errors import InputError
+from ordinal_core.errors import InputError, listed
 from ordinal_lab.engine import uploads
 from ordinal_lab.engine.page import Context, Event, Page, Query, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
@@ -187,7 +187,11 @@ def _open_training(context: Context, event: Event) -> State:
 def _open_test(context: Context, event: Event) -> State:
     corpora = replace(context[Corpora], test=None if event["value"] is None else uploads.file_of(event))
     if corpora.test:
-        _checked(context, corpora, corpora.test)
+        material = _checked(context, corpora, corpora.test)
+        terms = [tag for tag in material.tags if tag != "O"]
+        if not any(tag in terms for tags in material.unseen.tags for tag in tags):
+            cause = f"It has none of the training file's tags for terms: {listed(terms)}. Choose a file that uses them."
+            raise uploads.not_opened(corpora.test, InputError(cause))
     return context.state.put(corpora) if corpora.is_own else context.state
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from ordinal_lab.engine.uploads import Slot
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound
 from ordinal_lab.hosts.streamlit.kept import MOST_MB, size_of
@@ -56,6 +57,17 @@ def file_picker(
         st.caption(
             f"The browser keeps files of up to {MOST_MB} MB. After a restart or a long pause, open this one again."
         )
+
+
+def table_picker(label: str, event: str, slot: Slot, pending_setting: str, can_remove: bool = True) -> None:
+    """A file picker that also names a file which waits to replace the one in use. `pending_setting` holds that one."""
+    if slot.in_use is None or slot.pending is None:
+        file_picker(label, event, slot.edited.file if slot.edited else None, can_remove)
+        return
+    file_picker(label, event, slot.in_use.file, can_remove=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Not in use yet: **{markdown(slot.pending.name)}**", width="stretch")
+        st.button("Remove", key=f"remove-{event}", type="tertiary", on_click=sender(pending_setting, value=None))
 
 
 def download(label: str, content: Callable[[], bytes | str], name: str, key: str | None = None, **options: Any) -> None:

@@ -7,9 +7,10 @@ import streamlit as st
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.engine.sources import UPLOAD, Sources
+from ordinal_lab.engine.sources import UPLOAD, Sources, upload_slot
+from ordinal_lab.engine.uploads import Slot
 from ordinal_lab.hosts.streamlit.bound import bound, control
-from ordinal_lab.hosts.streamlit.files import file_picker
+from ordinal_lab.hosts.streamlit.files import table_picker
 from ordinal_lab.hosts.streamlit.session import send, sender
 from ordinal_lab.state.points import NAME, Generated, Points
 from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
@@ -92,7 +93,8 @@ def _recipe_controls(recipe: Generated) -> None:
 def _upload_controls(context: Context, sources: Sources) -> None:
     upload, has_queries = context[Plane].upload, sources.purpose.queries
     kinds = "A table with a query column, or LETOR" if has_queries else "CSV, text, Excel or ARFF"
-    file_picker(kinds, "upload", upload.file if upload else None, can_remove=False)
+    slot = upload_slot(context.state)
+    table_picker(kinds, "upload", slot if slot.has_two_files else Slot(upload), "pending", can_remove=False)
     if upload is None or upload.file is None:
         row = (
             "document: its query, its features and its grade"

@@ -5,27 +5,23 @@ import streamlit as st
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.table.columns import Table
-from ordinal_core.errors import InputError, counted
-from ordinal_lab.engine import evaluation, explain, findings
+from ordinal_core.errors import InputError, counted, quoted
+from ordinal_lab.engine import evaluation, findings
 from ordinal_lab.engine.evaluation import FOLDS, ODDS, SVM, Analysis, Plan
-from ordinal_lab.engine.explain import VERDICT_NAMES, Verdict
+from ordinal_lab.engine.explain import VERDICT_NAMES
 from ordinal_lab.engine.forms import Form
 from ordinal_lab.engine.intervals import are_counts
-from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.projection import projected
-from ordinal_lab.engine.tasks import PendingError, Task
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.engine.trained import Trained, rank_in_words
+from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.engine.views import no_model
 from ordinal_lab.features.data.figures import probability_figure
+from ordinal_lab.features.data.outputs import projection_task
 from ordinal_lab.features.data.page import analysis_of
-from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.figures.objects import Look
-from ordinal_lab.figures.picture import picture
-from ordinal_lab.figures.style import Figure
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, short_height, text_table
-from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, markdown, number, plain
 
 MOST_ROWS = 1_000
@@ -40,6 +36,13 @@ def shown_analysis(context: Context) -> Analysis | None:
     except PendingError as pending:
         messages.banner(no_model(pending))
     return None
+
+
+def older_table_note(context: Context) -> None:
+    """While the controls above are those of a pending table, say which table the results belong to."""
+    tables = context[Tables]
+    if tables.table and tables.pending_table:
+        st.info(markdown(f"The results below are those of {quoted(tables.table.name)}."))
 
 
 def _counting(data: Dataset) -> str:
@@ -77,15 +80,11 @@ def errors(analysis: Analysis, plan: Plan) -> None:
         matrix(data.rank_names, analysis.errors[SVM].confusion, "true ↓  predicted →", caption="Confusion matrix")
 
 
-def _projection(trained: Trained) -> tuple[Verdict, Figure]:
-    flat = projected(trained)
-    frame = Frame.around(flat.scaling, flat.data.features, free=True)
-    left_out = set() if trained.strategy == "tfm" else {"violators"}
-    return explain.verdict(flat), picture(flat.data, flat, frame, Look(Settings().layers - left_out))
-
-
 def projected_view(context: Context, trained: Trained) -> None:
-    verdict, figure = context.result(Task(_projection, (trained,), kept=1))
+    drawn = or_none(context.result, projection_task(trained))
+    if drawn is None:
+        return
+    verdict, figure = drawn
     heading("The model, trained on all rows", "Left to right is the score, which the hyperplanes cut into ranks.")
     chart(
         figure,
@@ -113,9 +112,14 @@ def _weight(value: float, reach: float, digits: int) -> str:
     return f"{value:+.{digits}g}{interval}".replace("-", "−") if value else f"0{interval}".replace("-", "−")
 
 
+def _spreads(trained: Trained) -> np.ndarray:
+    """Each feature's standard deviation, taken one at a time so that a large table is not copied whole."""
+    return np.array([feature.std() for feature in trained.data.features.T])
+
+
 def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
     trained, odds, data = analysis.trained, analysis.odds, analysis.trained.data
-    spread, offset = data.features.std(axis=0), trained.scaling.offset(trained.rule)
+    spread, offset = _spreads(trained), trained.scaling.offset(trained.rule)
     rows = [{"Feature": name} for name in data.feature_names]
     strength = np.abs(odds.weights) * spread
     if trained.is_linear:

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from ordinal_core.errors import quoted
 from ordinal_lab.engine.forms import Form
 from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.uploads import Tables
-from ordinal_lab.features.data.page import Testing
+from ordinal_lab.features.data.page import Testing, table_slot
 from ordinal_lab.features.data.ui.columns import column_table
 from ordinal_lab.hosts.streamlit.bound import control
 from ordinal_lab.hosts.streamlit.controls import kernel_controls
-from ordinal_lab.hosts.streamlit.files import file_picker
+from ordinal_lab.hosts.streamlit.files import table_picker
 from ordinal_lab.hosts.streamlit.session import send
 from ordinal_lab.hosts.streamlit.table_form import TableForm
 from ordinal_lab.hosts.streamlit.tables import data_table
@@ -19,11 +19,19 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
 FILE_EVENTS = ("table", "table choice", "rows", "rows choice", "model", "explore")
 
 
+def pending_notices(context: Context) -> list[str]:
+    slot = table_slot(context.state)
+    if slot.in_use is None or slot.pending is None:
+        return []
+    new, old = quoted(slot.pending.name), quoted(slot.in_use.name)
+    return [f"{new} gives no data yet, so {old} stays in use. Make the choices that it needs below, or remove it."]
+
+
 def table_source(context: Context, form: Form | None) -> None:
-    upload = context[Tables].table
+    slot = table_slot(context.state)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        file_picker("CSV, text, Excel, SPSS, Stata or ARFF", "table", upload.file if upload else None)
+        table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "table", slot, "pending_table")
         with st.container(horizontal=True):
             with st.popover("Paste cells"), st.form("paste", border=False, width=420):
                 st.text_area(
@@ -36,7 +44,7 @@ def table_source(context: Context, form: Form | None) -> None:
     with right:
         if form:
             _preview(form)
-        elif upload is None:
+        elif slot.edited is None:
             st.info(
                 "You need one row per case, a column with its **rank** (a grade, a rating, low / medium / high), and "
                 "columns that might explain it.\n\nDo not clean the file first: titles, decimal commas, currency signs "

@@ -1,8 +1,6 @@
 """Your data: predicting new rows, and taking the model away."""
 
-from collections.abc import Callable
-from datetime import date, timedelta
-from functools import partial
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -12,26 +10,36 @@ from ordinal_core.data.description import Description
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.frames import table_from_values
 from ordinal_core.data.table.units import FRACTION
-from ordinal_core.errors import InputError, listed
+from ordinal_core.errors import InputError, listed, quoted
 from ordinal_lab.engine import uploads
 from ordinal_lab.engine.evaluation import Analysis, Plan
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.forms import Form
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.features.data.page import Predicting, new_predictions_of, predictor_of
+from ordinal_lab.features.data.outputs import DIRECT_DOWNLOAD_SECONDS
+from ordinal_lab.features.data.page import (
+    EVERY_ROW,
+    NEW_ROWS,
+    Predicting,
+    csv_task_of,
+    field_values_of,
+    own_model_of,
+    predictions_of,
+    predictor_of,
+    rows_slot,
+    why_no_predictions,
+)
 from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.hosts.streamlit import messages
-from ordinal_lab.hosts.streamlit.bound import bound
-from ordinal_lab.hosts.streamlit.files import download, file_picker
+from ordinal_lab.hosts.streamlit.bound import bound, section
+from ordinal_lab.hosts.streamlit.files import download, file_picker, table_picker
 from ordinal_lab.hosts.streamlit.session import send, sender
 from ordinal_lab.hosts.streamlit.table_form import TableForm, show_notices
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, text_table
 from ordinal_lab.text import markdown, number, shortened
 
 SHOWN_ROWS = 1_000
-EPOCH = date(1970, 1, 1)
 
 
 def predictions(context: Context, form: Form | None) -> None:
@@ -44,18 +52,15 @@ def predictions(context: Context, form: Form | None) -> None:
             st.caption("The predictions below are this file's. Remove it to go back to the page's own model.")
     if model is None:
         return
-    own = form.data if form and chosen.model is None else None
     names = "Type one in", "Upload more rows"
     typed, uploaded = st.tabs(names, default=names[chosen.rows is not None])
     with typed:
-        typical = np.median(own.features[:10_000], axis=0) if own else model.scaling.centre
-        _typed_object(model, typical, chosen.typed_values)
+        _typed_object(model, field_values_of(context))
     with uploaded:
-        _uploaded_rows(context, model)
+        _uploaded_rows(context)
 
 
-def _typed_object(model: SavedModel, typical: np.ndarray, typed: dict[str, str]) -> None:
-    values, start = {}, 0
+def _typed_object(model: SavedModel, values: dict[str, Any]) -> None:
     with st.container(
         horizontal=True,
         vertical_alignment="bottom",
@@ -63,9 +68,7 @@ def _typed_object(model: SavedModel, typical: np.ndarray, typed: dict[str, str])
         border=False,
     ):
         for encoder in model.encoders:
-            width = len(encoder.feature_names)
-            values[encoder.name] = _value_input(encoder, typical[start : start + width], typed.get(encoder.name))
-            start += width
+            _value_input(encoder, values[encoder.name])
     found = model.predictions(table_from_values(values, model.columns))
     with st.container(key="prediction"):
         if found.far:
@@ -80,23 +83,17 @@ def _typed_object(model: SavedModel, typical: np.ndarray, typed: dict[str, str])
             text_table([{"Rank ": "Probability"} | {rank: f"{chance:.0%}" for rank, chance in chances}])
 
 
-def _value_input(encoder: Description, typical: np.ndarray, typed: str | None) -> Any:
-    """What was typed for a column of this name, if it is still of the column's kind, or else a typical value."""
+def _value_input(encoder: Description, value: Any) -> None:
     widget: Any
-    value: Any
     options: dict[str, Any]
     if encoder.levels:
         widget, options = st.selectbox, {"options": encoder.levels}
-        place = typical.argmax() if encoder.kind == "text" else np.clip(typical[0] - 0.5, 0, len(encoder.levels) - 1)
-        value = typed if typed in encoder.levels else encoder.levels[int(place)]
     elif encoder.kind == "date":
         widget, options = st.date_input, {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
-        usual = EPOCH + timedelta(days=int(np.clip(typical[0], -100_000, 100_000)))
-        value = _parsed(date.fromisoformat, typed, usual)
     else:
-        step = 10.0 ** np.clip(np.floor(np.log10(abs(typical[0]) or 1.0)) - 1, -12, 12)
+        size = max(map(abs, encoder.span)) / 2 if encoder.span else abs(value)
+        step = 10.0 ** np.clip(np.floor(np.log10(size or 1.0)) - 1, -12, 12)
         widget, options = st.number_input, {"step": float(step), "format": "%.12g"}
-        value = _parsed(float, typed, float(f"{typical[0]:.12g}"))
     unit = f" ({'0.1 is 10%' if encoder.unit == FRACTION else encoder.unit})" * bool(encoder.unit)
     label, key = markdown(shortened(encoder.name, 70) + unit), f"new-{encoder.kind}-{encoder.name}"
     bound(
@@ -108,51 +105,60 @@ def _value_input(encoder: Description, typical: np.ndarray, typed: str | None) -
         width=235,
         **options,
     )
-    return value
 
 
-def _parsed(parse: Callable[[str], Any], text: str | None, usual: Any) -> Any:
-    try:
-        return usual if text is None else parse(text)
-    except ValueError:
-        return usual
-
-
-def _uploaded_rows(context: Context, model: SavedModel) -> None:
-    upload = context[Predicting].rows
+def _uploaded_rows(context: Context) -> None:
+    slot = rows_slot(context.state)
     st.caption("It needs the model's feature columns, under the same names and in any order.")
-    file_picker("CSV, text, Excel, SPSS, Stata or ARFF", "rows", upload.file if upload else None)
-    table = or_none(uploads.table_of, context, upload) if upload else None
-    if upload is None or table is None:
+    table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "rows", slot, "pending_rows")
+    if slot.in_use is None or slot.edited is None:
         return
-    TableForm(Form(upload, table), "rows").reading_options()
     try:
-        added, notices = new_predictions_of(context) or ({}, [])
+        if slot.pending and (reason := why_no_predictions(context, slot.pending)):
+            kept = f"so the predictions below are still those for {quoted(slot.in_use.name)}"
+            st.warning(markdown(f"{quoted(slot.pending.name)} cannot be used yet, {kept}. {reason}"))
+        TableForm(Form(slot.edited, uploads.table_of(context, slot.edited)), "rows").reading_options()
+        table, found = uploads.table_of(context, slot.in_use), predictions_of(context, slot.in_use)
     except InputError as error:
         messages.refusal(error)
         return
     except PendingError:
         return
-    show_notices(notices)
-    if unusable := added["predicted"].count(None):
+    if found is None:
+        return
+    show_notices(found.notices)
+    if unusable := found.columns["predicted"].count(None):
         st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
     cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
-    data_table([*((name, values[:SHOWN_ROWS]) for name, values in added.items()), *cells], height=260)
-    download("Download these predictions", partial(with_cells, added, table), "new-predictions.csv")
+    data_table([*((name, values[:SHOWN_ROWS]) for name, values in found.columns.items()), *cells], height=260)
+    _csv_download(context, NEW_ROWS, "Download these predictions", "new-predictions.csv")
 
 
-def take_away(form: Form, analysis: Analysis, plan: Plan) -> None:
+def _csv_download(context: Context, name: str, label: str, file_name: str) -> None:
+    """Offer a CSV of predictions. A large one is written by a job, which starts when its section is opened."""
+    task = csv_task_of(context, name)
+    if task is None:
+        return
+    if task.seconds <= DIRECT_DOWNLOAD_SECONDS and not context.is_open(name):
+        download(label, lambda: task.run().value, file_name)
+    elif place := section(context, name, label):
+        with place:
+            content = or_none(context.result, task)
+            if content is None:
+                st.caption("The file is not ready yet. The bar at the top of the page shows its progress.")
+            else:
+                download(f"Save {file_name}", lambda: content, file_name)
+
+
+def take_away(context: Context, form: Form, analysis: Analysis, plan: Plan) -> None:
     upload, prepared, file, trained = form.upload, form.prepared, form.upload.file, analysis.trained
+    model = own_model_of(context)
     assert prepared is not None
     assert file is not None
-    model = saved_model(trained, prepared.columns, analysis.calibration)
-
-    def every_row() -> bytes:
-        return with_cells(training_predictions(trained, model, form.table), form.table)
-
+    assert model is not None
     heading("Take it with you")
     with st.container(horizontal=True):
-        download("Predictions for every row (CSV)", every_row, "predictions.csv")
+        _csv_download(context, EVERY_ROW, "Predictions for every row (CSV)", "predictions.csv")
         download("Model (JSON)", model.to_bytes, "model.json")
     with st.expander("The same fit in Python"):
         st.code(snippet(upload.name, upload.options, prepared.selection, plan, trained.C), wrap_lines=True)

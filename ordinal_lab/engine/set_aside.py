@@ -1,0 +1,37 @@
+"""Choices that a look at another sheet, reading or label leaves without a meaning, kept for the way back."""
+
+import hashlib
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ordinal_lab.state.upload import MOST_SET_ASIDE, SetAside, Upload
+
+if TYPE_CHECKING:
+    from ordinal_core.data.table.columns import Table
+
+
+def _layout(table: "Table") -> str:
+    """A digest of the table's sheet and column names. The same choices fit all readings that share it."""
+    return hashlib.sha256(repr((table.sheet, table.names)).encode()).hexdigest()[:16]
+
+
+def is_same_layout(one: "Table", other: "Table") -> bool:
+    return _layout(one) == _layout(other)
+
+
+def including(upload: Upload, table: "Table") -> tuple[SetAside, ...]:
+    """What the upload has set aside, with its present choices about `table` as the latest."""
+    latest = SetAside(_layout(table), replace(upload, file=None, sheet=table.sheet, set_aside=()))
+    others = [each for each in upload.set_aside if (each.layout, each.choices.label) != (latest.layout, upload.label)]
+    return (latest, *others)[:MOST_SET_ASIDE]
+
+
+def for_sheet(upload: Upload, sheet: str | None) -> Upload | None:
+    """The latest choices that were set aside for this sheet."""
+    return next((each.choices for each in upload.set_aside if each.choices.sheet == sheet), None)
+
+
+def for_table(upload: Upload, table: "Table") -> list[Upload]:
+    """The choices that were set aside for this table, one for each label, latest first."""
+    layout = _layout(table)
+    return [each.choices for each in upload.set_aside if each.layout == layout]
