@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.app.test_damaged_files import CRASHING, KINDS, sample
+from tests.app.test_replacing_files import NOT_TABLES
 from tests.problems import FILES
 
 CLEAN = (FILES / "clean.csv").read_text()
@@ -101,3 +103,31 @@ def test_a_missing_code_and_an_order_are_typed_into_the_table_of_columns(new_tab
     expect(tab.widget("columns").locator("#glide-cell-1-1")).to_have_text("feature")
     hours, stuff, _ = json.loads(tab.reload().download("Model (JSON)"))["columns"]
     assert (hours["missing"], stuff["kind"], stuff["levels"]) == (["-99"], "ordered", ["wood", "tin", "glass"])
+
+
+def test_notes_and_damaged_files_leave_the_table_and_the_server_as_they_were(new_tab, tmp_path):
+    tab = new_tab("/data").upload("table-file", "grades.csv", CLEAN)
+    tab.upload("table-file", "crash.sav", CRASHING.read_bytes())
+    expect(tab.main).to_contain_text("was not opened, and your work is unchanged. This SPSS file is damaged")
+    for kind in KINDS:
+        content = sample(kind, tmp_path)
+        tab.upload("table-file", f"cut-{kind}", content[: len(content) // 3])
+        expect(tab.main).to_contain_text(f"'cut-{kind}' was not opened")
+    tab.upload("table-file", "notes.txt", NOT_TABLES["notes.txt"]).reload()
+    for text in ("Not in use yet", "The results below are those of", "13.8837"):
+        expect(tab.main).to_contain_text(text)
+    tab.press("Remove")
+    expect(tab.widget("table-label").locator("input")).to_have_value("grade")
+
+
+def test_a_saved_model_and_rows_without_its_columns_change_no_prediction(new_tab):
+    tab = new_tab("/data").upload("table-file", "grades.csv", CLEAN)
+    prediction = tab.page.locator(".st-key-prediction")
+    before, model = prediction.inner_text(), tab.download("Model (JSON)")
+    tab.unfold("Open a saved model").upload("model-file", "model.json", model)
+    expect(tab.main).to_contain_text("The predictions below are this file's")
+    assert prediction.inner_text() == before
+    tab.press("Upload more rows", "tab").upload("rows-file", "new.csv", "hours,sleep\n1,6\n12,6\n")
+    tab.upload("rows-file", "other.csv", "a,b\n1,2\n3,4\n")
+    expect(tab.main).to_contain_text("The table has no column 'hours'")
+    assert tab.download("Download these predictions").count(b"\n") == 3
