@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from threading import RLock
-from typing import Any
+from typing import Any, NamedTuple
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.history import History
@@ -39,6 +39,18 @@ class Refusal:
     text: str
 
 
+class _Subject(NamedTuple):
+    """What an event is about. A new event replaces a waiting one with the same subject."""
+
+    route: str
+    type: str
+    detail: tuple[object, ...]
+
+    @classmethod
+    def of(cls, page: Page, event: Event) -> "_Subject":
+        return cls(page.route, event["type"], (event.get("name"), event.get("column")))
+
+
 class Workspace:
     """`notices` and the `refusal` stand until the user's next event. `changes` counts those that Back should retrace.
 
@@ -55,7 +67,7 @@ class Workspace:
         self.times_cleared = 0
         self.lasting = LastingEntries(site.parts)
         self._is_untouched = True  # the first address replaces nothing that Undo should bring back
-        self._waiting: dict[tuple[str, str], tuple[Event, Task[Any]]] = {}  # by their page and type
+        self._waiting: dict[_Subject, tuple[Event, Task[Any]]] = {}  # oldest first
         self._drawn: tuple[object, View | None, Context] | None = None
 
     def context(self, page: Page | None = None) -> Context:
@@ -166,8 +178,8 @@ class Workspace:
         """Return the state together with the files that are still being read, so that a restart reads them again."""
         with self.lock:
             unread: dict[Key, Part] = {
-                (f"{route} {kind}", BeingOpened): BeingOpened(event["value"])
-                for (route, kind), (event, _) in self._waiting.items()
+                (f"{subject.route} {subject.type}", BeingOpened): BeingOpened(event["value"])
+                for subject, (event, _) in self._waiting.items()
                 if isinstance(event.get("value"), File)
             }
             return State({**self.state.parts, **unread}) if unread else self.state
@@ -191,21 +203,32 @@ class Workspace:
             self.state = self.state.put(self.state[Losses].adding(losses))
 
     def _apply(self, page: Page, event: Event) -> None:
-        """An event that needs a slow result waits for it, and changes nothing until then."""
-        context, key = self.context(page), (page.route, event["type"])
-        self._waiting.pop(key, None)
+        """Handle an event. One that needs a slow result waits for it, and so do later ones of its type."""
+        context, subject = self.context(page), _Subject.of(page, event)
+        for other, (_, task) in self._waiting.items():
+            if other == subject:
+                break
+            if (other.route, other.type) == (subject.route, subject.type):
+                self._waiting[subject] = event, task
+                return
+        with_event = dict(self._waiting)
+        self._waiting.pop(subject, None)
         try:
             state = self._outcome(page, context, event)
         except InputError as error:
             self.refusal = Refusal(event["type"], str(error))
             return
         except PendingError as pending:
-            self._waiting[key] = event, pending.task
+            self._waiting = with_event | {subject: (event, pending.task)}  # it keeps its place in the queue
             return
         before, after = context[Plane], state.within(context.state.scope)[Plane]
         if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
             # The user has chosen other data since, which a file that is still being read must not replace.
-            self._waiting = {other: each for other, each in self._waiting.items() if other[0] != page.route}
+            self._waiting = {
+                other: each
+                for other, each in self._waiting.items()
+                if other.route != page.route or other.type == subject.type
+            }
         if isinstance(file := event.get("value"), File) and state[Losses].notices:
             still_lost = [each for each in state[Losses].notices if each != lost_file_notice(file.name)]
             state = state.put(Losses(tuple(still_lost)))
@@ -261,7 +284,7 @@ class Workspace:
             for key, (event, _) in list(self._waiting.items()):
                 with _dropping_misfits():
                     if key in self._waiting:
-                        self._apply(self.site.pages[key[0]], event)
+                        self._apply(self.site.pages[key.route], event)
                         self.changes += key not in self._waiting
             context = self.context()
             inputs = self.page, self.state.parts, self.results.version, context.can_undo, context.can_redo

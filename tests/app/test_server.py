@@ -33,6 +33,8 @@ net_util._make_blocking_http_get = lambda url, timeout=5: asked.write_text(url) 
 net_util.get_internal_ip = lambda: "127.0.0.1"
 
 def count_sessions():
+    while not gc.get_freeze_count():  # the server freezes what exists at its start, which hides it from this count
+        time.sleep(0.05)
     while True:
         names = [type(each).__name__ for each in gc.get_objects()]
         found = names.count("Workspace") + max(0, names.count("AppSession") - 1)  # Streamlit's loop holds its last one
@@ -165,6 +167,7 @@ def test_a_closed_tab_leaves_nothing_in_the_memory_of_a_quiet_server(server, ask
             await user.rerun()
             await asyncio.to_thread(wait_until, lambda: any(asked.parent.glob("sessions-[1-9]*")))
 
+    wait_until(lambda: any(asked.parent.glob("sessions-*")))
     asyncio.run(visit())
     asked.with_name("sessions-0").unlink(missing_ok=True)
     wait_until(asked.with_name("sessions-0").exists)

@@ -211,3 +211,9 @@ def test_the_notice_of_a_lost_file_stays_until_it_is_dismissed_or_the_file_is_ba
         again = restarted(again, None)
         assert "grades.csv" in again.state[saved.Losses].notices[0]
         assert send(again, *remedy)[saved.Losses].notices == ()
+
+
+def test_a_page_that_was_open_during_an_upgrade_gets_no_empty_workspace_to_take_over():
+    tab = Tab(Workspace(SITE))
+    [reply] = SocketConversation(tab).answer([{"hello": {"route": "playground", "hasKept": True}}])
+    assert (unpacked(reply)["isStale"], tab.is_restored) == (True, False)

@@ -103,3 +103,28 @@ def test_the_jobs_of_your_data_come_to_an_end_with_a_file_waiting_in_each_place(
     context = work.context()
     assert form_of(context).data.rank_names == ORDER
     assert len(predictions_of(context, context[Predicting].rows).columns["predicted"]) == 25
+
+
+def test_choices_made_while_a_large_table_is_prepared_are_all_applied_in_order():
+    runner = ManualRunner()
+    work = opened("playground", runner)
+    rows = "".join(f"{i / 7},{i % 11},{i % 13},{i % 4},{i % 3}\n" for i in range(300_000))
+    upload(work, "upload", "large.csv", f"a,b,c,d,y\n{rows}")
+    runner.drain(work)
+    choose(work, "upload", "label", "d")
+    assert work.context().points.upload.label == "y"
+    choose(work, "upload", "balanced", True)
+    choose(work, "upload", "axes", ["b", "c"])
+    runner.drain(work)
+    chosen = work.context().points.upload
+    assert (chosen.label, chosen.balanced, chosen.axes) == ("d", True, ("b", "c"))
+
+
+def test_sending_a_table_to_the_playground_again_sends_it_without_the_earlier_edits():
+    work = opened("data")
+    upload(work, "table", "grades.csv", CLEAN)
+    send(work, "explore")
+    send(work, "move", route="playground", index=0, x=1, y=1)
+    send(work, "explore")
+    work.visit("playground")
+    assert (work.context().points.is_edited, send(work, "undo").points.is_edited) == (False, True)

@@ -43,5 +43,12 @@ def new_tab(profile, server):
         return tabs[-1].open(path, jobs)
 
     yield make
+    profiles = {(tab.page.context, tab.url) for tab in tabs}
     faults = [fault for tab in tabs for fault in tab.close()]
+    for context, url in profiles:  # or a deck or an answer would reach the next test
+        page = context.new_page()
+        page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=""))
+        page.goto(url)
+        page.evaluate("localStorage.clear()")
+        page.close()
     assert faults == []

@@ -55,8 +55,6 @@ class Tab:
     def close(self):
         """Returns all that went wrong in the tab."""
         faults = self.faults + self.page.locator("[data-testid=stException]").all_inner_texts()
-        if self.page.url.startswith("http"):  # tabs share a profile, and a deck or an answer would reach the next test
-            self.page.evaluate("localStorage.clear()")
         self.page.close()
         return faults
 

@@ -88,7 +88,7 @@ def test_a_disconnection_longer_than_the_servers_memory_keeps_an_upload(new_tab,
         tab = new_tab(url=server.url)
         tab.page.add_init_script(SLEEPY_SOCKETS)
         edited = with_edited_upload(tab.reload())
-        kept = json.loads(tab.page.evaluate("sessionStorage['ordinal-lab']"))
+        kept = json.loads(tab.page.evaluate("sessionStorage['ordinal-lab /']"))
         file = f"{server.url}/api/kept/{kept['token']}/{kept['files'][0]}"
         assert tab.page.request.get(file).ok
         with asleep(tab):
@@ -114,7 +114,10 @@ def test_a_reload_keeps_undo_a_duplicate_has_its_own_copy_and_clearing_leaves_no
 
     expect(tab.press("My work").page.get_by_test_id("stPopoverBody")).to_contain_text("grades")
     assert len(tab.press("Clear my work on every page").drawn("objects")) == 34
-    assert (tab.page.evaluate(KEPT_FILES), "grades" in tab.page.evaluate("sessionStorage['ordinal-lab']")) == (0, False)
+    assert (tab.page.evaluate(KEPT_FILES), "grades" in tab.page.evaluate("sessionStorage['ordinal-lab /']")) == (
+        0,
+        False,
+    )
     assert len(tab.reload().drawn("objects")) == 34
 
     new_tab("/data").upload("table-file", "grades.csv", CLEAN)

@@ -59,7 +59,7 @@ def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     expect(
         new_tab("/lessons", has_touch=True).press("Contents").page.locator(".ol-entry", has_text="two ranks")
     ).to_contain_text("✓")
-    tab.press("Contents").press("Start again").press("Erase my answers?")
+    tab.press("Contents").press("Start again").press("Ask every task anew?")
     expect(tab.page.get_by_role("button", name="Yes", exact=True)).to_be_enabled()
 
 

@@ -11,6 +11,7 @@ from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.sweep import Sweep, is_swept_unasked, sweep_task
 from ordinal_lab.engine.trained import Online
 from ordinal_lab.engine.views import staged
+from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Text
 from ordinal_lab.state.parts import Part, State, setting
 from ordinal_lab.state.scene import Focus, Plane, Settings
@@ -74,6 +75,7 @@ COMPARE = Page(
     "compare",
     "TFM vs FFM",
     (Plane, Focus, Settings, Compared, Sweeping),
+    other_parts=(OwnDeck,),
     view=_view,
     events=editing.EVENTS
     | decks.adding("compare")

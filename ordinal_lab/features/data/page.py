@@ -15,7 +15,7 @@ from ordinal_lab.features.data import outputs, typed
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Switch, Text
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.scene import Settings
+from ordinal_lab.state.scene import Plane, Settings
 from ordinal_lab.state.upload import Upload, Uploaded
 
 if TYPE_CHECKING:
@@ -202,6 +202,8 @@ def _explore(context: Context, _: Event) -> State:
     if refusal := uploads.form(context, form.upload, sources.purpose).refusal:
         raise InputError(refusal)
     scene, own = sources.read(context.at(context.state.within("")), form.upload), context.settings
+    if (points := scene[Plane].points).is_edited:  # the same table was sent before, and then dragged
+        scene = scene.set(Plane, points=points.edited(points.original))
     context.destinations.append("playground")
     return scene.set(
         Settings, C=analysis.trained.C, strategy=own.strategy, kernel=own.kernel, gamma=own.gamma, degree=own.degree

@@ -13,7 +13,7 @@ from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
-from ordinal_lab.engine.sources import Sources
+from ordinal_lab.engine.sources import Sources, upload_slot
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.engine.trained import object_name
 from ordinal_lab.engine.uploads import Purpose
@@ -137,9 +137,9 @@ def _show_column(context: Context, event: Event) -> State:
 
 
 def _visit(context: Context, _: Event) -> State:
-    """An upload that was waiting for its order needs none here."""
-    pending = context[Plane].pending
-    return SOURCES.read(context, pending) if pending else context.state
+    """Show an upload that was waiting for its order, which it does not need here, unless it would replace another."""
+    slot = upload_slot(context.state)
+    return SOURCES.read(context, slot.pending) if slot.pending and not slot.has_two_files else context.state
 
 
 MULTICLASS = Page(

@@ -122,6 +122,7 @@ PLAYGROUND = Page(
     "playground",
     "Playground",
     (Plane, Focus, Settings),
+    other_parts=(OwnDeck,),
     view=_view,
     events=editing.EVENTS | SOURCES.events | EVENTS | decks.adding("playground"),
     needs=_needs,

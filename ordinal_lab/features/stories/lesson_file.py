@@ -98,7 +98,8 @@ def _scene(given: _Step, lesson: _Lesson) -> State:
         points = own_points(Dataset(features, ranks, PLAIN_AXES, tuple(lesson.points)), standardize=False)
     if given.only:
         kept = [points.data.rank_names.index(Choice(points.data.rank_names).read("only", name)) for name in given.only]
-        points = points.edited(edits.keep(points.data, np.isin(points.data.ranks, kept)))
+        data = edits.keep(points.data, np.isin(points.data.ranks, kept))
+        points = Points(data, data, points.scaling, None)  # so an automatic γ comes from these ranks alone
     return scene.put(Plane(as_given(points)))
 
 

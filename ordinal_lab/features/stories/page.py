@@ -32,7 +32,7 @@ from ordinal_lab.features.stories.revisions import refiled
 from ordinal_lab.features.stories.shelf import nearest, stories_of
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.state import link
-from ordinal_lab.state.deck import Deck, OpenedDeck, OwnDeck
+from ordinal_lab.state.deck import Deck, OpenedDeck
 from ordinal_lab.state.fields import Switch, Text
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Focus, Plane, Settings, with_sharing
@@ -231,7 +231,7 @@ LESSONS = Page(
     "lessons",
     "Lessons",
     (Plane, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
-    other_parts=(Answer, Homework, TabHomework, OwnDeck),
+    other_parts=(Answer, Homework, TabHomework),
     view=_view,
     events={
         **dict.fromkeys(editing.EVENTS, _changing_picture(_edit)),

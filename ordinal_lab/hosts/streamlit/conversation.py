@@ -51,6 +51,10 @@ class SocketConversation(StoringConversation):
     def _greet(self, hello: Message) -> list[Message]:
         """Find the tab's work: here, with the tab from before a reload, or else in what the browser has stored."""
         tab = self.tab
+        if "hasKept" in hello:
+            # This page stores format 1, so the server was upgraded under it. A rerun makes it reload, and it must not
+            # find an empty workspace to take over then.
+            return [{"type": "update", "route": "", "acknowledged": 0, "isStale": True}]
         if not tab.is_restored:
             TABS.adopt(tab, str(hello.get("earlier")))
         if not tab.is_restored and hello.get("hasFiles"):

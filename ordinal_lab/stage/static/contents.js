@@ -35,7 +35,7 @@ export class Contents {
   node = element(
     "dialog",
     { className: "ol-download ol-contents", ariaLabel: "Contents" },
-    element("form", { method: "dialog" }, this.handIn, this.list, this.storage, element("button", {}, "Close")),
+    element("form", { method: "dialog" }, this.handIn, this.storage, this.list, element("button", {}, "Close")),
   );
   /** @type {StoryContents | undefined} */
   contents;
