@@ -1,11 +1,11 @@
 """Where do TFM and FFM differ, and which objects cause it?"""
 
-from ordinal_lab.engine.compared import comparison
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.compare.page import SOURCES
-from ordinal_lab.features.compare.ui import methods, results
+from ordinal_lab.features.plane.compared import comparison
 from ordinal_lab.hosts.streamlit import stage
 from ordinal_lab.hosts.streamlit.controls import scene_top
+from ordinal_lab.hosts.streamlit.forms.compare import methods, results
 from ordinal_lab.hosts.streamlit.navigation import open_page
 from ordinal_lab.hosts.streamlit.share import scene_share_menu
 

@@ -2,8 +2,8 @@
 
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.data.page import edited_form_of, form_of, plan_of, table_slot
-from ordinal_lab.features.data.ui import answer, setup, use
 from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.forms.data import answer, setup, use
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()

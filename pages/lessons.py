@@ -1,8 +1,8 @@
 """Teach me, and check that I understood."""
 
 from ordinal_lab.features.stories.progress import Place
-from ordinal_lab.features.stories.ui import frame
 from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.forms.stories import frame
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()

@@ -4,11 +4,11 @@ from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.multiclass.page import SOURCES
 from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.multiclass.training import chosen_model
-from ordinal_lab.features.multiclass.ui import results
-from ordinal_lab.features.multiclass.ui.code_table import code_table
-from ordinal_lab.features.multiclass.ui.controls import matrix_notices, model_controls
 from ordinal_lab.hosts.streamlit import object_tables, stage
 from ordinal_lab.hosts.streamlit.controls import scene_top
+from ordinal_lab.hosts.streamlit.forms.multiclass import results
+from ordinal_lab.hosts.streamlit.forms.multiclass.code_table import code_table
+from ordinal_lab.hosts.streamlit.forms.multiclass.controls import matrix_notices, model_controls
 from ordinal_lab.hosts.streamlit.navigation import open_page
 from ordinal_lab.hosts.streamlit.share import scene_share_menu
 

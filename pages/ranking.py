@@ -3,10 +3,10 @@
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.ranking.training import model_of
-from ordinal_lab.features.ranking.ui import results
-from ordinal_lab.features.ranking.ui.controls import search_top
-from ordinal_lab.features.ranking.ui.ranked_lists import ranked_lists
 from ordinal_lab.hosts.streamlit import object_tables, stage
+from ordinal_lab.hosts.streamlit.forms.ranking import results
+from ordinal_lab.hosts.streamlit.forms.ranking.controls import search_top
+from ordinal_lab.hosts.streamlit.forms.ranking.ranked_lists import ranked_lists
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()

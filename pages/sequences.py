@@ -1,7 +1,7 @@
 """How does the margin idea tag every word of a sentence at once?"""
 
-from ordinal_lab.features.sequences.ui import controls, results
 from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit.forms.sequences import controls, results
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()

@@ -2,9 +2,9 @@
 
 from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.teach import Teaching
-from ordinal_lab.features.stories.ui import decks, homework
 from ordinal_lab.hosts.streamlit import messages, stage
 from ordinal_lab.hosts.streamlit.bound import control
+from ordinal_lab.hosts.streamlit.forms.stories import decks, homework
 from ordinal_lab.hosts.streamlit.navigation import open_page
 
 context = open_page()

@@ -15,11 +15,11 @@ from ordinal_core.data.selection import Prepared, Selection, prepare
 from ordinal_core.data.table.options import ColumnChoice, ReadOptions
 from ordinal_core.data.table.read import read_file
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.engine import explain, findings
-from ordinal_lab.engine.evaluation import FOLDS, Analysis, Plan, analyse, references
-from ordinal_lab.engine.methods import train_strategy
-from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
-from ordinal_lab.engine.trained import Trained
+from ordinal_lab.models import explain, findings
+from ordinal_lab.models.evaluation import FOLDS, Analysis, Plan, analyse, references
+from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.saving import saved_model, training_predictions, with_cells
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import plain, split_list
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ordinal_lab.engine.explain import VERDICT_NAMES
 from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.sweep import Sweep, is_swept_unasked, sweep_task
-from ordinal_lab.engine.trained import Model
+from ordinal_lab.models.explain import VERDICT_NAMES
+from ordinal_lab.models.sweep import Sweep, is_swept_unasked, sweep_task
+from ordinal_lab.models.trained import Model
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import C_STEPS, Choice, Number
 from ordinal_lab.state.parts import Part, declared

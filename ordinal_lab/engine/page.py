@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
+from ordinal_lab.models.explain import Verdict
 from ordinal_lab.state.link import ignored
 from ordinal_lab.state.parts import AnyPart, Key, Part, State, declared, default, link_names
 from ordinal_lab.state.points import Points

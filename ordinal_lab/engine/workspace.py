@@ -11,8 +11,8 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
 from ordinal_lab.engine.results import Results
-from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError, Runner, Task
+from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
 from ordinal_lab.state.files import File

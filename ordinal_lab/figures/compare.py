@@ -8,9 +8,6 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.engine.comparison import Comparison
-from ordinal_lab.engine.forces import Tug
-from ordinal_lab.engine.trained import Model, Online, Trained
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
@@ -19,6 +16,9 @@ from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import Boundaries
 from ordinal_lab.figures.style import INK, Figure, Trace
 from ordinal_lab.figures.tug import balance, focused, forces_in_plane, with_strip
+from ordinal_lab.models.comparison import Comparison
+from ordinal_lab.models.forces import Tug
+from ordinal_lab.models.trained import Model, Online, Trained
 from ordinal_lab.text import threshold_name
 
 CONTRAST = "#c2579a"

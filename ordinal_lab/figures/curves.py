@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.trained import Model
 from ordinal_lab.figures.geometry import Frame, Levels
+from ordinal_lab.models.trained import Model
 
 # In half frames from the middle: fine across the frame, then ever coarser for zooming out.
 _OUTSIDE = 1 + np.cumsum(0.03 * 1.3 ** np.arange(14))

@@ -9,10 +9,10 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.engine.explain import ROLE_NAMES
-from ordinal_lab.engine.trained import Model, Trained, Voting, object_name
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.style import ALARM, FOCUS, INK, MUTED, Trace
+from ordinal_lab.models.explain import ROLE_NAMES
+from ordinal_lab.models.trained import Model, Trained, Voting, object_name
 from ordinal_lab.text import number, plotted
 
 MOST_DRAWN = 10_000

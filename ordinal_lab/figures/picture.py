@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.geometry import Frame, stacked
 from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.score_axis import Span
 from ordinal_lab.figures.style import MUTED, Figure, Trace
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import plotted
 
 PANELS = ("plane", "score axis")

@@ -7,12 +7,12 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.engine.trained import Model, Trained, Voting
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.curves import Curves, grid_points, levels_of
 from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Trace
+from ordinal_lab.models.trained import Model, Trained, Voting
 from ordinal_lab.text import threshold_name
 
 INTERVAL_COLOUR = "rgba(128,138,155,0.3)"

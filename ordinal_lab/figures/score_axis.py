@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.objects import Objects
 from ordinal_lab.figures.style import ALARM, GRID, INK, Trace
 from ordinal_lab.figures.traces import box
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import number, plotted
 
 Span = tuple[float, float]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.forces import Tug, Votes, weights_of
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.curves import levels_of
 from ordinal_lab.figures.geometry import Frame
@@ -16,6 +15,7 @@ from ordinal_lab.figures.picture import PANELS, both_axes, framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.score_axis import Span
 from ordinal_lab.figures.style import FOCUS, GRID, INK, MUTED, Figure, Trace
+from ordinal_lab.models.forces import Tug, Votes, weights_of
 from ordinal_lab.text import amount, number, threshold_name
 
 Field = Callable[[Floats], Floats]

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlencode
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.engine.views import staged
 from ordinal_lab.engine.workspace import Workspace
+from ordinal_lab.features.plane.views import staged
 
 Message = Mapping[str, Any]
 

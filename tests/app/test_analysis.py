@@ -20,13 +20,13 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import evaluation, findings
-from ordinal_lab.engine.evaluation import MEDIAN, ODDS, SVM, Plan, analyse
-from ordinal_lab.engine.folds import Folds, deal
-from ordinal_lab.engine.forms import two_columns
-from ordinal_lab.engine.projection import projected
-from ordinal_lab.engine.saving import saved_model, training_predictions, with_cells
 from ordinal_lab.features.data.snippet import snippet
+from ordinal_lab.features.tables.forms import two_columns
+from ordinal_lab.models import evaluation, findings
+from ordinal_lab.models.evaluation import MEDIAN, ODDS, SVM, Plan, analyse
+from ordinal_lab.models.folds import Folds, deal
+from ordinal_lab.models.projection import projected
+from ordinal_lab.models.saving import saved_model, training_predictions, with_cells
 from ordinal_lab.text import csv_bytes
 from tests.app.test_scene import damaged
 from tests.problems import ROOT, bands

@@ -1,7 +1,7 @@
 """Edits to the table of columns."""
 
-from ordinal_lab.engine import uploads
-from ordinal_lab.engine.forms import with_column
+from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.forms import with_column
 from ordinal_lab.state.files import File
 from tests.app.helpers import scene
 

@@ -21,7 +21,7 @@ from ordinal_core.data.processes import ProcessFailedError, isolated
 from ordinal_core.data.table.cost import reading_cost
 from ordinal_core.data.table.read import read_table
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.uploads import Tables
+from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.workers import Workers
 from ordinal_lab.state.scene import Plane
 from tests.app.helpers import ManualRunner, opened, upload

@@ -6,7 +6,7 @@ import pytest
 
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.pages import SITE
-from ordinal_lab.features.stories.ui.decks import described
+from ordinal_lab.hosts.streamlit.forms.stories.decks import described
 from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.state import link, saved
 from ordinal_lab.state.deck import Deck, OwnDeck, Slide

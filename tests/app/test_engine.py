@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from ordinal_lab.engine.methods import trained_of
-from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.features.data.page import Predicting, analysis_of, predictor_of
 from ordinal_lab.features.experiments.page import Experiment
 from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.playground.page import SOURCES
 from ordinal_lab.features.ranking.page import tested_documents as documents_to_test
 from ordinal_lab.features.ranking.settings import Choices
+from ordinal_lab.features.tables.uploads import Tables
+from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.scene import Plane
 from tests.app.helpers import choose, opened, scene, send, to_file, upload
 from tests.problems import FILES, ROOT

@@ -11,14 +11,14 @@ from sklearn.naive_bayes import GaussianNB
 from ordinal_core import ECOC, MulticlassSVM
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.multiclass.codes import CODES, DECODINGS
-from ordinal_lab.engine.folds import deal
-from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.features.multiclass import coding, rivals, training
 from ordinal_lab.features.multiclass.page import picture
 from ordinal_lab.features.multiclass.regions import borders, regions
 from ordinal_lab.features.multiclass.settings import BESIDE, CLASSIFIERS, Classifier
 from ordinal_lab.figures.geometry import BEYOND
 from ordinal_lab.figures.wire import plain
+from ordinal_lab.models.folds import deal
+from ordinal_lab.models.methods import frame_of
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.presets import PRESETS
 from tests.app.helpers import (

@@ -6,7 +6,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from ordinal_core.data.generators import GENERATORS
-from ordinal_lab.engine.compared import METHOD
+from ordinal_lab.features.plane.compared import METHOD
 from ordinal_lab.state.presets import PRESETS
 from tests.app.helpers import choose, opened, send, upload
 from tests.problems import FILES, ROOT

@@ -2,7 +2,6 @@
 
 import pytest
 
-from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.features.data.page import (
     Predicting,
     analysis_of,
@@ -13,6 +12,7 @@ from ordinal_lab.features.data.page import (
     why_no_predictions,
 )
 from ordinal_lab.features.sequences.page import Corpora
+from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.state.scene import Plane
 from tests.app.helpers import choose, opened, send, upload
 from tests.app.test_sequences_of_events import restarted

@@ -6,15 +6,15 @@ import random
 
 import pytest
 
-from ordinal_lab.engine.compared import Compared
-from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.data.page import Predicting, plan_of
 from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.sequences.page import Corpora
 from ordinal_lab.features.stories.answers import answer_to
 from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.state import saved
 from ordinal_lab.state.parts import declared, link_names
 from tests.app.helpers import opened, send, upload

@@ -198,6 +198,6 @@ def test_only_small_events_on_the_page_that_was_last_drawn_are_answered_on_the_e
 
 
 def test_a_fault_in_a_view_leaves_the_points_and_undo(monkeypatch):
-    monkeypatch.setattr("ordinal_lab.engine.explain.verdict", lambda _: 1 / 0)
+    monkeypatch.setattr("ordinal_lab.models.explain.verdict", lambda _: 1 / 0)
     view = unpacked(SocketConversation(Tab(opened())).answer([{"hello": {}}])[0])["view"]
     assert ("Undo your last change" in view["verdict"]["reason"], "undo" in view["editor"]["history"]) == (True, True)

@@ -8,12 +8,12 @@ from collections import Counter
 import pytest
 
 from benchmarks.user import unpacked
-from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.stories.answers import all_answers
 from ordinal_lab.features.stories.page import attempt_of
 from ordinal_lab.features.stories.progress import Student, homework_of
+from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import Tab
 from ordinal_lab.state import saved

@@ -12,8 +12,8 @@ from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.data.table.read import read_table
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import findings
-from ordinal_lab.engine.evaluation import Plan, analyse
+from ordinal_lab.models import findings
+from ordinal_lab.models.evaluation import Plan, analyse
 from ordinal_lab.state.scene import Settings
 from tests.problems import FILES
 

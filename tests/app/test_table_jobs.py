@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from ordinal_lab.engine.results import QUICK_SECONDS
-from ordinal_lab.engine.uploads import Tables
 from ordinal_lab.features.data.outputs import DIRECT_DOWNLOAD_SECONDS
 from ordinal_lab.features.data.page import EVERY_ROW, Predicting, csv_task_of, form_of, predictions_of
+from ordinal_lab.features.tables.uploads import Tables
 from tests.app.helpers import ManualRunner, choose, opened, send, upload
 from tests.app.test_replacing_files import CLEAN, ORDER, PETS, QUERIES
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.engine.compared import comparison
-from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.features.compare.causes import causes_of
 from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.plane.compared import comparison
+from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.presets import PRESETS
 from tests import oracles
 from tests.app.helpers import ManualRunner, opened, scene, send

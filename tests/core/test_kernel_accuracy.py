@@ -8,8 +8,8 @@ from ordinal_core import OrdinalSVM
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.data.generators import bands
 from ordinal_core.data.saved_model import SavedModel
-from ordinal_lab.engine.methods import train_strategy
-from ordinal_lab.engine.saving import scene_model
+from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.saving import scene_model
 from ordinal_lab.state.scene import Settings
 from tests import kernel_trials
 

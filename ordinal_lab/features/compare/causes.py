@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_lab.engine.comparison import Comparison
-from ordinal_lab.engine.forces import ignored_shifts
-from ordinal_lab.engine.trained import Trained
+from ordinal_lab.models.comparison import Comparison
+from ordinal_lab.models.forces import ignored_shifts
+from ordinal_lab.models.trained import Trained
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.text import threshold_name
 
 if TYPE_CHECKING:
-    from ordinal_lab.engine.sweep import Sweep
+    from ordinal_lab.models.sweep import Sweep
 
 
 def sweep_figure(truncated: "Sweep", full: "Sweep", current: float) -> Figure:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ordinal_core.ordinal.proportional_odds import Calibration
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.style import INK, Figure
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import plotted
 
 

@@ -6,16 +6,16 @@ The reader's libraries are slow to import, so they load only when a task runs.
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ordinal_lab.engine import explain
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.projection import projected
-from ordinal_lab.engine.table_costs import csv_cost, encoding_cost
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.engine.trained import Trained
+from ordinal_lab.features.tables.table_costs import csv_cost, encoding_cost
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import Figure
+from ordinal_lab.models import explain
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.projection import projected
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import Settings
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _prediction_cost(model: "SavedModel", table: "Table") -> tuple[float, float]
 
 
 def _predict(model: "SavedModel", table: "Table") -> NewPredictions:
-    from ordinal_lab.engine.saving import prediction_columns
+    from ordinal_lab.models.saving import prediction_columns
 
     found = model.predictions(table)
     refusal = None if found.rows.usable.any() else f"No row gets a prediction: {found.rows.summary(1)}."
@@ -54,7 +54,7 @@ def prediction_task(model: "SavedModel", table: "Table") -> Task[NewPredictions]
 
 
 def _predictions_csv(model: "SavedModel", table: "Table", trained: Trained | None) -> bytes:
-    from ordinal_lab.engine.saving import prediction_columns, training_predictions, with_cells
+    from ordinal_lab.models.saving import prediction_columns, training_predictions, with_cells
 
     if trained is None:
         return with_cells(prediction_columns(model, model.predictions(table)), table)

@@ -4,14 +4,15 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import evaluation, uploads
-from ordinal_lab.engine.evaluation import FOLDS, Analysis, Plan
-from ordinal_lab.engine.methods import fit_cost
 from ordinal_lab.engine.page import Context, Event, Page, or_none
-from ordinal_lab.engine.sources import Sources, upload_slot
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.engine.uploads import FEATURES, Slot, Tables
 from ordinal_lab.features.data import outputs, typed
+from ordinal_lab.features.plane.sources import Sources, upload_slot
+from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.uploads import FEATURES, Slot, Tables
+from ordinal_lab.models import evaluation
+from ordinal_lab.models.evaluation import FOLDS, Analysis, Plan
+from ordinal_lab.models.methods import fit_cost
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Switch, Text
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import Part, State, setting
@@ -20,7 +21,7 @@ from ordinal_lab.state.upload import Upload, Uploaded
 
 if TYPE_CHECKING:
     from ordinal_core.data.saved_model import SavedModel
-    from ordinal_lab.engine.forms import Form
+    from ordinal_lab.features.tables.forms import Form
 
 _MEASURES = {"folds": f"{FOLDS}-fold cross-validation", "held out": "holding out a fifth of the rows"}
 _TEXTS = Several(Text(), 2_000)
@@ -114,7 +115,7 @@ def own_model_of(context: Context) -> "SavedModel | None":
     form, analysis = form_of(context), analysis_of(context)
     if not (form and form.prepared and analysis):
         return None
-    from ordinal_lab.engine.saving import saved_model
+    from ordinal_lab.models.saving import saved_model
 
     return context.result(Task(saved_model, (analysis.trained, form.prepared.columns, analysis.calibration)))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from ordinal_core.data.selection import Selection
 from ordinal_core.data.table.options import ReadOptions
-from ordinal_lab.engine.evaluation import Plan
+from ordinal_lab.models.evaluation import Plan
 
 _SCALED = """scaler = StandardScaler().fit(data.features)
 X = scaler.transform(data.features)"""

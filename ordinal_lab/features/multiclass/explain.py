@@ -6,9 +6,9 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import counted
 from ordinal_core.multiclass.codes import row_spreads
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.multiclass.classified import Classified
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import joined, number, shortened
 
 

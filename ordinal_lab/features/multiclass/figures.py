@@ -6,7 +6,6 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.features.multiclass.regions import borders, leading, regions
 from ordinal_lab.figures import plane, style, traces
@@ -14,6 +13,7 @@ from ordinal_lab.figures.geometry import BEYOND, Frame, Levels
 from ordinal_lab.figures.objects import Look, Objects, halo
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Figure, Trace
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import plotted
 
 LAYERS = frozenset({"regions", "hyperplanes", "margins", "support"})

@@ -8,18 +8,18 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.multiclass.codes import CODES
-from ordinal_lab.engine import editing
 from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.methods import frame_of
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
-from ordinal_lab.engine.sources import Sources, upload_slot
 from ordinal_lab.engine.tasks import PendingError, Task
-from ordinal_lab.engine.trained import object_name
-from ordinal_lab.engine.uploads import Purpose
-from ordinal_lab.engine.views import TEST_POINTS, look_of, no_model, staged
 from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
 from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
+from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane.sources import Sources, upload_slot
+from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, staged
+from ordinal_lab.features.tables.uploads import Purpose
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.methods import frame_of
+from ordinal_lab.models.trained import object_name
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene import Focus, Plane, Settings, about_C

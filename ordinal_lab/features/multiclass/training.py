@@ -10,13 +10,13 @@ from ordinal_core.errors import InputError
 from ordinal_core.multiclass.codes import check_code, row_spreads
 from ordinal_core.multiclass.columns import train_columns
 from ordinal_core.multiclass.joint import train_joint
-from ordinal_lab.engine.methods import TooFewRanksError, trained_of
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.features.multiclass.coding import CODE_NAMES, code_name, matrix_of
 from ordinal_lab.features.multiclass.settings import CLASSIFIERS, MOST_COLUMNS, Classifier
+from ordinal_lab.models.methods import TooFewRanksError, trained_of
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import Settings
 
 VIEWS = {"cs": ("ordinal", "twin"), "ecoc": ("columns", "ordinal"), "joint": ("twin", "columns", "ordinal")}

@@ -4,9 +4,9 @@ import numpy as np
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import counted
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.trained import object_name
 from ordinal_lab.features.ranking.ranked import Ranked, pair_counts, queries_of
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import joined, number, shortened
 
 

@@ -6,8 +6,6 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_lab.engine.projection import AXES, widest_across
-from ordinal_lab.engine.trained import object_name
 from ordinal_lab.features.ranking.ranked import Ranked, queries_of
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.compare import CONTRAST
@@ -15,6 +13,8 @@ from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.objects import CROWD, MOST_SEGMENTS, Look, Objects
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.style import ALARM, GRID, INK, MUTED, Figure, Trace
+from ordinal_lab.models.projection import AXES, widest_across
+from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import plotted
 
 MOST_PAIRS = 3_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ordinal_lab.engine.trained import object_name
 from ordinal_lab.features.ranking.ranked import Ranked
+from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import csv_bytes
 
 

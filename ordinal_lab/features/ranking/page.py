@@ -7,16 +7,17 @@ import numpy as np
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
-from ordinal_lab.engine import editing, uploads
 from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
-from ordinal_lab.engine.sources import PRESET, UPLOAD, Sources
-from ordinal_lab.engine.table_costs import encoding_cost
 from ordinal_lab.engine.tasks import PendingError, Task
-from ordinal_lab.engine.views import look_of, no_model, staged
+from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane.sources import PRESET, UPLOAD, Sources
+from ordinal_lab.features.plane.views import look_of, no_model, staged
 from ordinal_lab.features.ranking import explain, figures, training
 from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, Choices, costs_of
+from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.table_costs import encoding_cost
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.state import edits, link
 from ordinal_lab.state.fields import Choice

@@ -5,11 +5,11 @@ from dataclasses import replace
 from ordinal_core import limits
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ranking.training import train_pairs
-from ordinal_lab.engine.methods import TooFewRanksError, train_strategy
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.ranking.ranked import Ranked, pair_counts, queries_of
 from ordinal_lab.features.ranking.settings import STRATEGIES, Choices, cost_table
+from ordinal_lab.models.methods import TooFewRanksError, train_strategy
 from ordinal_lab.state.scene import Settings
 
 ALL_VARIANTS_UP_TO = 200_000

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ordinal_core.errors import counted
 from ordinal_core.structured.mentions import mentions
-from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.features.sequences.tagger import Reading
+from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import joined, number, shortened
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ordinal_core.errors import InputError, listed
-from ordinal_lab.engine import uploads
 from ordinal_lab.engine.page import Context, Event, Page, Query, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
+from ordinal_lab.features.tables import uploads
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files

@@ -9,8 +9,8 @@ import numpy as np
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.editing import with_data
 from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.features.plane.editing import with_data
 from ordinal_lab.features.stories import expressions
 from ordinal_lab.features.stories.answers import (
     LONGEST_ANSWER,

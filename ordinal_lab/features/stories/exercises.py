@@ -11,11 +11,11 @@ from functools import lru_cache
 import numpy as np
 
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.engine.methods import train_strategy
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.stories.lesson_file import as_given
 from ordinal_lab.features.stories.progress import EXERCISE_TITLES
 from ordinal_lab.features.stories.story import Question, Step
+from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.points import Points, own_points
 from ordinal_lab.state.scene import Plane, Settings

@@ -1,7 +1,6 @@
 """A picture that only the lessons use: a line placed by hand."""
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.geometry import Frame
@@ -9,6 +8,7 @@ from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import Boundaries, plane
 from ordinal_lab.figures.style import INK, Figure
+from ordinal_lab.models.trained import Trained
 
 HANDLE = "#f59e0b"
 

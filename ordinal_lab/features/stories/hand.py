@@ -8,7 +8,7 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.ordinal.pairs import sides
 from ordinal_core.ordinal.rule import Rule
-from ordinal_lab.engine.trained import Trained
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.points import Points, own_points
 
 

@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.engine import editing, explain, tug
-from ordinal_lab.engine.compared import Compared, tug_in
 from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context, Event, Handler, Page, Query, View, or_none
-from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.engine.views import staged
+from ordinal_lab.features.plane import editing, tug
+from ordinal_lab.features.plane.compared import Compared, tug_in
+from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.features.plane.views import staged
 from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.answers import Answer, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
@@ -31,6 +30,8 @@ from ordinal_lab.features.stories.progress import (
 from ordinal_lab.features.stories.revisions import refiled
 from ordinal_lab.features.stories.shelf import nearest, stories_of
 from ordinal_lab.features.stories.story import SETTINGS
+from ordinal_lab.models import explain
+from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state import link
 from ordinal_lab.state.deck import Deck, OpenedDeck
 from ordinal_lab.state.fields import Switch, Text

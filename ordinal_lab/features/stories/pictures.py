@@ -4,14 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordinal_lab.engine import tug
-from ordinal_lab.engine.compared import Compared, comparison, comparison_picture, comparison_with_forces
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.tug_words import balance_only
-from ordinal_lab.engine.views import fit_picture, look_of
+from ordinal_lab.features.plane import tug
+from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
+from ordinal_lab.features.plane.views import fit_picture, look_of
 from ordinal_lab.features.stories import figures, hand
 from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.story import PANELS
@@ -19,6 +15,10 @@ from ordinal_lab.figures import traces
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import numbers
 from ordinal_lab.figures.style import MUTED, Figure
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.methods import trained_of
+from ordinal_lab.models.trained import Trained
+from ordinal_lab.models.tug_words import balance_only
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import number
 

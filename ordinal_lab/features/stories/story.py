@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
-from ordinal_lab.engine.compared import Compared
+from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Settings
 

@@ -5,15 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ordinal_lab.engine import editing
 from ordinal_lab.engine.controls import live_C, switch
-from ordinal_lab.engine.explain import Verdict
-from ordinal_lab.engine.methods import frame_of, trained_of
 from ordinal_lab.engine.page import Context, Page, View, or_none
-from ordinal_lab.engine.sources import Sources
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.engine.trained import Trained
-from ordinal_lab.engine.views import described, look_of, staged, verdict_of
+from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.features.plane.views import described, look_of, staged, verdict_of
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
@@ -22,6 +19,9 @@ from ordinal_lab.features.worked.theorem3 import theorem3
 from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.methods import frame_of, trained_of
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
 from ordinal_lab.text import file_name, number, plain
 

@@ -12,10 +12,10 @@ from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.rule import KernelRule
 from ordinal_core.polynomial import LARGEST_CONSTANT
-from ordinal_lab.engine.forces import weights_of
-from ordinal_lab.engine.trained import Trained, object_name
 from ordinal_lab.features.worked.arithmetic import Calculation, Product, calculated, formula, sum_of
 from ordinal_lab.features.worked.formulas import Block, Line, Lines, Numbers, Step, Table, Term, added, equation, line
+from ordinal_lab.models.forces import weights_of
+from ordinal_lab.models.trained import Trained, object_name
 
 MOST_OBJECTS, MOST_SUPPORT = 14, 24
 # With more objects than this, only the first one's inner products are written out.

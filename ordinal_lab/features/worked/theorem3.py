@@ -5,10 +5,10 @@ import operator
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.features.worked.arithmetic import MOST_EXTRA_DIGITS, formula, worked_out
 from ordinal_lab.features.worked.formulas import Line, Lines, Numbers, Step, Term, equation
 from ordinal_lab.features.worked.steps import h, is_small, numbers_for
+from ordinal_lab.models.trained import Trained
 
 
 def _inequality(number: Numbers, name: Term, slack: float, thresholds: Floats, upper: int, fails: bool) -> Line:

@@ -14,14 +14,14 @@ from ordinal_core.errors import InputError, listed
 from ordinal_core.estimators.ranked import ThresholdClassifier
 from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.pairs import counted_pairs, sides
-from ordinal_lab.engine.projection import projected
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import as_json
 from ordinal_lab.hosts.notebook.examples import as_dataset
+from ordinal_lab.models.projection import projected
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.scene import CALM_LAYERS

@@ -9,7 +9,6 @@ from typing import Any
 
 from ordinal_core.errors import InputError
 from ordinal_core.estimators.ordinal_svm import OrdinalSVM
-from ordinal_lab.engine.methods import model_settings
 from ordinal_lab.engine.page import Site
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.playground.page import PLAYGROUND
@@ -18,6 +17,7 @@ from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.hosts.conversation import Conversation, Message
 from ordinal_lab.hosts.notebook.examples import as_dataset, as_tables, load_preset
 from ordinal_lab.hosts.workers import Workers
+from ordinal_lab.models.methods import model_settings
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.scene import Plane, Settings

@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.engine import decks
-from ordinal_lab.engine.compared import Compared
 from ordinal_lab.engine.controls import Control, switch
-from ordinal_lab.engine.methods import METHODS
 from ordinal_lab.engine.page import Context, Page, or_none
-from ordinal_lab.engine.sources import UPLOAD, Sources
 from ordinal_lab.features.compare.page import COMPARE, swept
+from ordinal_lab.features.plane import decks
+from ordinal_lab.features.plane.compared import Compared
+from ordinal_lab.features.plane.sources import UPLOAD, Sources
 from ordinal_lab.features.stories.page import LESSONS
 from ordinal_lab.features.worked import page as worked
+from ordinal_lab.models.methods import METHODS
 from ordinal_lab.state import link
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Choice, Number

@@ -10,9 +10,9 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.figures.style import THEMES, Figure
 from ordinal_lab.figures.wire import as_json
+from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import file_name, plotted
 
 _HOST = Path(__file__).parent / "static"

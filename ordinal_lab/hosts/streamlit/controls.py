@@ -6,7 +6,7 @@ import streamlit as st
 
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.sources import Sources
+from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.hosts.streamlit import messages, stage
 from ordinal_lab.hosts.streamlit.bound import bound, control, section
 from ordinal_lab.hosts.streamlit.navigation import page_path

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ordinal_lab.engine.uploads import Slot
+from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound
 from ordinal_lab.hosts.streamlit.kept import MOST_MB, size_of

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import streamlit as st
 
-from ordinal_lab.engine.explain import Verdict
 from ordinal_lab.hosts.streamlit import session
+from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import markdown
 
 _TONES = {"good": "success", "warning": "warning", "alarm": "error", "neutral": "info"}

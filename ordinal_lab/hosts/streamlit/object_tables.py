@@ -9,14 +9,14 @@ import streamlit as st
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.pairs import counted_pairs
-from ordinal_lab.engine.explain import ROLE_NAMES, object_summary
 from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import section
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, object_columns
+from ordinal_lab.models.explain import ROLE_NAMES, object_summary
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state import edits
 from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
 

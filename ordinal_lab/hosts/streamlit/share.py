@@ -5,14 +5,14 @@ from functools import partial
 
 import streamlit as st
 
-from ordinal_lab.engine.methods import trained_of
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.engine.trained import Trained
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.stage import deck_button
+from ordinal_lab.models.methods import trained_of
+from ordinal_lab.models.trained import Trained
 from ordinal_lab.state import link
 from ordinal_lab.state.scene import is_shared
 from ordinal_lab.state.scene_file import scene_file
@@ -50,7 +50,7 @@ def plane_share_menu(
 
 
 def _model_file(trained: Trained) -> bytes:
-    from ordinal_lab.engine.saving import scene_model
+    from ordinal_lab.models.saving import scene_model
 
     return scene_model(trained).to_bytes()
 

@@ -7,8 +7,8 @@ import streamlit as st
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.engine.sources import UPLOAD, Sources, upload_slot
-from ordinal_lab.engine.uploads import Slot
+from ordinal_lab.features.plane.sources import UPLOAD, Sources, upload_slot
+from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import table_picker
 from ordinal_lab.hosts.streamlit.session import send, sender
@@ -17,7 +17,7 @@ from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
 from ordinal_lab.state.scene import Plane
 
 if TYPE_CHECKING:
-    from ordinal_lab.engine.forms import Form
+    from ordinal_lab.features.tables.forms import Form
 
 FILE_EVENTS = ("upload", "upload choice", "test", "test choice")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ordinal_lab.engine import decks
 from ordinal_lab.engine.page import Context
+from ordinal_lab.features.plane import decks
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.kept import kept_menu

@@ -11,7 +11,7 @@ import streamlit as st
 from ordinal_core.data.table.encoding import LEGACY
 from ordinal_core.data.table.options import Notice
 from ordinal_core.errors import counted
-from ordinal_lab.engine.forms import Form
+from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download

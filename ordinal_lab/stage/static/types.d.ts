@@ -1,4 +1,4 @@
-// What engine/page.py, engine/views.py and a host send to the stage.
+// What engine/page.py, features/plane/views.py and a host send to the stage.
 
 interface StageEvent {
   type: string;

@@ -1,0 +1,93 @@
+"""Two methods on a page's points: which two, and their picture. The comparison and the lessons both show it."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from ordinal_core.ordinal.strategies import STRATEGIES
+from ordinal_core.ordinal.sum_of_margins import UnboundedError
+from ordinal_lab.engine.page import Context, View, or_none
+from ordinal_lab.features.plane import tug
+from ordinal_lab.features.plane.views import described, look_of
+from ordinal_lab.figures import compare
+from ordinal_lab.figures.picture import picture
+from ordinal_lab.models.comparison import Comparison
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.forces import Tug
+from ordinal_lab.models.methods import METHODS, frame_of, model_of, trained_of
+from ordinal_lab.models.trained import Trained
+from ordinal_lab.models.tug_words import told
+from ordinal_lab.state.fields import Choice
+from ordinal_lab.state.parts import Part, setting
+
+METHOD = Choice({key: method.name for key, method in METHODS.items() if method.is_compared})
+DRAWINGS = {"side": compare.side_by_side, "overlaid": compare.overlaid}
+
+
+@dataclass(frozen=True)
+class Compared(Part):
+    scoped: ClassVar[bool] = True
+    in_scene: ClassVar[bool] = True
+
+    view: str = setting("side", Choice({"side": "Side by side", "overlaid": "Overlaid"}), "View")
+    left: str = setting("tfm", METHOD, "Left", fit=True)
+    right: str = setting("ffm", METHOD, "Right", fit=True)
+
+
+def comparison(context: Context) -> Comparison:
+    return Comparison(model_of(context, context[Compared].left), model_of(context, context[Compared].right))
+
+
+def comparison_picture(context: Context) -> View:
+    """A chosen threshold only dims the objects that it ignores."""
+    chosen, frame, look = context[Compared], frame_of(context.points), look_of(context)
+    try:
+        pair = comparison(context)
+    except UnboundedError as error:
+        other = chosen.right if chosen.left == "margins" else chosen.left
+        if other not in STRATEGIES:
+            raise
+        trained = trained_of(context, other)
+        verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
+        return View(verdict, picture(trained.data, trained, frame, look))
+    figure = DRAWINGS[chosen.view](pair, frame, look, tug.chosen_threshold(context, pair.left))
+    pose = f"{chosen.left} {chosen.right}"
+    return View(verdict_on(pair), figure, pose=pose, **described(context, [pair.left, pair.right]))
+
+
+def verdict_on(pair: Comparison) -> Verdict:
+    doubt = pair.left.doubt or pair.right.doubt
+    return Verdict("warning", "Not certified", doubt) if doubt else pair.verdict()
+
+
+def _staged_pair(context: Context) -> Comparison:
+    pair, stage = comparison(context), context.settings.tug
+    return Comparison(tug.at_stage(context, pair.left, stage), tug.at_stage(context, pair.right, stage))
+
+
+def tug_in(context: Context, panel: int) -> Tug | None:
+    """Without a panel that has one, the first that there is."""
+    pair = _staged_pair(context)
+    sides = (pair.right, pair.left) if panel else (pair.left, pair.right)
+    return tug.tug_of(context, sides[0]) or tug.tug_of(context, sides[1])
+
+
+def comparison_with_forces(context: Context) -> View:
+    """A chosen threshold has its tug of war, and without one there is the offer of it."""
+    pair = or_none(comparison, context)
+    if pair is None:
+        return comparison_picture(context)  # it says what is missing
+    models, threshold = [pair.left, pair.right], tug.chosen_threshold(context, pair.left)
+    if threshold is None:
+        view = comparison_picture(context)
+        tug.choosable(view.figure)
+        return replace(view, offers=[tug.why_offer(models)])
+    shown, verdict = _staged_pair(context), verdict_on(pair)
+    tugs = [tug.tug_of(context, side) for side in (shown.left, shown.right)]
+    truncated = next((side for side in models if isinstance(side, Trained) and side.strategy == "tfm"), None)
+    stage, narrated = (
+        context.settings.tug if truncated else "",
+        tugs[1] if truncated is pair.right else tugs[0] or tugs[1],
+    )
+    figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), look_of(context), threshold, tugs)
+    view = View(told(narrated, stage, verdict, truncated) if narrated else verdict, figure)
+    return tug.with_tools(context, view, models, narrated, stage)

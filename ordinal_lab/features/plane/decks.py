@@ -1,0 +1,26 @@
+"""Adding the current scene to the user's deck. The Playground and the comparison both offer it."""
+
+from dataclasses import replace
+
+from ordinal_lab.engine.page import Context, Handler
+from ordinal_lab.features.plane.compared import Compared
+from ordinal_lab.state.deck import LONGEST_CAPTION, OwnDeck, Slide
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.scene import Settings
+from ordinal_lab.text import plain, shortened
+
+
+def button_label(context: Context) -> str:
+    count = len(context[OwnDeck].deck.slides)
+    return f"Add to my deck ({count})" if count else "Add to my deck"
+
+
+def adding(route: str) -> dict[str, Handler]:
+    def add(context: Context, _: object) -> State:
+        deck, caption = context[OwnDeck].deck, f"{context.points.title}, C = {plain(context.settings.C)}"
+        slide = replace(
+            Slide.of(context.state, route, [Settings, Compared]), caption=shortened(caption, LONGEST_CAPTION)
+        )
+        return context.state.put(OwnDeck(deck.with_slides([*deck.slides, slide])))
+
+    return {"add to deck": add}

@@ -1,0 +1,182 @@
+"""The events that change where a plane's points come from: a preset, a generator, a drawing or a file."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.data.generators import Recipe
+from ordinal_core.errors import InputError
+from ordinal_lab.engine.page import Context, Event, Handler
+from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane import rename_events as drawing
+from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.uploads import Purpose, Slot
+from ordinal_lab.state import edits, scene_file
+from ordinal_lab.state.fields import Choice, Switch
+from ordinal_lab.state.link import usual
+from ordinal_lab.state.parts import Part, State, declared, default
+from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
+from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.scene import LAYERS, Plane, Settings, with_sharing
+from ordinal_lab.state.upload import Upload
+
+if TYPE_CHECKING:
+    from ordinal_lab.features.tables.forms import Form
+
+PRESET, GENERATE, DRAW, UPLOAD, OPENED = "Preset", "Generate", "Draw", "Upload", "Opened"
+
+
+def kind_of(points: Points) -> str:
+    """`OPENED` points came in a link or a scene file."""
+    if points.source is None:
+        return DRAW if points.is_drawing else OPENED
+    return PRESET if points.preset else UPLOAD if points.upload else GENERATE
+
+
+def upload_slot(state: State) -> Slot:
+    return Slot(state[Plane].points.upload, state[Plane].pending)
+
+
+def _shelf(state: State, kind: str) -> State:
+    """Where the points of one kind of source wait, with their edits and settings, while another kind is shown."""
+    return state.within(f"{state.scope}:{kind}")
+
+
+def _same_objects(one: Dataset, other: Dataset) -> bool:
+    """Whether they differ in nothing but the order of the ranks."""
+    if set(one.rank_names) != set(other.rank_names):
+        return False
+    other = replace(edits.reorder_ranks(other, one.rank_names), ordered=one.ordered)
+    return all(np.array_equal(value, getattr(other, name)) for name, value in vars(one).items())
+
+
+@dataclass(frozen=True)
+class Sources:
+    """The sources that a page offers. The `tied` attributes of its `model` go with the points that they were set for.
+
+    `borrow` gives a table that is open on another page, to start from.
+    """
+
+    kinds: tuple[str, ...] = (PRESET, GENERATE, DRAW, UPLOAD)
+    presets: Collection[str] = tuple(PRESETS)
+    model: type[Part] = Settings
+    tied: tuple[str, ...] = ("C",)
+    purpose: Purpose = uploads.PLANE
+    borrow: Callable[[State], Upload | None] = lambda state: state[uploads.Tables].table
+
+    def offered(self, state: State) -> list[str]:
+        has_opened = kind_of(state[Plane].points) == OPENED or _shelf(state, OPENED).has(Plane)
+        return [*self.kinds, *[OPENED] * has_opened]
+
+    def chosen(self, state: State) -> str:
+        return UPLOAD if state[Plane].pending else kind_of(state[Plane].points)
+
+    def form(self, context: Context) -> "Form | None":
+        upload = context[Plane].upload
+        return uploads.form(context, upload, self.purpose) if upload and upload.file else None
+
+    @property
+    def events(self) -> dict[str, Handler]:
+        return {
+            "source": self._switch,
+            "preset": lambda context, event: self.show(
+                context, source_points(Choice(self.presets).read("preset", event["value"]))
+            ),
+            **{name: self._generate for name in declared(Generated) if GENERATE in self.kinds},
+            **(drawing.EVENTS | {"clear": self._blank} if DRAW in self.kinds else {}),
+            **uploads.events("upload", self.purpose, upload_slot, self.read),
+            "layer": _switch_layer,
+            "share": lambda context, event: with_sharing(
+                context.state, context.points, Switch().read("share", event["value"])
+            ),
+            **({"scene file": partial(_open_scene_file, self)} if self.model is Settings else {}),
+        }
+
+    def _tied(self, part: Part) -> dict[str, Any]:
+        return {name: getattr(part, name) for name in self.tied}
+
+    def shelving(self, before: State, after: State) -> State:
+        """`after`, with what it no longer shows put on the shelves: points of another kind, or a pending upload."""
+        old, new, kind = before[Plane], after[Plane], kind_of(before[Plane].points)
+        if kind != kind_of(new.points):
+            after = _shelf(after, kind).put(Plane(old.points), before[self.model]).within(after.scope)
+        if old.pending and old.pending.file and self.chosen(after) != UPLOAD:
+            after = _shelf(after, UPLOAD).set(Plane, pending=old.pending).within(after.scope)
+        return after
+
+    def show(self, context: Context, points: Points) -> State:
+        """A preset brings its own settings, and they leave with it. Those that the user chose stay."""
+        state, before = context.state, context.points
+        if kind_of(points) == kind_of(before) and before.is_edited and points.lineage != before.lineage:
+            context.notices.append("These are new points, without your edits. Undo brings back the edited ones.")
+        if points.preset:
+            changes = self._tied(usual(self.model, points))
+        else:
+            brought = before.preset.settings if before.preset else {}
+            changes = {
+                name: getattr(default(self.model), name)
+                for name, value in brought.items()
+                if getattr(state[self.model], name) == value
+            }
+        return self.shelving(state, state.put(Plane(points)).set(self.model, **changes))
+
+    def _switch(self, context: Context, event: Event) -> State:
+        state, kind = context.state, Choice(self.offered(context.state)).read("source", event["value"])
+        if kind == kind_of(context.points):
+            return state if kind == UPLOAD else self.shelving(state, state.set(Plane, pending=None))
+        if (shelf := _shelf(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
+            return self.shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])))
+        if kind == UPLOAD:
+            return self.read(context, shelf[Plane].pending or self.borrow(state))
+        if kind == DRAW:
+            return self._blank(context, event)
+        return self.show(context, source_points(next(iter(self.presets)) if kind == PRESET else Recipe()))
+
+    def _blank(self, context: Context, event: Event) -> State:
+        """A drawing is emptied, and keeps its names. Other points make way for a new one, which links may hold."""
+        if context.points.is_drawing:
+            return editing.EVENTS["clear"](context, event)
+        shelf, points = _shelf(context.state, DRAW), blank_drawing()
+        if shelf.has(Plane) and len(shelf[Plane].points.data):
+            context.notices.append("This is a new drawing. To go back to your earlier one, press Undo and choose Draw.")
+        return with_sharing(self.show(context, points), points, True)
+
+    def _generate(self, context: Context, event: Event) -> State:
+        source = context.points.source
+        current = Generated.of(source) if isinstance(source, Recipe) else Generated()
+        return self.show(context, source_points(current.updated({event["type"]: event["value"]}).recipe))
+
+    def read(self, context: Context, upload: Upload | None) -> State:
+        """Show the upload's points, or else keep it pending. Edits stay if it gives the same objects as before."""
+        form = uploads.form(context, upload, self.purpose) if upload and upload.file else None
+        if form is None or form.data is None:
+            return context.state.set(Plane, pending=upload or Upload())
+        points, before = own_points(form.data, form.upload.standardize, form.upload), context.points
+        if not (before.upload and _same_objects(before.original, points.original)):
+            return self.show(context, points)
+        original = points.original
+        if original.rank_names == before.original.rank_names and original.ordered == before.original.ordered:
+            points = replace(points, data=before.data, original=before.original)
+        elif before.is_edited:
+            reordered = edits.reorder_ranks(before.data, original.rank_names)
+            points = replace(points, data=replace(reordered, ordered=original.ordered))
+        return context.state.put(Plane(replace(points, lineage=before.lineage)))
+
+
+def _switch_layer(context: Context, event: Event) -> State:
+    layers, own = context.settings.layers, {Choice(LAYERS).read("layer", event["name"])}
+    return context.state.set(Settings, layers=layers | own if Switch().read("layer", event["value"]) else layers - own)
+
+
+def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:
+    file = uploads.file_of(event)
+    try:
+        uploads.expect_saved(file, "scene")
+        opened = scene_file.open_scene_file(context.state, file.content, context.site.scene_parts)
+        return sources.shelving(context.state, opened)
+    except InputError as error:
+        raise uploads.not_opened(file, error) from None

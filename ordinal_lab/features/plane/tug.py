@@ -1,0 +1,172 @@
+"""The tug of war on a page: choosing a threshold, its stages from TFM to FFM, and pulling it off its optimum."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ordinal_core.ordinal.pairs import counted_pairs, sides
+from ordinal_core.ordinal.strategies import STRATEGIES
+from ordinal_lab.engine.controls import Control, switch
+from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
+from ordinal_lab.features.plane.views import described, look_of, rank_marks, verdict_of
+from ordinal_lab.figures.score_axis import score_range
+from ordinal_lab.figures.style import Figure
+from ordinal_lab.figures.tug import tug_picture
+from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, renamed
+from ordinal_lab.models.methods import frame_of, trained_of
+from ordinal_lab.models.trained import Model, Trained
+from ordinal_lab.models.tug_words import told
+from ordinal_lab.state import edits
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_STAGES, Focus
+from ordinal_lab.text import threshold_name
+
+MOST_BUTTONS, MOST_IN_GRID = 6, 10
+_STAGE_HELPS = {
+    "own": "TFM: the threshold listens only to the ranks on its two sides",
+    "all": "Switch on the objects that TFM ignores, and keep TFM's direction",
+    "turned": "Fit the direction anew too, which gives FFM",
+}
+_STAGE_NAMES = {"all": "with the ignored objects"}
+
+
+def chosen_threshold(context: Context, model: Model) -> int | None:
+    threshold = context.settings.threshold
+    return threshold - 1 if 0 < threshold <= len(model.thresholds) else None
+
+
+def at_stage(context: Context, model: Model, stage: str) -> Model:
+    """Only TFM has stages."""
+    if stage == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
+        return model
+    return renamed(trained_of(context, "ffm"), "TFM, turned to FFM") if stage == "turned" else hearing_all(model)
+
+
+def tug_of(context: Context, model: Model) -> Tug | None:
+    """None without a chosen threshold, and for a method whose multipliers are not such forces."""
+    threshold = chosen_threshold(context, model)
+    if threshold is None or model.strategy not in STRATEGIES or not isinstance(model, Trained):
+        return None
+    reach = Tug(model, threshold).reach
+    return Tug(model, threshold, min(reach, max(-reach, context[Focus].pull)))
+
+
+def one_stage(context: Context) -> str:
+    """Where one model is shown, the last stage is the strategy FFM itself."""
+    settings = context.settings
+    return {"ffm": "turned", "tfm": "own" if settings.tug == "own" else "all"}.get(settings.strategy, "")
+
+
+def one_tug(context: Context) -> Tug | None:
+    return tug_of(context, at_stage(context, trained_of(context), one_stage(context) or "own"))
+
+
+def tug_view(context: Context) -> View:
+    """The page's one model, with the tug of war at its chosen threshold."""
+    trained, tug, stage = trained_of(context), one_tug(context), one_stage(context)
+    assert tug is not None
+    # Both of TFM's stages share one score axis, so that it is the threshold that slides.
+    span = score_range(trained, hearing_all(trained)) if trained.strategy == "tfm" else score_range(trained)
+    start = tug.place - tug.pull
+    tug = replace(tug, pull=min(span[1] - start, max(span[0] - start, tug.pull)))
+    truncated = trained if trained.strategy == "tfm" else or_none(trained_of, context, "tfm") if stage else None
+    view = View(
+        told(tug, stage, verdict_of(trained), truncated),
+        tug_picture(tug, span, frame_of(context.points), look_of(context)),
+    )
+    return with_tools(context, view, [trained], tug, stage if context.settings.shows("strategy") else "")
+
+
+def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug | None, stage: str) -> View:
+    """The controls of the chosen threshold. With no `stage` there is no way from TFM to FFM to offer."""
+    chosen, count = context.settings.threshold, len(models[0].thresholds)
+    name = threshold_name(chosen - 1)
+    thresholds = switch("threshold", "Threshold", chosen, {i + 1: threshold_name(i) for i in range(count)})
+    tools: list[Control] = [thresholds | {"kind": "list"} if count > MOST_BUTTONS else thresholds]
+    if stage:
+        tools.append(switch("tug", "From TFM to FFM", stage, TUG_STAGES, _STAGE_HELPS))
+    hint = f"The pale objects are those that {name} ignores."
+    if tug:
+        tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.reach})
+        hint = (
+            f"An object that has crossed its dashed margin toward {name} pushes it away with one vote; one right "
+            "on the margin, with less. "
+            f"Try: drag {name} and let go" + ("; then add the ignored objects." if stage == "own" else ".")
+        )
+    tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
+    more = [f"tug of war at {name}", *filter(None, [_STAGE_NAMES.get(stage)])]
+    pose = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
+    choosable(view.figure, pulled=chosen - 1 if tug else None)
+    return replace(view, tools=tools, hint=hint, pose=pose, **described(context, models, *more))
+
+
+def choosable(figure: Figure, pulled: int | None = None) -> None:
+    """Let a click on a threshold's name choose it, and the `pulled` one be dragged."""
+    figure["layout"]["meta"]["thresholds"] = {"pulled": pulled}
+
+
+def why_offer(models: Sequence[Model]) -> dict[str, Any]:
+    """The way into the tug of war: at a threshold that has crossed, or else the one that ignores the largest shift."""
+    truncated = next((each for each in models if isinstance(each, Trained) and each.strategy == "tfm"), None)
+    found, threshold = truncated.diagnosis if truncated else None, 0
+    if truncated and found and found.verdict != "equivalent":
+        reversals = [*(truncated.outvoted - 1), *found.disordered]
+        threshold = int(reversals[0] if reversals else ignored_shifts(truncated).max(axis=0).argmax())
+    label = "Show why" if found and found.verdict != "equivalent" else "Show the forces"
+    return {"label": label, "event": {"type": "threshold", "value": threshold + 1}}
+
+
+def grid(context: Context, current: Sequence[str]) -> dict[str, Any]:
+    """For TFM and FFM, the way in which each rank can push each threshold: 1 up, −1 down, 0 not at all."""
+    data = context.points.data
+    present = np.flatnonzero(np.bincount(data.ranks, minlength=1))
+    ranks, marks = np.arange(len(present) if 1 < len(present) <= MOST_IN_GRID else 0), rank_marks(data)
+    count = max(0, len(ranks) - 1)
+    methods = [
+        {
+            "strategy": name,
+            "caption": STRATEGY_CAPTIONS[name],
+            "isShown": name in current,
+            "pushes": (-sides(ranks, count) * counted_pairs(ranks, count, name)).T.astype(int).tolist(),
+        }
+        for name in ("tfm", "ffm")
+    ]
+    names = [threshold_name(i) for i in range(count)]
+    return {
+        "ranks": [marks[present[i]] for i in ranks],
+        "names": names,
+        "chosen": context.settings.threshold,
+        "methods": methods,
+    }
+
+
+def choose(context: Context, event: Event) -> State:
+    """Closing the tug of war ends its stages too."""
+    settings = context.settings.updated({"threshold": event["value"]})
+    return context.state.put(settings if settings.threshold else replace(settings, tug="own"))
+
+
+def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) -> Handler:
+    """The event gives the pull as its `value`, or else a place in a `panel`, from 0. It only ever makes a preview."""
+
+    def pull(context: Context, event: Event) -> State:
+        tug = tug_in(context, event.get("panel", 0)) if context.is_trial else None
+        if tug is None:
+            return context.state
+        if "value" in event:
+            return context.state.set(Focus, pull=COORDINATE.read("pull", event["value"]))
+        place = np.array([edits.position(event["x"], event["y"])])
+        score = place[0, 0] if has_score_axis and event["panel"] else tug.rest.project(place)[0]
+        return context.state.set(Focus, pull=float(score - tug.place))
+
+    return pull
+
+
+def choose_one_stage(context: Context, event: Event) -> State:
+    """Where one model is shown."""
+    is_last = event["value"] == "turned"
+    return context.state.put(
+        context.settings.updated({"strategy": "ffm" if is_last else "tfm", "tug": "own" if is_last else event["value"]})
+    )

@@ -1,0 +1,1 @@
+"""The Streamlit widgets that only one page has."""

@@ -1,0 +1,182 @@
+"""Your data: how well the model does, what it looks like, and what it rests on."""
+
+import numpy as np
+import streamlit as st
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.data.table.columns import Table
+from ordinal_core.errors import InputError, counted, quoted
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.data.figures import probability_figure
+from ordinal_lab.features.data.outputs import projection_task
+from ordinal_lab.features.data.page import analysis_of
+from ordinal_lab.features.plane.views import no_model
+from ordinal_lab.features.tables.forms import Form
+from ordinal_lab.features.tables.uploads import Tables
+from ordinal_lab.hosts.streamlit import messages
+from ordinal_lab.hosts.streamlit.component import chart
+from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, short_height, text_table
+from ordinal_lab.models import evaluation, findings
+from ordinal_lab.models.evaluation import FOLDS, ODDS, SVM, Analysis, Plan
+from ordinal_lab.models.explain import VERDICT_NAMES
+from ordinal_lab.models.intervals import are_counts
+from ordinal_lab.models.trained import Trained, rank_in_words
+from ordinal_lab.text import joined, markdown, number, plain
+
+MOST_ROWS = 1_000
+
+
+def shown_analysis(context: Context) -> Analysis | None:
+    """Where there is none yet, it says why."""
+    try:
+        return analysis_of(context)
+    except InputError as error:
+        messages.refusal(error)
+    except PendingError as pending:
+        messages.banner(no_model(pending))
+    return None
+
+
+def older_table_note(context: Context) -> None:
+    """While the controls above are those of a pending table, say which table the results belong to."""
+    tables = context[Tables]
+    if tables.table and tables.pending_table:
+        st.info(markdown(f"The results below are those of {quoted(tables.table.name)}."))
+
+
+def _counting(data: Dataset) -> str:
+    return " Whole weights count as so many cases." * are_counts(data.weights)
+
+
+def errors(analysis: Analysis, plan: Plan) -> None:
+    data = analysis.trained.data
+    heading("How well does it predict?")
+    messages.banner(findings.summary(analysis, plan.balanced))
+    for remark in analysis.remarks:
+        st.warning(markdown(remark))
+    if rare := [f"{rank_in_words(name)} ({counted(size, 'row')})" for name, size in evaluation.rare_ranks(data)]:
+        st.info(
+            markdown(
+                f"Too rare to have a row in each of {FOLDS} folds: {joined(rare, 12)}. Such rows still count, "
+                "but a rank that is absent from a training part cannot be predicted there."
+            )
+        )
+    method = f"{len(analysis.tested):,} held-out rows" if plan.held_out else f"{FOLDS}-fold cross-validation"
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        text_table(
+            findings.error_rows(analysis),
+            caption=f"Measured on {method}. Errors are in ranks; “mean over ranks” counts rare ones in full. "
+            f"Kappa is 0 for chance and 1 for perfect. Brackets hold 95% intervals.{_counting(data)}",
+        )
+        if analysis.by_C:
+            text_table(
+                [{"C": "Error", **{plain(C): number(error, 3) for C, error in analysis.by_C.items()}}],
+                caption=f"Cross-validation chose C = {plain(analysis.trained.C)}. For the errors above, C was chosen "
+                "again inside each training part.",
+            )
+    with right:
+        matrix(data.rank_names, analysis.errors[SVM].confusion, "true ↓  predicted →", caption="Confusion matrix")
+
+
+def projected_view(context: Context, trained: Trained) -> None:
+    drawn = or_none(context.result, projection_task(trained))
+    if drawn is None:
+        return
+    verdict, figure = drawn
+    heading("The model, trained on all rows", "Left to right is the score, which the hyperplanes cut into ranks.")
+    chart(
+        figure,
+        "projection",
+        height="520px",
+        description="Every row by its score, with the hyperplanes.",
+        framing=str(id(figure)),
+        verdict=verdict,
+        editor={"enabled": False, "ranks": [], "why": "Point at an object to see its line in the file."},
+    )
+
+
+def probabilities(analysis: Analysis) -> None:
+    heading(
+        "How sure is a prediction?",
+        "Each rank's probability at each score, learned from rows that the model had not seen. The thresholds aim at "
+        "the median rank, so near one the predicted rank need not be the likeliest.",
+    )
+    figure = probability_figure(analysis.trained, analysis.calibration)
+    chart(figure, "probabilities", height="320px", description="Each rank's probability along the score.")
+
+
+def _weight(value: float, reach: float, digits: int) -> str:
+    interval = "" if not reach else f" ({value - reach:+.3g} to {value + reach:+.3g})"
+    return f"{value:+.{digits}g}{interval}".replace("-", "−") if value else f"0{interval}".replace("-", "−")
+
+
+def _spreads(trained: Trained) -> np.ndarray:
+    """Each feature's standard deviation, taken one at a time so that a large table is not copied whole."""
+    return np.array([feature.std() for feature in trained.data.features.T])
+
+
+def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
+    trained, odds, data = analysis.trained, analysis.odds, analysis.trained.data
+    spread, offset = _spreads(trained), trained.scaling.offset(trained.rule)
+    rows = [{"Feature": name} for name in data.feature_names]
+    strength = np.abs(odds.weights) * spread
+    if trained.is_linear:
+        direction = trained.scaling.in_own_units(trained.rule).direction
+        direction = direction * (np.abs(direction * spread) > 1e-10)  # anything smaller is rounding
+        strength = np.abs(direction) * spread if direction.any() else strength
+        reach = 0 * spread if analysis.reach is None else analysis.reach * (analysis.reach * spread > 1e-10)
+        for i, row in enumerate(rows):
+            row["SVM, per unit"] = _weight(direction[i], reach[i], 5)
+            row["SVM, per standard deviation"] = number(direction[i] * spread[i], 3)
+    for i, row in enumerate(rows):
+        row[ODDS] = "0 (reference)" if i in plan.references else _weight(odds.weights[i], odds.reach[i], 4)
+    own = "The score is the sum of weight × value, in the file's own units." if trained.is_linear else ""
+    heading(
+        "What moves the score",
+        f"{own or 'A kernel model has no weights.'} Proportional odds has a scale of its own: its weight is the change "
+        f"in the log-odds of a higher rank. Brackets hold 95% intervals.{_counting(data)}",
+    )
+    if form.prepared and (effect := findings.hidden_effect(analysis, form.prepared.encoders)):
+        st.warning(markdown(effect))
+    text_table([rows[i] for i in np.argsort(-strength, kind="stable")])
+    text_table(
+        [
+            {"From": trained.rank_name(i), "To": trained.rank_name(i + 1), "SVM, at score": number(h, 4)}
+            | {ODDS: number(odds.thresholds[i], 4)}
+            for i, h in enumerate(trained.thresholds + offset)
+        ],
+        "Thresholds",
+        f"The SVM's objective is {number(trained.fit.objective, 4)}, at C = {plain(trained.C)}. The deviance of "
+        f"proportional odds is {number(odds.deviance, 3)}.",
+    )
+
+
+def misplaced_rows(trained: Trained, table: Table) -> None:
+    data, diagnosis, (rows, distances) = trained.data, trained.diagnosis, findings.misplaced_rows(trained)
+    caption = f"The model puts {counted(len(rows), 'row')} outside their own rank, farthest first. The farthest are "
+    caption += "often mislabelled. The distance is in units of the score, in which a margin is 1 wide."
+    if trained.rule.is_flat or len(rows) == 0:
+        caption = "With a = 0 every row has the same score." if len(rows) else "Every row lies inside its own rank."
+    if diagnosis:
+        caption += f" Theorem 3's verdict on TFM: {VERDICT_NAMES[diagnosis.verdict].lower()}."
+        caption += " The excess is by how much a row breaks it." * bool(len(diagnosis.violators))
+    heading("Rows worth a second look", caption)
+    if trained.rule.is_flat or len(rows) == 0 or data.lines is None:
+        return
+    rows, names = rows[:MOST_ROWS], np.array(data.rank_names, dtype=object)
+    measured = [("distance", distances[:MOST_ROWS])]
+    measured += [("excess", diagnosis.excess[rows])] if diagnosis and len(diagnosis.violators) else []
+    places = table.lines.searchsorted(data.lines[rows])
+    data_table(
+        [
+            ("line", data.lines[rows]),
+            ("its rank", names[data.ranks[rows]]),
+            ("predicted", names[trained.predicted[rows]]),
+            *measured,
+            *((column.name, column.cells.take(places).to_pylist()) for column in table.columns[:30]),
+        ],
+        rounded=[name for name, _ in measured],
+        height=short_height(len(rows)),
+    )

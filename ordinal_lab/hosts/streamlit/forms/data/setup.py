@@ -1,0 +1,96 @@
+"""Your data: getting a table in, and saying what to learn from it."""
+
+import streamlit as st
+
+from ordinal_core.errors import quoted
+from ordinal_lab.engine.page import Context
+from ordinal_lab.features.data.page import Testing, table_slot
+from ordinal_lab.features.tables.forms import Form
+from ordinal_lab.hosts.streamlit.bound import control
+from ordinal_lab.hosts.streamlit.controls import kernel_controls
+from ordinal_lab.hosts.streamlit.files import table_picker
+from ordinal_lab.hosts.streamlit.forms.data.columns import column_table
+from ordinal_lab.hosts.streamlit.session import send
+from ordinal_lab.hosts.streamlit.table_form import TableForm
+from ordinal_lab.hosts.streamlit.tables import data_table
+from ordinal_lab.state.files import File
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+FILE_EVENTS = ("table", "table choice", "rows", "rows choice", "model", "explore")
+
+
+def pending_notices(context: Context) -> list[str]:
+    slot = table_slot(context.state)
+    if slot.in_use is None or slot.pending is None:
+        return []
+    new, old = quoted(slot.pending.name), quoted(slot.in_use.name)
+    return [f"{new} gives no data yet, so {old} stays in use. Make the choices that it needs below, or remove it."]
+
+
+def table_source(context: Context, form: Form | None) -> None:
+    slot = table_slot(context.state)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "table", slot, "pending_table")
+        with st.container(horizontal=True):
+            with st.popover("Paste cells"), st.form("paste", border=False, width=420):
+                st.text_area(
+                    "Copy cells in a spreadsheet, with their headings, and paste them here", key="pasted", height=180
+                )
+                st.form_submit_button("Read them", on_click=_open_pasted)
+            st.button("Try an example", on_click=_open_example)
+        if form:
+            TableForm(form, "table").reading_options()
+    with right:
+        if form:
+            _preview(form)
+        elif slot.edited is None:
+            st.info(
+                "You need one row per case, a column with its **rank** (a grade, a rating, low / medium / high), and "
+                "columns that might explain it.\n\nDo not clean the file first: titles, decimal commas, currency signs "
+                "and empty cells are understood. It goes only to the computer that runs this app."
+            )
+
+
+def _open_pasted() -> None:
+    send("table", value=File("pasted.txt", st.session_state["pasted"].encode()))
+
+
+def _open_example() -> None:
+    from plotly.data import tips
+
+    send("table", value=File("tips.csv", tips().to_csv(index=False).encode()))
+
+
+def _preview(form: Form) -> None:
+    table = form.table
+    st.caption(f"{len(table):,} rows and {len(table.columns):,} columns. The first of them:")
+    columns = [(column.name, column.cells[:PREVIEW_ROWS].to_pylist()) for column in table.columns[:PREVIEW_COLUMNS]]
+    data_table([("line", table.lines[:PREVIEW_ROWS]), *columns], height=206, row_height=28)
+
+
+def column_choices(form: Form) -> None:
+    controls = TableForm(form, "table")
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        controls.column("label")
+        controls.choice("fill")
+    with right:
+        controls.ranks()
+    if form.columns:
+        column_table(form)
+    controls.report()
+
+
+def plan_controls(context: Context, form: Form | None) -> None:
+    settings, testing = context.settings, context[Testing]
+    with st.sidebar:
+        control(settings, "strategy")
+        control(settings, "C", disabled=testing.choose_C)
+        control(testing, "choose_C", widget=st.toggle)
+        kernel_controls(settings)
+        if form:
+            controls = TableForm(form, "table")
+            controls.choice("standardize")
+            controls.choice("balanced")
+        control(testing, "measure", widget=st.radio)

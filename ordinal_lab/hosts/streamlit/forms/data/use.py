@@ -1,0 +1,177 @@
+"""Your data: predicting new rows, and taking the model away."""
+
+from datetime import date
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from ordinal_core.data.description import Description
+from ordinal_core.data.saved_model import SavedModel
+from ordinal_core.data.table.frames import table_from_values
+from ordinal_core.data.table.units import FRACTION
+from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.data.outputs import DIRECT_DOWNLOAD_SECONDS
+from ordinal_lab.features.data.page import (
+    EVERY_ROW,
+    NEW_ROWS,
+    Predicting,
+    csv_task_of,
+    field_values_of,
+    own_model_of,
+    predictions_of,
+    predictor_of,
+    rows_slot,
+    why_no_predictions,
+)
+from ordinal_lab.features.data.snippet import snippet
+from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.forms import Form
+from ordinal_lab.hosts.streamlit import messages
+from ordinal_lab.hosts.streamlit.bound import bound, section
+from ordinal_lab.hosts.streamlit.files import download, file_picker, table_picker
+from ordinal_lab.hosts.streamlit.session import send, sender
+from ordinal_lab.hosts.streamlit.table_form import TableForm, show_notices
+from ordinal_lab.hosts.streamlit.tables import data_table, heading, text_table
+from ordinal_lab.models.evaluation import Analysis, Plan
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.text import markdown, number, shortened
+
+SHOWN_ROWS = 1_000
+
+
+def predictions(context: Context, form: Form | None) -> None:
+    """With the model above, or with a model file while one is open."""
+    chosen, model = context[Predicting], or_none(predictor_of, context)
+    heading("Predict new cases" if model else "Or predict with a saved model")
+    with st.expander("Open a saved model", expanded=form is None or chosen.model is not None):
+        file_picker("A model file from this page, the Playground or the command line", "model", chosen.model)
+        if chosen.model and form:
+            st.caption("The predictions below are this file's. Remove it to go back to the page's own model.")
+    if model is None:
+        return
+    names = "Type one in", "Upload more rows"
+    typed, uploaded = st.tabs(names, default=names[chosen.rows is not None])
+    with typed:
+        _typed_object(model, field_values_of(context))
+    with uploaded:
+        _uploaded_rows(context)
+
+
+def _typed_object(model: SavedModel, values: dict[str, Any]) -> None:
+    with st.container(
+        horizontal=True,
+        vertical_alignment="bottom",
+        height=330 if len(model.encoders) > 16 else "content",
+        border=False,
+    ):
+        for encoder in model.encoders:
+            _value_input(encoder, values[encoder.name])
+    found = model.predictions(table_from_values(values, model.columns))
+    with st.container(key="prediction"):
+        if found.far:
+            st.warning(markdown(f"The value of {listed(found.far)} is far from the training rows, so this is a guess."))
+        if found.rows.n_dropped:
+            messages.refusal(f"No prediction: {next(found.rows.dropped())[1]}. Fill it in.")
+            return
+        answer = f"{found.ranks[0]} (score {number(found.scores[0], 3)})"
+        messages.banner(Verdict("neutral", f"Predicted {shortened(model.label, 60)}", answer))
+        if found.probabilities is not None:
+            chances = zip(model.ranks, found.probabilities[0], strict=True)
+            text_table([{"Rank ": "Probability"} | {rank: f"{chance:.0%}" for rank, chance in chances}])
+
+
+def _value_input(encoder: Description, value: Any) -> None:
+    widget: Any
+    options: dict[str, Any]
+    if encoder.levels:
+        widget, options = st.selectbox, {"options": encoder.levels}
+    elif encoder.kind == "date":
+        widget, options = st.date_input, {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
+    else:
+        size = max(map(abs, encoder.span)) / 2 if encoder.span else abs(value)
+        step = 10.0 ** np.clip(np.floor(np.log10(size or 1.0)) - 1, -12, 12)
+        widget, options = st.number_input, {"step": float(step), "format": "%.12g"}
+    unit = f" ({'0.1 is 10%' if encoder.unit == FRACTION else encoder.unit})" * bool(encoder.unit)
+    label, key = markdown(shortened(encoder.name, 70) + unit), f"new-{encoder.kind}-{encoder.name}"
+    bound(
+        widget,
+        label,
+        key,
+        value,
+        lambda new: send("typed", column=encoder.name, value=str(new)),
+        width=235,
+        **options,
+    )
+
+
+def _uploaded_rows(context: Context) -> None:
+    slot = rows_slot(context.state)
+    st.caption("It needs the model's feature columns, under the same names and in any order.")
+    table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "rows", slot, "pending_rows")
+    if slot.in_use is None or slot.edited is None:
+        return
+    try:
+        if slot.pending and (reason := why_no_predictions(context, slot.pending)):
+            kept = f"so the predictions below are still those for {quoted(slot.in_use.name)}"
+            st.warning(markdown(f"{quoted(slot.pending.name)} cannot be used yet, {kept}. {reason}"))
+        TableForm(Form(slot.edited, uploads.table_of(context, slot.edited)), "rows").reading_options()
+        table, found = uploads.table_of(context, slot.in_use), predictions_of(context, slot.in_use)
+    except InputError as error:
+        messages.refusal(error)
+        return
+    except PendingError:
+        return
+    if found is None:
+        return
+    show_notices(found.notices)
+    if unusable := found.columns["predicted"].count(None):
+        st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
+    cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
+    data_table([*((name, values[:SHOWN_ROWS]) for name, values in found.columns.items()), *cells], height=260)
+    _csv_download(context, NEW_ROWS, "Download these predictions", "new-predictions.csv")
+
+
+def _csv_download(context: Context, name: str, label: str, file_name: str) -> None:
+    """Offer a CSV of predictions. A large one is written by a job, which starts when its section is opened."""
+    task = csv_task_of(context, name)
+    if task is None:
+        return
+    if task.seconds <= DIRECT_DOWNLOAD_SECONDS and not context.is_open(name):
+        download(label, lambda: task.run().value, file_name)
+    elif place := section(context, name, label):
+        with place:
+            content = or_none(context.result, task)
+            if content is None:
+                st.caption("The file is not ready yet. The bar at the top of the page shows its progress.")
+            else:
+                download(f"Save {file_name}", lambda: content, file_name)
+
+
+def take_away(context: Context, form: Form, analysis: Analysis, plan: Plan) -> None:
+    upload, prepared, file, trained = form.upload, form.prepared, form.upload.file, analysis.trained
+    model = own_model_of(context)
+    assert prepared is not None
+    assert file is not None
+    assert model is not None
+    heading("Take it with you")
+    with st.container(horizontal=True):
+        _csv_download(context, EVERY_ROW, "Predictions for every row (CSV)", "predictions.csv")
+        download("Model (JSON)", model.to_bytes, "model.json")
+    with st.expander("The same fit in Python"):
+        st.code(snippet(upload.name, upload.options, prepared.selection, plan, trained.C), wrap_lines=True)
+        download("The table as it was read", lambda: file.content, upload.name, key="own-table", type="tertiary")
+        st.markdown('To open the saved model: `ordinal_core.load_model("model.json").predict("new-rows.csv")`')
+
+
+def to_playground(form: Form) -> None:
+    heading(
+        "Explore two columns in the Playground",
+        "There you can drag a row and see what it changes. The order, weights and settings go along.",
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        TableForm(form, "table").axes()
+        st.button("Send to the Playground", type="primary", on_click=sender("explore"))
+    messages.refusal_of("explore")

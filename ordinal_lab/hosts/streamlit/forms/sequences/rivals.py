@@ -1,0 +1,56 @@
+"""The structured SVM beside the conditional random field and the hidden Markov model."""
+
+from collections.abc import Sequence
+from html import escape
+
+import streamlit as st
+
+from ordinal_core.errors import InputError
+from ordinal_core.structured.mentions import mentions, tally
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.sequences.explain import disagreement
+from ordinal_lab.features.sequences.page import held_out_tags, rival_of
+from ordinal_lab.features.sequences.rivals import RIVALS, SVM_AIM
+from ordinal_lab.features.sequences.run import Material, Run
+from ordinal_lab.features.sequences.tagger import Reading
+from ordinal_lab.hosts.streamlit.forms.sequences.training import marked, sentence_table
+from ordinal_lab.hosts.streamlit.tables import heading
+from ordinal_lab.text import number
+
+SVM = "Structured SVM"
+Tags = Sequence[Sequence[str]]
+
+
+def comparison(context: Context, material: Material, run: Run, reading: Reading | None) -> None:
+    heading("Three models on the same sentences", "Nothing is tuned, and C and the margin change only the SVM.")
+    first, *others = st.columns(1 + len(RIVALS), border=True)
+    unseen, own = material.unseen, reading.names(reading.best) if reading else []
+    tested: dict[str, Tags] = {SVM: material.tagger(run.weights).tag(material.tested) if material.tested else []}
+    sentence = marked(reading.words, own) if reading else ""
+    first.html(_card(SVM, SVM_AIM, _measures(unseen.tags, tested[SVM], run.seconds), sentence))
+    for column, (key, kind) in zip(others, RIVALS.items(), strict=True):
+        try:
+            rival, tested[kind.name] = rival_of(context, key), held_out_tags(context, key)
+        except (InputError, PendingError) as error:
+            column.html(_card(kind.name, kind.aim, str(error) if isinstance(error, InputError) else "Not trained yet."))
+            continue
+        measures = _measures(unseen.tags, tested[kind.name], rival.seconds)
+        if reading:
+            tags = rival.tag([reading.words])[0]
+            shown = marked(reading.words, tags), disagreement(reading.words, own, tags)
+        column.html(_card(kind.name, kind.aim, measures, *(shown if reading else ())))
+    differing = [i for i in range(len(unseen)) if len({tuple(mentions(tags[i])) for tags in tested.values()}) > 1]
+    sentence_table("Held-out sentences on which they disagree", unseen, differing, tested)
+
+
+def _measures(truth: Tags, found: Tags, seconds: float) -> str:
+    took = f"in {number(seconds, 2)} s."
+    return f"Held-out F1 {number(tally(truth, found).f1, 3)}, trained {took}" if truth else f"Trained {took}"
+
+
+def _card(name: str, aim: str, measures: str, sentence_html: str = "", remark: str = "") -> str:
+    return (
+        f'<section class="ol-rival"><h4>{escape(name)}</h4><p><b>{escape(measures)}</b></p>'
+        f'<p class="ol-tagged">{sentence_html}</p><p>{escape(remark)}</p><p>{escape(aim)}</p></section>'
+    )

@@ -1,0 +1,102 @@
+"""How two fits of the same points differ."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ordinal_core.arrays import Ints
+from ordinal_core.errors import counted
+from ordinal_lab.models.explain import VERDICT_NAMES, Verdict
+from ordinal_lab.models.trained import Model, Online, Trained, Voting, object_name, rank_in_words
+from ordinal_lab.text import apart, number
+
+_ROLES = ("does not need it", "has it on a margin", "pays for its shift")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    left: Model
+    right: Model
+
+    @cached_property
+    def differing(self) -> Ints:
+        return np.flatnonzero(self.left.predicted != self.right.predicted)
+
+    @cached_property
+    def angle(self) -> float | None:
+        """In degrees, in the kernel's space if there is one; None unless both have one direction in the same space."""
+        left, right = self.left, self.right
+        sides = self.left, self.right
+        if (
+            any(side.rule.is_flat or isinstance(side, Voting) for side in sides)
+            or self.left.is_linear != self.right.is_linear
+        ):
+            return None
+        if isinstance(left, Trained) and isinstance(right, Trained) and not left.is_linear:
+            product = left.rule.direction @ right.rule.project(left.rule.centre)
+            return float(
+                np.degrees(np.arccos(np.clip(product / np.sqrt(left.fit.squared_norm * right.fit.squared_norm), -1, 1)))
+            )
+        a, b = (side.rule.direction / np.linalg.norm(side.rule.direction) for side in (self.left, self.right))
+        return float(np.degrees(2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b))))
+
+    @property
+    def same_rule(self) -> bool:
+        pairs = ((self.left.scores, self.right.scores), (self.left.thresholds, self.right.thresholds))
+        return all(np.allclose(one, other, rtol=1e-9, atol=1e-9) for one, other in pairs)
+
+    def object_summary(self, index: int) -> str:
+        data = self.left.data
+        told = (
+            f"{side.name} predicts {rank_in_words(data.rank_names[side.predicted[index]])}"
+            + (f", and {_ROLES[side.roles[index]]}" if isinstance(side, Trained) else "")
+            for side in (self.left, self.right)
+        )
+        own = rank_in_words(data.rank_names[data.ranks[index]])
+        return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(told)}."
+
+    def verdict(self) -> Verdict:
+        by_method = {side.strategy: side for side in (self.left, self.right) if isinstance(side, Trained)}
+        differ = f"predictions differ on {len(self.differing):,} of {counted(len(self.left.data), 'object')}"
+        diagnosis = by_method["tfm"].fit.diagnosis if by_method.keys() == {"tfm", "ffm"} else None
+        if diagnosis is None:
+            told = max(
+                (self.right, self.left),
+                key=lambda side: (bool(side.remark), side.rule.is_flat, isinstance(side, Online)),
+            )
+            if told.remark:
+                return Verdict(
+                    "warning" if told.strategy == "margins" and told.rule.is_flat else "neutral",
+                    told.name,
+                    f"{told.remark} The two methods' {differ}.",
+                )
+            return Verdict("neutral", f"{self.left.name} and {self.right.name}", f"their {differ}.")
+        if diagnosis.verdict == "equivalent":
+            if self.same_rule:
+                return Verdict("good", "Equivalent", "Theorem 3 holds, and both strategies give the same rule.")
+            reason = "Theorem 3 holds and the directions agree, but FFM's intervals are narrower, so a midpoint differs"
+            return Verdict("good", "Equivalent", f"{reason}; {differ}.")
+        headline = VERDICT_NAMES[diagnosis.verdict]
+        tone = "alarm" if diagnosis.verdict == "disordered" else "warning"
+        truncated, full = apart(by_method["tfm"].fit.objective, by_method["ffm"].fit.objective)
+        if diagnosis.solves_ffm:
+            reason = "(18) fails at TFM's midpoints, but other optimal thresholds pass. The directions agree"
+            return Verdict(tone, headline, f"{reason}, and both objectives are {full}.")
+        if self.same_rule:
+            reason = "(18) fails, yet both strategies give the same rule: the condition is sufficient, not necessary"
+            return Verdict(tone, headline, f"{reason}. Only the objectives differ, {truncated} against {full}.")
+        outcome = f", and {differ}" if len(self.differing) else ". Even so, they give each object the same rank"
+        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference(list(by_method.values()))}{outcome}.")
+
+    def _difference(self, sides: list[Trained]) -> str:
+        """The plainest way in which two rules that are not the same differ."""
+        flat = [side.name for side in sides if side.rule.is_flat]
+        if len(flat) == 1:
+            return f"only {flat[0]}'s best direction is a = 0"
+        if self.angle is None or np.allclose(self.left.scores, self.right.scores, rtol=1e-9, atol=1e-9):
+            return "they agree on the direction, but not on the thresholds"
+        if self.angle > 1e-5:
+            return f"their directions are {number(self.angle, 1) if self.angle >= 0.1 else 'less than 0.1'}° apart"
+        one, other = apart(*(2 / np.sqrt(side.fit.squared_norm) for side in sides))
+        return f"they point the same way, but {self.left.name}'s margin is {one} wide and {self.right.name}'s {other}"

@@ -1,0 +1,66 @@
+"""Dividing a table's cases among the folds of a cross-validation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ordinal_core.arrays import Bools, Floats, Ints
+from ordinal_core.data.dataset import Dataset
+from ordinal_lab.models.intervals import are_counts
+from ordinal_lab.state.edits import keep
+
+
+def deal(ranks: Ints, folds: int) -> Ints:
+    """Each row's fold. Rows are dealt like cards, rank by rank, so even a rank of one row is no obstacle."""
+    order = np.lexsort((np.random.RandomState(0).permutation(len(ranks)), ranks))
+    fold_of = np.empty(len(ranks), dtype=np.intp)
+    fold_of[order] = np.arange(len(ranks)) % folds
+    return fold_of
+
+
+def has_shared_rows(data: Dataset) -> bool:
+    """Whether some row stands for several cases, as in a frequency table."""
+    return data.weights is not None and are_counts(data.weights) and bool(1 < data.weights.max() < 1e15)
+
+
+def _filled(data: Dataset, seen: Bools) -> Dataset:
+    """With the gaps filled in from the `seen` rows."""
+    if data.gaps is None:
+        return data
+    features = data.features.copy()
+    for column, gaps in zip(features.T, data.gaps.T, strict=True):
+        if gaps.any():
+            known = column[~gaps & seen]
+            column[gaps] = np.median(known) if len(known) else 0.0
+    return replace(data, features=features)
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Row i of `parts` holds the cases of the row `rows[i]` that fell to the fold `fold_of[i]`.
+
+    The cases of one row go to the folds at random. Held out together, they would leave a hole where they belong.
+    """
+
+    data: Dataset
+    parts: Dataset
+    rows: Ints
+    fold_of: Ints
+
+    @classmethod
+    def of(cls, data: Dataset, folds: int) -> "Folds":
+        if data.weights is None or not has_shared_rows(data):
+            return cls(data, data, np.arange(len(data)), deal(data.ranks, folds))
+        counts = np.random.default_rng(0).multinomial(data.weights.astype(np.int64), np.full(folds, 1 / folds))
+        rows, fold_of = counts.nonzero()
+        return cls(data, replace(keep(data, rows), weights=counts[rows, fold_of].astype(float)), rows, fold_of)
+
+    def __iter__(self) -> Iterator[tuple[Bools, Dataset, Floats]]:
+        """For each fold: which parts it holds out, the training data, and those parts' features."""
+        for fold in np.unique(self.fold_of):
+            unseen = self.fold_of == fold
+            left = np.bincount(self.rows, ~unseen * (1 if self.parts.weights is None else self.parts.weights))
+            data = _filled(self.data, left > 0)
+            data = data if data.weights is None else replace(data, weights=left.astype(float))
+            yield unseen, keep(data, left > 0), data.features[self.rows[unseen]]

@@ -1,0 +1,121 @@
+"""A tug of war in plain words. All text here is literal."""
+
+import numpy as np
+
+from ordinal_lab.models.comparison import Comparison
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.forces import Tug, ignored_shifts, votes
+from ordinal_lab.models.trained import Trained
+from ordinal_lab.text import amount, apart, joined, number, threshold_name
+
+
+def told(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
+    """`verdict` is that on the page's own model, and `truncated` is TFM's model, if it is there."""
+    name, rest = threshold_name(tug.threshold), tug.rest
+    if tug.pull:
+        return balance_only(tug)
+    if stage == "all" and truncated:
+        return Verdict("neutral", "With the ignored objects", _slid(tug, truncated))
+    if rest.fit.pairs == "ffm":
+        reason = f"{_turn(truncated, rest)}{name} listens to every rank, and {_rests(tug)}. {_never_cross(tug)}"
+        return Verdict(
+            "warning" if rest.doubt else "neutral", verdict.headline if rest.doubt else rest.name, reason.strip()
+        )
+    own = f"{rest.rank_name(tug.threshold)} and {rest.rank_name(tug.threshold + 1)}"
+    return Verdict(
+        verdict.tone, verdict.headline, f"{name} listens only to {own}, and {_rests(tug)}.{_passed(tug)}{_ignored(tug)}"
+    )
+
+
+def balance_only(tug: Tug) -> Verdict:
+    """For a lesson, which has its own words for the cause."""
+    if tug.pull:
+        return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pulled(tug))
+    return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_rests(tug)}.")
+
+
+def _totals(tug: Tug) -> tuple[str, str]:
+    return amount(tug.votes.up.sum()), amount(tug.votes.down.sum())
+
+
+def _rests(tug: Tug) -> str:
+    up, down = _totals(tug)
+    if not np.isclose(tug.votes.up.sum(), tug.votes.down.sum(), rtol=1e-6, atol=1e-6):
+        return f"is pushed up by {up} and down by {down}. The constraint on the order holds the difference"
+    return (
+        "rests in the middle of a gap, where nothing pushes it"
+        if up == "0"
+        else f"rests where the pushes balance, {up} to {down}"
+    )
+
+
+def _pulled(tug: Tug) -> str:
+    (up, down), rise = _totals(tug), tug.loss_and_rise[1]
+    if up == down and not rise:
+        return f"the pushes still balance, {up} to {down}. All of the grey band is equally good."
+    if rise < 0:
+        return f"it is pushed up by {up} and down by {down}. The loss is lower here, but the order forbids this place."
+    way, winners, losers = ("up", up, down) if tug.votes.up.sum() > tug.votes.down.sum() else ("down", down, up)
+    return (
+        f"it is pushed {way}, {winners} to {losers}, and the loss has risen by {number(rise)}. Let go, and it returns."
+    )
+
+
+def _passed(tug: Tug) -> str:
+    """Why it has crossed a neighbour, with the votes in the gap between the two."""
+    rest, i = tug.rest, tug.threshold
+    for other, rank in ((i + 1, i + 1), (i - 1, i)):
+        if rank in rest.outvoted:
+            gap = np.mean([rest.fit.intervals[rank, 1], rest.fit.intervals[rank - 1, 0]])
+            found = votes(rest, i, float(gap))
+            losers, winners = sorted([found.up.sum(), found.down.sum()])
+            winner = rest.rank_name(rank - 1 if other > i else rank + 1)
+            return (
+                f" That is past {threshold_name(other)}: back at {number(float(gap))}, {winner} still outvotes "
+                f"{rest.rank_name(rank)}, "
+                f"{amount(winners)} to {amount(losers)}."
+            )
+    return ""
+
+
+def _ignored(tug: Tug) -> str:
+    parts = [
+        joined([f"{amount(totals[rank])} of {tug.rest.rank_name(rank)}" for rank in np.flatnonzero(totals).tolist()], 3)
+        + f" that would push it {way}"
+        for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down))
+        if totals.any()
+    ]
+    return f" It ignores {', and '.join(parts)} from here." if parts else _elsewhere(tug)
+
+
+def _elsewhere(tug: Tug) -> str:
+    faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.rest).any(axis=0)).tolist()]
+    return " None of the objects that it ignores would push it." + f" Some would push {joined(faulty)}." * bool(faulty)
+
+
+def _slid(tug: Tug, truncated: Trained) -> str:
+    before, name = float(truncated.thresholds[tug.threshold]), threshold_name(tug.threshold)
+    move = (
+        "stays"
+        if np.isclose(before, tug.place, rtol=1e-9, atol=1e-9)
+        else "slides from {} to {}".format(*apart(before, tug.place))
+    )
+    order = ""
+    if (np.diff(truncated.thresholds) < 0).any():
+        order = " The thresholds no longer cross."
+    return f"{name} now listens to every rank. It {move}, and {_rests(tug)}.{order} The direction is still TFM's."
+
+
+def _turn(truncated: Trained | None, full: Trained) -> str:
+    angle = truncated and Comparison(truncated, full).angle
+    return (
+        f"the direction is fitted anew, and turns by {number(angle, 1)}° from TFM's. "
+        if angle and angle >= 0.05
+        else ""
+    )
+
+
+def _never_cross(tug: Tug) -> str:
+    lower = min(tug.threshold, len(tug.rest.thresholds) - 2)
+    first, second = threshold_name(lower), threshold_name(lower + 1)
+    return f"Whatever pushes {first} up pushes {second} up too, so they cannot cross." if lower >= 0 else ""
