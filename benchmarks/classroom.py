@@ -16,8 +16,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import psutil
 
-from benchmarks.harness import Server, chromium, serving
-from benchmarks.user import visiting
+from tests.harness import Server, chromium, serving
+from tests.socket_user import visiting
 
 USERS = 120
 HEAVY, HEAVY_PAUSE = "n=3000&kernel=rbf&gamma=30&ranks=10&C=10", 5

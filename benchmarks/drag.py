@@ -11,7 +11,7 @@ from statistics import median
 
 from playwright.sync_api import Page
 
-from benchmarks.harness import VIEWPORT, chromium, object_pixel, serving
+from tests.harness import VIEWPORT, chromium, object_pixel, serving
 
 ECHO = (sys.executable, "-m", "streamlit", "run", "benchmarks/echo_app.py", "--server.headless=true", "--server.port")
 SLIDER_TARGET = 1.5

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import BrowserContext
 
 from benchmarks.drag import drag_times
-from benchmarks.harness import FILES, VIEWPORT, chromium, serving
 from ordinal_lab.hosts.static.export import export
+from tests.harness import FILES, VIEWPORT, chromium, serving
 
 ROUNDS = 5
 # Both clocks start with the navigation. The site is live once Python has answered.

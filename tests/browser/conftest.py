@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks import harness
+from tests import harness
 from tests.browser.driver import Tab
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import expect
 
-from benchmarks.harness import object_pixel
+from tests.harness import object_pixel
 
 expect.set_options(timeout=30_000)
 PICTURE = ":is(.st-key-picture, .site-chart)"

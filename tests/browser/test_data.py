@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.app.test_damaged_files import CRASHING, KINDS, sample
-from tests.app.test_replacing_files import NOT_TABLES
+from tests.features.tables.test_replacing_files import NOT_TABLES
+from tests.hosts.test_damaged_files import CRASHING, KINDS, sample
 from tests.problems import FILES
 
 CLEAN = (FILES / "clean.csv").read_text()

@@ -4,7 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from benchmarks import harness
+from tests import harness
 
 
 def test_the_wheel_serves_the_app_and_exports_the_site_from_any_folder(new_tab, tmp_path):

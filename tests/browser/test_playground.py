@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from ordinal_core import OrdinalSVM
+from tests import harness
 from tests.browser.driver import PLOT
 from tests.problems import bands
 

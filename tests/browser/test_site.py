@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.presets import PRESETS
+from tests import harness
 from tests.browser.driver import Tab
 from tests.outcomes import outcomes
 from tests.problems import CASES, ROOT, random_problem

@@ -9,11 +9,11 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness
 from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.hosts.static.engine import SITE
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.files import File
+from tests import harness
 from tests.browser.driver import Tab
 from tests.problems import FILES, ROOT
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks import harness
+from tests import harness
 from tests.problems import FILES, ROOT, wait_until
 
 CLEAN = (FILES / "clean.csv").read_text()

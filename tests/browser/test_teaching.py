@@ -3,10 +3,10 @@ import re
 
 from playwright.sync_api import expect
 
-from benchmarks import harness
-from tests.app.test_decks import MARKUP
-from tests.app.test_homework import handed_in
+from tests import harness
 from tests.browser.driver import Tab
+from tests.features.stories.test_decks import MARKUP
+from tests.features.stories.test_homework import handed_in
 
 
 def fill(tab, key, text):

@@ -1,0 +1,228 @@
+"""What is drawn and said is what the model found."""
+
+import json
+
+import numpy as np
+import plotly.graph_objects as go
+import pytest
+from numpy.testing import assert_allclose
+
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.data.generators import Recipe
+from ordinal_lab.features.compare.figures import sweep_figure
+from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.plane.compared import comparison, comparison_picture
+from ordinal_lab.features.plane.views import fit_picture, staged
+from ordinal_lab.figures.objects import drawn
+from ordinal_lab.figures.style import themed
+from ordinal_lab.figures.wire import plain
+from ordinal_lab.models import explain
+from ordinal_lab.models.methods import frame_of, trained_of
+from ordinal_lab.state.points import own_points
+from ordinal_lab.state.presets import PRESETS, TOPICS
+from tests.helpers import (
+    scene,
+)
+from tests.problems import CASES
+
+
+def pieces(figure, role):
+    """Each path of that role in the plane."""
+    for trace in figure["data"]:
+        if trace["meta"]["role"] == role and "xaxis" not in trace:
+            points = np.array([trace["x"], trace["y"]], dtype=float).T
+            for piece in np.split(points, np.flatnonzero(np.isnan(points[:, 0]))):
+                yield piece[~np.isnan(piece[:, 0])]
+
+
+@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("strategy", ["tfm", "ffm", "auto"])
+def test_every_preset_is_drawn_as_its_model(name, strategy):
+    work = scene(name, strategy=strategy)
+    trained, figure = trained_of(work), fit_picture(work).figure
+    json.dumps(figure, allow_nan=False, default=plain)
+    assert_allclose(
+        [trained.project(line) for line in pieces(figure, "hyperplanes")],
+        np.tile(trained.thresholds, (2, 1)).T,
+        atol=1e-9,
+    )
+    centres = np.array([region.mean(axis=0) for region in pieces(figure, "regions")])
+    assert (np.diff(trained.predict(centres)) > 0).all()
+    assert {trace["name"] for trace in figure["data"] if trace["showlegend"]} >= {
+        trace["name"] for trace in figure["data"]
+    } - {""}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_every_hyperplane_of_a_case_is_in_the_first_view(name):
+    work = scene(name)
+    corners = trained_of(work).project(frame_of(work.points).corners())
+    assert corners.min() < trained_of(work).thresholds.min() <= trained_of(work).thresholds.max() < corners.max()
+
+
+def test_figures_are_valid_plotly():
+    work = scene(Recipe(), layers=frozenset({"test", "margins"}), selected=1)
+    overlaid = scene(view="overlaid", threshold=1)
+    for shown in (fit_picture(work), fit_picture(overlaid), comparison_picture(work), comparison_picture(overlaid)):
+        assert len(go.Figure(themed(shown.figure, "dark")).data) == len(shown.figure["data"])
+
+
+def test_a_violators_segment_is_cut_into_allowed_and_excess():
+    # The object at 9 must reach f = h₁ − 1 = 0.25, which is x = 0.5; the allowed 1.75 covers 3.5 of the way.
+    figure = fit_picture(scene("one_outlier", selected=2)).figure
+    assert_allclose(list(pieces(figure, "excess")), [[[9, 0], [4, 0]]], atol=1e-12)
+    assert_allclose(list(pieces(figure, "allowed")), [[[4, 0], [0.5, 0]]], atol=1e-12)
+
+
+def test_no_direction_is_explained_and_not_drawn():
+    data = Dataset(np.ones((5, 2)), np.array([0, 1, 1, 1, 2]), ("a", "b"), ("low", "mid", "high"))
+    shown = fit_picture(scene(own_points(data, True)))
+    assert "a = 0" in shown.verdict.headline
+    assert "“mid”" in shown.verdict.reason
+    assert not [*pieces(shown.figure, "hyperplanes"), *pieces(shown.figure, "direction")]
+
+
+def test_a_solver_limit_keeps_the_points_on_screen():
+    shown = staged(scene(Recipe(size=3000), solver="cvxopt"), fit_picture)
+    assert "4,000 variables" in shown.verdict.reason
+    assert len(shown.figure["data"]) == 4
+
+
+def test_the_sample_of_a_large_scene_favours_violators():
+    trained = trained_of(scene(Recipe(size=30_000, n_ranks=5)))
+    shown = drawn(trained.data, trained)
+    assert len(shown) == 10_000
+    assert 0 < len(trained.fit.diagnosis.violators) < 5_000
+    assert np.isin(trained.fit.diagnosis.violators, shown).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "strategy", "words"),
+    [
+        ("one_outlier", "tfm", "object 2 breaks Theorem 3. It is shifted by 4.25 where 1.75 is allowed"),
+        ("disorder_of_midpoints", "tfm", "ordered optimal thresholds exist too"),
+        ("ffm_tie", "ffm", "h₁ and h₂ tie, so rank 1 is never predicted"),
+        ("separable", "auto", "Theorem 3 holds"),
+        ("midpoint_fails_other_passes", "auto", "other optimal thresholds pass"),
+        ("disorder", "auto", "h₁ = 2.40 lies above h₂ = 1.70"),
+    ],
+)
+def test_verdicts(name, strategy, words):
+    assert words in explain.verdict(trained_of(scene(name), strategy)).reason
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("not_necessary", "both strategies give the same rule"),
+        ("midpoint_fails_other_passes", "other optimal thresholds pass"),
+        ("passes_but_midpoints_differ", "a midpoint differs"),
+        ("disorder", "8.1° apart"),  # atan(1/2) − atan(1/3)
+        ("one_outlier", "TFM's margin is 4.00 wide and FFM's 5.00. Even so, they give each"),  # 2 / 0.5 and 2 / 0.4
+    ],
+)
+def test_comparisons(name, words):
+    assert words in comparison(scene(name)).verdict().reason
+
+
+def test_no_comparison_claims_a_difference_of_zero():
+    reasons = []
+    for seed in range(150):
+        rng = np.random.RandomState(seed)
+        data = Dataset(rng.randint(5, size=(7, 2)) * [1.0, seed % 2], np.arange(7) % 3, ("x", "y"), ("a", "b", "c"))
+        reasons.append(comparison(scene(own_points(data, False))).verdict().reason)
+    claims = " ".join(reason for reason in reasons if reason.startswith("TFM is not FFM"))
+    assert " 0.0°" not in claims
+    assert "on 0 of" not in claims
+    assert all(words in claims for words in ("° apart", "point the same way", "a = 0", "not on the thresholds"))
+
+
+def test_an_objects_summary_names_the_line_that_fails():
+    summary = explain.object_summary(trained_of(scene()), 16)
+    assert summary.endswith("0.94 at h₁. It breaks Theorem 3, as all of its rank do, because h₂ and h₃ are reversed.")
+    summary = explain.object_summary(trained_of(scene("one_outlier")), 2)
+    assert summary.endswith("4.25 at h₁. At h₁, Theorem 3 allows only 1.75, the distance to h₂.")
+
+
+def test_the_shaded_region_is_where_predictions_differ():
+    work = scene(view="overlaid")
+    pair, shaded = comparison(work), list(pieces(comparison_picture(work).figure, "differ-region"))
+    probes = np.random.RandomState(0).uniform(0, 5, (2000, 2))
+    inside = np.zeros(len(probes), dtype=bool)
+    for polygon in shaded:
+        edges, offsets = np.roll(polygon, -1, axis=0) - polygon, probes[:, None] - polygon
+        inside |= (edges[:, 0] * offsets[..., 1] >= edges[:, 1] * offsets[..., 0]).all(axis=1)
+    assert (inside == (pair.left.predict(probes) != pair.right.predict(probes))).all()
+
+
+def test_the_opening_scene_passes_through_all_three_verdicts():
+    work = scene(solver="cvxopt")
+    assert [swept(work).verdict_at(C) for C in (1, 10, 50)] == ["disordered", "violated", "equivalent"]
+    assert_allclose(swept(work).paths[-1], swept(work, "ffm").paths[-1])
+
+
+@pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
+def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
+    work = scene(name)
+    figure, changes = sweep_figure(swept(work), swept(work, "ffm"), 1.0), swept(work).bands[1:]
+    assert changes
+    for C in [turn * factor for turn, _ in changes for factor in (0.995, 1.005)]:
+        shading = [
+            trace["name"]
+            for trace in figure["data"]
+            for box in pieces({"data": [trace]}, "verdict")
+            if box[:, 0].min() < C < box[:, 0].max()
+        ]
+        assert shading == [trained_of(scene(name, C=C)).fit.diagnosis.verdict]
+
+
+def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
+    trained = trained_of(scene())
+    assert explain.verdict(trained).reason.endswith("All of “fair” and “excellent” then break Theorem 3.")
+    assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
+
+
+def test_a_comparison_explains_the_selected_object():
+    pair = comparison(scene("one_outlier"))
+    # At x = 0 the score is 0: clear of TFM's margin at 1.25 − 1, and on FFM's at 1 − 1.
+    assert pair.object_summary(0) == (
+        "Object 0 is rank 0. TFM predicts rank 0, and does not need it. FFM predicts rank 0, and has it on a margin."
+    )
+
+
+def test_the_opening_picture_points_at_the_outvoted_rank_and_outlines_no_violator():
+    work = scene()
+    figure, data = fit_picture(work).figure, work.points.data
+    assert_allclose(np.vstack(list(pieces(figure, "outvoted"))), data.features[data.ranks == 2])
+    assert_allclose([trained_of(work).project(line)[0] for line in pieces(figure, "crossed")], [6.41, 5.49], atol=0.01)
+    assert not {"violators", "slacks", "intervals", "direction"} & {trace["meta"]["role"] for trace in figure["data"]}
+    shapes = [trace for trace in figure["data"] if trace["meta"]["role"] == "objects" and "xaxis" not in trace]
+    assert max(shapes, key=lambda trace: trace["marker"]["size"])["name"] == shapes[-1]["name"] == "good"
+    marked = np.vstack([*pieces(figure, "shifted"), *pieces(figure, "on-margin")])
+    assert {*map(tuple, marked)} == {*map(tuple, data.features[trained_of(work).fit.support])}
+
+
+def test_among_many_violators_only_the_worst_are_outlined_and_the_legend_says_so():
+    work = scene(Recipe(size=2000, n_ranks=5))
+    figure, excess = fit_picture(work).figure, trained_of(work).diagnosis.excess
+    worst = work.points.data.features[np.argsort(-excess)[:20]]
+    assert {*map(tuple, np.vstack(list(pieces(figure, "violators"))))} == {*map(tuple, worst)}
+    assert "violator, 20 worst" in {trace["name"] for trace in figure["data"] if trace["showlegend"]}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_only_a_case_of_two_features_has_a_second_axis(name):
+    for view in (fit_picture(scene(name)), comparison_picture(scene(name))):
+        assert view.figure["layout"]["yaxis"].get("visible", True) == (len(CASES[name]["X"][0]) == 2)
+
+
+def test_every_preset_is_in_one_topic():
+    assert sorted(name for names in TOPICS.values() for name in names) == sorted(PRESETS)
+
+
+def test_the_names_of_downloads_tell_figures_apart():
+    changes = [{}, {"C": 0.1}, {"C": 0.01}, {"strategy": "ffm"}, {"kernel": "rbf"}, {"source": "tips"}]
+    views = [*(fit_picture(scene(**each)) for each in changes), comparison_picture(scene())]
+    assert len({view.name for view in views}) == len(views)
+    assert views[1].name == "crossed-thresholds-tfm-c-0.1-disordered"
+    assert views[1].caption == "Crossed thresholds: TFM, C = 0.1. Theorem 3's verdict on TFM: disordered."
