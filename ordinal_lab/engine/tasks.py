@@ -6,17 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
 from ordinal_core.errors import InputError
+from ordinal_lab.models.progress import Report, unreported
 
 Value = TypeVar("Value", covariant=True)
-
-
-class Report(Protocol):
-    def __call__(self, share: float, text: str = "", partial: Any = None) -> object:
-        """Tell how far a task has come. `partial` is what it has so far, from which it could go on."""
-
-
-def unreported(share: float, text: str = "", partial: Any = None) -> None:
-    """For a task that nobody watches."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,6 @@ from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Runner, Task
-from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
 from ordinal_lab.state.files import File
@@ -20,6 +19,7 @@ from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.parts import Key, Part, State, declared, default
 from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
+from ordinal_lab.state.shelves import shelving
 
 
 @contextmanager
@@ -112,7 +112,7 @@ class Workspace:
                 self.site.scene_parts,
                 context.known,
             )
-            state = Sources().shelving(self.state, state)
+            state = shelving(self.state, state)
         state = self.page.open_query(context.at(state.within(context.state.scope)), query)
         if self._is_untouched:
             self._put(self.page, state)

@@ -14,10 +14,10 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
-from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.models.folds import Folds, has_shared_rows
 from ordinal_lab.models.intervals import Estimate, are_counts, as_counts, bootstrap_reach, mean_of, resamples
 from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.edits import keep
 from ordinal_lab.state.scene import Settings

@@ -11,12 +11,8 @@ from ordinal_core.errors import InputError
 from ordinal_core.kernels import Kernel, usual_gamma
 from ordinal_core.ordinal.fit import Starts
 from ordinal_core.ordinal.strategies import train
-from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.tasks import Task
-from ordinal_lab.figures.curves import levels_of
-from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.models import relatives
-from ordinal_lab.models.trained import Model, Problem, Trained, Voting, rank_in_words
+from ordinal_lab.models.trained import Model, Problem, Trained, rank_in_words
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 
@@ -54,10 +50,8 @@ METHODS = {
 }
 
 
-def train_method(
-    data: Dataset, scaling: Scaling, settings: Settings, frame: Frame | None = None, starts: Starts | None = None
-) -> Model:
-    """`settings.strategy` names the method. With a `frame`, a kernel's slow scores are ready for drawing in it.
+def train_method(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts | None = None) -> Model:
+    """Train the method that `settings.strategy` names.
 
     A fixed-margin strategy begins at the `starts` of a similar fit, and leaves its own in their place.
     """
@@ -75,21 +69,18 @@ def train_method(
     model = _fixed_margin(*given, starts) if method.train is _fixed_margin else method.train(*given)
     if starts is not None and isinstance(model, Trained):
         starts.update(model.fit.starts)
-    if frame and not model.is_linear:
-        _ = model.predicted
-        for scorer in model.members if isinstance(model, Voting) else [model]:
-            levels_of(scorer, frame)
     return model
 
 
-def _optimum(model: Model) -> Trained:
+def as_optimum(model: Model) -> Trained:
+    """Narrow the type of a model that a fixed-margin strategy has trained."""
     assert isinstance(model, Trained)
     return model
 
 
 def train_strategy(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts | None = None) -> Trained:
     """For the fixed-margin strategies, whose models are always optima."""
-    return _optimum(train_method(data, scaling, settings, starts=starts))
+    return as_optimum(train_method(data, scaling, settings, starts=starts))
 
 
 def _kernel(settings: Settings, features: Floats) -> Kernel | None:
@@ -122,30 +113,3 @@ def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:
     if settings.solver == "cvxopt":
         seconds, memory = seconds + 3e-7 * pairs**2, memory + 50.0 * min(pairs, 4_000) ** 2
     return seconds, memory
-
-
-def frame_of(points: Points) -> Frame:
-    frame = Frame.around(points.scaling, points.original.features, points.data.features, np.array(points.landmarks))
-    return frame.as_line() if points.is_on_line else frame
-
-
-def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:
-    """On the page's points; by default with its settings and its strategy."""
-    points = context.points
-    data, own = points.weighted, model_settings(points, settings or context.settings, method)
-    starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
-    starts = dict(starts) if context.is_trial else starts  # so the drop repeats its preview to the last bit
-    task = Task(
-        train_method,
-        (data, points.scaling, own),
-        f"Training {METHODS[own.strategy].name}",
-        *fit_cost(data, own),
-        kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
-        kept=16 if len(data) <= 10_000 else 4,
-        keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
-    )
-    return context.result(task)
-
-
-def trained_of(context: Context, strategy: str | None = None, settings: Settings | None = None) -> Trained:
-    return _optimum(model_of(context, strategy, settings))

@@ -10,9 +10,8 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import Starts
-from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.tasks import Report, Task, unreported
-from ordinal_lab.models.methods import fit_cost, model_settings, train_strategy
+from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.state.scene import Settings
@@ -21,7 +20,6 @@ from ordinal_lab.text import plain
 Judged = tuple[float, str]
 # The significant digits of the C at which a verdict starts.
 TURN_DIGITS = 4
-SWEPT_UNASKED = {"linear": 5_000, "kernel": 300}
 
 
 @dataclass(frozen=True)
@@ -56,21 +54,6 @@ class Sweep:
         """TFM's verdict from the smallest C to the largest."""
         turns = [f", {verdict} from C = {plain(C)}" for C, verdict in self.bands[1:]]
         return f"TFM is {self.bands[0][1]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
-
-
-def is_swept_unasked(context: Context) -> bool:
-    return len(context.points.data) <= SWEPT_UNASKED["linear" if context.settings.kernel == "linear" else "kernel"]
-
-
-def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
-    """Without a `title` it is silent."""
-    points = context.points
-    model = replace(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
-    seconds, memory = fit_cost(points.data, model)
-    arguments = points.weighted, points.scaling, model
-    return Task(
-        sweep, arguments, title, 2 * len(C_STEPS) * seconds, memory, kept=8, reports=bool(title), is_silent=not title
-    )
 
 
 def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:

@@ -10,12 +10,12 @@ from numpy.testing import assert_array_equal
 from ordinal_lab.features.data.page import Predicting, analysis_of, predictor_of
 from ordinal_lab.features.experiments.page import Experiment
 from ordinal_lab.features.multiclass.settings import Classifier
-from ordinal_lab.features.playground.page import SOURCES
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.ranking.page import tested_documents as documents_to_test
 from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.tables.uploads import Tables
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.scene import Plane
+from ordinal_lab.state.shelves import chosen_source
 from tests.helpers import choose, opened, scene, send, to_file, upload
 from tests.problems import FILES, ROOT
 
@@ -117,7 +117,7 @@ def test_a_scene_file_opened_after_an_upload_is_shown_and_the_upload_waits():
     send(work, "explore")
     work.visit(work.destination)
     context = upload(work, "scene file", "scene.json", SCENE)
-    assert (len(trained_of(context).data), context[Plane].upload, SOURCES.chosen(context.state)) == (4, None, "Opened")
+    assert (len(trained_of(context).data), context[Plane].upload, chosen_source(context.state)) == (4, None, "Opened")
     assert send(work, "source", "Upload").points.upload.name == "grades.csv"
     assert len(send(work, "source", "Opened").points.data) == 4
 

@@ -11,9 +11,10 @@ from ordinal_core.data.table.encoding import choose_encoding
 from ordinal_lab.engine.tasks import Job, Task
 from ordinal_lab.features.data.page import Predicting
 from ordinal_lab.features.experiments.page import Experiment, rows_of, run_draws
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.workers import Workers, admitted
-from ordinal_lab.models.methods import train_method, trained_of
+from ordinal_lab.models.methods import train_method
 from tests.helpers import ManualRunner, opened, scene, send, upload
 
 HEAVY = {"n": "1500", "kernel": "rbf", "gamma": "1"}

@@ -13,9 +13,9 @@ from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.ranking.training import model_of
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state import saved
 from ordinal_lab.state.files import File
 from ordinal_lab.state.link import why_unlinked

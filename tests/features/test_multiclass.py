@@ -15,10 +15,10 @@ from ordinal_lab.features.multiclass import coding, rivals, training
 from ordinal_lab.features.multiclass.page import picture
 from ordinal_lab.features.multiclass.regions import borders, regions
 from ordinal_lab.features.multiclass.settings import BESIDE, CLASSIFIERS, Classifier
+from ordinal_lab.features.plane.fits import frame_of
 from ordinal_lab.figures.geometry import BEYOND
 from ordinal_lab.figures.wire import plain
 from ordinal_lab.models.folds import deal
-from ordinal_lab.models.methods import frame_of
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.presets import PRESETS
 from tests.helpers import (

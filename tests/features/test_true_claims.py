@@ -9,7 +9,7 @@ from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.compare.causes import causes_of
 from ordinal_lab.features.compare.page import swept
 from ordinal_lab.features.plane.compared import comparison
-from ordinal_lab.models.methods import trained_of
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.state.presets import PRESETS
 from tests import oracles
 from tests.helpers import ManualRunner, opened, scene, send

@@ -12,12 +12,12 @@ from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.page import swept
 from ordinal_lab.features.plane.compared import comparison, comparison_picture
+from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.views import fit_picture, staged
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
 from ordinal_lab.models import explain
-from ordinal_lab.models.methods import frame_of, trained_of
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS, TOPICS
 from tests.helpers import (

@@ -8,10 +8,10 @@ import pytest
 
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.models import explain
 from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, votes
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Settings

@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 from ordinal_core.data.generators import Recipe
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_lab.features.plane.compared import METHOD, comparison, comparison_picture
+from ordinal_lab.features.plane.fits import model_of, trained_of
 from ordinal_lab.features.plane.views import fit_picture, staged
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.models.methods import model_of, trained_of
 from ordinal_lab.models.saving import scene_model
 from tests.helpers import (
     scene,

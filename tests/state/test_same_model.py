@@ -12,7 +12,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.data.page import analysis_of
 from ordinal_lab.features.pages import SITE
-from ordinal_lab.models.methods import trained_of
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.state import saved
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.files import File

@@ -14,7 +14,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.plane.editing import with_data
-from ordinal_lab.models.methods import trained_of
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.state import edits
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Plane, Settings, is_shared, with_sharing

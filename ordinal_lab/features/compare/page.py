@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from ordinal_lab.engine.controls import Control, live_C, stage_controls
+from ordinal_lab.engine.controls import Control, stage_controls
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
 from ordinal_lab.features.plane import decks, editing, tug
+from ordinal_lab.features.plane.c_slider import is_swept_unasked, live_C, sweep_task
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import staged
 from ordinal_lab.models.comparison import Comparison
-from ordinal_lab.models.sweep import Sweep, is_swept_unasked, sweep_task
+from ordinal_lab.models.sweep import Sweep
 from ordinal_lab.models.trained import Online
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Text

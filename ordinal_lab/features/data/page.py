@@ -9,7 +9,8 @@ from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.data import outputs, typed
 from ordinal_lab.features.plane.sources import Sources, upload_slot
 from ordinal_lab.features.tables import uploads
-from ordinal_lab.features.tables.uploads import FEATURES, Slot, Tables
+from ordinal_lab.features.tables.purpose import FEATURES
+from ordinal_lab.features.tables.uploads import Slot, Tables
 from ordinal_lab.models import evaluation
 from ordinal_lab.models.evaluation import FOLDS, Analysis, Plan
 from ordinal_lab.models.methods import fit_cost

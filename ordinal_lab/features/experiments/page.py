@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ordinal_lab.engine.page import Context, Event, Page
-from ordinal_lab.engine.tasks import PendingError, Report, Task
+from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.experiments.figures import BAR_WIDTH
 from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.models.progress import Report
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Choice, Number, Switch
 from ordinal_lab.state.parts import Part, State, setting

@@ -14,11 +14,11 @@ from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
 from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
 from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane.fits import frame_of
 from ordinal_lab.features.plane.sources import Sources, upload_slot
 from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, staged
-from ordinal_lab.features.tables.uploads import Purpose
+from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.models.methods import frame_of
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.points import source_points

@@ -10,12 +10,12 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.features.multiclass.settings import CLASSIFIERS, Classifier
 from ordinal_lab.features.multiclass.training import classify, model_name, ordinal_settings, scaling_of
 from ordinal_lab.models.evaluation import FOLDS, Errors, errors_of
 from ordinal_lab.models.folds import deal
 from ordinal_lab.models.methods import train_strategy
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.edits import keep
 
 MOST_OBJECTS = 5_000

@@ -15,7 +15,8 @@ from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.features.multiclass.coding import CODE_NAMES, code_name, matrix_of
 from ordinal_lab.features.multiclass.settings import CLASSIFIERS, MOST_COLUMNS, Classifier
-from ordinal_lab.models.methods import TooFewRanksError, trained_of
+from ordinal_lab.features.plane.fits import trained_of
+from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import Settings
 

@@ -7,13 +7,14 @@ from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_core.ordinal.sum_of_margins import UnboundedError
 from ordinal_lab.engine.page import Context, View, or_none
 from ordinal_lab.features.plane import tug
+from ordinal_lab.features.plane.fits import frame_of, model_of, trained_of
 from ordinal_lab.features.plane.views import described, look_of
 from ordinal_lab.figures import compare
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.models.comparison import Comparison
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.forces import Tug
-from ordinal_lab.models.methods import METHODS, frame_of, model_of, trained_of
+from ordinal_lab.models.methods import METHODS
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.models.tug_words import told
 from ordinal_lab.state.fields import Choice

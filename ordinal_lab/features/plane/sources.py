@@ -14,7 +14,8 @@ from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.features.plane import editing
 from ordinal_lab.features.plane import rename_events as drawing
 from ordinal_lab.features.tables import uploads
-from ordinal_lab.features.tables.uploads import Purpose, Slot
+from ordinal_lab.features.tables.purpose import PLANE, Purpose
+from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.state import edits, scene_file
 from ordinal_lab.state.fields import Choice, Switch
 from ordinal_lab.state.link import usual
@@ -22,28 +23,15 @@ from ordinal_lab.state.parts import Part, State, declared, default
 from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import LAYERS, Plane, Settings, with_sharing
+from ordinal_lab.state.shelves import DRAW, GENERATE, OPENED, PRESET, UPLOAD, kind_of, shelf_of, shelving
 from ordinal_lab.state.upload import Upload
 
 if TYPE_CHECKING:
     from ordinal_lab.features.tables.forms import Form
 
-PRESET, GENERATE, DRAW, UPLOAD, OPENED = "Preset", "Generate", "Draw", "Upload", "Opened"
-
-
-def kind_of(points: Points) -> str:
-    """`OPENED` points came in a link or a scene file."""
-    if points.source is None:
-        return DRAW if points.is_drawing else OPENED
-    return PRESET if points.preset else UPLOAD if points.upload else GENERATE
-
 
 def upload_slot(state: State) -> Slot:
     return Slot(state[Plane].points.upload, state[Plane].pending)
-
-
-def _shelf(state: State, kind: str) -> State:
-    """Where the points of one kind of source wait, with their edits and settings, while another kind is shown."""
-    return state.within(f"{state.scope}:{kind}")
 
 
 def _same_objects(one: Dataset, other: Dataset) -> bool:
@@ -65,15 +53,12 @@ class Sources:
     presets: Collection[str] = tuple(PRESETS)
     model: type[Part] = Settings
     tied: tuple[str, ...] = ("C",)
-    purpose: Purpose = uploads.PLANE
+    purpose: Purpose = PLANE
     borrow: Callable[[State], Upload | None] = lambda state: state[uploads.Tables].table
 
     def offered(self, state: State) -> list[str]:
-        has_opened = kind_of(state[Plane].points) == OPENED or _shelf(state, OPENED).has(Plane)
+        has_opened = kind_of(state[Plane].points) == OPENED or shelf_of(state, OPENED).has(Plane)
         return [*self.kinds, *[OPENED] * has_opened]
-
-    def chosen(self, state: State) -> str:
-        return UPLOAD if state[Plane].pending else kind_of(state[Plane].points)
 
     def form(self, context: Context) -> "Form | None":
         upload = context[Plane].upload
@@ -99,15 +84,6 @@ class Sources:
     def _tied(self, part: Part) -> dict[str, Any]:
         return {name: getattr(part, name) for name in self.tied}
 
-    def shelving(self, before: State, after: State) -> State:
-        """`after`, with what it no longer shows put on the shelves: points of another kind, or a pending upload."""
-        old, new, kind = before[Plane], after[Plane], kind_of(before[Plane].points)
-        if kind != kind_of(new.points):
-            after = _shelf(after, kind).put(Plane(old.points), before[self.model]).within(after.scope)
-        if old.pending and old.pending.file and self.chosen(after) != UPLOAD:
-            after = _shelf(after, UPLOAD).set(Plane, pending=old.pending).within(after.scope)
-        return after
-
     def show(self, context: Context, points: Points) -> State:
         """A preset brings its own settings, and they leave with it. Those that the user chose stay."""
         state, before = context.state, context.points
@@ -122,14 +98,14 @@ class Sources:
                 for name, value in brought.items()
                 if getattr(state[self.model], name) == value
             }
-        return self.shelving(state, state.put(Plane(points)).set(self.model, **changes))
+        return shelving(state, state.put(Plane(points)).set(self.model, **changes), self.model)
 
     def _switch(self, context: Context, event: Event) -> State:
         state, kind = context.state, Choice(self.offered(context.state)).read("source", event["value"])
         if kind == kind_of(context.points):
-            return state if kind == UPLOAD else self.shelving(state, state.set(Plane, pending=None))
-        if (shelf := _shelf(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
-            return self.shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])))
+            return state if kind == UPLOAD else shelving(state, state.set(Plane, pending=None), self.model)
+        if (shelf := shelf_of(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
+            return shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])), self.model)
         if kind == UPLOAD:
             return self.read(context, shelf[Plane].pending or self.borrow(state))
         if kind == DRAW:
@@ -140,7 +116,7 @@ class Sources:
         """A drawing is emptied, and keeps its names. Other points make way for a new one, which links may hold."""
         if context.points.is_drawing:
             return editing.EVENTS["clear"](context, event)
-        shelf, points = _shelf(context.state, DRAW), blank_drawing()
+        shelf, points = shelf_of(context.state, DRAW), blank_drawing()
         if shelf.has(Plane) and len(shelf[Plane].points.data):
             context.notices.append("This is a new drawing. To go back to your earlier one, press Undo and choose Draw.")
         return with_sharing(self.show(context, points), points, True)
@@ -177,6 +153,6 @@ def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:
     try:
         uploads.expect_saved(file, "scene")
         opened = scene_file.open_scene_file(context.state, file.content, context.site.scene_parts)
-        return sources.shelving(context.state, opened)
+        return shelving(context.state, opened, sources.model)
     except InputError as error:
         raise uploads.not_opened(file, error) from None

@@ -10,12 +10,12 @@ from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.engine.controls import Control, switch
 from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
+from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.views import described, look_of, rank_marks, verdict_of
 from ordinal_lab.figures.score_axis import score_range
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.figures.tug import tug_picture
 from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, renamed
-from ordinal_lab.models.methods import frame_of, trained_of
 from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.models.tug_words import told
 from ordinal_lab.state import edits

@@ -9,13 +9,14 @@ from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.figures import style
 from ordinal_lab.figures.objects import Look
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import Trace
 from ordinal_lab.models import explain
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.models.methods import TooFewRanksError, frame_of, trained_of
+from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Model, Trained, object_name
 from ordinal_lab.state.points import MOST_DRAGGED
 from ordinal_lab.state.scene import Focus

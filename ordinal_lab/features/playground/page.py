@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.engine.controls import live_C, stage_controls
+from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.page import Context, Event, Page, View, or_none
 from ordinal_lab.features.plane import decks, editing, tug
+from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import fit_picture, staged
 from ordinal_lab.features.playground import what_if
 from ordinal_lab.models import explain
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Switch

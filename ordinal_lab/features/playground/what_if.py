@@ -10,13 +10,14 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import Starts
 from ordinal_lab.engine.page import Context
-from ordinal_lab.engine.tasks import Report, Task, unreported
+from ordinal_lab.engine.tasks import Task
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.curves import filled_outlines, tracer
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.style import VERDICT_COLOURS, Trace
 from ordinal_lab.models.explain import VERDICT_NAMES
 from ordinal_lab.models.methods import fit_cost, model_settings, train_strategy
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.state import edits
 from ordinal_lab.state.scene import Settings

@@ -11,7 +11,7 @@ from ordinal_lab.engine.controls import stage_controls
 from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.plane import editing
-from ordinal_lab.features.plane.sources import PRESET, UPLOAD, Sources
+from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import look_of, no_model, staged
 from ordinal_lab.features.ranking import explain, figures, training
 from ordinal_lab.features.ranking.ranked import relevance
@@ -25,6 +25,7 @@ from ordinal_lab.state.parts import State, declared, link_names
 from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.presets import OPENING_SEARCH, SEARCHES
 from ordinal_lab.state.scene import Focus, Plane, with_sharing
+from ordinal_lab.state.shelves import PRESET, UPLOAD, shelving
 from ordinal_lab.state.upload import Upload
 from ordinal_lab.text import distinct
 
@@ -183,7 +184,7 @@ def _follow(context: Context, query: Query) -> State:
         state = with_sharing(state, points, True)
     choices = link.usual(Choices, points).updated(query, faults)
     context.notices += link.ignored(faults)
-    return SOURCES.shelving(state, state.put(Plane(points), choices))
+    return shelving(state, state.put(Plane(points), choices), SOURCES.model)
 
 
 RANKING = Page(

@@ -10,9 +10,9 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.tagged import Corpus, parse_corpus
 from ordinal_core.errors import InputError, counted, listed
 from ordinal_core.structured.cutting_planes import MOST_ROUNDS, Learner, Round
-from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.features.sequences.corpus import built_in, split
 from ordinal_lab.features.sequences.tagger import Tagger, chains_of
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.files import File
 
 # A large corpus stops at the estimator's own gap; a small one can afford another digit.

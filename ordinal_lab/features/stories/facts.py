@@ -10,10 +10,10 @@ from ordinal_core.errors import InputError
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.page import Context
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.stories import hand
 from ordinal_lab.models.comparison import Comparison
 from ordinal_lab.models.forces import votes
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import Settings
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from ordinal_core.errors import InputError, listed, quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.results import Results
-from ordinal_lab.engine.tasks import Report, unreported
 from ordinal_lab.features.stories import hand_in
 from ordinal_lab.features.stories.answers import EARLIEST_TIME, Answer
 from ordinal_lab.features.stories.attempt import Attempt
@@ -19,6 +18,7 @@ from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Student
 from ordinal_lab.features.stories.shelf import EXERCISES_TITLE
 from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, states_former_numbers
 from ordinal_lab.features.stories.story import Story
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import State
 from ordinal_lab.text import csv_bytes

@@ -10,6 +10,7 @@ from ordinal_lab.engine.page import Context, Event, Handler, Page, Query, View, 
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.plane import editing, tug
 from ordinal_lab.features.plane.compared import Compared, tug_in
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import staged
 from ordinal_lab.features.stories import hand_in, pictures
@@ -31,7 +32,6 @@ from ordinal_lab.features.stories.revisions import refiled
 from ordinal_lab.features.stories.shelf import nearest, stories_of
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.models import explain
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state import link
 from ordinal_lab.state.deck import Deck, OpenedDeck
 from ordinal_lab.state.fields import Switch, Text

@@ -7,6 +7,7 @@ import numpy as np
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.features.plane import tug
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.views import fit_picture, look_of
 from ordinal_lab.features.stories import figures, hand
 from ordinal_lab.features.stories.attempt import Attempt
@@ -16,7 +17,6 @@ from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import numbers
 from ordinal_lab.figures.style import MUTED, Figure
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.models.tug_words import balance_only
 from ordinal_lab.state.scene import Settings

@@ -8,12 +8,13 @@ import msgspec
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Handler, Page
-from ordinal_lab.engine.tasks import Report, Task, unreported
+from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.stories import hand_in
 from ordinal_lab.features.stories.grading import Graded, grade
 from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Homework, Place
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.features.tables import uploads
+from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state import fields
 from ordinal_lab.state.deck import HELD, LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE, Deck, OpenedDeck, OwnDeck, Slide
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Subset, Switch, Text

@@ -19,7 +19,7 @@ from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.options import ColumnChoice
 from ordinal_core.errors import InputError, quoted
 from ordinal_core.ranking.pairs import check_pair_count, pairs_per_query
-from ordinal_lab.features.tables.uploads import Purpose
+from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.state.upload import Upload
 
 

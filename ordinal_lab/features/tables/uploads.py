@@ -15,6 +15,7 @@ from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.tables import set_aside
+from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.features.tables.table_costs import encoding_cost, most_features
 from ordinal_lab.state.fields import Attachment, Maybe
 from ordinal_lab.state.files import File
@@ -30,18 +31,6 @@ _PLACES = {
     "model": "Open it on the page Your data, under “Open a saved model”.",
     "table": "Upload it on the page Your data, or in the Playground under Upload.",
 }
-
-
-@dataclass(frozen=True)
-class Purpose:
-    """What a table is read for: two columns `on_plane`, documents with `queries`, or all its features."""
-
-    on_plane: bool = False
-    queries: bool = False
-    needs_order: bool = True
-
-
-PLANE, FEATURES, DOCUMENTS = Purpose(on_plane=True), Purpose(), Purpose(queries=True)
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ordinal_lab.engine.controls import live_C, switch
+from ordinal_lab.engine.controls import switch
 from ordinal_lab.engine.page import Context, Page, View, or_none
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import described, look_of, staged, verdict_of
 from ordinal_lab.features.worked import latex
@@ -20,7 +22,6 @@ from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.models.methods import frame_of, trained_of
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
 from ordinal_lab.text import file_name, number, plain

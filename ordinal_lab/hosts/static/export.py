@@ -43,7 +43,7 @@ _LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python", "MIT": "latex2mathml"
 # Their loaders need pandas and scikit-learn.
 _WRITTEN_PRESETS = "tips", "diabetes"
 _UNUSED = re.compile(r"/(tests|f2py|include|_pyinstaller)/|\.(pyi|a|pxd|c|h)$|linux-gnu\.so$")
-_NOT_RUN = re.compile(r"__pycache__|/(streamlit|notebook|cli|site|web|stage|ui|estimators)(/|\.py$)")
+_NOT_RUN = re.compile(r"__pycache__|/(streamlit|notebook|cli|site|web|stage|estimators)(/|\.py$)")
 _LICENCE = re.compile(r"\.dist-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 
 

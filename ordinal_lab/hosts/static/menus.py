@@ -10,7 +10,7 @@ from ordinal_lab.engine.page import Context, Page, or_none
 from ordinal_lab.features.compare.page import COMPARE, swept
 from ordinal_lab.features.plane import decks
 from ordinal_lab.features.plane.compared import Compared
-from ordinal_lab.features.plane.sources import UPLOAD, Sources
+from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.stories.page import LESSONS
 from ordinal_lab.features.worked import page as worked
 from ordinal_lab.models.methods import METHODS
@@ -22,6 +22,7 @@ from ordinal_lab.state.points import Generated
 from ordinal_lab.state.presets import PRESETS, TOPICS
 from ordinal_lab.state.scene import LAYERS, is_shared
 from ordinal_lab.state.scene_file import scene_file
+from ordinal_lab.state.shelves import UPLOAD, chosen_source
 from ordinal_lab.state.tables import points_csv
 from ordinal_lab.text import file_name
 
@@ -43,7 +44,7 @@ def _control(part: Part, name: str) -> Control:
 def _data(context: Context) -> list[Control]:
     points, sources = context.points, Sources()
     kinds = [kind for kind in sources.offered(context.state) if kind != UPLOAD]
-    made = [switch("source", "Data", sources.chosen(context.state), {kind: kind for kind in kinds})]
+    made = [switch("source", "Data", chosen_source(context.state), {kind: kind for kind in kinds})]
     if points.preset:
         titles = {name: f"{topic}: {PRESETS[name].title}" for topic, names in TOPICS.items() for name in names}
         made.append(switch("preset", "Preset", points.source, titles) | {"kind": "list"})

@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.stage import deck_button
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state import link
 from ordinal_lab.state.scene import is_shared

@@ -7,7 +7,7 @@ import streamlit as st
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
 from ordinal_lab.engine.page import Context, or_none
-from ordinal_lab.features.plane.sources import UPLOAD, Sources, upload_slot
+from ordinal_lab.features.plane.sources import Sources, upload_slot
 from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import table_picker
@@ -15,6 +15,7 @@ from ordinal_lab.hosts.streamlit.session import send, sender
 from ordinal_lab.state.points import NAME, Generated, Points
 from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
 from ordinal_lab.state.scene import Plane
+from ordinal_lab.state.shelves import UPLOAD, chosen_source
 
 if TYPE_CHECKING:
     from ordinal_lab.features.tables.forms import Form
@@ -23,7 +24,7 @@ FILE_EVENTS = ("upload", "upload choice", "test", "test choice")
 
 
 def data_controls(context: Context, sources: Sources) -> None:
-    chosen, source = sources.chosen(context.state), context.points.source
+    chosen, source = chosen_source(context.state), context.points.source
     offered = sources.offered(context.state)
     bound(
         st.segmented_control,

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 from ordinal_core.data.generators import Recipe
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Lines, Table
 from ordinal_lab.features.worked.page import all_steps
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.points import own_points
 from tests.helpers import opened, scene
 from tests.problems import CASES

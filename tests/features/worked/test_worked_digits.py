@@ -8,9 +8,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.worked.formulas import Lines, Table
 from ordinal_lab.features.worked.steps import can_be_worked
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS
 from tests.features.worked.test_worked import sides_of, small_scene, steps_of

@@ -9,11 +9,11 @@ from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.rule import KernelRule
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.hosts.streamlit import object_tables
 from ordinal_lab.hosts.streamlit.bound import section
 from ordinal_lab.hosts.streamlit.tables import figures, heading, text_table
 from ordinal_lab.models import explain
-from ordinal_lab.models.methods import trained_of
 from ordinal_lab.models.trained import Trained, object_name
 from ordinal_lab.text import apart, number, shortened, threshold_name
 

@@ -1,0 +1,70 @@
+"""The slider for C, and the sweep over C that colours its track."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ordinal_lab.engine.controls import Control, stage_controls
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import Task
+from ordinal_lab.models.explain import VERDICT_NAMES
+from ordinal_lab.models.methods import fit_cost, model_settings
+from ordinal_lab.models.sweep import Sweep, sweep
+from ordinal_lab.models.trained import Model
+from ordinal_lab.state import fields
+from ordinal_lab.state.fields import C_STEPS
+
+SWEPT_UNASKED = {"linear": 5_000, "kernel": 300}
+PLAYED_PER_DECADE = 8
+
+
+def is_swept_unasked(context: Context) -> bool:
+    return len(context.points.data) <= SWEPT_UNASKED["linear" if context.settings.kernel == "linear" else "kernel"]
+
+
+def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
+    """Without a `title` it is silent."""
+    points = context.points
+    model = replace(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
+    seconds, memory = fit_cost(points.data, model)
+    arguments = points.weighted, points.scaling, model
+    return Task(
+        sweep, arguments, title, 2 * len(C_STEPS) * seconds, memory, kept=8, reports=bool(title), is_silent=not title
+    )
+
+
+def live_C(context: Context, *shown: Model | None) -> list[Control]:
+    """The slider for C, to be played too. Once the sweep is there, each step has its verdict and each band a step.
+
+    The current C takes its verdict from the `shown` models if one has it, since a sweep can miss a narrow band.
+    """
+    if context.is_trial or not context.settings.shows("C"):
+        return []
+    is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 1
+    swept = context.so_far(sweep_task(context, "tfm")) if is_swept else None
+    [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
+    if swept:
+        steps = sorted({*C_STEPS, context.settings.C, *_one_in_each_band(swept)})
+        verdicts = {C: swept.verdict_at(C) for C in steps}
+        for model in shown:
+            if model and model.diagnosis:
+                verdicts[context.settings.C] = model.diagnosis.verdict
+        control["options"] = [
+            {"value": C, "label": fields.C.label(C), "tone": verdict, "help": VERDICT_NAMES[verdict]}
+            for C, verdict in verdicts.items()
+        ]
+        control["help"] += f" The track's colour is the verdict. {swept.summary}"
+    return [control]
+
+
+def _one_in_each_band(swept: Sweep) -> list[float]:
+    return [swept.value_near(start) for start, _ in swept.bands]
+
+
+def _played(swept: Sweep | None) -> list[float]:
+    """From well below the first turn of the verdict to half a decade above the last."""
+    turns = np.log10([turn for turn, _ in swept.bands[1:]] if swept else [])
+    low, high = (np.floor(turns[0] - 0.5), turns[-1] + 0.5) if len(turns) else (-2, 2.01)
+    values = {float(f"{10**power:.1e}") for power in np.arange(low, high, 1 / PLAYED_PER_DECADE).tolist()}
+    values |= set(_one_in_each_band(swept)[1:] if swept else ())
+    return sorted(C for C in values if C_STEPS[0] <= C <= C_STEPS[-1])

@@ -1,0 +1,55 @@
+"""The models of a page's points, as cached tasks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ordinal_core.data.dataset import Dataset, Scaling
+from ordinal_core.ordinal.fit import Starts
+from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import Task
+from ordinal_lab.figures.curves import levels_of
+from ordinal_lab.figures.geometry import Frame
+from ordinal_lab.models.methods import METHODS, as_optimum, fit_cost, model_settings, train_method
+from ordinal_lab.models.trained import Model, Trained, Voting
+from ordinal_lab.state.points import Points
+from ordinal_lab.state.scene import Settings
+
+
+def train_for_drawing(
+    data: Dataset, scaling: Scaling, settings: Settings, frame: Frame | None, starts: Starts
+) -> Model:
+    """Train a method. With a kernel, also compute the scores that a picture in this frame needs, which are slow."""
+    model = train_method(data, scaling, settings, starts)
+    if frame and not model.is_linear:
+        _ = model.predicted
+        for scorer in model.members if isinstance(model, Voting) else [model]:
+            levels_of(scorer, frame)
+    return model
+
+
+def frame_of(points: Points) -> Frame:
+    frame = Frame.around(points.scaling, points.original.features, points.data.features, np.array(points.landmarks))
+    return frame.as_line() if points.is_on_line else frame
+
+
+def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:
+    """On the page's points; by default with its settings and its strategy."""
+    points = context.points
+    data, own = points.weighted, model_settings(points, settings or context.settings, method)
+    starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
+    starts = dict(starts) if context.is_trial else starts  # so the drop repeats its preview to the last bit
+    task = Task(
+        train_for_drawing,
+        (data, points.scaling, own),
+        f"Training {METHODS[own.strategy].name}",
+        *fit_cost(data, own),
+        kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
+        kept=16 if len(data) <= 10_000 else 4,
+        keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
+    )
+    return context.result(task)
+
+
+def trained_of(context: Context, strategy: str | None = None, settings: Settings | None = None) -> Trained:
+    return as_optimum(model_of(context, strategy, settings))
