@@ -69,9 +69,9 @@ def linear_direction(rule: Rule) -> Floats:
     return rule.direction
 
 
-def warn_if(doubt: str | None) -> None:
-    if doubt:
-        warnings.warn(doubt, ConvergenceWarning, stacklevel=3)
+def warn_if(certification_warning: str | None) -> None:
+    if certification_warning:
+        warnings.warn(certification_warning, ConvergenceWarning, stacklevel=3)
 
 
 def training_features(estimator: BaseEstimator, X: Any) -> Floats:

@@ -88,7 +88,7 @@ class MulticlassSVM(_CodeClassifier):
         C, intercept = checks.positive("C", self.C), checks.switch("fit_intercept", self.fit_intercept)
         features, labels, classes, weights = self._training_data(X, y, sample_weight)
         fit = train_joint(features, classes, np.eye(len(labels)), C, intercept, weights)
-        checks.warn_if(fit.doubt)
+        checks.warn_if(fit.certification_warning)
         return self._keep(fit, labels, "dot", joint=True)
 
 
@@ -136,7 +136,7 @@ class ECOC(_CodeClassifier):
         code = self._matrix(len(labels))
         codes.check_code(code, labels.tolist())
         fit = (train_joint if joint else train_columns)(features, classes, code, C, intercept, weights)
-        checks.warn_if(fit.doubt)
+        checks.warn_if(fit.certification_warning)
         self.code_, self.row_distance_ = code, codes.row_distance(code)
         return self._keep(fit, labels, decoding if decoding != "auto" else "dot" if joint else "loss", joint)
 

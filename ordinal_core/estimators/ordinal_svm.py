@@ -69,7 +69,7 @@ class OrdinalSVM(ThresholdClassifier):
         features, labels = self._training_data(X, y, sample_weight, self.class_weight)
         starts = getattr(self, "_starts", None) if checks.switch("warm_start", self.warm_start) else None
         fit = train(features, labels.ranks, strategy, C, solver, labels.weights, checks.kernel(self, features), starts)
-        checks.warn_if(fit.doubt)
+        checks.warn_if(fit.certification_warning)
 
         self._keep_labels(labels)
         self._keep_rule(fit.rule)

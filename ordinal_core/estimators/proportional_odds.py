@@ -30,7 +30,7 @@ class ProportionalOdds(ThresholdClassifier):
         alpha = 0.0 if np.isscalar(self.alpha) and self.alpha == 0 else checks.positive("alpha, if not 0,", self.alpha)
         features, labels = self._training_data(X, y, sample_weight)
         fit = train_proportional_odds(features, labels.ranks, alpha, labels.weights)
-        checks.warn_if(fit.doubt)
+        checks.warn_if(fit.certification_warning)
         self._keep_labels(labels)
         self._keep_rule(fit.rule)
         self.deviance_ = fit.deviance

@@ -64,7 +64,7 @@ class RankingSVM(BaseEstimator):
         (values, grades), (names, queries) = _grades(y, len(features)), _queries(qid, len(features))
         labels = [_categories(y)[value] for value in values] if _categories(y) else values.tolist()
         fit = train_pairs(features, grades, queries, C, _costs(self.pair_weights, labels), normalize)
-        checks.warn_if(fit.doubt)
+        checks.warn_if(fit.certification_warning)
 
         self.coef_, self.n_queries_ = fit.direction, len(names)
         self.n_pairs_, self.pairs_ = len(fit.better), np.column_stack([fit.better, fit.worse])

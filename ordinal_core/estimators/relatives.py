@@ -36,7 +36,7 @@ class SumOfMarginsSVM(ThresholdClassifier):
         features, labels = self._training_data(X, y, sample_weight)
         fit, self.C_ = train_sum_of_margins(features, labels.ranks, C, labels.weights)
         flat = f"Sum of margins gives a = 0 at C = {self.C_:g}: the ranks overlap too much. Lower C, or use OrdinalSVM."
-        checks.warn_if(fit.doubt or (flat if fit.rule.is_flat else None))
+        checks.warn_if(fit.certification_warning or (flat if fit.rule.is_flat else None))
         self._keep_labels(labels)
         self._keep_rule(fit.rule)
         self.margins_ = np.maximum.accumulate(fit.margins.ravel()).reshape(-1, 2)  # ties stay ties under rounding
@@ -103,7 +103,7 @@ class OrdinalEnsemble(RankClassifier):
         features, labels = self._training_data(X, y, sample_weight)
         kernel = checks.kernel(self, features)
         members = train_ensemble(features, labels.ranks, C, labels.weights, kernel)
-        checks.warn_if(next(filter(None, (member.doubt for member in members)), None))
+        checks.warn_if(next(filter(None, (member.certification_warning for member in members)), None))
         self._keep_labels(labels)
         self._rules = [member.rule for member in members]
         self.thresholds_ = np.concatenate([rule.thresholds for rule in self._rules])

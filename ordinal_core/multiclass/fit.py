@@ -6,7 +6,7 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.multiclass.codes import closeness
-from ordinal_core.solvers.problem import doubt
+from ordinal_core.solvers.problem import certification_warning
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,5 +53,5 @@ class CodeFit:
         return np.flatnonzero(self.is_support)
 
     @property
-    def doubt(self) -> str | None:
-        return doubt(self.exact, self.duality_gap)
+    def certification_warning(self) -> str | None:
+        return certification_warning(self.exact, self.duality_gap)

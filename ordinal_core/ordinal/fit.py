@@ -7,7 +7,7 @@ import numpy as np
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.ordinal.rule import Rule
 from ordinal_core.ordinal.theorem3 import Diagnosis
-from ordinal_core.solvers.problem import doubt
+from ordinal_core.solvers.problem import certification_warning
 from ordinal_core.solvers.warm_start import Start
 
 # By a solve's strategy, and the edges of its ranks among the sorted objects.
@@ -48,5 +48,5 @@ class OrdinalFit:
         return np.flatnonzero(self.multipliers.max(axis=1) > 0)
 
     @property
-    def doubt(self) -> str | None:
-        return doubt(self.exact, self.duality_gap, "support objects and verdict")
+    def certification_warning(self) -> str | None:
+        return certification_warning(self.exact, self.duality_gap, "support objects and verdict")

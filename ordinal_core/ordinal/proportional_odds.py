@@ -25,7 +25,7 @@ class OddsFit:
     rule: Rule
     deviance: float
     errors: Floats
-    doubt: str | None
+    certification_warning: str | None
 
 
 def _sigmoid(values: Floats) -> Floats:

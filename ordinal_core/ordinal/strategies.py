@@ -57,7 +57,7 @@ def train(
     space = space_of(features.take(distinct.order, axis=0), kernel, distinct, C)
     fit = partial(_train, space, distinct, ranks, twins.totals if twins else weights, strategy, C, solver)
     found = fit(starts) if starts and solver == "auto" else None
-    if found is None or found.doubt:
+    if found is None or found.certification_warning:
         found = fit({})
     return twins.expanded(found, objects, weights, C) if twins else found
 

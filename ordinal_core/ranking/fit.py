@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ordinal_core.arrays import Floats, Ints
-from ordinal_core.solvers.problem import doubt
+from ordinal_core.solvers.problem import certification_warning
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,5 +21,5 @@ class RankingFit:
     exact: bool
 
     @property
-    def doubt(self) -> str | None:
-        return doubt(self.exact, self.duality_gap)
+    def certification_warning(self) -> str | None:
+        return certification_warning(self.exact, self.duality_gap)

@@ -55,7 +55,7 @@ class Solution:
         return direction if np.abs(direction) @ reach > noise else np.zeros(len(reach))
 
 
-def doubt(exact: bool, gap: float, at_stake: str = "support objects") -> str | None:
+def certification_warning(exact: bool, gap: float, at_stake: str = "support objects") -> str | None:
     """Why a fit is not certified optimal, or None if it is."""
     if exact and gap <= CERTIFIED_GAP:
         return None

@@ -43,7 +43,13 @@ def fit(options: Namespace) -> None:
 
     notices = [notice.text + (f" (--{notice.option})" if notice.option else "") for notice in prepared.notices]
     notices += [f"{prepared.rows.summary(20)}."] if prepared.rows.n_dropped else []
-    notices += analysis.remarks if analysis else [trained.fit.doubt] if trained.fit.doubt else []
+    notices += (
+        analysis.remarks
+        if analysis
+        else [trained.fit.certification_warning]
+        if trained.fit.certification_warning
+        else []
+    )
     if analysis and (effect := findings.hidden_effect(analysis, prepared.encoders)):
         notices.append(effect)
     notices += [_verdict_sentence(trained)] if trained.fit.rule.is_flat and options.json else []

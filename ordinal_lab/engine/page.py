@@ -27,8 +27,8 @@ class View:
 
     `editor` is what the toolbar shows, and `tools` are controls beside it. `grid` shows which ranks each threshold
     listens to, `sheet` is a worked solution, and `story` a step of one.
-    The plane keeps its zoom while `framing` stays the same, and its lines glide to their new places when
-    the `pose` changes. `name` and `caption` go with a download of the figure.
+    The plane keeps its zoom while `zoom_key` stays the same, and its lines glide to their new places when
+    the `transition_key` changes. `name` and `caption` go with a download of the figure.
     """
 
     verdict: Verdict | None
@@ -41,8 +41,8 @@ class View:
     grid: dict[str, Any] | None = None
     sheet: Sequence[dict[str, Any]] = ()
     story: dict[str, Any] | None = None
-    framing: str = ""
-    pose: str = ""
+    zoom_key: str = ""
+    transition_key: str = ""
     large: bool = False
     name: str = ""
     caption: str = ""
@@ -58,7 +58,7 @@ class Context:
     site: "Site"
     state: State
     results: Results
-    is_trial: bool = False
+    is_preview: bool = False
     can_undo: bool = False
     can_redo: bool = False
     known: Sequence[Points] = ()
@@ -92,14 +92,14 @@ class Context:
     def result(self, task: Task[Value]) -> Value:
         """A trial's results are kept only for its own moment, so that a drag does not flush the cache."""
         try:
-            if self.is_trial and task not in self.tried:
+            if self.is_preview and task not in self.tried:
                 self.tried[task] = self.results.get(task, keep=False)
-            return cast(Value, self.tried[task]) if self.is_trial else self.results.get(task)
+            return cast(Value, self.tried[task]) if self.is_preview else self.results.get(task)
         except PendingError:
             self.pending.append(task)
             raise
 
-    def so_far(self, task: Task[Value]) -> Value | None:
+    def partial_result(self, task: Task[Value]) -> Value | None:
         """For what only the stage shows and nothing waits for. It is always a job, and comes after any other."""
         outcome = self.results.outcome(task)
         if outcome is None:

@@ -271,7 +271,7 @@ class Workspace:
     def preview(self, event: Event) -> View | None:
         """The view that an event would give. It changes nothing and starts no job."""
         with _dropping_misfits(), suppress(PendingError):
-            page, context = self.page, replace(self.context(), is_trial=True)
+            page, context = self.page, replace(self.context(), is_preview=True)
             if page.view:
                 return page.view(context.at(self._outcome(page, context, event)))
         return None

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.plane.views import staged
+from ordinal_lab.features.plane.views import with_editor
 
 Message = Mapping[str, Any]
 
@@ -24,20 +24,20 @@ def _undrawable(_: Context) -> View:
 class Conversation:
     """An update leaves out the view while it is the one that this stage has had.
 
-    `acknowledged` is the number of the stage's last event that was handled. A host says what else it `hears`, and what
-    it `adds` to an update.
+    `acknowledged` is the number of the stage's last event that was handled. A host overrides `handle_message` and
+    `extra_update_fields`.
     """
 
     def __init__(self, work: Workspace) -> None:
         self.work, self.acknowledged, self.is_greeted = work, 0, False
         self._view: object = ()
 
-    def hears(self, message: Message) -> list[Message]:
+    def handle_message(self, message: Message) -> list[Message]:
         """Any message but an event or a preview."""
         self.is_greeted |= "hello" in message
         return []
 
-    def adds(self) -> dict[str, Any]:
+    def extra_update_fields(self) -> dict[str, Any]:
         return {}
 
     def replies(self, messages: Sequence[Message]) -> list[Message]:
@@ -55,13 +55,14 @@ class Conversation:
 
     def _hear(self, message: Message) -> list[Message]:
         if "preview" not in message and "event" not in message:
-            return self.hears(message)
+            return self.handle_message(message)
         if self.is_greeted and "preview" in message:
             view = self.work.preview(message["preview"])
             return [
                 {
                     "type": "preview",
-                    "view": view and {"figure": view.figure, "verdict": view.verdict, "pose": view.pose},
+                    "view": view
+                    and {"figure": view.figure, "verdict": view.verdict, "transition_key": view.transition_key},
                 }
             ]
         if self.is_greeted and (event := dict(message["event"]))["number"] > self.acknowledged:
@@ -75,7 +76,7 @@ class Conversation:
             return self.work.refresh()
         except Exception:
             logging.getLogger(__name__).exception("A view could not be made.")
-            return staged(self.work.context(), _undrawable) if self.work.page.view else None
+            return with_editor(self.work.context(), _undrawable) if self.work.page.view else None
 
     def _update(self) -> Message:
         work = self.work
@@ -91,4 +92,4 @@ class Conversation:
             }
             if view is not self._view:
                 update["view"] = self._view = view
-            return update | self.adds()
+            return update | self.extra_update_fields()

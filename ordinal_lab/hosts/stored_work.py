@@ -52,12 +52,12 @@ class StoringConversation(Conversation):
             work.open(route, query_of(hello.get("query", "")))
         self.is_greeted = True
 
-    def hears(self, message: Message) -> list[Message]:
+    def handle_message(self, message: Message) -> list[Message]:
         if self.is_greeted and "entries" in message:
             self.work.follow_storage(message["entries"])
         return []
 
-    def adds(self) -> dict[str, Any]:
+    def extra_update_fields(self) -> dict[str, Any]:
         work = self.work
         state = work.state_to_store()
         store: dict[str, Any] = {"timesCleared": work.times_cleared, "writes": work.lasting.writes(state)}

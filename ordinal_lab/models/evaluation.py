@@ -234,8 +234,8 @@ def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str
     # If no C does better than another, the smallest would be chosen for no reason.
     trained = _fit(data, plan, min(by_C, key=lambda C: by_C[C]) if len({*by_C.values()}) > 1 else plan.settings.C)
     tick()
-    if trained.fit.doubt:
-        remarks.append(f"{place}: {trained.fit.doubt}")
+    if trained.fit.certification_warning:
+        remarks.append(f"{place}: {trained.fit.certification_warning}")
     return trained, by_C
 
 

@@ -60,7 +60,7 @@ class Model(Problem):
         return None
 
     @property
-    def doubt(self) -> str | None:
+    def certification_warning(self) -> str | None:
         return None
 
     @property
@@ -112,8 +112,8 @@ class Trained(Model):
         return self.fit.diagnosis
 
     @property
-    def doubt(self) -> str | None:
-        return self.fit.doubt
+    def certification_warning(self) -> str | None:
+        return self.fit.certification_warning
 
     @cached_property
     def roles(self) -> Ints:

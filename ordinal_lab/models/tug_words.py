@@ -9,7 +9,7 @@ from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
 
-def told(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
+def tug_verdict(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
     """`verdict` is that on the page's own model, and `truncated` is TFM's model, if it is there."""
     name, rest = threshold_name(tug.threshold), tug.rest
     if tug.pull:
@@ -19,7 +19,9 @@ def told(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> V
     if rest.fit.pairs == "ffm":
         reason = f"{_turn(truncated, rest)}{name} listens to every rank, and {_rests(tug)}. {_never_cross(tug)}"
         return Verdict(
-            "warning" if rest.doubt else "neutral", verdict.headline if rest.doubt else rest.name, reason.strip()
+            "warning" if rest.certification_warning else "neutral",
+            verdict.headline if rest.certification_warning else rest.name,
+            reason.strip(),
         )
     own = f"{rest.rank_name(tug.threshold)} and {rest.rank_name(tug.threshold + 1)}"
     return Verdict(

@@ -118,7 +118,7 @@ class Plane(Part):
 
 @dataclass(frozen=True)
 class Focus(Part):
-    """`probe` is a clicked place where there is no object. Raising `framing` has the plane framed afresh.
+    """`probe` is a clicked place where there is no object. Raising `zoom_key` has the plane framed afresh.
 
     An object that `is_clicked`, and not only dragged, has its what-if map. `pull` is how far the threshold in focus is
     held above its optimum, which lasts only for a preview.
@@ -128,7 +128,7 @@ class Focus(Part):
 
     selected: int | None = setting(None, Maybe(fields.INDEX), linked=False)
     probe: tuple[float, float] | None = setting(None, Maybe(Several(COORDINATE, 2)), linked=False)
-    framing: int = setting(0, fields.INDEX, linked=False)
+    zoom_key: int = setting(0, fields.INDEX, name="framing", linked=False)
     is_clicked: bool = setting(False, Switch(), linked=False)
     pull: float = setting(0.0, COORDINATE, linked=False)
 

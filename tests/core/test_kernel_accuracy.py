@@ -39,5 +39,5 @@ def test_a_model_file_keeps_the_digits_of_a_polynomial_on_years(names):
     data = Dataset(X, np.digitize(np.abs(X[:, 0] - 2000), [2, 5]), names, ("a", "b", "c"))
     trained = train_strategy(data, Scaling.learn(X, False), Settings(strategy="ffm", kernel="poly", gamma=1.0))
     model = SavedModel.from_bytes(scene_model(trained).to_bytes())
-    assert (trained.fit.doubt, model.rule.polynomial is None) == (None, False)
+    assert (trained.fit.certification_warning, model.rule.polynomial is None) == (None, False)
     assert_allclose(model.project(X[:, : 1 + bool(names[1])]), trained.scores, atol=1e-9)

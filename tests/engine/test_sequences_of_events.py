@@ -18,6 +18,7 @@ from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.ranking.training import model_of
 from ordinal_lab.state import saved
 from ordinal_lab.state.files import File
+from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.link import why_unlinked
 from ordinal_lab.state.presets import PRESETS, SEARCHES
 from ordinal_lab.state.scene import Plane
@@ -121,7 +122,9 @@ def restarted(work):
     state, notices = saved.load(text.encode(), {digest: file.content for digest, file in files.items()}, SITE.parts)
     assert notices == []
     again = Workspace(SITE)
-    again.restore(state, notices)
+    again.restore(state)
+    entries = LastingEntries(SITE.parts).writes(work.state)
+    again.follow_storage({name: write["text"] for name, write in entries.items()}, is_complete=True)
     again.open(work.page.route, work.address())
     return again
 

@@ -13,7 +13,7 @@ from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.page import swept
 from ordinal_lab.features.plane.compared import comparison, comparison_picture
 from ordinal_lab.features.plane.fits import frame_of, trained_of
-from ordinal_lab.features.plane.views import fit_picture, staged
+from ordinal_lab.features.plane.views import fit_picture, with_editor
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
@@ -83,7 +83,7 @@ def test_no_direction_is_explained_and_not_drawn():
 
 
 def test_a_solver_limit_keeps_the_points_on_screen():
-    shown = staged(scene(Recipe(size=3000), solver="cvxopt"), fit_picture)
+    shown = with_editor(scene(Recipe(size=3000), solver="cvxopt"), fit_picture)
     assert "4,000 variables" in shown.verdict.reason
     assert len(shown.figure["data"]) == 4
 

@@ -10,7 +10,7 @@ from ordinal_core.data.generators import Recipe
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_lab.features.plane.compared import METHOD, comparison, comparison_picture
 from ordinal_lab.features.plane.fits import model_of, trained_of
-from ordinal_lab.features.plane.views import fit_picture, staged
+from ordinal_lab.features.plane.views import fit_picture, with_editor
 from ordinal_lab.figures.wire import plain
 from ordinal_lab.models.saving import scene_model
 from tests.helpers import (
@@ -51,7 +51,7 @@ def test_every_method_can_stand_on_either_side(method, view, kernel):
 
 def test_the_page_says_why_sum_of_margins_fails():
     for C, words in ((0.01, "unbounded"), (5, "a = 0")):
-        assert words in staged(scene(Recipe(), left="margins", margins_C=C), comparison_picture).verdict.reason
+        assert words in with_editor(scene(Recipe(), left="margins", margins_C=C), comparison_picture).verdict.reason
 
 
 def test_prank_steps_one_correction_at_a_time():

@@ -162,7 +162,7 @@ def packed(content):
 def test_a_bad_link_gives_a_notice_and_a_scene_that_trains(query):
     state, notices = from_link(query)
     assert "ignored" in notices[0]
-    assert trained_of(context_of(state)).fit.doubt is None
+    assert trained_of(context_of(state)).fit.certification_warning is None
 
 
 def damaged(value, rng):

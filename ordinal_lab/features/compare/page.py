@@ -8,7 +8,7 @@ from ordinal_lab.features.plane import decks, editing, tug
 from ordinal_lab.features.plane.c_slider import is_swept_unasked, live_C, sweep_task
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import staged
+from ordinal_lab.features.plane.views import with_editor
 from ordinal_lab.models.comparison import Comparison
 from ordinal_lab.models.sweep import Sweep
 from ordinal_lab.models.trained import Online
@@ -52,7 +52,7 @@ def _player(pair: Comparison | None) -> list[Control]:
 
 
 def _view(context: Context) -> View:
-    view, chosen = staged(context, comparison_with_forces), context[Compared]
+    view, chosen = with_editor(context, comparison_with_forces), context[Compared]
     pair, index = or_none(comparison, context), context.selected
     hint = view.hint or "The same points under two methods. Drag one, and watch both answers move."
     models = (pair.left, pair.right) if pair else ()

@@ -16,7 +16,7 @@ from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
 from ordinal_lab.features.plane import editing
 from ordinal_lab.features.plane.fits import frame_of
 from ordinal_lab.features.plane.sources import Sources, upload_slot
-from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, staged
+from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, with_editor
 from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import object_name
@@ -53,7 +53,10 @@ def picture(context: Context) -> View:
     probe = None if context[Focus].probe is None else np.array(context[Focus].probe)
     try:
         model, view = training.chosen_model(context), training.view_of(context)
-        left, doubt = figures.model_panel(model, frame, look, ranked=view == "ordinal"), model.fit.doubt
+        left, certification_warning = (
+            figures.model_panel(model, frame, look, ranked=view == "ordinal"),
+            model.fit.certification_warning,
+        )
         if view == "ordinal":
             ordinal = training.ordinal_model(context)
             fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not points.is_edited else None
@@ -74,7 +77,7 @@ def picture(context: Context) -> View:
     elif view == "ordinal" and isinstance(source, str):
         offers = [{"label": "Try noisy ranks", "event": {"type": "generate"}}]
     return View(
-        Verdict("warning", "Not certified", doubt) if doubt else verdict,
+        Verdict("warning", "Not certified", certification_warning) if certification_warning else verdict,
         figures.two_panels(data, frame, look, [left, right], probe, model),
         offers if settings.shows("strategy") and settings.shows("data") else [],
     )
@@ -85,7 +88,7 @@ def _view(context: Context) -> View:
     if (clicked := clicked_point(context)) and (model := or_none(training.chosen_model, context)):
         hint = explain.decoded(model, clicked[0], clicked[1].capitalize())
     controls = stage_controls(context, context.settings, "C", help=about_C("½ w·w", "scikit-learn's"))
-    return replace(staged(context, picture, noun="class", probe="Classify"), hint=hint, controls=controls)
+    return replace(with_editor(context, picture, noun="class", probe="Classify"), hint=hint, controls=controls)
 
 
 def held_out(context: Context) -> list[rivals.Entry]:

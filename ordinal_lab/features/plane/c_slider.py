@@ -38,10 +38,10 @@ def live_C(context: Context, *shown: Model | None) -> list[Control]:
 
     The current C takes its verdict from the `shown` models if one has it, since a sweep can miss a narrow band.
     """
-    if context.is_trial or not context.settings.shows("C"):
+    if context.is_preview or not context.settings.shows("C"):
         return []
     is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 1
-    swept = context.so_far(sweep_task(context, "tfm")) if is_swept else None
+    swept = context.partial_result(sweep_task(context, "tfm")) if is_swept else None
     [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
     if swept:
         steps = sorted({*C_STEPS, context.settings.C, *_one_in_each_band(swept)})

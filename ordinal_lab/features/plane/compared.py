@@ -16,7 +16,7 @@ from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.forces import Tug
 from ordinal_lab.models.methods import METHODS
 from ordinal_lab.models.trained import Trained
-from ordinal_lab.models.tug_words import told
+from ordinal_lab.models.tug_words import tug_verdict
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.parts import Part, setting
 
@@ -51,13 +51,13 @@ def comparison_picture(context: Context) -> View:
         verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
         return View(verdict, picture(trained.data, trained, frame, look))
     figure = DRAWINGS[chosen.view](pair, frame, look, tug.chosen_threshold(context, pair.left))
-    pose = f"{chosen.left} {chosen.right}"
-    return View(verdict_on(pair), figure, pose=pose, **described(context, [pair.left, pair.right]))
+    transition_key = f"{chosen.left} {chosen.right}"
+    return View(verdict_on(pair), figure, transition_key=transition_key, **described(context, [pair.left, pair.right]))
 
 
 def verdict_on(pair: Comparison) -> Verdict:
-    doubt = pair.left.doubt or pair.right.doubt
-    return Verdict("warning", "Not certified", doubt) if doubt else pair.verdict()
+    certification_warning = pair.left.certification_warning or pair.right.certification_warning
+    return Verdict("warning", "Not certified", certification_warning) if certification_warning else pair.verdict()
 
 
 def _staged_pair(context: Context) -> Comparison:
@@ -90,5 +90,5 @@ def comparison_with_forces(context: Context) -> View:
         tugs[1] if truncated is pair.right else tugs[0] or tugs[1],
     )
     figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), look_of(context), threshold, tugs)
-    view = View(told(narrated, stage, verdict, truncated) if narrated else verdict, figure)
+    view = View(tug_verdict(narrated, stage, verdict, truncated) if narrated else verdict, figure)
     return tug.with_tools(context, view, models, narrated, stage)

@@ -63,7 +63,7 @@ def _replace_all(context: Context, event: Event) -> State:
     state, is_outside = with_data(context.state, after), ((after.features < low) | (after.features > high)).any()
     if not is_outside:
         return state
-    return state.put(Focus(framing=context[Focus].framing + 1))
+    return state.put(Focus(zoom_key=context[Focus].zoom_key + 1))
 
 
 EVENTS: dict[str, Handler] = {

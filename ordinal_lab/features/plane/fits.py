@@ -38,7 +38,7 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
     points = context.points
     data, own = points.weighted, model_settings(points, settings or context.settings, method)
     starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
-    starts = dict(starts) if context.is_trial else starts  # so the drop repeats its preview to the last bit
+    starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
     task = Task(
         train_for_drawing,
         (data, points.scaling, own),

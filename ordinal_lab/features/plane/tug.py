@@ -17,7 +17,7 @@ from ordinal_lab.figures.style import Figure
 from ordinal_lab.figures.tug import tug_picture
 from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, renamed
 from ordinal_lab.models.trained import Model, Trained
-from ordinal_lab.models.tug_words import told
+from ordinal_lab.models.tug_words import tug_verdict
 from ordinal_lab.state import edits
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_STAGES, Focus
@@ -73,7 +73,7 @@ def tug_view(context: Context) -> View:
     tug = replace(tug, pull=min(span[1] - start, max(span[0] - start, tug.pull)))
     truncated = trained if trained.strategy == "tfm" else or_none(trained_of, context, "tfm") if stage else None
     view = View(
-        told(tug, stage, verdict_of(trained), truncated),
+        tug_verdict(tug, stage, verdict_of(trained), truncated),
         tug_picture(tug, span, frame_of(context.points), look_of(context)),
     )
     return with_tools(context, view, [trained], tug, stage if context.settings.shows("strategy") else "")
@@ -97,9 +97,9 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
         )
     tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
     more = [f"tug of war at {name}", *filter(None, [_STAGE_NAMES.get(stage)])]
-    pose = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
+    transition_key = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
     choosable(view.figure, pulled=chosen - 1 if tug else None)
-    return replace(view, tools=tools, hint=hint, pose=pose, **described(context, models, *more))
+    return replace(view, tools=tools, hint=hint, transition_key=transition_key, **described(context, models, *more))
 
 
 def choosable(figure: Figure, pulled: int | None = None) -> None:
@@ -152,7 +152,7 @@ def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) 
     """The event gives the pull as its `value`, or else a place in a `panel`, from 0. It only ever makes a preview."""
 
     def pull(context: Context, event: Event) -> State:
-        tug = tug_in(context, event.get("panel", 0)) if context.is_trial else None
+        tug = tug_in(context, event.get("panel", 0)) if context.is_preview else None
         if tug is None:
             return context.state
         if "value" in event:

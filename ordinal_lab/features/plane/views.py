@@ -26,7 +26,7 @@ TEST_POINTS = 500
 
 
 def look_of(context: Context) -> Look:
-    return Look(context.settings.layers, context.selected, context.is_trial)
+    return Look(context.settings.layers, context.selected, context.is_preview)
 
 
 def no_model(cause: InputError | PendingError) -> Verdict:
@@ -39,7 +39,11 @@ def no_model(cause: InputError | PendingError) -> Verdict:
 
 
 def verdict_of(trained: Trained) -> Verdict:
-    return Verdict("warning", "Not certified", trained.doubt) if trained.doubt else explain.verdict(trained)
+    return (
+        Verdict("warning", "Not certified", trained.certification_warning)
+        if trained.certification_warning
+        else explain.verdict(trained)
+    )
 
 
 def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
@@ -47,7 +51,7 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
     settings, source, trained = context.settings, context.points.source, trained_of(context)
     fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
     figure = picture(trained.data, trained, frame_of(context.points), look_of(context), fresh, shading)
-    return View(verdict_of(trained), figure, pose=trained.strategy, **described(context, [trained]))
+    return View(verdict_of(trained), figure, transition_key=trained.strategy, **described(context, [trained]))
 
 
 def described(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
@@ -63,7 +67,7 @@ def described(context: Context, models: Sequence[Model], *more: str) -> dict[str
     }
 
 
-def staged(context: Context, draw: Callable[[Context], View], **toolbar: object) -> View:
+def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: object) -> View:
     """What `draw` gives, or else the objects alone, with the tools to edit them.
 
     `toolbar` may name the `noun` for a rank, a `probe` tool, a button for the `map`, and `moveOnly`.
@@ -75,11 +79,11 @@ def staged(context: Context, draw: Callable[[Context], View], **toolbar: object)
     except (InputError, PendingError) as cause:
         view = View(no_model(cause), picture(points.data, None, frame_of(points), look_of(context)))
     scale, said = points.scaling.scale[:2].tolist(), view.verdict
-    framing = points.lineage, scale, points.is_on_line, context[Focus].framing
+    zoom_key = points.lineage, scale, points.is_on_line, context[Focus].zoom_key
     return replace(
         view,
         editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,
-        framing=f"{framing}{view.framing}",
+        zoom_key=f"{zoom_key}{view.zoom_key}",
         large=context.settings.present,
         name=view.name or file_name(points.title, said.headline if said else ""),
         caption=view.caption

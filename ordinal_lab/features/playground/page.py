@@ -9,7 +9,7 @@ from ordinal_lab.features.plane import decks, editing, tug
 from ordinal_lab.features.plane.c_slider import live_C
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import fit_picture, staged
+from ordinal_lab.features.plane.views import fit_picture, with_editor
 from ordinal_lab.features.playground import what_if
 from ordinal_lab.models import explain
 from ordinal_lab.models.trained import object_name
@@ -50,13 +50,15 @@ def _picture(context: Context) -> View:
     trained, index = trained_of(context), context.selected
     if tug.chosen_threshold(context, trained) is not None:
         return tug.tug_view(context)
-    found = context.so_far(what_if.map_task(context, index)) if index is not None and _is_mapped(context) else None
+    found = (
+        context.partial_result(what_if.map_task(context, index)) if index is not None and _is_mapped(context) else None
+    )
     view, offers = fit_picture(context, found.shading() if found else ()), [tug.why_offer([trained])]
     tug.choosable(view.figure)
     if context.settings.shows("strategy"):
         other = "ffm" if trained.strategy == "tfm" else "tfm"
         offers.append({"label": f"Show {other.upper()}'s answer", "event": {"type": "strategy", "value": other}})
-    if found and index is not None and not context.is_trial and (diagnosis := trained_of(context, "tfm").diagnosis):
+    if found and index is not None and not context.is_preview and (diagnosis := trained_of(context, "tfm").diagnosis):
         name = object_name(trained.data, index)
         summary = found.summary(name, diagnosis.verdict)
         caption = f"{view.caption} {summary.partition('. ')[0].rstrip('.')}."
@@ -67,8 +69,8 @@ def _picture(context: Context) -> View:
 
 
 def _view(context: Context) -> View:
-    view = staged(context, _picture, map=_is_mapped(context))
-    if context.is_trial:
+    view = with_editor(context, _picture, map=_is_mapped(context))
+    if context.is_preview:
         return view
     controls = [*stage_controls(context, context.settings, "strategy"), *live_C(context, or_none(trained_of, context))]
     grid = tug.grid(context, [context.settings.strategy])

@@ -20,8 +20,8 @@ def grade_letters(data: Dataset) -> list[str]:
 
 def verdict(model: Ranked, plain: Ranked) -> Verdict:
     """A model other than the `plain` Ranking SVM is set against it."""
-    if model.doubt:
-        return Verdict("warning", "Not certified", model.doubt)
+    if model.certification_warning:
+        return Verdict("warning", "Not certified", model.certification_warning)
     if not model.direction.any():
         cause = "in no direction do the pairs' differences outweigh each other"
         if model.thresholds is not None:

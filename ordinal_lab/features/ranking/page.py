@@ -12,11 +12,12 @@ from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.plane import editing
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import look_of, no_model, staged
+from ordinal_lab.features.plane.views import look_of, no_model, with_editor
 from ordinal_lab.features.ranking import explain, figures, training
 from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, Choices, costs_of
 from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.purpose import DOCUMENTS
 from ordinal_lab.features.tables.table_costs import encoding_cost
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.state import edits, link
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
     from ordinal_core.data.selection import Rows
 
 _ALL_CHOICES = tuple(each.attribute for each in declared(Choices).values())
-SOURCES = Sources((PRESET, UPLOAD), tuple(SEARCHES), Choices, _ALL_CHOICES, uploads.DOCUMENTS, borrow=lambda _: None)
+SOURCES = Sources((PRESET, UPLOAD), tuple(SEARCHES), Choices, _ALL_CHOICES, DOCUMENTS, borrow=lambda _: None)
 _NOT_IN_LINK = "unlinked"
 
 
@@ -48,7 +49,7 @@ def picture(context: Context) -> View:
     frame = Frame.around(points.scaling, points.original.features, points.data.features)
     figure = figures.picture(points.data, frame, look_of(context), choices.focused(points.data), model, plain)
     is_projected = points.data.features.shape[1] > 2  # its axes then change with the model
-    return View(verdict, figure, framing=f"{choices.for_fit}{model is None}" if is_projected else "")
+    return View(verdict, figure, zoom_key=f"{choices.for_fit}{model is None}" if is_projected else "")
 
 
 def _hint(context: Context) -> str:
@@ -65,7 +66,7 @@ def _hint(context: Context) -> str:
 
 def _view(context: Context) -> View:
     controls = stage_controls(context, context[Choices], "pair_C")
-    return replace(staged(context, picture, noun="grade"), hint=_hint(context), controls=controls)
+    return replace(with_editor(context, picture, noun="grade"), hint=_hint(context), controls=controls)
 
 
 def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
@@ -75,7 +76,7 @@ def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
         return None
     from ordinal_core.data.held_out import like_training
 
-    prepared = uploads.form(context, upload, uploads.DOCUMENTS).prepared
+    prepared = uploads.form(context, upload, DOCUMENTS).prepared
     if prepared is None:
         return None
     table = uploads.table_of(context, upload.test)
@@ -196,7 +197,7 @@ RANKING = Page(
     events={
         **editing.EVENTS,
         **SOURCES.events,
-        **uploads.events("test", uploads.DOCUMENTS, _test_slot, _with_test),
+        **uploads.events("test", DOCUMENTS, _test_slot, _with_test),
         "add": editing.editing(_add_document),
         "new query": _add_query,
         "cost": _set_cost,

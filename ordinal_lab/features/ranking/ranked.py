@@ -38,7 +38,7 @@ class Ranked:
     name: str
     direction: Floats
     objective: float
-    doubt: str | None
+    certification_warning: str | None
     fit: RankingFit | None = None
     thresholds: Floats | None = None
 

@@ -30,13 +30,20 @@ def rank(data: Dataset, scaling: Scaling, choices: Choices) -> Ranked:
         # At twice the C, TFM's objective is twice that of the talk's point-wise SVM.
         found = train_strategy(data, scaling, Settings(strategy=choices.strategy, C=2 * choices.C)).fit
         return Ranked(
-            data, scaling, name, found.rule.direction, found.objective / 2, found.doubt, None, found.rule.thresholds
+            data,
+            scaling,
+            name,
+            found.rule.direction,
+            found.objective / 2,
+            found.certification_warning,
+            None,
+            found.rule.thresholds,
         )
     costs = cost_table(choices, len(data.rank_names)) if choices.tau else None
     fit = train_pairs(
         scaling.apply(data.features), data.ranks, queries_of(data), choices.C, costs, choices.mu * choices.mu_power
     )
-    return Ranked(data, scaling, name, fit.direction, fit.objective, fit.doubt, fit)
+    return Ranked(data, scaling, name, fit.direction, fit.objective, fit.certification_warning, fit)
 
 
 def model_of(context: Context, choices: Choices | None = None) -> Ranked:

@@ -72,8 +72,8 @@ def check(story: Story, part: int, site: Site) -> None:
 def advice(story: Story, part: int, site: Site) -> str | None:
     """What is likely a slip in a step that can be played all the same."""
     attempt = Attempt(Context(site, State(), Results()), story, part).begun()
-    if attempt.step.slips:
-        return attempt.step.slips[0]
+    if attempt.step.warnings:
+        return attempt.step.warnings[0]
     if (challenge := attempt.step.challenge) is None:
         return None
     needed = {name for name, _ in parse_qsl(challenge.solution.get("settings", ""))}.intersection(CONTROLS)

@@ -103,7 +103,7 @@ def _scene(given: _Step, lesson: _Lesson) -> State:
     return scene.put(Plane(as_given(points)))
 
 
-def _slips(part: dict[str, Any], given: _Step) -> Iterator[str]:
+def _warnings(part: dict[str, Any], given: _Step) -> Iterator[str]:
     names = dict(parse_qsl(given.scene.rpartition("?")[2])).keys()
     if unknown := sorted(names - {"preset", "scene", "unlinked", *link_names(Generated, *SETTINGS)}):
         yield f"its scene names {listed(unknown)}, which is no setting and has no effect"
@@ -136,7 +136,7 @@ def _step(part: dict[str, Any], lesson: _Lesson) -> Step:
         key="",
         fingerprint=_fingerprint(given, lesson),
         formerly=tuple(given.formerly) if isinstance(given.formerly, list) else (given.formerly,),
-        slips=tuple(_slips(part, given)),
+        warnings=tuple(_warnings(part, given)),
         scene=scene,
         view=Choice(VIEWS).read("view", given.view),
         panels=Choice(PANELS).read("panels", given.panels),

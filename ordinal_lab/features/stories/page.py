@@ -12,7 +12,7 @@ from ordinal_lab.features.plane import editing, tug
 from ordinal_lab.features.plane.compared import Compared, tug_in
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import staged
+from ordinal_lab.features.plane.views import with_editor
 from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.answers import Answer, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
@@ -95,7 +95,7 @@ def _link(context: Context) -> dict[str, str]:
 def _view(context: Context) -> View:
     attempt = attempt_of(context)
     step, is_presented, index = attempt.step, attempt.place.present, context.selected
-    view = staged(context, lambda _: pictures.picture(attempt))
+    view = with_editor(context, lambda _: pictures.picture(attempt))
     assert view.editor is not None
     history = {"undo": context.can_undo} if step.tools != "none" and not is_presented else None
     editor = {
@@ -106,7 +106,7 @@ def _view(context: Context) -> View:
     }
     editor["moveOnly"] = step.tools != "edit" or step.is_by_hand or bool(view.tools)
     view = replace(view, editor=view.editor | editor, large=is_presented)
-    if context.is_trial:
+    if context.is_preview:
         return view
     is_explained = step.view == "picture" and "support" in context.settings.layers
     gives_away = attempt.is_open or attempt.holds_back
@@ -180,7 +180,7 @@ def _changing_picture(change: Handler) -> Handler:
 
     def handle(context: Context, event: Event) -> State:
         state = change(context, event)
-        return state if context.is_trial else attempt_of(context).changed_to(state)
+        return state if context.is_preview else attempt_of(context).changed_to(state)
 
     return handle
 

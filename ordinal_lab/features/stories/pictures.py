@@ -124,6 +124,7 @@ def picture(attempt: Attempt) -> View:
     meta["only"] = PANELS.index(step.panels) if meta["panels"] else 0
     if "thresholds" in meta:
         meta["thresholds"] |= {"isFixed": "threshold" not in step.controls}
+    revealed = attempt.is_open, place.is_revealed, attempt.is_showing_solution
     wanted = {"pull", *step.controls}
     tools = [tool for tool in view.tools if tool["name"] in wanted and tool["kind"] != "button"]
     return replace(
@@ -133,5 +134,5 @@ def picture(attempt: Attempt) -> View:
         offers=(),
         tools=tools,
         hint="",
-        pose=f"{step.key} {view.pose} {attempt.is_open} {place.is_revealed} {attempt.is_showing_solution}",
+        transition_key=f"{step.key} {view.transition_key} {revealed}",
     )

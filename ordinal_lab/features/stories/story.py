@@ -52,7 +52,7 @@ class Step:
 
     `key` names the step in a student's work, wherever it stands in its lesson. `fingerprint` changes whenever its task
     does. A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says
-    so. `slips` are likely mistakes in its file, with which it is played all the same. A step that has `load` only
+    so. `warnings` are likely mistakes in its file, with which it is played all the same. A step that has `load` only
     holds the place of the one that `load` returns, whose scene is slow to make.
     """
 
@@ -74,7 +74,7 @@ class Step:
     minutes: float = 0
     is_literal: bool = False
     fault: str = ""
-    slips: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
     fingerprint: str = ""
     formerly: tuple[str | int, ...] = ()
     load: Callable[[], "Step"] | None = None

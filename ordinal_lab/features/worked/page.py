@@ -12,7 +12,7 @@ from ordinal_lab.features.plane import editing
 from ordinal_lab.features.plane.c_slider import live_C
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import described, look_of, staged, verdict_of
+from ordinal_lab.features.plane.views import described, look_of, verdict_of, with_editor
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
@@ -83,17 +83,17 @@ def _picture(context: Context) -> View:
     labels = numbers(data, written_objects(trained) if can_be_worked(trained) else [])
     figure = framed(objects, [*plane(objects, frame), labels], frame.axes(data, "", (0, 1)), [], ["x"])
     verdict = verdict_of(trained)
-    if not trained.doubt:
+    if not trained.certification_warning:
         values = ", ".join(number(h) for h in trained.thresholds[:6]) + ", …" * (len(trained.thresholds) > 6)
         verdict = Verdict(
             verdict.tone, verdict.headline, f"J = {number(trained.fit.objective)}, and the thresholds are {values}."
         )
-    return View(verdict, figure, pose=trained.strategy, **described(context, [trained]))
+    return View(verdict, figure, transition_key=trained.strategy, **described(context, [trained]))
 
 
 def _view(context: Context) -> View:
-    view = staged(context, _picture)
-    if context.is_trial:
+    view = with_editor(context, _picture)
+    if context.is_preview:
         return view
     trained, truncated, steps = or_none(model_of, context), or_none(trained_of, context, "tfm"), None
     if trained and truncated and can_be_worked(trained):

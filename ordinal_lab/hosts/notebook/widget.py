@@ -46,7 +46,7 @@ def _sources() -> bytes:
 
 
 class _WidgetConversation(Conversation):
-    def adds(self) -> dict[str, Any]:
+    def extra_update_fields(self) -> dict[str, Any]:
         return {"notices": [*([self.work.refusal.text] if self.work.refusal else []), *self.work.notices]}
 
 

@@ -80,7 +80,7 @@ class StaticConversation(StoringConversation):
     def answer(self, messages: str) -> list[bytes]:
         return [as_bytes(reply) for reply in self.replies(json.loads(messages))]
 
-    def hears(self, message: Message) -> list[Message]:
+    def handle_message(self, message: Message) -> list[Message]:
         work = self.work
         if hello := message.get("hello"):
             files = {digest: base64.b64decode(text) for digest, text in hello.get("files", {}).items()}
@@ -94,12 +94,12 @@ class StaticConversation(StoringConversation):
             return [
                 {"type": "download", "name": name, "content": content.encode() if isinstance(content, str) else content}
             ]
-        return super().hears(message)
+        return super().handle_message(message)
 
-    def adds(self) -> dict[str, Any]:
+    def extra_update_fields(self) -> dict[str, Any]:
         work = self.work
         sent_before = self.files
-        added = super().adds()
+        added = super().extra_update_fields()
         refusal = [work.refusal.text] if work.refusal else []
         return added | {
             "contents": {digest: file.content for digest, file in self.files.items() if digest not in sent_before},

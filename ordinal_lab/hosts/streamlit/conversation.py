@@ -41,12 +41,12 @@ class SocketConversation(StoringConversation):
             self._view_seconds = time.thread_time() - start
         return [as_bytes(reply) for reply in replies]
 
-    def hears(self, message: Message) -> list[Message]:
+    def handle_message(self, message: Message) -> list[Message]:
         if "hello" in message:
             return self._greet(message["hello"])
         if self.is_greeted and "session" in message:
             TABS.attach(self.tab, str(message["session"]))
-        return super().hears(message)
+        return super().handle_message(message)
 
     def _greet(self, hello: Message) -> list[Message]:
         """Find the tab's work: here, with the tab from before a reload, or else in what the browser has stored."""
@@ -68,8 +68,8 @@ class SocketConversation(StoringConversation):
         TABS.attach(tab, str(hello.get("session")))
         return []
 
-    def adds(self) -> dict[str, Any]:
+    def extra_update_fields(self) -> dict[str, Any]:
         tab = self.tab
         self._page = self.work.page
         is_stale = not tab.is_running and self.work.outline() != tab.shown
-        return super().adds() | {"runs": tab.runs, "isStale": is_stale}
+        return super().extra_update_fields() | {"runs": tab.runs, "isStale": is_stale}

@@ -60,9 +60,9 @@ export class Chart {
   /** Kept, since measuring it during a drag would have the page laid out. */
   size = { width: 0, height: 0 };
   /** @type {string | undefined} That of the figure in sight. */
-  pose;
+  transitionKey;
   /** @type {string | undefined} */
-  framing;
+  zoomKey;
   /** @type {Animation | null} */
   gliding = null;
 
@@ -205,14 +205,14 @@ export class Chart {
     stage.style.height = height ? `${height}px` : data.height;
     // Stacked, the tools and their picture fit on the screen only with the verdict at its top.
     if (opensTools && height && !this.options.isCompact) this.root.scrollIntoView({ block: "start" });
-    const isSameFrame = this.framing === data.framing && this.hasAxesOf(figure);
-    this.framing = data.framing;
-    this.view.applyTo(figure.layout, data.framing ?? "");
-    if (isSameFrame && this.pose !== data.pose && !prefersStill()) return this.glideTo(figure);
+    const isSameFrame = this.zoomKey === data.zoom_key && this.hasAxesOf(figure);
+    this.zoomKey = data.zoom_key;
+    this.view.applyTo(figure.layout, data.zoom_key ?? "");
+    if (isSameFrame && this.transitionKey !== data.transition_key && !prefersStill()) return this.glideTo(figure);
     if (this.gliding && isSameFrame) return; // its end draws whatever is then the latest
     this.stopGliding();
     this.light([]);
-    this.pose = data.pose;
+    this.transitionKey = data.transition_key;
     this.banner.say(data.verdict);
     this.figure = figure;
     this.drawnFor = this.surroundings();
@@ -246,7 +246,7 @@ export class Chart {
     const frameAt = between(this.figure, figure);
     this.stopGliding();
     this.figure = figure;
-    this.pose = this.data.pose;
+    this.transitionKey = this.data.transition_key;
     this.gliding = glide(stage, GLIDE_MS, (share) => paint(overlay, plot, frameAt(share)));
     this.gliding.onfinish = () => {
       this.stopGliding();
@@ -263,7 +263,7 @@ export class Chart {
   }
 
   /** @param {View} view */
-  drawPreview({ figure: source, verdict, numbers, pose }) {
+  drawPreview({ figure: source, verdict, numbers, transition_key }) {
     if (this.options.route !== this.channel.route || !this.plot._fullLayout) return;
     const { figure } = this.arranged(source, numbers);
     this.isBehind = true;
@@ -272,7 +272,7 @@ export class Chart {
     if (!this.hasAxesOf(figure)) return;
     // The object can be grabbed again where it was dropped, even before the drop is answered.
     this.figure = figure;
-    this.pose = pose;
+    this.transitionKey = transition_key;
     keepInView(this.plot, figure);
     paint(this.overlay, this.plot, figure);
     this.stage.classList.add("ol-live");

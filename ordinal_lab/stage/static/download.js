@@ -30,7 +30,7 @@ function choice(legend, name, options) {
  * @param {{size: keyof typeof SIZES, panel: number, hasCaption: boolean}} chosen
  */
 function composed(chart, { size, panel, hasCaption }) {
-  const { figure: source, numbers, caption = "", framing = "", leastWidth = 0 } = chart.data;
+  const { figure: source, numbers, caption = "", zoom_key = "", leastWidth = 0 } = chart.data;
   /** @type {Figure} */
   const figure = prepare(source, chart.colours, numbers);
   const { layout } = figure;
@@ -39,7 +39,7 @@ function composed(chart, { size, panel, hasCaption }) {
   const height = heights[Number(!panel && !layout.meta?.only && Boolean(layout.meta?.panels?.length))];
   layout.font.family = FAMILY;
   for (const trace of figure.data) trace.type = trace.type.replace("scattergl", "scatter");
-  chart.view.applyTo(layout, framing);
+  chart.view.applyTo(layout, zoom_key);
   if (panel && layout.meta) layout.meta.only = panel;
   const font = { ...layout.font, size: layout.font.size * scale };
   const lines = hasCaption ? wrapped(caption, font, width - 24, 6) : [];

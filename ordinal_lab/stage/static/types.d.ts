@@ -178,8 +178,8 @@ interface View {
   sheet?: { title: string; blocks: SheetBlock[] }[];
   tools?: Control[];
   grid?: RankGrid;
-  framing?: string;
-  pose?: string;
+  zoom_key?: string;
+  transition_key?: string;
   large?: boolean;
   name?: string;
   caption?: string;

@@ -41,9 +41,9 @@ def results(context: Context) -> None:
         messages.refusal(error)
         return
     is_done, is_stopped = len(rows) == chosen.total, context.results.is_stopped
-    so_far = f"{'Stopped after' if is_stopped else 'So far:'} {len(rows):,} of {chosen.total:,} draws."
+    partial_result = f"{'Stopped after' if is_stopped else 'So far:'} {len(rows):,} of {chosen.total:,} draws."
     with st.container(horizontal=True, vertical_alignment="center", key="draws"):
-        st.text(f"{chosen.total:,} draws, done." if is_done else so_far, width="stretch")
+        st.text(f"{chosen.total:,} draws, done." if is_done else partial_result, width="stretch")
         download(
             "Download CSV",
             lambda: csv_bytes(list(rows[0]), (list(row.values()) for row in rows)),

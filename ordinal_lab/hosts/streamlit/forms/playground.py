@@ -37,7 +37,7 @@ def objective(trained: Trained) -> None:
     width = number(2 / np.sqrt(squared), 4) if squared else "none"
     unit = "" if trained.scaling.is_identity else ", in standard deviations"
     unit = unit if trained.is_linear else ", in the kernel's space"
-    proof = "Not certified" if fit.doubt else "Certified optimal"
+    proof = "Not certified" if fit.certification_warning else "Certified optimal"
     figures(
         [
             ("Objective J", number(fit.objective, 4), "a·a + C Σ δ, made as small as it can be"),

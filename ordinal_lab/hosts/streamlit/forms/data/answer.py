@@ -91,7 +91,7 @@ def projected_view(context: Context, trained: Trained) -> None:
         "projection",
         height="520px",
         description="Every row by its score, with the hyperplanes.",
-        framing=str(id(figure)),
+        zoom_key=str(id(figure)),
         verdict=verdict,
         editor={"enabled": False, "ranks": [], "why": "Point at an object to see its line in the file."},
     )

@@ -36,7 +36,9 @@ def comparison(context: Context) -> None:
             row[f"{prefix}wrong pairs".capitalize()] = f"{lists.wrong_pairs.sum():,}"
             row[f"{prefix}NDCG@10"] = number(lists.mean_ndcg, 4)
             row[f"{prefix}MAP"] = number(lists.mean_average_precision, 4)
-        rows.append(row | {"Its objective": number(model.objective, 4) + " (not certified)" * bool(model.doubt)})
+        rows.append(
+            row | {"Its objective": number(model.objective, 4) + " (not certified)" * bool(model.certification_warning)}
+        )
     text_table(
         rows,
         "The models on the same documents",
