@@ -2,14 +2,15 @@
 
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.data.page import edited_form_of, form_of, plan_of, table_slot
-from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.forms.data import answer, setup, use
-from ordinal_lab.hosts.streamlit.navigation import open_page
+from ordinal_lab.hosts.streamlit.layout import form_page_top
+from ordinal_lab.hosts.streamlit.session import current_context
 
-context = open_page()
+context = current_context()
 form, plan = or_none(form_of, context), plan_of(context)
 edited_form = or_none(edited_form_of, context)
-stage.lead(context, "Bring a table with a ranked column, and see how well the other columns predict it.")
+form_page_top(context, "Bring a table with a ranked column, and see how well the other columns predict it.")
 messages.notices(setup.pending_notices(context), elsewhere=setup.FILE_EVENTS)
 setup.plan_controls(context, edited_form)
 setup.table_source(context, edited_form)

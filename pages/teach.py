@@ -2,13 +2,14 @@
 
 from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.teach import Teaching
-from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import control
 from ordinal_lab.hosts.streamlit.forms.stories import decks, homework
-from ordinal_lab.hosts.streamlit.navigation import open_page
+from ordinal_lab.hosts.streamlit.layout import form_page_top
+from ordinal_lab.hosts.streamlit.session import current_context
 
-context = open_page()
-stage.lead(context, "Present a lecture, build your own, and set homework.")
+context = current_context()
+form_page_top(context, "Present a lecture, build your own, and set homework.")
 control(context[Teaching], "task", label_visibility="collapsed", width="content")
 messages.notices(catalogue()[1], elsewhere=("deck file", "collect"))
 if context[Teaching].task == "deck":

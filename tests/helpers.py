@@ -5,12 +5,14 @@ from dataclasses import fields, replace
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.pages import full_app
 from ordinal_lab.state import link, scene_file
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.scene import Focus, Plane, Settings
+
+SITE = full_app()
 
 
 def scene(source="crossing", **settings):

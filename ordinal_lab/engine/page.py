@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.controls import Control
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
@@ -23,12 +24,15 @@ Query = Mapping[str, str]
 
 @dataclass(frozen=True)
 class View:
-    """What the stage draws. `offers` are buttons beside the verdict, each with its label and event.
+    """What the stage draws.
 
-    `editor` is what the toolbar shows, and `tools` are controls beside it. `grid` shows which ranks each threshold
-    listens to, `sheet` is a worked solution, and `story` a step of one.
+    Above the `figure` stand the `controls`, the `verdict`, and the `offers`: buttons, each with its label and event.
+    `editor` describes the tools for editing, and `tools` are controls that take their place. Under the figure stand
+    the `hint` and the folded sections of `details`. `grid` shows which ranks each threshold listens to, `sheet` is a
+    worked solution, and `story` is a step of a lesson.
+
     The plane keeps its zoom while `zoom_key` stays the same, and its lines glide to their new places when
-    the `transition_key` changes. `name` and `caption` go with a download of the figure.
+    `transition_key` changes. `name` and `caption` go with a download of the figure.
     """
 
     verdict: Verdict | None
@@ -41,6 +45,7 @@ class View:
     grid: dict[str, Any] | None = None
     sheet: Sequence[dict[str, Any]] = ()
     story: dict[str, Any] | None = None
+    details: Sequence[dict[str, Any]] = ()
     zoom_key: str = ""
     transition_key: str = ""
     large: bool = False
@@ -50,7 +55,7 @@ class View:
 
 @dataclass
 class Context:
-    """One state, in a page's scope, with the results that go with it. A trial is a moment of a drag.
+    """One state, in a page's scope, with the results that go with it. A preview is a moment of a drag.
 
     The `known` points are those that undo can reach. A handler can add `notices`, and name a page in `destinations`.
     """
@@ -90,7 +95,7 @@ class Context:
         return replace(self, state=state)
 
     def result(self, task: Task[Value]) -> Value:
-        """A trial's results are kept only for its own moment, so that a drag does not flush the cache."""
+        """Return a task's result, or raise PendingError while it is a job. A preview adds nothing to the cache."""
         try:
             if self.is_preview and task not in self.tried:
                 self.tried[task] = self.results.get(task, keep=False)
@@ -100,7 +105,7 @@ class Context:
             raise
 
     def partial_result(self, task: Task[Value]) -> Value | None:
-        """For what only the stage shows and nothing waits for. It is always a job, and comes after any other."""
+        """Return as much of a task's result as there is. It is always a job, and comes after any other."""
         outcome = self.results.outcome(task)
         if outcome is None:
             self.optional.append(task)
@@ -108,7 +113,7 @@ class Context:
 
 
 def or_none(find: Callable[..., Value], *arguments: object) -> Value | None:
-    """None while there is no result. The verdict or the progress bar says why."""
+    """Call `find`, and return None if it has no result now. The verdict or the progress bar says why."""
     try:
         return find(*arguments)
     except (InputError, PendingError):
@@ -119,17 +124,65 @@ Handler = Callable[[Context, Event], State]
 
 
 @dataclass(frozen=True)
-class Page:
-    """`parts` are what the page can change, and so what its Undo covers.
+class Menus:
+    """What a host draws around the stage: controls in the `sidebar`, on `top` of the picture and `below` it.
 
-    - `other_parts` are those that its events change too, but that its Undo leaves alone.
-    - An event whose type names one of their settings sets it, unless `events` has a handler for that type.
-    - `needs` asks for the slow results that the host shows beside the `view`. The first missing one is the job.
-    - `settle` fills in a scope on the first visit, and mends settings that no longer fit the points.
-    - `link` and `follow` write and read the page's own link parameters, if declaring them is not enough.
-    - `own_C` is the link name of the page's C, if that is not the scene's.
+    `notices` stand for as long as their cause does. While the page `is_presented`, a host hides its navigation.
+    """
+
+    sidebar: Sequence[Control] = ()
+    top: Sequence[Control] = ()
+    below: Sequence[Control] = ()
+    notices: Sequence[str] = ()
+    is_presented: bool = False
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file that a page offers. Its `content` is made only when the user asks for it."""
+
+    file_name: str
+    content: Callable[[], bytes | str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the stage's pieces go. A piece `beside` the picture leaves it `picture_share` of the width.
+
+    The picture is as tall as the window less `reserved_height` pixels, but at least `least_height`.
+    """
+
+    beside: str = ""
+    picture_share: float = 1.0
+    reserved_height: int = 212
+    least_height: int = 400
+
+
+@dataclass(frozen=True)
+class Page:
+    """All that the engine and the hosts know of a page.
+
+    What it shows:
+
+    - `view` gives what the stage draws, `menus` what the host draws around that, and `layout` where they go.
+    - `downloads` gives its files, by their labels.
+    - A page that `has_forms` also has Streamlit widgets of its own, which may show any part of the state.
+      `needs` asks for the slow results that those read. The first one that is missing becomes the job.
+
+    What it changes:
+
+    - `parts` are what its Undo covers. Its events may change `other_parts` too.
+    - An event whose type names a setting of its `parts` sets that, unless `events` has a handler for the type.
+    - `scope` names the scope of its parts. `settle` fills that in on the first visit, and mends settings that no longer
+      fit the points.
+    - `opening` gives the scene to show in place of the app's opening one, if the user has brought none.
+
+    Its link:
+
+    - `link` and `follow` write and read its own parameters, where declaring them as settings is not enough.
+    - `own_C` is the link name of its C, if that is not the scene's.
     - `claimed` are link names of the scene that, on this page, are the page's own.
-    - `outline` gives what the host's widgets depend on, if that is less than everything. Otherwise it gives None.
+    - `room_link` gives the route and the query that its QR code holds, if those are not its own address.
     """
 
     route: str
@@ -146,7 +199,12 @@ class Page:
     follow: Callable[[Context, Query], State] | None = None
     own_C: str = ""
     claimed: frozenset[str] = frozenset()
-    outline: Callable[[Context], object] = lambda _: None
+    menus: Callable[[Context], Menus] = lambda _: Menus()
+    layout: Layout = field(default_factory=Layout)
+    downloads: Callable[[Context], Mapping[str, Download]] = lambda _: {}
+    has_forms: bool = False
+    opening: Callable[[State], State] | None = None
+    room_link: Callable[[Context], tuple[str, Query]] | None = None
 
     @cached_property
     def own_parts(self) -> list[type[Part]]:
@@ -154,11 +212,11 @@ class Page:
 
     @cached_property
     def settable(self) -> dict[str, type[Part]]:
-        """The part of each setting that an event may name. The focus is not among them: its index needs a check."""
+        """Return the part of each setting that an event may name. The focus is left out: its index needs a check."""
         return {name: kind for kind in self.parts if kind is not Focus for name in declared(kind)}
 
     def keys(self, state: State) -> list[Key]:
-        """Of its parts, in the scope that `state` is in."""
+        """Return the keys of its parts, in the scope that `state` is in."""
         return [state.key(kind) for kind in self.parts]
 
     def own_query(self, context: Context) -> dict[str, str]:
@@ -176,10 +234,12 @@ class Page:
 
 
 class Site:
-    """All pages. The first is the one that opens."""
+    """The pages of one host. The first is the one that opens. Only a host that `reads_tables` offers Upload."""
 
-    def __init__(self, *pages: Page) -> None:
-        self.pages, self.first = {page.route: page for page in pages}, pages[0]
+    def __init__(self, *pages: Page, reads_tables: bool = True) -> None:
+        self.pages = {page.route: page for page in pages}
+        self.first = pages[0]
+        self.reads_tables = reads_tables
         kinds = [kind for page in pages for kind in (*page.parts, *page.other_parts)]
         kinds += [Sharing, Sections, Losses, BeingOpened]
         self.parts = list(dict.fromkeys(kinds))

@@ -8,6 +8,7 @@ from threading import RLock
 from typing import Any, NamedTuple
 
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.controls import Control
 from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
 from ordinal_lab.engine.results import Results
@@ -68,6 +69,7 @@ class Workspace:
         self.lasting = LastingEntries(site.parts)
         self._is_untouched = True  # the first address replaces nothing that Undo should bring back
         self._waiting: dict[_Subject, tuple[Event, Task[Any]]] = {}  # oldest first
+        self._lent: dict[Key, Part] = {}  # the opening scene of the current page, if that has its own
         self._drawn: tuple[object, View | None, Context] | None = None
 
     def context(self, page: Page | None = None) -> Context:
@@ -79,15 +81,28 @@ class Workspace:
             return Context(self.site, state, self.results, can_undo=can_undo, can_redo=can_redo)
 
     def visit(self, route: str) -> None:
-        """A page may handle the event "visit"."""
+        """Switch to the page at `route`. If that page has a handler for the event "visit", it is called."""
         with self.lock:
             page = self.site.pages[route]
-            self.destination = None if self.destination == route else self.destination
-            if page is not self.page:
-                self.page, self.notices, self.refusal = page, (), None
-                self._settle(page)
-                if "visit" in page.events:
-                    self._apply(page, {"type": "visit"})
+            if self.destination == route:
+                self.destination = None
+            if page is self.page:
+                return
+            self.page, self.notices, self.refusal = page, (), None
+            self._swap_opening_scene()
+            self._settle(page)
+            if "visit" in page.events:
+                self._apply(page, {"type": "visit"})
+
+    def _swap_opening_scene(self) -> None:
+        """Take back the last page's own opening scene if it is unchanged, and put in this page's if it has one."""
+        lent, self._lent = self._lent, {}
+        if all(self.state.parts.get(key) is part for key, part in lent.items()):
+            self.state = self.state.without(*lent)
+        is_untouched = not self.state.has(Plane) and self.state[Settings] == Settings()
+        if self.page.opening and is_untouched:
+            self._lent = dict(self.page.opening(State()).parts)
+            self.state = State({**self.state.parts, **self._lent})
 
     def open(self, route: str, query: Query) -> None:
         """Go to an address. What it does not name stays as it is, and Undo brings back what it replaced."""
@@ -297,9 +312,25 @@ class Workspace:
             self.results.want(next(iter(needed or self._drawn[2].optional), None), is_optional=not needed)
             return self._drawn[1]
 
-    def outline(self) -> object:
-        """It changes whenever the host's own widgets are out of date."""
+    def rerun_key(self) -> object:
+        """Return a value that changes whenever what the host has drawn around the stage is out of date."""
         with self.lock:
             context = self.context()
-            shown = self.page.outline(context) or (self.state.parts, context.can_undo, context.can_redo)
-            return self.page, shown, self.results.host_version, self.notices, self.refusal, self.destination
+            messages = self.notices, self.refusal, self.destination
+            if self.page.has_forms:
+                return (
+                    self.page,
+                    messages,
+                    self.state.parts,
+                    context.can_undo,
+                    context.can_redo,
+                    self.results.host_version,
+                )
+            menus = self.page.menus(context)
+            in_sight = [_in_sight(place) for place in (menus.sidebar, menus.top, menus.below)]
+            return self.page, messages, in_sight, menus.notices, menus.is_presented
+
+
+def _in_sight(controls: Iterable[Control]) -> list[Control]:
+    """Return the controls without the contents of folded menus."""
+    return [each | {"controls": []} if each["kind"] == "menu" and each["value"] is False else each for each in controls]

@@ -1,15 +1,43 @@
-"""Every page, in the order of the navigation bar."""
+"""The list of pages, in the order of the navigation bar. A host imports only those that it shows."""
 
-from ordinal_lab.engine.page import Site
-from ordinal_lab.features.compare.page import COMPARE
-from ordinal_lab.features.data.page import DATA
-from ordinal_lab.features.experiments.page import EXPERIMENTS
-from ordinal_lab.features.multiclass.page import MULTICLASS
-from ordinal_lab.features.playground.page import PLAYGROUND
-from ordinal_lab.features.ranking.page import RANKING
-from ordinal_lab.features.sequences.page import SEQUENCES
-from ordinal_lab.features.stories.page import LESSONS
-from ordinal_lab.features.stories.teach import TEACH
-from ordinal_lab.features.worked.page import WORKED
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple
 
-SITE = Site(PLAYGROUND, COMPARE, WORKED, DATA, LESSONS, TEACH, EXPERIMENTS, MULTICLASS, SEQUENCES, RANKING)
+from ordinal_lab.engine.page import Page, Site
+
+
+class Listing(NamedTuple):
+    """The page is the variable `name` in that `module` of this package. The static site shows those `on_site`."""
+
+    module: str
+    name: str
+    on_site: bool = False
+
+    def load(self) -> Page:
+        page: Page = getattr(import_module(f"{__package__}.{self.module}"), self.name)
+        return page
+
+
+PAGES = (
+    Listing("playground.page", "PLAYGROUND", on_site=True),
+    Listing("compare.page", "COMPARE", on_site=True),
+    Listing("worked.page", "WORKED", on_site=True),
+    Listing("data.page", "DATA"),
+    Listing("stories.page", "LESSONS", on_site=True),
+    Listing("stories.teach", "TEACH"),
+    Listing("experiments.page", "EXPERIMENTS"),
+    Listing("multiclass.page", "MULTICLASS"),
+    Listing("sequences.page", "SEQUENCES"),
+    Listing("ranking.page", "RANKING"),
+)
+
+
+@cache
+def full_app() -> Site:
+    return Site(*(listing.load() for listing in PAGES))
+
+
+@cache
+def static_site() -> Site:
+    return Site(*(listing.load() for listing in PAGES if listing.on_site), reads_tables=False)

@@ -25,7 +25,7 @@ class Comparison:
 
     @cached_property
     def angle(self) -> float | None:
-        """In degrees, in the kernel's space if there is one; None unless both have one direction in the same space."""
+        """The angle between the directions in degrees, or None unless both have one direction in the same space."""
         left, right = self.left, self.right
         sides = self.left, self.right
         if (
@@ -48,49 +48,50 @@ class Comparison:
 
     def object_summary(self, index: int) -> str:
         data = self.left.data
-        told = (
+        sentences = (
             f"{side.name} predicts {rank_in_words(data.rank_names[side.predicted[index]])}"
             + (f", and {_ROLES[side.roles[index]]}" if isinstance(side, Trained) else "")
             for side in (self.left, self.right)
         )
         own = rank_in_words(data.rank_names[data.ranks[index]])
-        return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(told)}."
+        return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(sentences)}."
 
     def verdict(self) -> Verdict:
         by_method = {side.strategy: side for side in (self.left, self.right) if isinstance(side, Trained)}
         differ = f"predictions differ on {len(self.differing):,} of {counted(len(self.left.data), 'object')}"
         diagnosis = by_method["tfm"].fit.diagnosis if by_method.keys() == {"tfm", "ffm"} else None
         if diagnosis is None:
-            told = max(
+            remarkable = max(
                 (self.right, self.left),
                 key=lambda side: (bool(side.remark), side.rule.is_flat, isinstance(side, Online)),
             )
-            if told.remark:
+            if remarkable.remark:
                 return Verdict(
-                    "warning" if told.strategy == "margins" and told.rule.is_flat else "neutral",
-                    told.name,
-                    f"{told.remark} The two methods' {differ}.",
+                    "warning" if remarkable.strategy == "margins" and remarkable.rule.is_flat else "neutral",
+                    remarkable.name,
+                    f"{remarkable.remark} The two methods' {differ}.",
                 )
             return Verdict("neutral", f"{self.left.name} and {self.right.name}", f"their {differ}.")
+        if len(self.left.thresholds) == 1:
+            return Verdict("neutral", "One SVM", "with two ranks, TFM and FFM are the same problem.")
         if diagnosis.verdict == "equivalent":
             if self.same_rule:
                 return Verdict("good", "Equivalent", "Theorem 3 holds, and both strategies give the same rule.")
-            reason = "Theorem 3 holds and the directions agree, but FFM's intervals are narrower, so a midpoint differs"
-            return Verdict("good", "Equivalent", f"{reason}; {differ}.")
+            reason = "the directions agree, but FFM's intervals are narrower, so a midpoint differs"
+            return Verdict("good", "Equivalent", f"{reason}, and {differ}.")
         headline = VERDICT_NAMES[diagnosis.verdict]
         tone = "alarm" if diagnosis.verdict == "disordered" else "warning"
-        truncated, full = apart(by_method["tfm"].fit.objective, by_method["ffm"].fit.objective)
         if diagnosis.solves_ffm:
-            reason = "(18) fails at TFM's midpoints, but other optimal thresholds pass. The directions agree"
-            return Verdict(tone, headline, f"{reason}, and both objectives are {full}.")
+            reason = "Theorem 3 fails at TFM's midpoints, but other optimal thresholds pass, and the directions agree."
+            return Verdict(tone, headline, reason)
         if self.same_rule:
-            reason = "(18) fails, yet both strategies give the same rule: the condition is sufficient, not necessary"
-            return Verdict(tone, headline, f"{reason}. Only the objectives differ, {truncated} against {full}.")
-        outcome = f", and {differ}" if len(self.differing) else ". Even so, they give each object the same rank"
-        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference(list(by_method.values()))}{outcome}.")
+            reason = "Theorem 3 fails, yet both give the same rule, since its condition is sufficient, not necessary."
+            return Verdict(tone, headline, reason)
+        outcome = f"and {differ}" if len(self.differing) else "yet they give each object the same rank"
+        return Verdict(tone, headline, f"TFM is not FFM here: {self._difference(list(by_method.values()))}, {outcome}.")
 
     def _difference(self, sides: list[Trained]) -> str:
-        """The plainest way in which two rules that are not the same differ."""
+        """Name the plainest way in which two rules that are not the same differ."""
         flat = [side.name for side in sides if side.rule.is_flat]
         if len(flat) == 1:
             return f"only {flat[0]}'s best direction is a = 0"

@@ -19,7 +19,7 @@ ROLE_NAMES = ("outside", "on the margin", "shifted")
 
 @dataclass(frozen=True)
 class Verdict:
-    """`tone` is "good", "warning", "alarm" or "neutral"."""
+    """A headline and its reason. `tone` is "good", "warning", "alarm" or "neutral"."""
 
     tone: str
     headline: str
@@ -27,69 +27,97 @@ class Verdict:
 
 
 def verdict(trained: Trained) -> Verdict:
-    diagnosis = trained.fit.diagnosis
+    """Say in one sentence what kind of model this is. `verdict_details` has the numbers."""
+    diagnosis = trained.diagnosis
+    if trained.rule.is_flat:
+        winner = trained.rank_name(int(trained.present.searchsorted(trained.predicted[0])))
+        reason = f"no direction lowers the loss, so there are no hyperplanes and every object is given {winner}."
+        return Verdict("warning", "The best direction is a = 0", reason)
+    if len(trained.thresholds) == 1:
+        support = counted(len(trained.fit.support), "support object")
+        width = number(2 / np.sqrt(trained.fit.squared_norm))
+        return Verdict("neutral", "SVM", f"the margin is {width} wide, and rests on {support}.")
+    if diagnosis is None and trained.strategy == "explicit":
+        reason = "each threshold listens to its two ranks, as in TFM, but a constraint keeps them in order"
+        return Verdict("neutral", trained.name, _ending_with_ties(reason, trained))
     if diagnosis is None:
-        reason = f"every threshold listens to all {len(trained.data):,} objects, so the thresholds cannot cross."
-        if trained.strategy == "explicit":
-            reason = (
-                "each threshold listens to its two ranks, as in TFM, but a constraint keeps the thresholds in order."
-            )
-        found = Verdict("neutral", trained.name, reason + _ties(trained))
-    elif trained.strategy == "auto":
-        found = _path_of_auto(trained, diagnosis)
-    else:
-        found = _verdict_on_tfm(trained, diagnosis)
-    if not trained.fit.rule.is_flat:
-        return found
-    winner = trained.rank_name(int(trained.present.searchsorted(trained.predicted[0])))
-    theorem = f" Theorem 3's verdict on TFM: {diagnosis.verdict}." if diagnosis else ""
-    reason = f"no direction lowers the loss, so there are no hyperplanes and every object is given {winner}."
-    return Verdict("warning", "The best direction is a = 0", reason + theorem)
+        reason = f"every threshold listens to all {len(trained.data):,} objects, so the thresholds cannot cross"
+        return Verdict("neutral", trained.name, _ending_with_ties(reason, trained))
+    return _path_of_auto(trained, diagnosis) if trained.strategy == "auto" else _verdict_on_tfm(trained, diagnosis)
 
 
 def _verdict_on_tfm(trained: Trained, diagnosis: Diagnosis) -> Verdict:
     headline = VERDICT_NAMES[diagnosis.verdict]
-    if diagnosis.verdict == "equivalent":
-        reason = "Theorem 3 holds. No object is shifted past its neighbouring rank, so this TFM rule solves FFM too."
-        return Verdict("good", headline, reason + _ties(trained))
-    rescue = " Other optimal thresholds do pass Theorem 3." if diagnosis.solves_ffm else ""
     if diagnosis.verdict == "disordered":
-        aside = " Only the midpoints cross: ordered optimal thresholds exist too." if diagnosis.orderable else ""
-        below, above = (trained.rank_name(int(diagnosis.disordered[0]) + step) for step in (0, 2))
-        violators = f" All of {below} and {above} then break Theorem 3."
-        causes = "".join(f" {_outvoting(trained, threshold)}" for threshold in diagnosis.disordered.tolist())
-        reason = f"{_reversal(diagnosis)}, so {_hidden_ranks(trained)}.{causes * (not diagnosis.orderable)}"
-        return Verdict("alarm", headline, reason + (aside + rescue or violators))
-    worst, count = int(diagnosis.excess.argmax()), len(diagnosis.violators)
-    shift, allowed = apart(diagnosis.shift[worst], diagnosis.allowed[worst])
-    who = object_name(trained.data, worst)
-    culprit = f"{who} breaks Theorem 3. It" if count == 1 else f"{count:,} objects break Theorem 3. The worst, {who},"
-    reason = f"the thresholds are in order, but {culprit} is shifted by {shift} where {allowed} is allowed."
-    return Verdict("warning", headline, reason + rescue + _ties(trained))
+        return Verdict("alarm", headline, f"{_crossings(diagnosis)} have crossed, so {_hidden_ranks(trained)}.")
+    if diagnosis.verdict == "equivalent":
+        reason = "nothing that TFM ignores would push a threshold, so its model is optimal for FFM too"
+        return Verdict("good", headline, _ending_with_ties(reason, trained))
+    ignored = f"TFM ignores {counted(len(diagnosis.violators), 'object')} that would push"
+    reason = f"the thresholds are in order, but {ignored} them, so it can differ from FFM"
+    if diagnosis.solves_ffm:
+        reason = f"{ignored} these thresholds, but other thresholds that are just as good suit FFM too"
+    return Verdict("warning", headline, _ending_with_ties(reason, trained))
 
 
 def _path_of_auto(trained: Trained, diagnosis: Diagnosis) -> Verdict:
     if diagnosis.verdict == "equivalent":
-        reason = "Theorem 3 holds, so TFM's answer solves FFM and no second solve was needed."
+        reason = "Theorem 3 holds, so TFM's answer solves FFM and no second solve was needed"
     elif trained.fit.strategy_used == "tfm":
-        reason = "TFM's midpoints fail Theorem 3, but other optimal thresholds pass, so no second solve was needed."
+        reason = "TFM's midpoints fail Theorem 3, but other optimal thresholds pass, so no second solve was needed"
     elif diagnosis.verdict == "disordered":
-        reason = f"TFM's thresholds were in disorder ({_reversal(diagnosis)}). FFM's, shown here, are in order."
+        reason = f"in TFM's answer {_crossings(diagnosis)} had crossed, so this is FFM's answer"
     else:
-        reason = f"in TFM's answer {counted(len(diagnosis.violators), 'object')} broke Theorem 3. This is FFM's answer."
+        violators = counted(len(diagnosis.violators), "object")
+        reason = f"in TFM's answer {violators} broke Theorem 3, so this is FFM's answer"
     headline = "Auto kept TFM" if trained.fit.strategy_used == "tfm" else "Auto fell back to FFM"
-    return Verdict("good", headline, reason + _ties(trained))
+    return Verdict("good", headline, _ending_with_ties(reason, trained))
 
 
-def _reversal(diagnosis: Diagnosis) -> str:
+def _crossings(diagnosis: Diagnosis) -> str:
     first, *others = diagnosis.disordered.tolist()
+    pair = f"{threshold_name(first)} and {threshold_name(first + 1)}"
+    return f"{pair}, and {counted(len(others), 'more pair')}," if others else pair
+
+
+def verdict_details(trained: Trained) -> str:
+    """Give the numbers behind the verdict on a TFM model: the votes at each crossing, or the worst violator."""
+    diagnosis = trained.diagnosis
+    if diagnosis is None or trained.strategy != "tfm" or len(trained.thresholds) == 1:
+        return ""
+    if trained.rule.is_flat:
+        return f"Theorem 3's verdict on TFM: {diagnosis.verdict}."
+    if diagnosis.verdict == "equivalent":
+        return "Theorem 3 holds: no object is shifted past its neighbouring rank."
+    sentences = _reversals(trained, diagnosis) if diagnosis.verdict == "disordered" else [_worst(trained, diagnosis)]
+    if diagnosis.solves_ffm:
+        sentences.append("Other optimal thresholds do pass Theorem 3.")
+    return " ".join(sentences)
+
+
+def _reversals(trained: Trained, diagnosis: Diagnosis) -> list[str]:
+    first = int(diagnosis.disordered[0])
     upper, lower = apart(*diagnosis.thresholds[first : first + 2])
-    more = f" (and {counted(len(others), 'more reversal')})" if others else ""
-    return f"{threshold_name(first)} = {upper} lies above {threshold_name(first + 1)} = {lower}{more}"
+    sentences = [f"{threshold_name(first)} = {upper} lies above {threshold_name(first + 1)} = {lower}."]
+    if diagnosis.orderable:
+        return [*sentences, "Only the midpoints cross: ordered optimal thresholds exist too."]
+    sentences += [_outvoting(trained, threshold) for threshold in diagnosis.disordered.tolist()]
+    below, above = trained.rank_name(first), trained.rank_name(first + 2)
+    return [*sentences, f"All of {below} and {above} then break Theorem 3."]
+
+
+def _worst(trained: Trained, diagnosis: Diagnosis) -> str:
+    worst, count = int(diagnosis.excess.argmax()), len(diagnosis.violators)
+    shift, allowed = apart(diagnosis.shift[worst], diagnosis.allowed[worst])
+    name = object_name(trained.data, worst)
+    subject = f"{count:,} objects break Theorem 3. The worst, {name},"
+    if count == 1:
+        subject = f"{name.capitalize()} breaks Theorem 3. It"
+    return f"{subject} is shifted by {shift} where {allowed} is allowed."
 
 
 def _outvoting(trained: Trained, threshold: int) -> str:
-    """Who wins the tug of war in the gap between this threshold's optimal values and the next one's, below them."""
+    """Say who wins the tug of war in the gap between this threshold's optimal values and the next one's."""
     rank, intervals = threshold + 1, trained.fit.intervals
     first, second, gap = threshold_name(threshold), threshold_name(rank), (intervals[rank, 1], intervals[threshold, 0])
     if gap[0] >= gap[1]:
@@ -116,11 +144,12 @@ def _hidden_ranks(trained: Trained) -> str:
     return f"{joined(names)} {'is' if len(names) == 1 else 'are'} never predicted"
 
 
-def _ties(trained: Trained) -> str:
+def _ending_with_ties(reason: str, trained: Trained) -> str:
+    """End a sentence, after naming any two thresholds that are equal."""
     tied = np.flatnonzero(np.diff(trained.thresholds) == 0)
     if len(tied) == 0:
-        return ""
-    return f" {threshold_name(tied[0])} and {threshold_name(tied[0] + 1)} tie, so {_hidden_ranks(trained)}."
+        return f"{reason}."
+    return f"{reason}; {threshold_name(tied[0])} and {threshold_name(tied[0] + 1)} tie, so {_hidden_ranks(trained)}."
 
 
 def object_summary(trained: Trained, index: int) -> str:
@@ -151,7 +180,7 @@ def _violation(trained: Trained, index: int) -> str:
 
 
 def pair_roles(trained: Trained, index: int) -> list[str]:
-    """What one object is to each threshold."""
+    """Return what one object is to each threshold."""
     fit = trained.fit
     heard = counted_pairs(trained.ranks[[index]], len(trained.thresholds), fit.pairs)[0]
     roles = np.where(fit.slacks[index] > 0, 2, fit.multipliers[index] > 0)

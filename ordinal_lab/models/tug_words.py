@@ -10,9 +10,9 @@ from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
 
 def tug_verdict(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
-    """`verdict` is that on the page's own model, and `truncated` is TFM's model, if it is there."""
+    """Describe a tug of war. `verdict` is that on the page's own model, and `truncated` is TFM's, if it is there."""
     name, rest = threshold_name(tug.threshold), tug.rest
-    if tug.pull:
+    if tug.pull or len(rest.thresholds) == 1:
         return balance_only(tug)
     if stage == "all" and truncated:
         return Verdict("neutral", "With the ignored objects", _slid(tug, truncated))
@@ -30,7 +30,7 @@ def tug_verdict(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | Non
 
 
 def balance_only(tug: Tug) -> Verdict:
-    """For a lesson, which has its own words for the cause."""
+    """Describe only how the pushes on the threshold add up, and not what it ignores."""
     if tug.pull:
         return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pulled(tug))
     return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_rests(tug)}.")
@@ -64,7 +64,7 @@ def _pulled(tug: Tug) -> str:
 
 
 def _passed(tug: Tug) -> str:
-    """Why it has crossed a neighbour, with the votes in the gap between the two."""
+    """Say why the threshold has crossed a neighbour, with the votes in the gap between the two."""
     rest, i = tug.rest, tug.threshold
     for other, rank in ((i + 1, i + 1), (i - 1, i)):
         if rank in rest.outvoted:
@@ -92,7 +92,8 @@ def _ignored(tug: Tug) -> str:
 
 def _elsewhere(tug: Tug) -> str:
     faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.rest).any(axis=0)).tolist()]
-    return " None of the objects that it ignores would push it." + f" Some would push {joined(faulty)}." * bool(faulty)
+    text = " None of the objects that it ignores would push it."
+    return f"{text} Some would push {joined(faulty)}." if faulty else text
 
 
 def _slid(tug: Tug, truncated: Trained) -> str:

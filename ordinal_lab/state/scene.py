@@ -118,10 +118,11 @@ class Plane(Part):
 
 @dataclass(frozen=True)
 class Focus(Part):
-    """`probe` is a clicked place where there is no object. Raising `zoom_key` has the plane framed afresh.
+    """What the user is looking at: the `selected` object, or the `probe`, a clicked place where there is no object.
 
-    An object that `is_clicked`, and not only dragged, has its what-if map. `pull` is how far the threshold in focus is
-    held above its optimum, which lasts only for a preview.
+    An object that `is_clicked`, and not only dragged, is explained. One that `has_map` has its verdict map. Raising
+    `zoom_key` fits the view to the points afresh. `pull` is how far the chosen threshold is held above its optimum,
+    which lasts only for a preview.
     """
 
     scoped: ClassVar[bool] = True
@@ -130,6 +131,7 @@ class Focus(Part):
     probe: tuple[float, float] | None = setting(None, Maybe(Several(COORDINATE, 2)), linked=False)
     zoom_key: int = setting(0, fields.INDEX, name="framing", linked=False)
     is_clicked: bool = setting(False, Switch(), linked=False)
+    has_map: bool = setting(False, Switch(), linked=False)
     pull: float = setting(0.0, COORDINATE, linked=False)
 
     def following(self, before: Points, after: Points) -> "Focus":

@@ -29,9 +29,10 @@ WITHOUT_THE_HEAVY_LIBRARIES = """
 import sys
 sys.modules.update(dict.fromkeys(["streamlit", "pandas", "pyarrow", "sklearn", "cvxopt", "plotly"]))
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.pages import full_app
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.state import saved
+SITE = full_app()
 
 work = Workspace(SITE)
 for route, query in [
@@ -100,15 +101,15 @@ def test_an_event_that_does_not_fit_changes_nothing(event):
 def test_the_playground_needs_no_rerun_for_a_drop_until_its_tables_are_open():
     work = opened()
     send(work, "move", index=0, x=1, y=1)
-    before = work.outline()
+    before = work.rerun_key()
     for kind, value in (("C", 5), ("strategy", "ffm")):
         send(work, kind, value)
     send(work, "move", index=1, x=1, y=2)
-    assert work.outline() == before
+    assert work.rerun_key() == before
     send(work, "section", True, name="numbers")
-    before = work.outline()
+    before = work.rerun_key()
     send(work, "select", index=5)
-    assert work.outline() != before
+    assert work.rerun_key() != before
 
 
 def test_a_scene_file_opened_after_an_upload_is_shown_and_the_upload_waits():

@@ -12,7 +12,6 @@ from ordinal_core import OrdinalSVM, RankingSVM
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.ranking.settings import Choices
 from ordinal_lab.features.ranking.training import model_of
@@ -22,7 +21,7 @@ from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.link import why_unlinked
 from ordinal_lab.state.presets import PRESETS, SEARCHES
 from ordinal_lab.state.scene import Plane
-from tests.helpers import opened, scene, to_file
+from tests.helpers import SITE, opened, scene, to_file
 
 pytestmark = pytest.mark.filterwarnings("error")
 

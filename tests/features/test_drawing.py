@@ -2,10 +2,9 @@
 
 import pytest
 
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.state import saved
 from ordinal_lab.state.scene import Plane
-from tests.helpers import from_file, opened, send, to_file
+from tests.helpers import SITE, from_file, opened, send, to_file
 
 
 @pytest.fixture

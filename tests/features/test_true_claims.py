@@ -7,7 +7,7 @@ import pytest
 
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.compare.causes import causes_of
-from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.compare.sweeping import swept
 from ordinal_lab.features.plane.compared import comparison
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.state.presets import PRESETS

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.compare.figures import sweep_figure
-from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.compare.sweeping import swept
 from ordinal_lab.features.plane.compared import comparison, comparison_picture
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.views import fit_picture, with_editor

@@ -8,7 +8,6 @@ from collections import Counter
 import pytest
 
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.stories.answers import all_answers
 from ordinal_lab.features.stories.page import attempt_of
 from ordinal_lab.features.stories.progress import Student, homework_of
@@ -19,7 +18,7 @@ from ordinal_lab.state import saved
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.files import File
 from tests.features.stories.test_marks import hand_in_of, results
-from tests.helpers import ManualRunner, opened, send, upload
+from tests.helpers import SITE, ManualRunner, opened, send, upload
 from tests.problems import FILES, ROOT
 from tests.socket_user import unpacked
 

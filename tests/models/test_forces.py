@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.features.compare.page import swept
+from ordinal_lab.features.compare.sweeping import swept
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.models import explain
@@ -220,8 +220,8 @@ def test_each_step_of_the_track_has_its_verdict_and_every_band_is_reached_and_pl
     runner = ManualRunner()
     work = opened(runner=runner, preset=preset)
     assert work.refresh().controls[-1]["isAwaited"]
-    outline, control = work.outline(), runner.finish_silent(work).controls[-1]
-    assert work.outline() == outline
+    outline, control = work.rerun_key(), runner.finish_silent(work).controls[-1]
+    assert work.rerun_key() == outline
 
     def verdict(C):
         return trained_of(scene(preset, C=C)).diagnosis.verdict

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import or_none
 from ordinal_lab.features.data.page import analysis_of
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.state import saved
 from ordinal_lab.state.deck import OwnDeck
@@ -19,7 +18,7 @@ from ordinal_lab.state.files import File
 from ordinal_lab.state.link import why_unlinked
 from ordinal_lab.state.scene import Settings
 from tests.engine.test_sequences_of_events import FILES, random_event, restarted
-from tests.helpers import choose, context_of, from_file, opened, send, to_file, upload
+from tests.helpers import SITE, choose, context_of, from_file, opened, send, to_file, upload
 from tests.problems import ROOT
 
 FROZEN = (ROOT / "tests/formats/scene-1-gamma.json").read_bytes()

@@ -9,7 +9,6 @@ import pytest
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.data.page import Predicting, plan_of
 from ordinal_lab.features.multiclass.settings import Classifier
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.sequences.page import Corpora
 from ordinal_lab.features.stories.answers import answer_to
@@ -17,7 +16,7 @@ from ordinal_lab.features.stories.page import attempt_of
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.state import saved
 from ordinal_lab.state.parts import declared, link_names
-from tests.helpers import opened, send, upload
+from tests.helpers import SITE, opened, send, upload
 from tests.problems import FILES, ROOT
 from tests.state.test_scene import damaged
 

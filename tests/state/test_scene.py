@@ -11,7 +11,6 @@ import pytest
 
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.plane.editing import with_data
 from ordinal_lab.features.plane.fits import trained_of
@@ -19,6 +18,7 @@ from ordinal_lab.state import edits
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Plane, Settings, is_shared, with_sharing
 from tests.helpers import (
+    SITE,
     context_of,
     from_file,
     from_link,

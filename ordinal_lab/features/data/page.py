@@ -245,6 +245,7 @@ DATA = Page(
         "explore": _explore,
         "visit": _visit,
     },
+    has_forms=True,
     needs=_needs,
     scope=lambda _: "data",
     settle=_settle,

@@ -126,4 +126,6 @@ def _open_cell(context: Context, event: Event) -> State:
     return Sources().show(context, source_points(trial.recipe)).put(Settings(C=trial.C))
 
 
-EXPERIMENTS = Page("experiments", "Experiments", (Experiment,), events={"cell": _open_cell}, needs=rows_of)
+EXPERIMENTS = Page(
+    "experiments", "Experiments", (Experiment,), events={"cell": _open_cell}, needs=rows_of, has_forms=True
+)

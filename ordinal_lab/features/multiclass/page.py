@@ -8,15 +8,16 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.multiclass.codes import CODES
-from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.page import Context, Event, Page, View, or_none
+from ordinal_lab.engine import controls
+from ordinal_lab.engine.page import Context, Event, Layout, Menus, Page, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
 from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
-from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane import editing, menus
+from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import frame_of
 from ordinal_lab.features.plane.sources import Sources, upload_slot
-from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, with_editor
+from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, stage_controls, with_editor
 from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import object_name
@@ -87,8 +88,8 @@ def _view(context: Context) -> View:
     hint = "The same points, as classes with no order. Drag one, or click anywhere to see how that place is classified."
     if (clicked := clicked_point(context)) and (model := or_none(training.chosen_model, context)):
         hint = explain.decoded(model, clicked[0], clicked[1].capitalize())
-    controls = stage_controls(context, context.settings, "C", help=about_C("½ w·w", "scikit-learn's"))
-    return replace(with_editor(context, picture, noun="class", probe="Classify"), hint=hint, controls=controls)
+    slider = stage_controls(context, context.settings, "C", help=about_C("½ w·w", "scikit-learn's"))
+    return replace(with_editor(context, picture, noun="class", probe="Classify"), hint=hint, controls=slider)
 
 
 def held_out(context: Context) -> list[rivals.Entry]:
@@ -145,6 +146,11 @@ def _visit(context: Context, _: Event) -> State:
     return SOURCES.read(context, slot.pending) if slot.pending and not slot.has_two_files else context.state
 
 
+def _menus(context: Context) -> Menus:
+    model = controls.menu("classifier", "Model", [controls.form("classifier")])
+    return menus.scene_menus(context, MULTICLASS, SOURCES, [model], below=menus.points_editor(context))
+
+
 MULTICLASS = Page(
     "multiclass",
     "Multi-class",
@@ -161,6 +167,10 @@ MULTICLASS = Page(
         "generate": lambda context, _: SOURCES.show(context, source_points(Recipe(n_ranks=5))),
         "visit": _visit,
     },
+    menus=_menus,
+    layout=Layout(reserved_height=360, least_height=360),
+    downloads=lambda context: scene_downloads(context, _view),
+    has_forms=True,
     needs=_needs,
     settle=_remember_own_code,
 )

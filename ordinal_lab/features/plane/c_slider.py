@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordinal_lab.engine.controls import Control, stage_controls
+from ordinal_lab.engine.controls import Control
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
+from ordinal_lab.features.plane.views import stage_controls
 from ordinal_lab.models.explain import VERDICT_NAMES
 from ordinal_lab.models.methods import fit_cost, model_settings
 from ordinal_lab.models.sweep import Sweep, sweep
@@ -40,7 +41,7 @@ def live_C(context: Context, *shown: Model | None) -> list[Control]:
     """
     if context.is_preview or not context.settings.shows("C"):
         return []
-    is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 1
+    is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 2
     swept = context.partial_result(sweep_task(context, "tfm")) if is_swept else None
     [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
     if swept:

@@ -39,15 +39,15 @@ def editing(change: Callable[[Context, Dataset, Event], Dataset]) -> Handler:
 
 def _select(context: Context, event: Event) -> State:
     index = None if event["index"] is None else index_of(context, event)
-    return context.state.set(Focus, selected=index, probe=None, is_clicked=index is not None)
+    return context.state.set(Focus, selected=index, probe=None, is_clicked=index is not None, has_map=False)
 
 
 def _move(context: Context, event: Event) -> State:
     index = index_of(context, event)
     moved = editing(lambda _, data, __: edits.move(data, index, event["x"], event["y"]))(context, event)
-    return moved.set(
-        Focus, selected=index, probe=None, is_clicked=context[Focus].is_clicked and index == context.selected
-    )
+    if index == context.selected:
+        return moved.set(Focus, probe=None)
+    return moved.set(Focus, selected=index, probe=None, is_clicked=False, has_map=False)
 
 
 def _reset(context: Context, _: Event) -> State:

@@ -11,10 +11,11 @@ from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.engine.controls import Control, switch
 from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
 from ordinal_lab.features.plane.fits import frame_of, trained_of
-from ordinal_lab.features.plane.views import described, look_of, rank_marks, verdict_of
+from ordinal_lab.features.plane.views import described, has_two_ranks, look_of, rank_marks, verdict_of
 from ordinal_lab.figures.score_axis import score_range
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.figures.tug import tug_picture
+from ordinal_lab.models.explain import verdict_details
 from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, renamed
 from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.models.tug_words import tug_verdict
@@ -85,16 +86,19 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
     name = threshold_name(chosen - 1)
     thresholds = switch("threshold", "Threshold", chosen, {i + 1: threshold_name(i) for i in range(count)})
     tools: list[Control] = [thresholds | {"kind": "list"} if count > MOST_BUTTONS else thresholds]
+    if has_two_ranks(context):
+        tools, stage = [], ""
     if stage:
         tools.append(switch("tug", "From TFM to FFM", stage, TUG_STAGES, _STAGE_HELPS))
     hint = f"The pale objects are those that {name} ignores."
     if tug:
         tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.reach})
         hint = (
-            f"An object that has crossed its dashed margin toward {name} pushes it away with one vote; one right "
-            "on the margin, with less. "
-            f"Try: drag {name} and let go" + ("; then add the ignored objects." if stage == "own" else ".")
+            f"An object inside the margin of {name}, or beyond it, pushes {name} away with one vote. One on the edge "
+            f"of the margin pushes with less. Drag {name} and let go."
         )
+        if stage == "own":
+            hint += " Then add the ignored objects."
     tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
     more = [f"tug of war at {name}", *filter(None, [_STAGE_NAMES.get(stage)])]
     transition_key = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
@@ -118,11 +122,16 @@ def why_offer(models: Sequence[Model]) -> dict[str, Any]:
     return {"label": label, "event": {"type": "threshold", "value": threshold + 1}}
 
 
-def grid(context: Context, current: Sequence[str]) -> dict[str, Any]:
-    """For TFM and FFM, the way in which each rank can push each threshold: 1 up, −1 down, 0 not at all."""
+def grid(context: Context, current: Sequence[str]) -> dict[str, Any] | None:
+    """Return, while a tug of war is shown, the way in which each rank can push each threshold under TFM and FFM.
+
+    A push is 1 for up, −1 for down, and 0 if the threshold ignores the rank. The `explanation` has TFM's numbers.
+    """
     data = context.points.data
     present = np.flatnonzero(np.bincount(data.ranks, minlength=1))
-    ranks, marks = np.arange(len(present) if 1 < len(present) <= MOST_IN_GRID else 0), rank_marks(data)
+    if not context.settings.threshold or len(present) <= 2:
+        return None
+    ranks = np.arange(len(present) if len(present) <= MOST_IN_GRID else 0)
     count = max(0, len(ranks) - 1)
     methods = [
         {
@@ -133,12 +142,14 @@ def grid(context: Context, current: Sequence[str]) -> dict[str, Any]:
         }
         for name in ("tfm", "ffm")
     ]
-    names = [threshold_name(i) for i in range(count)]
+    truncated = or_none(trained_of, context, "tfm") if "tfm" in current else None
+    marks = rank_marks(data)
     return {
         "ranks": [marks[present[i]] for i in ranks],
-        "names": names,
+        "names": [threshold_name(i) for i in range(count)],
         "chosen": context.settings.threshold,
         "methods": methods,
+        "explanation": verdict_details(truncated) if truncated else "",
     }
 
 

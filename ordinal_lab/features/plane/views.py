@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.controls import Control, setting_control, switch
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.plane.fits import frame_of, trained_of
@@ -18,11 +21,31 @@ from ordinal_lab.models import explain
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Model, Trained, object_name
+from ordinal_lab.state.parts import Part
 from ordinal_lab.state.points import MOST_DRAGGED
-from ordinal_lab.state.scene import Focus
+from ordinal_lab.state.scene import CONTROLS, STRATEGY_CAPTIONS, STRATEGY_NAMES, Focus
 from ordinal_lab.text import file_name, plain, plotted, shortened
 
 TEST_POINTS = 500
+
+
+def has_two_ranks(context: Context) -> bool:
+    """Whether the scene is a plain SVM, for which TFM and FFM are the same problem."""
+    return bool(np.count_nonzero(np.bincount(context.points.data.ranks)) == 2)
+
+
+def stage_controls(context: Context, part: Part, *names: str, **overrides: object) -> list[Control]:
+    """Return the controls of these settings, less those that are hidden while presenting."""
+    shown = [name for name in names if name not in CONTROLS or context.settings.shows(name)]
+    return [setting_control(part, name) | overrides for name in shown]
+
+
+def strategy_switch(context: Context, current: str) -> list[Control]:
+    """Return the switch between TFM and FFM, with a third button only while another strategy is in use."""
+    if has_two_ranks(context) or not context.settings.shows("strategy"):
+        return []
+    labels = {name: STRATEGY_NAMES[name] for name in ("tfm", "ffm", current)}
+    return [switch("strategy", "Strategy", current, labels, STRATEGY_CAPTIONS)]
 
 
 def look_of(context: Context) -> Look:
@@ -47,7 +70,7 @@ def verdict_of(trained: Trained) -> Verdict:
 
 
 def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
-    """`shading` takes the place of the rank regions and the band of disorder in the plane."""
+    """Return the picture of the page's model. `shading` replaces the rank regions and the band of disorder."""
     settings, source, trained = context.settings, context.points.source, trained_of(context)
     fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
     figure = picture(trained.data, trained, frame_of(context.points), look_of(context), fresh, shading)
@@ -55,22 +78,27 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
 
 
 def described(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
-    """The file name and the caption of a figure, with the data, the methods, C and TFM's verdict."""
-    settings, found = context.settings, next((model.diagnosis for model in models if model.diagnosis), None)
-    names = " and ".join(dict.fromkeys(model.name for model in models))
-    facts = [names, *[f"{settings.kernel} kernel"] * (settings.kernel != "linear"), f"C = {plain(settings.C)}", *more]
-    verdict = f" Theorem 3's verdict on TFM: {found.verdict}." if found else ""
-    title = context.points.title
-    return {
-        "name": file_name(title, *facts, found.verdict if found else ""),
-        "caption": plotted(f"{title}: {', '.join(facts)}.{verdict}", 400),
-    }
+    """Return the file name and the caption of a figure, with the data, the methods, C and TFM's verdict."""
+    settings, title = context.settings, context.points.title
+    names = [model.name for model in models]
+    verdict = next((model.diagnosis.verdict for model in models if model.diagnosis), "")
+    if has_two_ranks(context):
+        names = ["SVM" if model.strategy in STRATEGY_NAMES else model.name for model in models]
+        verdict = ""
+    facts = [" and ".join(dict.fromkeys(names))]
+    if settings.kernel != "linear":
+        facts.append(f"{settings.kernel} kernel")
+    facts += [f"C = {plain(settings.C)}", *more]
+    caption = f"{title}: {', '.join(facts)}."
+    if verdict:
+        caption += f" Theorem 3's verdict on TFM: {verdict}."
+    return {"name": file_name(title, *facts, verdict), "caption": plotted(caption, 400)}
 
 
 def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: object) -> View:
-    """What `draw` gives, or else the objects alone, with the tools to edit them.
+    """Return the view that `draw` gives, or else the objects alone, with the tools to edit them.
 
-    `toolbar` may name the `noun` for a rank, a `probe` tool, a button for the `map`, and `moveOnly`.
+    `toolbar` may name the `noun` for a rank, a `probe` tool, and whether the selected object's `map` is shown.
     A view's own `tools` take the place of those that edit.
     """
     points = context.points
@@ -78,16 +106,18 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
         view = draw(context)
     except (InputError, PendingError) as cause:
         view = View(no_model(cause), picture(points.data, None, frame_of(points), look_of(context)))
-    scale, said = points.scaling.scale[:2].tolist(), view.verdict
-    zoom_key = points.lineage, scale, points.is_on_line, context[Focus].zoom_key
+    name, caption = file_name(points.title), points.title
+    if view.verdict:
+        name = file_name(points.title, view.verdict.headline)
+        caption = f"{points.title}. {view.verdict.headline}: {view.verdict.reason}"
+    zoom_key = points.lineage, points.scaling.scale[:2].tolist(), points.is_on_line, context[Focus].zoom_key
     return replace(
         view,
         editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,
         zoom_key=f"{zoom_key}{view.zoom_key}",
         large=context.settings.present,
-        name=view.name or file_name(points.title, said.headline if said else ""),
-        caption=view.caption
-        or plotted(f"{points.title}. {said.headline}: {said.reason}" if said else points.title, 400),
+        name=view.name or name,
+        caption=view.caption or plotted(caption, 400),
     )
 
 
@@ -111,11 +141,13 @@ def _editor(context: Context) -> dict[str, Any]:
     selected = None
     if index is not None:
         selected = {"index": index, "name": object_name(data, index).capitalize(), "rank": int(data.ranks[index])}
+        selected["isClicked"] = context[Focus].is_clicked
     return {
         "enabled": points.is_editable and not locked,
         "why": "" if locked else f"Editing needs two features and at most {MOST_DRAGGED:,} points.",
         "noun": "rank",
         "isEmpty": len(data) == 0,
+        "startsOpen": points.is_drawing,
         "ranks": rank_marks(data),
         "selected": selected,
         "history": None if locked else history,

@@ -1,31 +1,32 @@
-"""What the engine needs to know of the Playground."""
+"""The Playground: one model on the points."""
 
 from dataclasses import replace
+from functools import partial
 
 from ordinal_core.data.generators import GENERATORS, Recipe
-from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.page import Context, Event, Page, View, or_none
-from ordinal_lab.features.plane import decks, editing, tug
+from ordinal_lab.engine import controls, details
+from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
+from ordinal_lab.features.plane import decks, editing, menus, tug
 from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
+from ordinal_lab.features.plane.installed import is_installed
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import fit_picture, with_editor
-from ordinal_lab.features.playground import what_if
+from ordinal_lab.features.plane.views import fit_picture, has_two_ranks, strategy_switch, with_editor
+from ordinal_lab.features.playground import numbers, verdict_map
 from ordinal_lab.models import explain
-from ordinal_lab.models.trained import object_name
+from ordinal_lab.models.trained import Trained, object_name
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Switch
-from ordinal_lab.state.link import why_unlinked
 from ordinal_lab.state.parts import State
-from ordinal_lab.state.points import names_of
-from ordinal_lab.state.scene import Focus, Plane, Sections, Settings, Sharing
-from ordinal_lab.text import file_name
+from ordinal_lab.state.scene import Focus, Plane, Settings
+from ordinal_lab.text import file_name, plain
 
 SOURCES = Sources()
 
 
 def hint(context: Context) -> str:
-    """What a preset or a generator shows, unless edits or a kernel may have made that untrue."""
+    """Explain the selected object. Without one, say what the data shows, unless edits or a kernel have changed that."""
     points = context.points
     if context.selected is not None and (trained := or_none(trained_of, context)):
         return explain.object_summary(trained, context.selected)
@@ -42,93 +43,95 @@ def hint(context: Context) -> str:
     return "Click an object to have it explained, or a threshold's name to see what pushes it."
 
 
-def _is_mapped(context: Context) -> bool:
-    return context.selected is not None and context[Focus].is_clicked and "map" in context.settings.layers
+def _has_map(context: Context) -> bool:
+    return context.selected is not None and context[Focus].has_map and not has_two_ranks(context)
 
 
 def _picture(context: Context) -> View:
     trained, index = trained_of(context), context.selected
     if tug.chosen_threshold(context, trained) is not None:
         return tug.tug_view(context)
-    found = (
-        context.partial_result(what_if.map_task(context, index)) if index is not None and _is_mapped(context) else None
-    )
-    view, offers = fit_picture(context, found.shading() if found else ()), [tug.why_offer([trained])]
+    found = None
+    if index is not None and _has_map(context):
+        found = context.partial_result(verdict_map.map_task(context, index))
+    view = replace(fit_picture(context, found.shading() if found else ()), offers=[tug.why_offer([trained])])
     tug.choosable(view.figure)
-    if context.settings.shows("strategy"):
-        other = "ffm" if trained.strategy == "tfm" else "tfm"
-        offers.append({"label": f"Show {other.upper()}'s answer", "event": {"type": "strategy", "value": other}})
-    if found and index is not None and not context.is_preview and (diagnosis := trained_of(context, "tfm").diagnosis):
-        name = object_name(trained.data, index)
-        summary = found.summary(name, diagnosis.verdict)
-        caption = f"{view.caption} {summary.partition('. ')[0].rstrip('.')}."
-        view = replace(
-            view, hint=f"{hint(context)} {summary}", name=f"{view.name}-{file_name('map', name)}", caption=caption
-        )
-    return replace(view, offers=offers)
+    if found is None or index is None or context.is_preview:
+        return view
+    return _with_map_words(context, view, found, object_name(trained.data, index))
+
+
+def _with_map_words(context: Context, view: View, found: verdict_map.VerdictMap, name: str) -> View:
+    diagnosis = trained_of(context, "tfm").diagnosis
+    assert diagnosis is not None
+    summary = found.summary(name, diagnosis.verdict)
+    if found.other_C is not None:
+        offer = {"label": f"Try C = {plain(found.other_C)}", "event": {"type": "C", "value": found.other_C}}
+        return replace(view, hint=summary, offers=[offer, *view.offers])
+    caption = f"{view.caption} {summary.partition('. ')[0].rstrip('.')}."
+    return replace(view, hint=summary, name=f"{view.name}-{file_name('map', name)}", caption=caption)
 
 
 def _view(context: Context) -> View:
-    view = with_editor(context, _picture, map=_is_mapped(context))
+    view = with_editor(context, _picture, map=None if has_two_ranks(context) else _has_map(context))
     if context.is_preview:
         return view
-    controls = [*stage_controls(context, context.settings, "strategy"), *live_C(context, or_none(trained_of, context))]
-    grid = tug.grid(context, [context.settings.strategy])
-    return replace(view, hint=view.hint or hint(context), controls=controls, grid=grid)
-
-
-def _select(context: Context, event: Event) -> State:
-    """A click starts the map only where that is quick."""
-    state = editing.EVENTS["select"](context, event)
-    return state if what_if.is_quick(context) else state.set(Focus, is_clicked=False)
-
-
-def _switch_map(context: Context, event: Event) -> State:
-    """Once it is switched off, it stays off for the next object too."""
-    is_on, layers = Switch().read("map", event["value"]), context.settings.layers
-    return context.state.set(Settings, layers=layers | {"map"} if is_on else layers - {"map"}).set(
-        Focus, is_clicked=is_on
+    sections = []
+    if context.settings.shows("details"):
+        sections.append(details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)))
+    return replace(
+        view,
+        hint=view.hint or hint(context),
+        controls=[*strategy_switch(context, context.settings.strategy), *live_C(context, or_none(trained_of, context))],
+        grid=tug.grid(context, [context.settings.strategy]),
+        details=sections,
     )
 
 
+def _menus(context: Context) -> Menus:
+    start = controls.page_link("lessons", "Start here") | {"help": "Short lessons, from the very beginning"}
+    model = menus.model_menu(context, has_strategy=True)
+    return menus.scene_menus(context, PLAYGROUND, SOURCES, [model], [start], menus.points_editor(context))
+
+
+def _model_file(trained: Trained) -> bytes:
+    from ordinal_lab.models.saving import scene_model
+
+    return scene_model(trained).to_bytes()
+
+
+def _downloads(context: Context) -> dict[str, Download]:
+    downloads = scene_downloads(context, _view)
+    if trained := or_none(trained_of, context):
+        downloads["Numbers CSV"] = Download("objects.csv", partial(numbers.objects_csv, trained))
+        if is_installed("pyarrow"):  # a model file describes its columns as the table reader does
+            downloads["Model JSON"] = Download("model.json", partial(_model_file, trained))
+    return downloads
+
+
 def _choose_threshold(context: Context, event: Event) -> State:
-    """A row of the grid names its strategy too."""
+    """Show the tug of war at a threshold. A row of the grid names its strategy too."""
     state = tug.choose(context, event)
     return state.put(state[Settings].updated({"strategy": event["strategy"]})) if "strategy" in event else state
-
-
-EVENTS = {
-    "select": _select,
-    "map": _switch_map,
-    "threshold": _choose_threshold,
-    "tug": tug.choose_one_stage,
-    "pull": tug.pulling(lambda context, _: tug.one_tug(context), has_score_axis=True),
-}
-
-
-def _needs(context: Context) -> None:
-    SOURCES.form(context)
-    if context.is_open("numbers"):
-        trained_of(context, "tfm")
-
-
-def _outline(context: Context) -> object:
-    """While the tables are closed, only the stage shows the points, the strategy, C and the tug of war."""
-    if context.is_open("numbers") or context.is_open("editor") or context.settings.present:
-        return None
-    plane, settings = context[Plane], replace(context.settings, strategy="", C=0.0, threshold=0, tug="")
-    data = plane.points.source, plane.points.is_editable, plane.points.data.ordered, plane.pending
-    names = plane.points.is_drawing and (plane.points.title, names_of(plane.points.data))
-    return data, names, settings, why_unlinked(context.state), context[Sections], context[Sharing], context[OwnDeck]
 
 
 PLAYGROUND = Page(
     "playground",
     "Playground",
     (Plane, Focus, Settings),
-    other_parts=(OwnDeck,),
+    other_parts=(OwnDeck, details.TableView),
     view=_view,
-    events=editing.EVENTS | SOURCES.events | EVENTS | decks.adding("playground"),
-    needs=_needs,
-    outline=_outline,
+    menus=_menus,
+    downloads=_downloads,
+    events={
+        **editing.EVENTS,
+        **SOURCES.events,
+        **details.TABLE_EVENTS,
+        **decks.adding("playground"),
+        "map": lambda context, event: context.state.set(Focus, has_map=Switch().read("map", event["value"])),
+        "threshold": _choose_threshold,
+        "tug": tug.choose_one_stage,
+        "pull": tug.pulling(lambda context, _: tug.one_tug(context), has_score_axis=True),
+    },
+    needs=SOURCES.form,
 )

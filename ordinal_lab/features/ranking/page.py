@@ -1,19 +1,21 @@
 """What the engine needs to know of the ranking page."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.page import Context, Event, Page, Query, View, or_none
+from ordinal_lab.engine import controls
+from ordinal_lab.engine.page import Context, Download, Event, Layout, Menus, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
-from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import look_of, no_model, with_editor
+from ordinal_lab.features.plane.views import look_of, no_model, stage_controls, with_editor
 from ordinal_lab.features.ranking import explain, figures, training
+from ordinal_lab.features.ranking.lists import lists_csv
 from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, Choices, costs_of
 from ordinal_lab.features.tables import uploads
@@ -27,6 +29,7 @@ from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.presets import OPENING_SEARCH, SEARCHES
 from ordinal_lab.state.scene import Focus, Plane, with_sharing
 from ordinal_lab.state.shelves import PRESET, UPLOAD, shelving
+from ordinal_lab.state.tables import points_csv
 from ordinal_lab.state.upload import Upload
 from ordinal_lab.text import distinct
 
@@ -65,8 +68,8 @@ def _hint(context: Context) -> str:
 
 
 def _view(context: Context) -> View:
-    controls = stage_controls(context, context[Choices], "pair_C")
-    return replace(with_editor(context, picture, noun="grade"), hint=_hint(context), controls=controls)
+    slider = stage_controls(context, context[Choices], "pair_C")
+    return replace(with_editor(context, picture, noun="grade"), hint=_hint(context), controls=slider)
 
 
 def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
@@ -188,6 +191,22 @@ def _follow(context: Context, query: Query) -> State:
     return shelving(state, state.put(Plane(points), choices), SOURCES.model)
 
 
+def _menus(context: Context) -> Menus:
+    return Menus(
+        sidebar=[controls.form("ranking model"), menus.data_menu(context, SOURCES), controls.form("test file")],
+        top=[menus.share_menu(context, RANKING, "To pass these documents on, download their CSV.")],
+        below=menus.points_editor(context),
+        notices=menus.pending_notices(context, SOURCES),
+    )
+
+
+def _downloads(context: Context) -> dict[str, Download]:
+    downloads = {"Documents CSV": Download("documents.csv", partial(points_csv, context.points.data))}
+    if model := or_none(training.model_of, context):
+        downloads["Ranked lists CSV"] = Download("ranked-lists.csv", partial(lists_csv, model))
+    return downloads
+
+
 RANKING = Page(
     "ranking",
     "Search ranking",
@@ -202,6 +221,10 @@ RANKING = Page(
         "new query": _add_query,
         "cost": _set_cost,
     },
+    menus=_menus,
+    layout=Layout(reserved_height=340, least_height=380),
+    downloads=_downloads,
+    has_forms=True,
     needs=_needs,
     scope=lambda _: "ranking",
     settle=_settle,

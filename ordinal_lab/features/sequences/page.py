@@ -247,6 +247,7 @@ SEQUENCES = Page(
         "example": _next_example,
         "node": _ask,
     },
+    has_forms=True,
     needs=_needs,
     link=_link,
     follow=_follow,

@@ -80,5 +80,6 @@ def catalogue() -> Catalogue:
     return built_in() | own, notices
 
 
+@cache
 def glossary() -> dict[str, str]:
     return tomllib.loads((CONTENT.parent / "glossary.toml").read_text(encoding="utf-8"))

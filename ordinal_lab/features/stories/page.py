@@ -1,22 +1,23 @@
-"""What the engine needs to know of the page that plays stories."""
+"""Lessons: the page that plays lessons, exercises, lectures and decks."""
 
 import secrets
 from contextlib import suppress
 from dataclasses import replace
 
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.engine.controls import stage_controls
-from ordinal_lab.engine.page import Context, Event, Handler, Page, Query, View, or_none
+from ordinal_lab.engine import controls
+from ordinal_lab.engine.page import Context, Event, Handler, Layout, Menus, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.plane import editing, tug
 from ordinal_lab.features.plane.compared import Compared, tug_in
 from ordinal_lab.features.plane.fits import trained_of
+from ordinal_lab.features.plane.menus import QR_CODE, STOP_PRESENTING
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import with_editor
+from ordinal_lab.features.plane.views import stage_controls, with_editor
 from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.answers import Answer, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
-from ordinal_lab.features.stories.catalogue import OPENED_DECK
+from ordinal_lab.features.stories.catalogue import OPENED_DECK, glossary
 from ordinal_lab.features.stories.player import neighbour, player
 from ordinal_lab.features.stories.progress import (
     MOST_RESTARTS,
@@ -102,7 +103,7 @@ def _view(context: Context) -> View:
         "enabled": view.editor["enabled"] and step.tools != "none",
         "why": "",
         "history": history,
-        "hasZoom": False,
+        "isAlwaysOpen": True,
     }
     editor["moveOnly"] = step.tools != "edit" or step.is_by_hand or bool(view.tools)
     view = replace(view, editor=view.editor | editor, large=is_presented)
@@ -223,9 +224,19 @@ def _by_view(one: Handler, compared: Handler) -> Handler:
     )
 
 
-def _outline(context: Context) -> object:
-    """Streamlit shows only the frame, and when presenting a code for the scene."""
-    return None if context[Place].present else ("reading",)
+def _menus(context: Context) -> Menus:
+    if context[Place].present:
+        return Menus(top=[QR_CODE, STOP_PRESENTING], is_presented=True)
+    words = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
+    kept = controls.menu("kept", "My work", [controls.form("stored work")])
+    return Menus(top=[words, kept, controls.button("present", "Present", True)])
+
+
+def _room_link(context: Context) -> tuple[str, Query]:
+    """Return the address of the step's scene on the page that can show it."""
+    attempt = attempt_of(context)
+    route = "compare" if attempt.step.view.startswith("compare") else "playground"
+    return route, link.to_query(playground_scene(attempt), context.site.scene_parts)
 
 
 LESSONS = Page(
@@ -260,5 +271,7 @@ LESSONS = Page(
     link=_link,
     follow=_follow,
     claimed=frozenset({"present"}),
-    outline=_outline,
+    menus=_menus,
+    layout=Layout(beside="story", picture_share=0.62, reserved_height=210),
+    room_link=_room_link,
 )

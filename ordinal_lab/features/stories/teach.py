@@ -134,5 +134,6 @@ TEACH = Page(
         "play": _play,
         "collect": _collect,
     },
+    has_forms=True,
     needs=lambda context: context[Teaching].task == "hand-ins" and graded(context),
 )

@@ -1,18 +1,18 @@
-"""What the engine needs to know of the worked solution."""
+"""Work it out: the paper's steps, with the numbers of a small scene."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ordinal_lab.engine.controls import switch
-from ordinal_lab.engine.page import Context, Page, View, or_none
+from ordinal_lab.engine.page import Context, Download, Layout, Page, View, or_none
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.features.plane import editing
+from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import described, look_of, verdict_of, with_editor
+from ordinal_lab.features.plane.views import described, look_of, strategy_switch, verdict_of, with_editor
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
@@ -21,17 +21,19 @@ from ordinal_lab.features.worked.theorem3 import theorem3
 from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
-from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import Trained
-from ordinal_lab.state.scene import STRATEGY_CAPTIONS, Focus, Plane, Settings
-from ordinal_lab.text import file_name, number, plain
+from ordinal_lab.state import link
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.points import source_points
+from ordinal_lab.state.scene import Focus, Plane, Settings
+from ordinal_lab.text import file_name, plain
 
 SOURCES = Sources()
 SMALL_SCENE = "disorder"
 
 
 def strategy_of(context: Context) -> str:
-    """The paper has only these two. Auto returns FFM's rule, and explicit order starts from TFM's pairs."""
+    """Return TFM or FFM, the paper's two. Auto gives FFM's rule, and explicit order starts from TFM's pairs."""
     return "ffm" if context.settings.strategy in ("ffm", "auto") else "tfm"
 
 
@@ -40,11 +42,13 @@ def model_of(context: Context) -> Trained:
 
 
 def all_steps(trained: Trained, truncated: Trained) -> list[Step]:
+    if len(trained.thresholds) == 1:
+        return worked(trained)
     return [*worked(trained), theorem3(truncated, is_aside=trained.strategy != "tfm")]
 
 
-def documents(context: Context) -> dict[str, tuple[str, Callable[[], str]]]:
-    """By its label, the name and the content of each LaTeX file. Only a small scene has them."""
+def documents(context: Context) -> dict[str, Download]:
+    """Return the exercise and its solution in LaTeX, by their labels. Only a small scene has them."""
     trained, truncated, title = or_none(model_of, context), or_none(trained_of, context, "tfm"), context.points.title
     if trained is None or truncated is None or not is_small(trained):
         return {}
@@ -52,15 +56,15 @@ def documents(context: Context) -> dict[str, tuple[str, Callable[[], str]]]:
     def content(write: Callable[[str, list[Step]], str]) -> str:
         return write(f"{title}, by {trained.name}", all_steps(trained, truncated))
 
-    name, kinds = (
-        file_name(title, trained.name, f"C {plain(trained.C)}"),
-        {"exercise": latex.exercise, "solution": latex.solution},
-    )
-    return {f"LaTeX {kind}": (f"{name}-{kind}.tex", partial(content, write)) for kind, write in kinds.items()}
+    name = file_name(title, trained.name, f"C {plain(trained.C)}")
+    return {
+        "LaTeX exercise": Download(f"{name}-exercise.tex", partial(content, latex.exercise)),
+        "LaTeX solution": Download(f"{name}-solution.tex", partial(content, latex.solution)),
+    }
 
 
 def too_large(context: Context) -> str:
-    """What is left out of a scene that is not small."""
+    """Say what is left out of a scene that is not small."""
     trained = or_none(model_of, context)
     if trained is None or is_small(trained):
         return ""
@@ -77,18 +81,15 @@ def _sheet(trained: Trained, truncated: Trained) -> list[dict[str, Any]]:
 
 
 def _picture(context: Context) -> View:
-    """The plane alone, with the number of each object whose terms are written."""
+    """Return the plane alone, with the number of each object whose terms are written."""
     trained, frame = model_of(context), frame_of(context.points)
     objects, data = Objects(trained.data, trained, look_of(context)), trained.data
     labels = numbers(data, written_objects(trained) if can_be_worked(trained) else [])
     figure = framed(objects, [*plane(objects, frame), labels], frame.axes(data, "", (0, 1)), [], ["x"])
-    verdict = verdict_of(trained)
-    if not trained.certification_warning:
-        values = ", ".join(number(h) for h in trained.thresholds[:6]) + ", …" * (len(trained.thresholds) > 6)
-        verdict = Verdict(
-            verdict.tone, verdict.headline, f"J = {number(trained.fit.objective)}, and the thresholds are {values}."
-        )
-    return View(verdict, figure, transition_key=trained.strategy, **described(context, [trained]))
+    offers = []
+    if not is_small(trained):
+        offers.append({"label": "Work out a small scene", "event": {"type": "preset", "value": SMALL_SCENE}})
+    return View(verdict_of(trained), figure, offers, transition_key=trained.strategy, **described(context, [trained]))
 
 
 def _view(context: Context) -> View:
@@ -98,20 +99,25 @@ def _view(context: Context) -> View:
     trained, truncated, steps = or_none(model_of, context), or_none(trained_of, context, "tfm"), None
     if trained and truncated and can_be_worked(trained):
         steps = context.result(Task(_sheet, (trained, truncated)))
-    strategies = switch("strategy", "Strategy", strategy_of(context), {"tfm": "TFM", "ffm": "FFM"}, STRATEGY_CAPTIONS)
-    hint = (
-        "The paper's steps, with this scene's numbers. Point at a term to find its object, or drag an object to change "
-        "them."
-    )
-    controls = [*[strategies] * context.settings.shows("strategy"), *live_C(context, truncated)]
+    hint = too_large(context) or "Point at a term to find its object, or drag an object to change the numbers."
+    controls = [*strategy_switch(context, strategy_of(context)), *live_C(context, truncated)]
     return replace(view, hint=hint, controls=controls, sheet=steps or [])
 
 
-WORKED = Page(
+def _small_scene(state: State) -> State:
+    points = source_points(SMALL_SCENE)
+    return state.put(Plane(points), link.usual(Settings, points), Focus())
+
+
+WORKED: Page = Page(
     "worked",
     "Work it out",
     (Plane, Focus, Settings),
     view=_view,
+    menus=lambda context: menus.scene_menus(context, WORKED, SOURCES, [menus.model_menu(context)]),
+    layout=Layout(beside="sheet", picture_share=0.43, reserved_height=270, least_height=340),
+    downloads=lambda context: documents(context) | scene_downloads(context, _view),
     events=editing.EVENTS | SOURCES.events,
     needs=SOURCES.form,
+    opening=_small_scene,
 )

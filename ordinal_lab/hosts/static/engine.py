@@ -10,23 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ordinal_lab.engine.page import Site
 from ordinal_lab.engine.tasks import Job, Outcome, Runner
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.compare.page import COMPARE
-from ordinal_lab.features.playground.page import PLAYGROUND
-from ordinal_lab.features.stories.page import LESSONS
-from ordinal_lab.features.worked.page import WORKED
+from ordinal_lab.features.pages import static_site
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.hosts.conversation import Message
-from ordinal_lab.hosts.static import menus
 from ordinal_lab.hosts.stored_work import StoringConversation, restore
 from ordinal_lab.hosts.worker import run_job
 from ordinal_lab.state.files import File
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene_file import read_points
-
-SITE = Site(PLAYGROUND, COMPARE, WORKED, LESSONS)
 
 
 def prepare(folder: str) -> None:
@@ -75,7 +68,7 @@ class StaticConversation(StoringConversation):
     """Its updates also describe the page's menus, and carry the content of each new file that the page must store."""
 
     def __init__(self, runner: Runner | None = None) -> None:
-        super().__init__(Workspace(SITE, runner))
+        super().__init__(Workspace(static_site(), runner))
 
     def answer(self, messages: str) -> list[bytes]:
         return [as_bytes(reply) for reply in self.replies(json.loads(messages))]
@@ -87,13 +80,12 @@ class StaticConversation(StoringConversation):
             restore(work, hello.get("stored", {}), files)
             self.greet(hello)
         elif file := message.get("file"):
-            work.handle({"type": "scene file", "value": File(file["name"], base64.b64decode(file["content"]))})
+            work.handle({"type": file["event"], "value": File(file["name"], base64.b64decode(file["content"]))})
         elif label := message.get("download"):
-            name, write = menus.downloads(work.context(), work.page)[label]
-            content = write()
-            return [
-                {"type": "download", "name": name, "content": content.encode() if isinstance(content, str) else content}
-            ]
+            download = work.page.downloads(work.context())[label]
+            content = download.content()
+            encoded = content.encode() if isinstance(content, str) else content
+            return [{"type": "download", "name": download.file_name, "content": encoded}]
         return super().handle_message(message)
 
     def extra_update_fields(self) -> dict[str, Any]:
@@ -101,14 +93,19 @@ class StaticConversation(StoringConversation):
         sent_before = self.files
         added = super().extra_update_fields()
         refusal = [work.refusal.text] if work.refusal else []
+        context = work.context()
+        menus = work.page.menus(context)
         return added | {
             "contents": {digest: file.content for digest, file in self.files.items() if digest not in sent_before},
-            "notices": [*refusal, *work.notices],
+            "notices": [*refusal, *work.notices, *menus.notices],
             "destination": work.destination,
-            **menus.menus(work.context(), work.page),
+            "menus": [*menus.sidebar, *menus.top],
+            "isPresented": menus.is_presented,
         }
 
 
-def first_update(route: str) -> bytes:
-    """What a bare address shows, to be drawn while Python starts."""
+def first_update(route: str) -> bytes | None:
+    """Return what a bare address shows, to be drawn while Python starts, unless that depends on the stored work."""
+    if any(kind.lasting for kind in static_site().pages[route].parts):
+        return None
     return StaticConversation().answer(json.dumps([{"hello": {"route": route, "query": ""}}]))[0]

@@ -12,7 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ordinal_core.errors import InputError, listed, quoted
-from ordinal_lab.features.pages import SITE as FULL_APP
+from ordinal_lab.features.pages import full_app, static_site
 from ordinal_lab.features.stories.catalogue import in_folder
 from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
@@ -23,8 +23,8 @@ from ordinal_lab.state.scene_file import points_part
 Files = dict[str, bytes]
 KIND, MANIFEST = "ordinal-lab site", "site.json"
 LACKS = (
-    "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, the tables of numbers, "
-    "the chart of a sweep over C, experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full "
+    "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, "
+    "experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full "
     "app. To get it, install Python 3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in "
     "its folder run “make run”."
 )
@@ -112,7 +112,7 @@ def _app(lessons: Path | None) -> Files:
             f"lessons/{path.name}": path.read_bytes() for path in lessons.iterdir() if path.suffix in (".toml", ".json")
         }
     web = {name: content for name, content in _tree(_WEB, "").items() if name != "index.html"}
-    first = {f"first/{route}": engine.first_update(route) for route in engine.SITE.pages if route != "lessons"}
+    first = {f"first/{route}": update for route in static_site().pages if (update := engine.first_update(route))}
     stage = {
         name: content
         for name, content in _tree(Path(str(files("ordinal_lab.stage") / "static")), "stage/").items()
@@ -126,9 +126,9 @@ def _entry_pages() -> Files:
     opening = (_WEB / "index.html").read_bytes()
     return {"index.html": opening} | {
         f"{route}/index.html": opening.replace(b'data-root="./"', b'data-root="../"')
-        if route in engine.SITE.pages
+        if route in static_site().pages
         else _ABSENT_PAGE.format(title=page.title, lacks=LACKS).encode()
-        for route, page in FULL_APP.pages.items()
+        for route, page in full_app().pages.items()
     }
 
 
@@ -177,10 +177,17 @@ def export(target: Path, lessons: Path | None = None, given: Path | None = None)
     groups = (names["app"], app), (names["runtime"], runtime), ("licences", licences)
     site = {f"{folder}/{name}": content for folder, contents in groups for name, content in contents.items()}
     site |= _entry_pages()
-    pages = {route: each.title for route, each in engine.SITE.pages.items()}
+    pages = {route: {"title": each.title, **vars(each.layout)} for route, each in static_site().pages.items()}
     modules = [name for name in app if name.startswith("stage/") and name.endswith(".js")]
     shown = {"pages": pages, "lacks": LACKS, "themes": THEMES}
-    manifest = {"format": KIND, **names, **shown, "modules": modules, "files": sorted(site)}
+    manifest = {
+        "format": KIND,
+        **names,
+        **shown,
+        "modules": modules,
+        "first": [name for name in app if name.startswith("first/")],
+        "files": sorted(site),
+    }
     site[MANIFEST] = json.dumps(manifest).encode()
     try:
         _write(target, site)

@@ -9,15 +9,15 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from ordinal_lab.engine.controls import Control, setting_control
 from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.state.fields import Choice, Field, Maybe, Number, Subset, Switch
-from ordinal_lab.state.parts import Part, declared
+from ordinal_lab.state.parts import Part
 
 Widget = Callable[..., Any]
 Change = Callable[[Any], object]
-MOST_SEGMENTS = 4
+_POPOVER = "menu-"
 _STARTING_VALUE = {"segmented_control": "default", "pills": "default", "multiselect": "default", "expander": "expanded"}
 
 
@@ -50,7 +50,7 @@ def _take(key: str, own_key: str) -> bool:
 
 
 def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **options: Any) -> Any:
-    """`change` gets the user's new value before the page runs again.
+    """Draw a widget that shows `value`. `change` gets the user's new value before the page runs again.
 
     If the state comes to differ from the widget, a new widget takes its place. Streamlit sends every widget's value
     with each rerun, so one written into a living widget could be overtaken by the old one, as if the user chose that.
@@ -73,40 +73,68 @@ def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **op
     return made
 
 
-def _usual_widget(kind: Field, value: Any) -> tuple[Widget, dict[str, Any]]:
-    if isinstance(kind, Switch):
+def _widget_of(control: Control) -> tuple[Widget, dict[str, Any]]:
+    """Return the widget for a control of this kind, and its arguments."""
+    kind = control["kind"]
+    if kind == "check":
         return st.checkbox, {}
-    if isinstance(kind, Number) and not kind.steps:
-        return st.number_input, {"min_value": int(kind.low), "max_value": int(kind.high), "step": 1}
-    if not isinstance(kind, Number | Choice):
-        return st.selectbox, {}
-    labels = kind.options(value)
-    listed = {"options": list(labels), "format_func": labels.get}
-    if isinstance(kind, Subset):
-        return st.pills, listed | {"selection_mode": "multi"}
-    if isinstance(kind, Number):
-        return st.select_slider, listed
-    if len(labels) > MOST_SEGMENTS:
-        return st.selectbox, listed
-    return st.segmented_control, listed
+    if kind == "text":
+        return st.text_input, {"max_chars": control["longest"]}
+    if kind == "number":
+        return st.number_input, {"min_value": int(control["low"]), "max_value": int(control["high"]), "step": 1}
+    labels = {option["value"]: option["label"] for option in control["options"]}
+    arguments = {"options": list(labels), "format_func": labels.get} if labels else {}
+    if kind == "several":
+        return st.pills, arguments | {"selection_mode": "multi"}
+    widgets: dict[str, Widget] = {"slider": st.select_slider, "list": st.selectbox, "switch": st.segmented_control}
+    return widgets[kind], arguments
+
+
+def key_of(control: Control) -> str:
+    return "-".join([control["name"], *map(str, control["details"].values())]).replace(" ", "-")
+
+
+def input_widget(control: Control, change: Change | None = None, widget: Widget | None = None, **more: Any) -> None:
+    """Draw a control that has a value. By default it sends its own event, and has the usual widget of its kind.
+
+    `more` are arguments of the widget, or another `label`, `key` or `value`.
+    """
+    usual_widget, arguments = _widget_of(control)
+    if widget is not None and "options" not in arguments:
+        arguments = {}
+    widget = widget or usual_widget
+    if widget.__name__ == "segmented_control":
+        arguments |= {"required": True, "width": "stretch"}
+    if control.get("hidesLabel"):
+        arguments["label_visibility"] = "collapsed"
+    arguments |= {"label": control["label"], "key": key_of(control), "value": control["value"]}
+    arguments |= {"help": control.get("help"), **more}
+    bound(widget, change=change or sender(control["name"], **control["details"]), **arguments)
+    for option in control.get("options", ()):
+        if option["value"] == control["value"] and option["help"]:
+            st.caption(option["help"])
 
 
 def control(part: Part, name: str, change: Change | None = None, widget: Widget | None = None, **more: Any) -> None:
-    """By default it sends the setting's own event. `more` are the widget's options, `label`, `key` or `value`."""
-    setting = declared(type(part))[name]
-    kind, value = setting.field.kind if isinstance(setting.field, Maybe) else setting.field, part.value(name)
-    usual, options = _usual_widget(kind, value)
-    widget, options = widget or usual, options if widget is None or "options" in options else {}
-    options |= {"required": True, "width": "stretch"} if widget.__name__ == "segmented_control" else {}
-    shown = [each for each in options["options"] if each in value] if isinstance(kind, Subset) else value
-    options |= {"label": setting.label, "key": name, "value": shown, "help": setting.help} | more
-    bound(widget, change=change or sender(name), **options)
-    if setting.captions:
-        st.caption(setting.captions[value])
+    """Draw the control of a setting. The other arguments are those of `input_widget`."""
+    input_widget(setting_control(part, name), change, widget, **more)
+
+
+def popover(title: str, name: str, about: str | None = None) -> DeltaGenerator | None:
+    """Draw a button that opens a menu. Return the menu to fill if it is open, and otherwise None."""
+    menu = st.popover(title, key=f"{_POPOVER}{name}", on_change="rerun", help=about)
+    return menu if menu.open else None
+
+
+def close_menus() -> None:
+    """Close every popover, from a widget's callback."""
+    for key in list(st.session_state):
+        if str(key).startswith(_POPOVER):
+            st.session_state[key] = False
 
 
 def section(context: Context, name: str, title: str) -> DeltaGenerator | None:
-    """A folded section, to fill if it is open. The engine knows which are, and so what to compute."""
+    """Draw a folded section, and return it to fill if it is open. The engine computes only for open sections."""
     is_open = context.is_open(name)
     place: DeltaGenerator = bound(st.expander, title, name, is_open, sender("section", name=name))
     return place if is_open else None

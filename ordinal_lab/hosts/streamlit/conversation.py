@@ -71,5 +71,5 @@ class SocketConversation(StoringConversation):
     def extra_update_fields(self) -> dict[str, Any]:
         tab = self.tab
         self._page = self.work.page
-        is_stale = not tab.is_running and self.work.outline() != tab.shown
+        is_stale = not tab.is_running and self.work.rerun_key() != tab.shown
         return super().extra_update_fields() | {"runs": tab.runs, "isStale": is_stale}

@@ -11,8 +11,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound
-from ordinal_lab.hosts.streamlit.kept import MOST_MB, size_of
 from ordinal_lab.hosts.streamlit.session import send, sender
+from ordinal_lab.hosts.streamlit.stored_work import MOST_MB, size_of
 from ordinal_lab.state.files import File
 from ordinal_lab.text import markdown, shortened
 

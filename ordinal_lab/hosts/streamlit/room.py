@@ -1,20 +1,22 @@
 """Handing a scene to the room as a QR code, if the room can reach this server."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from streamlit import net_util
 
+from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit.serve import LOOPBACK
 from ordinal_lab.hosts.streamlit.server import base_path
+from ordinal_lab.hosts.streamlit.session import workspace
 
 # A longer code is too fine to be read from the back of a room.
 LONGEST_LINK = 1_200
 
 
 def room_address(page_url: str, listening: str | None, own_address: Callable[[], str | None]) -> str | None:
-    """The app's address as others must give it; None if only this computer can reach it."""
+    """Return the app's address as others must give it, or None if only this computer can reach it."""
     page = urlsplit(page_url)
     base = base_path()
     if page.hostname and page.hostname not in LOOPBACK:
@@ -24,7 +26,7 @@ def room_address(page_url: str, listening: str | None, own_address: Callable[[],
 
 
 def app_address() -> str:
-    """For a link to pass on: the room's address if there is one, and otherwise the one in this browser."""
+    """Return the address for a link to pass on: the room's if there is one, and otherwise the one in this browser."""
     page, base = urlsplit(st.context.url or ""), base_path()
     return reachable_address() or f"{page.scheme}://{page.netloc}{base}"
 
@@ -33,25 +35,23 @@ def reachable_address() -> str | None:
     return room_address(st.context.url or "", st.get_option("server.address"), net_util.get_internal_ip)
 
 
-def qr_menu(route: str, query: Mapping[str, str]) -> None:
-    menu = st.popover("QR code", key="qr", on_change="rerun", help="Hand this scene to the room")
-    if not menu.open:
-        return
+def qr_code(context: Context) -> None:
+    """Show the link to the page's scene as a QR code, or say why the room could not use one."""
+    work = workspace()
+    route, query = work.page.room_link(context) if work.page.room_link else (work.page.route, work.address())
     address = reachable_address()
-    link = f"{address}/{route}?{urlencode({name: text for name, text in query.items() if name != 'present'})}"
-    with menu.container(width=440):
-        if address is None:
-            st.text(
-                "Only this computer can reach the app. To let the room in, start it with: ordinal-lab --host 0.0.0.0"
-            )
-        elif "unlinked" in query:
-            st.text("These points are not in the link. Put them there under Share, or pass on their scene file.")
-        elif len(link) > LONGEST_LINK:
-            st.text("This scene's link is too long for a QR code. Pass it on as text:")
-            st.code(link, None)
-        else:
-            import segno
+    path = "" if route == context.site.first.route else route
+    link = f"{address}/{path}?{urlencode({name: text for name, text in query.items() if name != 'present'})}"
+    if address is None:
+        st.text("Only this computer can reach the app. To let the room in, start it with: ordinal-lab --host 0.0.0.0")
+    elif "unlinked" in query:
+        st.text("These points are not in the link. Put them there under Share, or pass on their scene file.")
+    elif len(link) > LONGEST_LINK:
+        st.text("This scene's link is too long for a QR code. Pass it on as text:")
+        st.code(link, None)
+    else:
+        import segno
 
-            code = segno.make(link, error="l", micro=False)
-            st.image(code.png_data_uri(scale=8, light="white"), width=420)
-            st.code(link, None)
+        code = segno.make(link, error="l", micro=False)
+        st.image(code.png_data_uri(scale=8, light="white"), width=420)
+        st.code(link, None)

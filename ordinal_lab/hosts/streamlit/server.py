@@ -73,7 +73,7 @@ def _prepare() -> None:
         host = "localhost" if host in (None, "0.0.0.0", "::", "::1") else host
         webbrowser.open(f"http://{host}:{st.get_option('server.port')}{base_path()}/")
     # The browser needs a while for Streamlit's own scripts, and the first page's can load meanwhile.
-    import_module("ordinal_lab.hosts.streamlit.forms.playground")
+    import_module("ordinal_lab.hosts.streamlit.layout")
     # A view is thousands of short-lived dicts, and each full collection would walk all the libraries' objects.
     gc.freeze()
     gc.set_threshold(20_000)

@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.pages import full_app
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.tabs import TABS, Session, Tab
 
@@ -43,10 +43,10 @@ def _attached_tab(route: str) -> Tab:
     """A new session waits for the browser, which may have work to hand back."""
     session = _begin_run(route)
     if not TABS.is_serving and session.tab is None:  # as under Streamlit's AppTest, where no browser will come
-        session.tab = Tab(Workspace(SITE))
+        session.tab = Tab(Workspace(full_app()))
         session.tab.work.open(route, st.query_params.to_dict())
     run = session.tab.runs + 1 if session.tab else 0
-    mount("connection", "connection", session=session.name, route=route, routes=list(SITE.pages), run=run)
+    mount("connection", "connection", session=session.name, route=route, routes=list(full_app().pages), run=run)
     if session.tab is None:
         session.attached.wait(PATIENCE_SECONDS)
     if session.tab is None:
@@ -61,7 +61,7 @@ def page_run(route: str) -> Iterator[str | None]:
     tab.is_running, work, is_last = True, tab.work, True
     with work.lock:
         work.visit(route)
-        outline, destination, current().context = work.outline(), work.destination, work.context()
+        rerun_key, destination, current().context = work.rerun_key(), work.destination, work.context()
     tab.notify()
     try:
         yield destination
@@ -70,7 +70,7 @@ def page_run(route: str) -> Iterator[str | None]:
         raise
     finally:
         if is_last:
-            tab.shown, tab.is_running, tab.runs = outline, False, tab.runs + 1
+            tab.shown, tab.is_running, tab.runs = rerun_key, False, tab.runs + 1
             tab.notify()
 
 

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from ordinal_core.arrays import Floats, Ints
-from ordinal_core.data.dataset import Dataset
+from ordinal_core.arrays import Floats
 from ordinal_lab.text import distinct, shortened, spreadsheet_cell
 
 
@@ -67,15 +66,6 @@ def data_table(columns: Sequence[tuple[str, Any]], rounded: Iterable[str] = (), 
 def short_height(rows: int) -> int:
     """For a grid that shows its first few rows, and scrolls to the rest."""
     return min(280, 36 * rows + 38)
-
-
-def object_columns(data: Dataset, rows: Ints) -> list[tuple[str, Any]]:
-    """What every table of objects begins with."""
-    return [
-        ("object", rows) if data.lines is None else ("line", data.lines[rows]),
-        *((name, data.features[rows, i]) for i, name in enumerate(data.feature_names) if name),
-        (data.label, np.array(data.rank_names, dtype=object)[data.ranks[rows]]),
-    ]
 
 
 def _guarded(values: Any) -> Any:

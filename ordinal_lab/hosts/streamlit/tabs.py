@@ -8,7 +8,7 @@ from typing import Any
 
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.workspace import Workspace
-from ordinal_lab.features.pages import SITE
+from ordinal_lab.features.pages import full_app
 from ordinal_lab.hosts.workers import Workers
 
 MOST_TABS = 2_000
@@ -17,7 +17,7 @@ MOST_TABS = 2_000
 class Tab:
     """One page load. `acknowledged` is the number of the browser's last event that was handled.
 
-    `inbox` holds the files that the browser hands back, until the tab `is_restored`. `shown` is the outline that
+    `inbox` holds the files that the browser hands back, until the tab `is_restored`. `shown` is the rerun key of what
     Streamlit last drew, in the last of its `runs`.
     `wake` sends the browser an update, and is None while no socket is open.
     """
@@ -63,7 +63,7 @@ class Tabs:
 
     def find_or_open(self, token: str) -> Tab | None:
         if token not in self.by_token and len(self.by_token) < MOST_TABS:
-            self.by_token[token] = Tab(Workspace(SITE, self.workers))
+            self.by_token[token] = Tab(Workspace(full_app(), self.workers))
         return self.by_token.get(token)
 
     def adopt(self, tab: Tab, token: str) -> None:

@@ -1,6 +1,7 @@
 // One figure on the page: Plotly draws it at rest, and the painter during a preview.
 import { element } from "./assets.js";
 import { Banner } from "./banner.js";
+import { Caption } from "./caption.js";
 import { ControlRow } from "./controls.js";
 import { Download } from "./download.js";
 import { axesOf, prepare } from "./figure.js";
@@ -75,15 +76,17 @@ export class Chart {
     this.channel = channel;
     this.host = host;
     this.banner = new Banner(channel);
+    this.caption = new Caption(channel);
     const scroller = element("div", { className: "ol-scroller" }, this.stage);
     this.tools = new ControlRow(channel, "ol-own-tools");
     const bar = element("div", { className: "ol-bar" }, this.tools.node, this.toolbar.node);
     this.root = element(
       "div",
       { className: "ol-chart", hidden: true },
-      this.banner.node,
+      element("div", { className: "ol-head" }, this.banner.node, this.toolbar.atRest),
       bar,
       scroller,
+      this.caption.node,
       this.download.node,
     );
     parent.append(this.root);
@@ -95,6 +98,7 @@ export class Chart {
       signal,
     });
     channel.addEventListener("point", (event) => this.light(/** @type {CustomEvent} */ (event).detail), { signal });
+    channel.addEventListener("save", () => this.options.route && this.download.open(), { signal });
     host.onThemeChange(() => this.refresh(), signal);
     this.resizer = new ResizeObserver(() => this.refresh());
     this.resizer.observe(this.stage);
@@ -142,6 +146,16 @@ export class Chart {
     else this.catchUp();
   }
 
+  /**
+   * Show a figure that is not the page's own picture.
+   * @param {ChartOptions} options
+   * @param {View} view
+   */
+  showOwn(options, view) {
+    this.options = options;
+    this.show(view);
+  }
+
   catchUp() {
     if (!this.options.route) return;
     const view = this.channel.viewOf(this.options.route);
@@ -163,6 +177,7 @@ export class Chart {
     stage.style.minWidth = `${options.leastWidth ?? 0}px`;
     /** @type {HTMLElement} */ (stage.parentElement).tabIndex = options.leastWidth ? 0 : -1;
     stage.classList.toggle("ol-editable", this.canEdit);
+    root.classList.toggle("ol-with-details", Boolean(view.details?.some(({ isOpen }) => isOpen)));
     root.classList.toggle("ol-large", Boolean(view.large));
     this.draw();
   }
@@ -197,7 +212,8 @@ export class Chart {
     this.banner.offer(data.offers ?? []);
     const opensTools = Boolean(data.tools?.length && plot._fullLayout) && !this.tools.made.length;
     this.tools.show(data.tools ?? []);
-    this.toolbar.update(data.editor, this.toolbar.node.clientWidth);
+    this.toolbar.update(data.editor);
+    this.caption.show(data);
     this.root.classList.toggle("ol-compact", this.isCompact);
     if (!stage.style.height) stage.style.height = data.height;
     this.size = { width: stage.clientWidth, height: stage.clientHeight };

@@ -35,11 +35,13 @@ class List {
     const onchange = () => channel.send({ type: name, value: options[this.select.selectedIndex].value });
     /** @type {HTMLSelectElement} */
     this.select = element("select", { ariaLabel: label, onchange }, ...choices);
-    this.node = is_titled ? element("label", {}, label, this.select) : this.select;
+    this.title = element("span");
+    this.node = is_titled ? element("label", {}, this.title, this.select) : this.select;
   }
 
   /** @param {Control} control */
-  show({ value, options = [] }) {
+  show({ label, value, options = [] }) {
+    this.title.textContent = label;
     this.select.selectedIndex = options.findIndex((option) => option.value === value);
   }
 }
@@ -54,13 +56,14 @@ class Action {
   }
 
   /** @param {Control} control */
-  show({ label }) {
+  show({ label, isDisabled = false }) {
     this.node.textContent = label;
+    this.node.disabled = isDisabled;
   }
 }
 
 /** A box to tick, or one to type in. */
-class Field {
+export class Field {
   /**
    * @param {Control} control
    * @param {Channel} channel
@@ -80,15 +83,18 @@ class Field {
   }
 }
 
-const KINDS = {
-  check: Field,
-  text: Field,
-  switch: Switch,
-  list: List,
-  button: Action,
-  slider: Slider,
-  spring: Spring,
-  player: Player,
+/** @typedef {(control: Control, channel: Channel) => {node: HTMLElement, show(control: Control): void}} Maker */
+
+/** @type {Record<string, Maker>} */
+export const KINDS = {
+  check: (control, channel) => new Field(control, channel),
+  text: (control, channel) => new Field(control, channel),
+  switch: (control, channel) => new Switch(control, channel),
+  list: (control, channel) => new List(control, channel),
+  button: (control, channel) => new Action(control, channel),
+  slider: (control, channel) => new Slider(control, channel),
+  spring: (control, channel) => new Spring(control, channel),
+  player: (control, channel) => new Player(control, channel),
 };
 
 /** Its controls are kept while they stay of the same kinds, so that none loses the focus or the pointer. */
@@ -100,8 +106,10 @@ export class ControlRow {
   /**
    * @param {Channel} channel
    * @param {string} className
+   * @param {Record<string, Maker>} [kinds]
    */
-  constructor(channel, className) {
+  constructor(channel, className, kinds = KINDS) {
+    this.kinds = kinds;
     this.channel = channel;
     this.node = element("div", { className });
   }
@@ -109,15 +117,16 @@ export class ControlRow {
   /** @param {Control[]} controls */
   show(controls) {
     const { channel } = this;
-    const shapes = controls.map(({ name, kind, options }) => [
+    const shapes = controls.map(({ name, kind, options, details }) => [
       name,
+      JSON.stringify(details),
       kind,
       kind === "slider" || options?.map(({ value }) => value),
     ]);
     const shape = [channel.route, ...shapes].join();
     if (shape !== this.madeFor) {
       this.madeFor = shape;
-      this.made = controls.map((control) => new KINDS[control.kind](control, channel));
+      this.made = controls.map((control) => this.kinds[control.kind](control, channel));
       this.node.replaceChildren(...this.made.map(({ node }) => node));
     } else if (channel.isPreviewing || channel.waiting.length) {
       return; // the view is older than what the user's hand has set
@@ -139,6 +148,7 @@ export class Controls extends Follower {
 
   /** @param {View | null} view */
   draw(view) {
-    if (view?.controls) this.row.show(view.controls);
+    // A lesson that is being read has its controls among its text.
+    if (view?.controls) this.row.show(view.story && !view.story.isPresented ? [] : view.controls);
   }
 }

@@ -1,7 +1,7 @@
 // Which ranks each threshold listens to, under TFM and under FFM. A row chooses its threshold.
 import { button, element } from "./assets.js";
 import { Follower } from "./follower.js";
-import { shape } from "./toolbar.js";
+import { shape } from "./shapes.js";
 
 /** @type {Record<number, [string, string]>} */
 const PUSHES = { 1: ["→", "can push it up"], 0: ["", "is ignored"], [-1]: ["←", "can push it down"] };
@@ -22,12 +22,16 @@ export class Grid extends Follower {
   /** @param {View | null} view */
   draw(view) {
     const grid = view?.grid;
+    this.node.hidden = !grid;
     if (!grid || JSON.stringify(grid) === this.shown) return;
     this.shown = JSON.stringify(grid);
     const buttons = () => [...this.node.querySelectorAll("button")];
     const focused = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
     this.node.classList.toggle("ol-many", grid.ranks.length > MOST_SIDE_BY_SIDE);
-    this.node.replaceChildren(...grid.methods.map((method) => this.method(grid, method)));
+    this.node.replaceChildren(
+      ...grid.methods.map((method) => this.method(grid, method)),
+      element("p", {}, grid.explanation),
+    );
     buttons()[focused]?.focus();
   }
 

@@ -2,7 +2,7 @@
 // The server sends `rows` ({name, colour, symbol, entries, faulty, distances}), `columns` ({faulty, output, sign}),
 // `decodings` ({name, value, winners}), the `chosen` decoding and `column`, the `subject`, and flags for `undo` and `locked`.
 import { button, element } from "./assets.js";
-import { shape } from "./toolbar.js";
+import { shape } from "./shapes.js";
 
 const ENTRIES = { 1: "+1", 0: "0", "-1": "−1" };
 

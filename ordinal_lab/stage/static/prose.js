@@ -1,6 +1,6 @@
 // The pieces of a story's text, and the buttons that send its events.
 import { button, element } from "./assets.js";
-import { shape } from "./toolbar.js";
+import { shape } from "./shapes.js";
 
 /**
  * Only a lesson file of the host's gives `html`. A deck's captions are always `text`.

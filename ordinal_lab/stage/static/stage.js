@@ -1,10 +1,10 @@
 // The stage: pieces that a host places on its page, all fed by one channel.
 import { Address } from "./address.js";
-import { element, loadAssets } from "./assets.js";
+import { loadAssets } from "./assets.js";
 import { Channel } from "./channel.js";
 import { Chart } from "./chart.js";
 import { Controls } from "./controls.js";
-import { Follower } from "./follower.js";
+import { Details } from "./details.js";
 import { Grid } from "./grid.js";
 import { Matrix } from "./matrix.js";
 import { ShareButtons } from "./share.js";
@@ -13,29 +13,12 @@ import { Status } from "./status.js";
 import { Store } from "./store.js";
 import { StoryPlayer } from "./story.js";
 
-/** The sentence about the scene, or about the selected object. */
-class Hint extends Follower {
-  /**
-   * @param {HTMLElement} parent
-   * @param {Stage} stage
-   */
-  constructor(parent, { channel }) {
-    super(parent, channel, element("p", { className: "ol-hint", tabIndex: 0 }));
-  }
-
-  /** @param {View | null} view */
-  draw(view) {
-    const text = view?.hint ?? "";
-    if (text !== this.node.textContent) this.node.textContent = text;
-  }
-}
-
 /** @type {Record<string, new (parent: HTMLElement, stage: Stage) => Piece>} */
 const PIECES = {
   chart: Chart,
   controls: Controls,
+  details: Details,
   grid: Grid,
-  hint: Hint,
   matrix: Matrix,
   share: ShareButtons,
   sheet: Sheet,

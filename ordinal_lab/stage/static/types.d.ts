@@ -90,7 +90,10 @@ interface Option {
 /** A slider `isAwaited` while the tones of its options are on their way. */
 interface Control {
   name: string;
-  kind: "switch" | "list" | "button" | "slider" | "spring" | "player" | "check" | "text";
+  kind: string;
+  controls?: Control[];
+  isDisabled?: boolean;
+  closesMenu?: boolean;
   details?: object;
   label: string;
   help?: string;
@@ -102,6 +105,47 @@ interface Control {
   last?: number;
 }
 
+/** The tools for editing. `why` says why they are not `enabled`, and `map` whether the verdict map is shown. */
+interface Editor {
+  enabled: boolean;
+  why: string;
+  moveOnly: boolean;
+  noun: string;
+  ranks: { name: string; colour: string; symbol: string }[];
+  isEmpty: boolean;
+  startsOpen: boolean;
+  isAlwaysOpen?: boolean;
+  probe?: string;
+  map?: boolean | null;
+  selected: { index: number; rank: number; isClicked: boolean } | null;
+  history: { undo: boolean; redo?: boolean; reset?: boolean; clear?: boolean } | null;
+}
+
+interface DetailBlock {
+  kind: "heading" | "paragraph" | "offer" | "cards" | "table" | "objects" | "chart";
+  text?: string;
+  height?: string;
+  label?: string;
+  event?: StageEvent;
+  name?: string;
+  head?: string[];
+  rows?: string[][];
+  objects?: number[];
+  selected?: number | null;
+  sortedBy?: string | null;
+  isDescending?: boolean;
+  page?: number;
+  pages?: number;
+  figure?: Figure;
+}
+
+interface DetailSection {
+  name: string;
+  title: string;
+  isOpen: boolean;
+  blocks: DetailBlock[];
+}
+
 interface Offer {
   label: string;
   event: StageEvent;
@@ -111,6 +155,7 @@ interface RankGrid {
   ranks: { name: string; colour: string; symbol: string }[];
   names: string[];
   chosen: number;
+  explanation: string;
   methods: { strategy: string; caption: string; isShown: boolean; pushes: number[][] }[];
 }
 
@@ -173,7 +218,8 @@ interface View {
   offers?: Offer[];
   hint?: string;
   controls?: Control[];
-  editor?: { enabled: boolean; selected?: { index: number } };
+  editor?: Editor;
+  details?: DetailSection[];
   story?: Story;
   sheet?: { title: string; blocks: SheetBlock[] }[];
   tools?: Control[];

@@ -5,13 +5,12 @@ import json
 import pytest
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.features.pages import SITE
 from ordinal_lab.hosts.streamlit.forms.stories.decks import described
 from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.state import link, saved
 from ordinal_lab.state.deck import Deck, OwnDeck, Slide
 from ordinal_lab.state.files import File
-from tests.helpers import ManualRunner, opened, send, upload
+from tests.helpers import SITE, ManualRunner, opened, send, upload
 from tests.problems import ROOT
 
 FROZEN = (ROOT / "tests" / "formats" / "deck-1.json").read_bytes()

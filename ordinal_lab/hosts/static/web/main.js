@@ -1,18 +1,17 @@
 // The static host's page: it places the stage's pieces, and carries their messages to the engine's worker.
-import { base64Of, Frame } from "./frame.js";
+import { Frame } from "./frame.js";
+import { base64Of } from "./menu-controls.js";
 import { element } from "./stage/assets.js";
 import { saveFile } from "./stage/download.js";
 import { Stage } from "./stage/stage.js";
 import { blobOf } from "./stage/stored-files.js";
 
+/** @typedef {{title: string, beside: string, picture_share: number}} PageLayout */
 /**
- * @typedef {{app: string, runtime: string, pages: Record<string, string>, lacks: string,
+ * `first` names the pages' opening views, which the export has worked out.
+ * @typedef {{app: string, runtime: string, pages: Record<string, PageLayout>, first: string[], lacks: string,
  *   themes: Host["assets"]["themes"]}} Manifest
  */
-
-/** @type {Record<string, string[]>} */
-const PIECES = { worked: ["controls", "hint", "chart", "sheet"], lessons: ["controls", "chart", "story"] };
-const USUAL_PIECES = ["controls", "hint", "chart"];
 
 /**
  * @param {URL} root
@@ -59,12 +58,11 @@ class Site {
       fetchFile: async (/** @type {string} */ digest) => this.files.get(digest),
       onChange: () => this.showState(),
     });
-    this.grid = element("div");
     const host = {
       go: (/** @type {string} */ route) => this.go(route),
       post: (/** @type {object} */ message) => this.post(message),
     };
-    this.frame = new Frame(this.stage, { ...manifest, root, grid: this.grid }, host);
+    this.frame = new Frame(this.stage, { ...manifest, root }, host);
     window.addEventListener("popstate", () => this.follow());
     document.addEventListener("ordinal-lab-turned", () => scrollTo(0, 0));
     this.stage.channel.addEventListener("update", () => this.showState());
@@ -87,8 +85,7 @@ class Site {
     const style = element("link", { rel: "stylesheet", href: new URL(`${manifest.app}/site.css`, root) });
     const styled = new Promise((onload, onerror) => document.head.append(Object.assign(style, { onload, onerror })));
     const route = this.addressedRoute;
-    const isOpening =
-      !store.tab && route !== "lessons" && ["", "preset=crossing&strategy=tfm&C=1"].includes(this.query);
+    const isOpening = !store.tab && this.query === "" && manifest.first.includes(`first/${route}`);
     const first = isOpening ? fetch(new URL(`${manifest.app}/first/${route}`, root)) : null;
     await Promise.all([stage.ready, styled]);
     const paint = () => Object.assign(document.body.dataset, { theme: stage.host.theme() });
@@ -96,7 +93,7 @@ class Site {
     paint();
     document.body.className = "ol-themed";
     document.documentElement.classList.toggle("site-embedded", this.isEmbedded);
-    document.body.replaceChildren(frame.header, frame.leave, frame.notices, this.main, frame.footer, stage.status.node);
+    document.body.replaceChildren(frame.header, frame.notices, this.main, frame.footer, stage.status.node);
     this.place(route);
     const response = await first;
     if (response?.ok) {
@@ -165,7 +162,6 @@ class Site {
     if (!channel.waiting.length && !this.isEmbedded)
       address.write({ ...message, route: message.route === this.addressedRoute ? address.route : "" });
     this.frame.show(message);
-    document.documentElement.classList.toggle("site-presented", Boolean(channel.view?.large));
     for (const [digest, text] of Object.entries(message.contents)) this.files.set(digest, blobOf(text));
     for (const digest of this.files.keys()) {
       if (message.store.tab && !message.store.tab.files.includes(digest)) this.files.delete(digest);
@@ -201,21 +197,22 @@ class Site {
   place(route) {
     if (route === this.route) return;
     this.route = route;
-    document.title = `${this.manifest.pages[route]} · Ordinal Lab`;
+    const { title, beside, picture_share } = this.manifest.pages[route];
+    document.title = `${title} · Ordinal Lab`;
     for (const piece of this.pieces) piece.destroy?.();
-    const names = PIECES[route] ?? USUAL_PIECES;
+    const names = ["controls", "chart", beside, "grid", "details"].filter(Boolean);
     const slots = names.map((name) => element("div", { className: `site-${name}` }));
     const options = {
       route,
       height: "var(--picture)",
-      isCompact: route in PIECES,
+      isCompact: Boolean(beside),
       description: "The objects and the model.",
     };
-    this.main.dataset.route = route;
+    Object.assign(this.main.dataset, { route, beside });
+    this.main.style.setProperty("--picture-share", `${100 * picture_share}%`);
     this.main.replaceChildren(...slots);
-    this.grid.replaceChildren();
-    this.pieces = [...names, "grid"].map((piece, i) => {
-      const made = this.stage.mount(piece, slots[i] ?? this.grid);
+    this.pieces = names.map((piece, i) => {
+      const made = this.stage.mount(piece, slots[i]);
       made.update({ piece, ...options });
       return made;
     });

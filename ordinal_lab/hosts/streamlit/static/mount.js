@@ -1,6 +1,5 @@
 // Keeps one live piece for each mounted component, across Streamlit's reruns, and one connection for all of them.
 import { Connection } from "./connection.js";
-import { Reveal } from "./reveal.js";
 
 /** @typedef {typeof import("../../../stage/static/stage.js").Stage} StageClass */
 /** @typedef {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} Component */
@@ -50,7 +49,7 @@ export async function update({ data, parentElement, setTriggerValue }, Stage, as
     return;
   }
   if (!mounted.has(parentElement)) {
-    mounted.set(parentElement, data.piece === "reveal" ? new Reveal() : stage.mount(data.piece, parentElement));
+    mounted.set(parentElement, stage.mount(data.piece, parentElement));
   }
   mounted.get(parentElement)?.update(data);
 }

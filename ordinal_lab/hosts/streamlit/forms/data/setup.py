@@ -5,9 +5,9 @@ import streamlit as st
 from ordinal_core.errors import quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.features.data.page import Testing, table_slot
+from ordinal_lab.features.plane.menus import kernel_controls
 from ordinal_lab.features.tables.forms import Form
-from ordinal_lab.hosts.streamlit.bound import control
-from ordinal_lab.hosts.streamlit.controls import kernel_controls
+from ordinal_lab.hosts.streamlit.bound import control, input_widget
 from ordinal_lab.hosts.streamlit.files import table_picker
 from ordinal_lab.hosts.streamlit.forms.data.columns import column_table
 from ordinal_lab.hosts.streamlit.session import send
@@ -88,7 +88,8 @@ def plan_controls(context: Context, form: Form | None) -> None:
         control(settings, "strategy")
         control(settings, "C", disabled=testing.choose_C)
         control(testing, "choose_C", widget=st.toggle)
-        kernel_controls(settings)
+        for each in kernel_controls(settings):
+            input_widget(each)
         if form:
             controls = TableForm(form, "table")
             controls.choice("standardize")

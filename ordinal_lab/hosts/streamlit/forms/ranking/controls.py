@@ -1,42 +1,31 @@
-"""The ranking page's sidebar and Share menu."""
+"""The ranking page's own controls in the sidebar."""
 
-from functools import partial
 
 import streamlit as st
 
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.ranking.explain import grade_letters
-from ordinal_lab.features.ranking.lists import lists_csv
-from ordinal_lab.features.ranking.page import SOURCES, tested_documents
+from ordinal_lab.features.ranking.page import tested_documents
 from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, MOST_SET_GRADES, Choices, costs_of, grade_pairs
-from ordinal_lab.features.ranking.training import model_of
-from ordinal_lab.hosts.streamlit import messages, stage
+from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import file_picker
 from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.hosts.streamlit.share import Downloads, plane_share_menu
-from ordinal_lab.hosts.streamlit.sources import FILE_EVENTS, data_controls, pending_notices
 from ordinal_lab.state.scene import Plane
-from ordinal_lab.state.tables import points_csv
 from ordinal_lab.text import markdown, shortened
 
 MOST_LISTED_QUERIES = 2_000
 
 
-def search_top(context: Context) -> None:
-    with st.sidebar:
-        _model_controls(context)
-        _query_controls(context)
-        data_controls(context, SOURCES)
-        _test_controls(context)
-    stage.lead(context, share=partial(_share_menu, context))
-    messages.notices(pending_notices(context, SOURCES), elsewhere=FILE_EVENTS)
+def model_controls(context: Context) -> None:
+    _weighting_controls(context)
+    _query_controls(context)
 
 
-def _model_controls(context: Context) -> None:
+def _weighting_controls(context: Context) -> None:
     choices = context[Choices]
     control(choices, "model")
     if choices.model == "points":
@@ -86,7 +75,7 @@ def _query_controls(context: Context) -> None:
             )
 
 
-def _test_controls(context: Context) -> None:
+def test_file_controls(context: Context) -> None:
     upload = context.points.upload
     if upload is None or context[Plane].pending:
         return
@@ -105,12 +94,3 @@ def _test_controls(context: Context) -> None:
             )
             if not relevance(data).any():
                 st.warning("No document in this file is relevant, so it cannot measure a ranking.")
-
-
-def _share_menu(context: Context) -> None:
-    def downloads() -> Downloads:
-        model = or_none(model_of, context)
-        lists = {"Ranked lists CSV": ("ranked-lists.csv", partial(lists_csv, model))} if model else {}
-        return {"Documents CSV": ("documents.csv", partial(points_csv, context.points.data)), **lists}
-
-    plane_share_menu(context, "To pass these documents on, download their CSV.", downloads, lambda: None)

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from ordinal_core.errors import counted
+from ordinal_lab.engine.controls import Control, form, menu, note
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.sequences.corpus import bio_file, built_in
 from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, material_of
-from ordinal_lab.hosts.streamlit import share
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.session import sender
@@ -68,5 +68,9 @@ def sentence_box(context: Context) -> None:
         st.button("Another example", on_click=sender("example"), help="A sentence that was held out from training")
 
 
-def share_menu(context: Context) -> None:
-    share.share_menu("An uploaded corpus stays out of the link." if context[Corpora].is_own else None)
+def share_menu(context: Context) -> Control:
+    is_linked = not context[Corpora].is_own
+    about = "The address bar holds exactly what this page shows."
+    if not is_linked:
+        about = "An uploaded corpus stays out of the link."
+    return menu("share", "Share" if is_linked else "Share: not in the link", [note(about), form("link", is_linked)])

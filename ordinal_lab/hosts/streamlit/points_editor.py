@@ -1,81 +1,22 @@
-"""The table of objects, in which a row can be selected, and the table that edits the points."""
+"""The table in which the points can be typed."""
 
 import secrets
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
-from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_lab.engine.page import Context
-from ordinal_lab.figures.objects import drawn
 from ordinal_lab.hosts.streamlit import session
-from ordinal_lab.hosts.streamlit.bound import section
-from ordinal_lab.hosts.streamlit.component import mount
-from ordinal_lab.hosts.streamlit.tables import data_table, heading, object_columns
-from ordinal_lab.models.explain import ROLE_NAMES, object_summary
-from ordinal_lab.models.trained import Trained
 from ordinal_lab.state import edits
-from ordinal_lab.text import markdown, spreadsheet_cell, threshold_name
-
-
-def objects_table(context: Context, trained: Trained) -> None:
-    data, fit, points, selected = trained.data, trained.fit, context.points, context.selected
-    rows, names = drawn(data, trained, context.selected), np.array(data.rank_names, dtype=object)
-    measured = [("score", trained.scores[rows])]
-    if fit.diagnosis:
-        measured.append(("excess in TFM", fit.diagnosis.excess[rows]))
-    heard = counted_pairs(trained.ranks[rows], len(trained.thresholds), fit.pairs)
-    for i in range(len(trained.thresholds)):
-        measured += [
-            (f"λ at {threshold_name(i)}", np.where(heard[:, i], fit.multipliers[rows, i], np.nan)),
-            (f"δ at {threshold_name(i)}", np.where(heard[:, i], fit.slacks[rows, i], np.nan)),
-        ]
-    columns = [
-        *object_columns(data, rows),
-        ("predicted", names[trained.predicted[rows]]),
-        ("role", np.array(ROLE_NAMES, dtype=object)[trained.roles[rows]]),
-        *measured,
-    ]
-
-    def select() -> None:
-        chosen = st.session_state["objects"]["selection"]["rows"]
-        now = session.workspace().context()
-        # The grid also reports its old row along with a change that was made on the stage.
-        if chosen != ticked and (now.points, now.selected) == (points, selected):
-            session.send("select", index=int(rows[chosen[0]]) if chosen else None)
-
-    sample = f" These are the {len(rows):,} objects that are drawn." if len(rows) < len(data) else ""
-    heading(
-        "Objects",
-        f"λ is a multiplier and δ a slack. Tick a row to select it; click a heading to sort.{sample}",
-    )
-    ticked = np.flatnonzero(rows == context.selected).tolist()
-    st.session_state["objects"] = {"selection": {"rows": ticked}}
-    data_table(
-        columns,
-        rounded=[name for name, _ in measured],
-        key="objects",
-        on_select=select,
-        selection_mode="single-row",
-        placeholder="ignored",
-    )
-    mount("reveal", "objects-reveal", table="objects", row=ticked[0] if ticked else None, rows=len(rows))
-    if context.selected is not None:
-        st.markdown(f"{markdown(object_summary(trained, context.selected))} [See it in the picture ↑](#playground)")
+from ordinal_lab.text import markdown, spreadsheet_cell
 
 
 def points_editor(context: Context) -> None:
-    points = context.points
-    if not (points.is_editable and context.settings.shows("editing")):
-        return
-    place = section(context, "editor", "Edit the points in a table")
-    if place is None:
-        return
     import pandas as pd
 
+    points = context.points
     # The grid reports changes against the rows it was given, so it keeps them while it alone edits.
     state = st.session_state.get("editor-state")
     if state is None or state["result"] is not points.data or state["key"] not in st.session_state:
@@ -106,8 +47,8 @@ def points_editor(context: Context) -> None:
         queries = [str(spreadsheet_cell(name)) for name in base.query_names]
         table["query"] = pd.array([queries[i] for i in base.queries], "string")
         config["query"] = st.column_config.SelectboxColumn("query", options=queries, required=True, default=queries[0])
-    place.caption("Arrow keys move and Enter edits. The last row adds a point; Shift+Space, then Delete, removes one.")
-    place.data_editor(
+    st.caption("Arrow keys move and Enter edits. The last row adds a point; Shift+Space, then Delete, removes one.")
+    st.data_editor(
         table,
         key=state["key"],
         on_change=apply,
@@ -117,9 +58,9 @@ def points_editor(context: Context) -> None:
         placeholder="",
     )
     if st.session_state[state["key"]]["deleted_rows"]:
-        place.caption("This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered.")
+        st.caption("This table keeps its old row numbers until you close it. Elsewhere the objects are renumbered.")
     if state.get("refusal"):
-        place.warning(markdown(state["refusal"]))
+        st.warning(markdown(state["refusal"]))
 
 
 def edited(data: Dataset, changes: dict[str, Any]) -> Dataset:

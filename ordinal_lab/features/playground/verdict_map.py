@@ -1,4 +1,4 @@
-"""The what-if map: TFM's verdict for every place at which one object could stand, with everything refitted."""
+"""The verdict map: TFM's verdict for every place at which one object could stand, with everything refitted."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -20,7 +20,9 @@ from ordinal_lab.models.methods import fit_cost, model_settings, train_strategy
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.state import edits
+from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.state.scene import Settings
+from ordinal_lab.text import plain
 
 Codes = NDArray[np.int8]
 VERDICTS = tuple(VERDICT_NAMES)
@@ -28,29 +30,47 @@ UNKNOWN = -1
 # The grid has SIDE places each way. Every WHOLE_STEP-th is tried, and between those only places near a border.
 SIDE, STEPS, WHOLE_STEP = 129, (16, 8, 4, 2, 1), 4
 USUAL_FITS = 2_500
-# A map that would take longer starts only from its button.
-MOST_UNASKED_SECONDS = 15.0
+# At another C, only every SEARCH_STEP-th place is tried.
+SEARCH_STEP = 32
 # A panel is wider than the frame of most scenes.
 _GROWN = np.array([1.45, 1.1])
 
 
 @dataclass(frozen=True, eq=False)
 class VerdictMap:
-    """`tried` holds an index of `VERDICTS` for each place that was refitted. `outlines` bound each verdict's area."""
+    """`tried` holds an index of `VERDICTS` for each place that was refitted. `outlines` bound each verdict's area.
+
+    If the whole map has one verdict, `other_C` is the nearest step of C at which it has more, if there is one.
+    """
 
     tried: Codes
     outlines: list[list[Floats]]
     is_done: bool
+    other_C: float | None = None
+
+    @property
+    def verdicts(self) -> list[int]:
+        return list(np.unique(self.tried[self.tried != UNKNOWN]).tolist())
 
     def shading(self) -> list[Trace]:
+        """Return an area for each verdict, or nothing if one verdict would fill the plane."""
+        if len(self.verdicts) == 1:
+            return []
         return [
             traces.area(f"TFM: {verdict}", "map", outlines, VERDICT_COLOURS[verdict])
             for verdict, outlines in zip(VERDICTS, self.outlines, strict=True)
         ]
 
     def summary(self, name: str, current: str) -> str:
-        """`current` is the verdict with the object where it is."""
-        count, best = int((self.tried != UNKNOWN).sum()), int(self.tried[self.tried != UNKNOWN].min())
+        """Say what the map shows. `current` is the verdict with the object where it is."""
+        count, best = int((self.tried != UNKNOWN).sum()), self.verdicts[0]
+        if len(self.verdicts) == 1:
+            start = f"At all {count:,} places that were tried for {name}, TFM is {VERDICTS[best]}"
+            if not self.is_done:
+                return f"{start} so far."
+            if self.other_C is None:
+                return f"{start}, so there is no map to draw. No other step of C was found to give one."
+            return f"{start}, so there is no map to draw. At C = {plain(self.other_C)} its place does matter."
         start = f"The shading is TFM's verdict if {name} stood there, sampled at {count:,} places"
         if not self.is_done:
             return f"{start} so far."
@@ -61,12 +81,8 @@ class VerdictMap:
         return f"{start}. A move can put the thresholds in order, but none makes TFM equivalent."
 
 
-def is_quick(context: Context) -> bool:
-    return USUAL_FITS * fit_cost(context.points.data, context.settings)[0] <= MOST_UNASKED_SECONDS
-
-
 def map_task(context: Context, index: int) -> Task[VerdictMap]:
-    """Its key leaves out where the object is, so that the map stays while the object is dragged across it."""
+    """Return the task of an object's map. Its key leaves out where the object is, so a drag keeps the map."""
     points = context.points
     data, settings = points.weighted, replace(model_settings(points, context.settings, "tfm"), solver="auto")
     others = np.delete(data.features, index, axis=0)
@@ -81,7 +97,7 @@ def map_task(context: Context, index: int) -> Task[VerdictMap]:
     return Task(
         verdict_map,
         (key.digest(), index, settings, (*low.tolist(), *high.tolist()), frame.is_line),
-        f"Sampling the what-if map of {object_name(data, index)}",
+        f"Sampling the verdict map of {object_name(data, index)}",
         USUAL_FITS * seconds,
         memory,
         kept=4,
@@ -103,7 +119,7 @@ def verdict_map(
     report: Report = unreported,
     earlier: VerdictMap | None = None,
 ) -> VerdictMap:
-    """From coarse to fine, over the box (left, bottom, right, top)."""
+    """Refit from a coarse grid to a fine one, over the box (left, bottom, right, top)."""
     across, up = np.linspace(bounds[0], bounds[2], SIDE), np.zeros(1) if is_line else np.linspace(*bounds[1::2], SIDE)
     tried = earlier.tried.copy() if earlier else np.full((len(up), SIDE), UNKNOWN, dtype=np.int8)
     codes, found = np.zeros((1, 1), dtype=np.int8), earlier
@@ -113,16 +129,38 @@ def verdict_map(
         codes = _doubled(codes, own.shape)
         wanted = np.argwhere((own == UNKNOWN) & (step >= WHOLE_STEP or is_line or _near_border(codes)))
         for count, (row, column) in enumerate(wanted.tolist()):
-            moved = edits.move(data, index, across[column * step], up[row * step])
-            diagnosis = train_strategy(moved, scaling, settings, starts).diagnosis
-            assert diagnosis is not None
-            own[row, column] = VERDICTS.index(diagnosis.verdict)
+            place = across[column * step], up[row * step]
+            own[row, column] = _verdict_at(data, scaling, settings, index, place, starts)
             report((level + count / len(wanted)) ** 2 / len(STEPS) ** 2, partial=found)
         codes = np.where(own == UNKNOWN, codes, own)
         if len(wanted) or step == STEPS[-1]:
             found = VerdictMap(tried, _outlines(codes, bounds), step == STEPS[-1])
     assert found is not None
-    return found
+    if len(found.verdicts) > 1:
+        return found
+    places = [(x, y) for x in across[::SEARCH_STEP] for y in up[::SEARCH_STEP]]
+    return replace(found, other_C=_nearest_C_with_a_map(data, scaling, settings, index, places))
+
+
+def _verdict_at(
+    data: Dataset, scaling: Scaling, settings: Settings, index: int, place: tuple[float, float], starts: Starts
+) -> int:
+    diagnosis = train_strategy(edits.move(data, index, *place), scaling, settings, starts).diagnosis
+    assert diagnosis is not None
+    return VERDICTS.index(diagnosis.verdict)
+
+
+def _nearest_C_with_a_map(
+    data: Dataset, scaling: Scaling, settings: Settings, index: int, places: list[tuple[float, float]]
+) -> float | None:
+    """Return the nearest step of C at which two of these places give different verdicts."""
+    for C in sorted(set(C_STEPS) - {settings.C}, key=lambda C: abs(np.log(C / settings.C))):
+        starts: Starts = {}
+        verdicts = (_verdict_at(data, scaling, replace(settings, C=C), index, place, starts) for place in places)
+        first = next(verdicts)
+        if any(verdict != first for verdict in verdicts):
+            return C
+    return None
 
 
 def _doubled(codes: Codes, shape: tuple[int, ...]) -> Codes:

@@ -94,11 +94,11 @@ def test_a_click_starts_the_map_and_a_drag_neither_starts_nor_waits_for_it():
     send(work, "move", index=2, x=8, y=0)
     assert (bool(work.refresh()), runner.active) == (True, [])
     send(work, "select", index=2)
-    outline = (work.refresh(), work.outline())[1]
+    outline = (work.refresh(), work.rerun_key())[1]
     send(work, "move", index=2, x=0.5, y=0)
     assert work.refresh().verdict.headline == "Equivalent"
     assert "sampled at 129 places" in runner.drain(work).hint
-    assert (runner.submitted, work.outline()) == (["Sampling the what-if map of object 2"], outline)
+    assert (runner.submitted, work.rerun_key()) == (["Sampling the what-if map of object 2"], outline)
     held = work.preview({"type": "move", "index": 2, "x": 5, "y": 0})
     assert "map" in {trace["meta"]["role"] for trace in held.figure["data"]}
     send(work, "map", False)

@@ -1,0 +1,193 @@
+"""The menus that the pages with a plane share: the data, the model, the layers, and Share."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ordinal_core.data.generators import Recipe
+from ordinal_core.errors import quoted
+from ordinal_lab.engine import controls
+from ordinal_lab.engine.controls import Control, setting_control
+from ordinal_lab.engine.page import Context, Menus, Page, or_none
+from ordinal_lab.features.plane import decks
+from ordinal_lab.features.plane.installed import is_installed
+from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.features.plane.views import has_two_ranks
+from ordinal_lab.state import link
+from ordinal_lab.state.points import NAME, Generated, Points
+from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
+from ordinal_lab.state.scene import LAYERS, Plane, Settings, is_shared
+from ordinal_lab.state.shelves import UPLOAD, chosen_source
+from ordinal_lab.state.upload import Upload
+
+UNORDERED = (
+    "These classes have no order, so this page takes them as listed, and its verdict means little. "
+    "If they have one, give it under Upload."
+)
+STOP_PRESENTING = controls.button("present", "Stop presenting", False) | {"style": "tertiary"}
+QR_CODE = controls.menu("qr", "QR code", [controls.form("qr code")]) | {"help": "Hand this scene to the room"}
+
+
+class UploadForm(NamedTuple):
+    """All that the form of an upload depends on."""
+
+    sources: Sources
+    in_use: Upload | None
+    pending: Upload | None
+    is_ready: bool
+
+
+def data_menu(context: Context, sources: Sources) -> Control:
+    """Return the choice of a source, with the controls of the one that is chosen."""
+    points, chosen = context.points, chosen_source(context.state)
+    kinds = [kind for kind in sources.offered(context.state) if kind != UPLOAD or context.site.reads_tables]
+    shown = [controls.switch("source", "Data", chosen, {kind: kind for kind in kinds})]
+    if chosen == UPLOAD:
+        is_ready = or_none(sources.form, context) is not None
+        shown.append(controls.form("upload", UploadForm(sources, points.upload, context[Plane].pending, is_ready)))
+    elif isinstance(points.source, Recipe):
+        shown += _recipe_controls(Generated.of(points.source))
+    elif points.is_drawing:
+        shown += _drawing_controls(points)
+    elif points.source is None:
+        shown.append(controls.note("These objects came from a link, a lesson or a scene file."))
+    else:
+        shown.append(_preset_control(str(points.source), sources))
+    return controls.menu("data", "Data", shown)
+
+
+def _preset_control(current: str, sources: Sources) -> Control:
+    """The presets are listed topic by topic, and the label is the topic of the current one."""
+    topic = next((topic for topic, names in TOPICS.items() if current in names), None)
+    names = [name for names in TOPICS.values() for name in names] if topic else sources.presets
+    titles = {name: (PRESETS.get(name) or SEARCHES[name]).title for name in names}
+    return controls.drop_down("preset", topic or "Example", current, titles)
+
+
+def _recipe_controls(recipe: Generated) -> list[Control]:
+    one_to_a_line = [setting_control(recipe, name) for name in ("generator", "n", "noise")]
+    return [*one_to_a_line, controls.row(setting_control(recipe, "ranks"), setting_control(recipe, "seed"))]
+
+
+def _drawing_controls(points: Points) -> list[Control]:
+    across, up = points.data.feature_names
+    shown = [
+        controls.text_box("rename", "Name", points.name, NAME.longest),
+        controls.row(
+            controls.text_box("rename axis", "Across", across, NAME.longest, axis=0),
+            controls.text_box("rename axis", "Up", up, NAME.longest, axis=1),
+        ),
+        controls.note("Ranks, lowest first"),
+    ]
+    for rank, name in enumerate(points.data.rank_names):
+        box = controls.text_box("rename rank", f"Name of rank {rank + 1}", name, NAME.longest, rank=rank)
+        remove = controls.button("remove rank", "Remove", rank=rank)
+        is_needed = len(points.data.rank_names) <= 2
+        shown.append(controls.row(box | {"hidesLabel": True}, remove | {"style": "tertiary", "isDisabled": is_needed}))
+    return shown
+
+
+def kernel_controls(settings: Settings) -> list[Control]:
+    shown = [setting_control(settings, "kernel")]
+    if settings.kernel != "linear":
+        shown.append(setting_control(settings, "gamma"))
+    if settings.kernel == "poly":
+        shown.append(setting_control(settings, "degree"))
+    return shown
+
+
+def model_menu(context: Context, has_strategy: bool = False) -> Control:
+    """Return the less common settings. The menu's title names a kernel or a solver that is not the usual one."""
+    settings, shown = context.settings, []
+    if has_strategy and not has_two_ranks(context):
+        shown.append(setting_control(settings, "strategy") | {"kind": "list"})
+    shown += kernel_controls(settings)
+    if is_installed("cvxopt") or settings.solver != Settings().solver:
+        shown.append(setting_control(settings, "solver") | {"kind": "list"})
+    unusual = [settings.value(name) for name in ("kernel", "solver") if settings.value(name) != Settings().value(name)]
+    title = f"Model: {', '.join(unusual)}" if unusual else "Model"
+    return controls.menu("model", title, shown, context.is_open("model"))
+
+
+def layers_menu(context: Context) -> Control:
+    """Return a box to tick for each layer that applies to this scene."""
+    unused = {"map"}  # the map has its own button, beside the selected object
+    if not isinstance(context.points.source, Recipe):
+        unused.add("test")
+    if has_two_ranks(context):
+        unused |= {"disorder", "violators"}
+    shown = [
+        controls.checkbox("layer", label, name in context.settings.layers, name=name)
+        for name, label in LAYERS.items()
+        if name not in unused
+    ]
+    return controls.menu("layers", "Layers", shown, context.is_open("layers"))
+
+
+def share_menu(context: Context, page: Page, way_out: str, more: Sequence[Control] = ()) -> Control:
+    """Return the link, the page's downloads and `more`. `way_out` says how to pass on points that no link holds."""
+    points, unlinked = context.points, link.why_unlinked(context.state)
+    about = f"{unlinked}. {way_out}" if unlinked else "The address bar holds exactly what this page shows."
+    shown = [controls.note(about), controls.form("link", not unlinked)]
+    if points.is_own and points.is_editable and len(points.data) <= link.MOST_LINKED:
+        shown.append(controls.checkbox("share", "Put my data in the link", is_shared(context.state, points)))
+    shown.append(controls.row(*(controls.download_button(label) for label in page.downloads(context))))
+    shown += [*more, controls.form("my work")]
+    return controls.menu("share", "Share: not in the link" if unlinked else "Share", shown)
+
+
+def _scene_share_menu(context: Context, page: Page) -> Control:
+    actions = [controls.button("present", "Present", True) | {"style": "primary", "closesMenu": True}]
+    if "add to deck" in page.events:
+        about = "Caption, arrange and present your deck under Teach"
+        actions.insert(0, controls.button("add to deck", decks.button_label(context)) | {"help": about})
+    opener = controls.file_opener("scene file", "Open a scene file")
+    more = [controls.row(*actions), setting_control(context.settings, "hide"), opener]
+    return share_menu(context, page, "To pass this scene on, save its scene file.", more)
+
+
+def pending_notices(context: Context, sources: Sources) -> list[str]:
+    """Return a notice if an upload does not give points yet."""
+    pending = context[Plane].pending
+    if pending is None or pending.file is None:
+        return []
+    form = or_none(sources.form, context)
+    need = form.refusal if form and form.refusal else "Scroll down the sidebar to see what it needs."
+    return [f"{quoted(pending.name)} is not shown yet, so this is still the previous data. {need}"]
+
+
+def points_editor(context: Context) -> list[Control]:
+    if not (context.points.is_editable and context.settings.shows("editing")):
+        return []
+    editor = controls.form("points editor", context.points.tag)
+    return [controls.menu("editor", "Edit the points in a table", [editor], context.is_open("editor"))]
+
+
+def scene_menus(
+    context: Context,
+    page: Page,
+    sources: Sources,
+    model: Sequence[Control],
+    top: Sequence[Control] = (),
+    below: Sequence[Control] = (),
+) -> Menus:
+    """Return the menus of a page that shows the scene. `model` are its menus for the model, and `top` its links.
+
+    While presenting, the menus that are not hidden stand in one row on top.
+    """
+    settings, is_ordinal = context.settings, sources.purpose.needs_order
+    data = [data_menu(context, sources)]
+    layers = [layers_menu(context)] if is_ordinal else []
+    notices = pending_notices(context, sources)
+    if is_ordinal and not context.points.data.ordered:
+        notices.append(UNORDERED)
+    if not settings.present:
+        return Menus([*data, *model, *layers], [*top, _scene_share_menu(context, page)], below, notices)
+    shown: list[Control] = []
+    for name, menus in (("strategy", model), ("data", data), ("layers", layers)):
+        if settings.shows(name):
+            shown += menus
+    others = [each for each in context.site.pages.values() if each.view and Settings in each.parts]
+    links = [controls.page_link(each.route, each.title) for each in others if not each.own_parts]
+    shown = [each | {"value": None} for each in shown]  # on top, a menu is a button that opens it
+    shown += [controls.menu("pages", "Pages", links), QR_CODE, STOP_PRESENTING]
+    return Menus(top=shown, below=below, notices=notices, is_presented=True)

@@ -1,1 +1,0 @@
-"""The page's Streamlit widgets."""

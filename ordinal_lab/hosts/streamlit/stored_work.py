@@ -1,0 +1,40 @@
+"""The menu that says what the browser keeps of the user's work, and clears it."""
+
+import streamlit as st
+
+from ordinal_lab.engine.page import Context
+from ordinal_lab.hosts.streamlit import session
+from ordinal_lab.hosts.streamlit.bound import close_menus
+from ordinal_lab.state.files import LARGEST_KEPT, File
+from ordinal_lab.text import markdown
+
+MOST_MB = LARGEST_KEPT // 2**20
+
+
+def size_of(file: File) -> str:
+    size = len(file.content)
+    return f"{size / 2**20:,.1f} MB" if size >= 2**20 else f"{max(1, round(size / 2**10)):,} kB"
+
+
+def stored_work(context: Context) -> None:
+    """Say what the browser keeps, with the button that clears it."""
+    st.markdown(
+        "**This browser keeps your work**, so it survives a reload, a lost connection or a restart of the server. "
+        "Points and settings stay until you close this tab. Your deck, answers and homework stay until you "
+        "clear them, but Safari erases them after a week without a visit. "
+        f"Files of up to {MOST_MB} MB stay on this computer, and are deleted once unused for a week."
+    )
+    files = {file.name: file for part in context.state.parts.values() for file in part.files if file.name}
+    for file in files.values():
+        too_large = "" if file.is_kept else ", too large to keep: open it again after a restart"
+        st.caption(markdown(f"{file.name} ({size_of(file)}{too_large})"))
+    st.caption(
+        "To keep something for longer, save it as a file. "
+        "Clearing cannot be undone. Other open tabs keep their points and settings."
+    )
+    st.button("Clear my work on every page", on_click=_clear, width="stretch")
+
+
+def _clear() -> None:
+    session.send("forget")
+    close_menus()

@@ -1,0 +1,51 @@
+// The sentence under a chart: about the scene, or about the selected object, with the buttons for that object.
+import { button, element } from "./assets.js";
+import { keepingFocus, rankList } from "./toolbar.js";
+
+export class Caption {
+  text = element("p", { className: "ol-hint", tabIndex: 0 });
+  buttons = element("div", { className: "ol-bar ol-selection" });
+  node = element("div", { className: "ol-caption", hidden: true }, this.text, this.buttons);
+  shown = "";
+
+  /** @param {import("./channel.js").Channel} channel */
+  constructor(channel) {
+    this.channel = channel;
+  }
+
+  /** @param {Partial<View>} view */
+  show({ hint = "", editor, story }) {
+    const canChange = Boolean(editor?.enabled && !editor.moveOnly);
+    const text = story ? "" : hint; // a story shows the hint among its own text
+    const shown = JSON.stringify([text, canChange, editor?.selected, editor?.map, editor?.ranks]);
+    if (shown === this.shown) return;
+    this.shown = shown;
+    this.text.textContent = text;
+    this.node.hidden = !text && !(story && canChange);
+    this.node.classList.toggle("ol-explains", Boolean(editor?.selected?.isClicked));
+    keepingFocus(this.buttons, () => this.buttons.replaceChildren(...(editor ? this.actions(editor, canChange) : [])));
+  }
+
+  /**
+   * @param {Editor} editor
+   * @param {boolean} canChange
+   */
+  actions(editor, canChange) {
+    if (!editor.selected) return [];
+    const { index, rank } = editor.selected;
+    /** @type {(label: string, title: string, event: StageEvent) => HTMLElement} */
+    const action = (label, title, event) => button(label, title, () => this.channel.send(event));
+    const actions = [];
+    if (typeof editor.map === "boolean" && !editor.moveOnly) {
+      const about = "Shade the plane by the verdict that TFM would get if this object stood there";
+      const map = action("Verdict map", about, { type: "map", value: !editor.map });
+      actions.push(Object.assign(map, { ariaPressed: String(editor.map) }));
+    }
+    if (canChange) {
+      const setRank = (/** @type {number} */ chosen) => this.channel.send({ type: "rank", index, rank: chosen });
+      actions.push(rankList(editor, `Change its ${editor.noun}`, rank, setRank));
+      actions.push(action("Remove", "Remove it (Delete)", { type: "remove", index }));
+    }
+    return [...actions, action("✕", "Deselect (Esc)", { type: "select", index: null })];
+  }
+}
