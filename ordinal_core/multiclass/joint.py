@@ -8,10 +8,10 @@ from ordinal_core.errors import InputError
 from ordinal_core.multiclass.columns import check_size
 from ordinal_core.multiclass.fit import CodeFit
 from ordinal_core.solvers.coordinates import span_coordinates
+from ordinal_core.solvers.crammer_singer_problem import RivalProblem
+from ordinal_core.solvers.crammer_singer_solve import solve_rivals
 from ordinal_core.solvers.face import thin_svd
 from ordinal_core.solvers.problem import Solution
-from ordinal_core.solvers.rivals import RivalProblem
-from ordinal_core.solvers.rivals_solve import solve_rivals
 
 
 def train_joint(

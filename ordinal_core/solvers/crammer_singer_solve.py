@@ -9,10 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats
+from ordinal_core.solvers.crammer_singer_interior_point import approach
+from ordinal_core.solvers.crammer_singer_problem import RivalProblem
 from ordinal_core.solvers.finish import finish
 from ordinal_core.solvers.problem import Estimate, HingeProblem, Solution
-from ordinal_core.solvers.rivals import RivalProblem
-from ordinal_core.solvers.rivals_path import approach
 from ordinal_core.solvers.rows import StoredRows
 
 FINISH_STEPS = 200

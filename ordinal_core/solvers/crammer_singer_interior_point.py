@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg.lapack import dpotrs
 
 from ordinal_core.arrays import Bools, Floats, Ints
+from ordinal_core.solvers.crammer_singer_problem import RivalProblem
 from ordinal_core.solvers.interior_point import MOST_STEPS, TO_BOUNDARY, factorise
-from ordinal_core.solvers.rivals import RivalProblem
 
 GAPS = (1e-8, 1e-11, 1e-14)
 
