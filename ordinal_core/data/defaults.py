@@ -6,9 +6,9 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Floats
-from ordinal_core.data.spelling import fold
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.spelling import fold
 from ordinal_core.errors import InputError, listed, quoted
 
 TEXT, DATES, IDENTIFIER, BOOKKEEPING = "text", "dates", "identifier", "survey bookkeeping"

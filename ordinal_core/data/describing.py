@@ -9,11 +9,11 @@ from ordinal_core.arrays import Bools
 from ordinal_core.data import defaults
 from ordinal_core.data.description import BLANK, MOST_LEVELS, Description, Role
 from ordinal_core.data.label import suggested_order
-from ordinal_core.data.spelling import answer_key, coded, fold, is_non_answer
 from ordinal_core.data.table import kinds
 from ordinal_core.data.table.columns import CODED, Column, Table
 from ordinal_core.data.table.numbers import MISSING
 from ordinal_core.data.table.options import ColumnChoice, Notice
+from ordinal_core.data.table.spelling import answer_key, coded, fold, is_non_answer
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 

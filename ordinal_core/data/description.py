@@ -8,12 +8,12 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats
-from ordinal_core.data.spelling import answer_key, coded, is_non_answer
 from ordinal_core.data.table import kinds, units
 from ordinal_core.data.table.columns import CODED, Column
 from ordinal_core.data.table.grid import MOST_CELLS
 from ordinal_core.data.table.numbers import MISSING
 from ordinal_core.data.table.options import Kind, Notice
+from ordinal_core.data.table.spelling import answer_key, coded, is_non_answer
 from ordinal_core.errors import InputError, listed, quoted
 
 BLANK = "(blank)"

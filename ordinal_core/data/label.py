@@ -9,9 +9,9 @@ import numpy as np
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.rank_order import known_order
-from ordinal_core.data.spelling import answer_key, fold, number_name
 from ordinal_core.data.table.columns import Column
 from ordinal_core.data.table.grid import is_filled
+from ordinal_core.data.table.spelling import answer_key, fold, number_name
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from ordinal_core.data import scales
-from ordinal_core.data.spelling import fold
+from ordinal_core.data.table import scales
+from ordinal_core.data.table.spelling import fold
 
 Positions = Sequence[tuple[float, ...] | float]
 

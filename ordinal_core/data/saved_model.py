@@ -12,10 +12,10 @@ from ordinal_core.arrays import Bools, Floats
 from ordinal_core.data import model_file
 from ordinal_core.data.dataset import Scaling
 from ordinal_core.data.description import Description, check_width
-from ordinal_core.data.missing import code_notices
 from ordinal_core.data.rows import Rows
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.frames import table_from_values
+from ordinal_core.data.table.missing import code_notices
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.read import file_bytes, read_file
 from ordinal_core.errors import InputError, counted, listed

@@ -11,12 +11,12 @@ from ordinal_core.data import defaults, label
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.describing import Selection, check_order, describe, learned
 from ordinal_core.data.description import Description, check_width
-from ordinal_core.data.missing import code_notices
 from ordinal_core.data.rows import Rows, losses_by_rank
-from ordinal_core.data.scales import PERHAPS_MIDPOINTS
-from ordinal_core.data.spelling import fold
 from ordinal_core.data.table.columns import Column, Table
+from ordinal_core.data.table.missing import code_notices
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.scales import PERHAPS_MIDPOINTS
+from ordinal_core.data.table.spelling import fold
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 __all__ = ["Prepared", "Selection", "number_queries", "prepare", "usable_rows"]

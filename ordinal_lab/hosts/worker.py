@@ -13,8 +13,8 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from ordinal_core.data.processes import private_output
 from ordinal_core.errors import InputError
+from ordinal_core.processes import private_output
 from ordinal_lab.engine.tasks import Task
 
 REPORT_SECONDS, PARTIAL_SECONDS = 0.15, 0.5

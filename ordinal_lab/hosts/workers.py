@@ -7,7 +7,7 @@ import time
 from bisect import insort
 from collections.abc import Sequence
 
-from ordinal_core.data.processes import Process, end_process, start_process
+from ordinal_core.processes import Process, end_process, start_process
 from ordinal_lab.engine.tasks import Job, Outcome
 
 MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)

@@ -17,10 +17,10 @@ import pyreadstat
 import pytest
 
 from ordinal_core import load_model, read_dataset
-from ordinal_core.data.processes import ProcessFailedError, isolated
 from ordinal_core.data.table.cost import reading_cost
 from ordinal_core.data.table.read import read_table
 from ordinal_core.errors import InputError
+from ordinal_core.processes import ProcessFailedError, isolated
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.workers import Workers
 from ordinal_lab.state.scene import Plane

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.data.spelling import answer_key, code_of, fold, number_in, number_name
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.spelling import answer_key, code_of, fold, number_in, number_name
 from ordinal_core.errors import InputError, listed, quoted
 
 CODED = "coded"

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ordinal_core.arrays import Bools
-from ordinal_core.data.scales import UNITS
-from ordinal_core.data.spelling import code_of, coded, is_non_answer, number_name
 from ordinal_core.data.table import dates, numbers, units
 from ordinal_core.data.table.columns import CODED, Column, Declared
 from ordinal_core.data.table.numbers import Numerals
 from ordinal_core.data.table.options import DECIMALS, Notice, ReadOptions
+from ordinal_core.data.table.scales import UNITS
+from ordinal_core.data.table.spelling import code_of, coded, is_non_answer, number_name
 from ordinal_core.errors import quoted
 
 _LONGEST_SCALE = 20

@@ -9,9 +9,9 @@ from itertools import islice
 from typing import Any
 
 from ordinal_core import limits
-from ordinal_core.data.processes import isolated
 from ordinal_core.data.table.cost import reading_cost
 from ordinal_core.errors import InputError, listed, quoted
+from ordinal_core.processes import isolated
 
 # What a reader may take beyond its estimate. The largest sheet allowed takes 640 MB even if it is nearly empty.
 SPARE_SECONDS = 10

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ordinal_core import limits
-from ordinal_core.data.missing import likely_codes
-from ordinal_core.data.spelling import is_non_answer
 from ordinal_core.data.table import grid, native
 from ordinal_core.data.table.columns import Declared
 from ordinal_core.data.table.grid import Grid, cell_text
+from ordinal_core.data.table.missing import likely_codes
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.spelling import is_non_answer
 from ordinal_core.errors import InputError, listed, quoted
 
 

@@ -6,8 +6,8 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ordinal_core.data.spelling import fold
 from ordinal_core.data.table.numbers import looks_numeric
+from ordinal_core.data.table.spelling import fold
 
 # A workbook's cell that shows 10% holds 0.1.
 PERCENT, FRACTION = "%", "fraction"

@@ -14,9 +14,9 @@ from ordinal_core.data.describing import describe
 from ordinal_core.data.description import MOST_LEVELS, Description
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.selection import Prepared, Selection, prepare, usable_rows
-from ordinal_core.data.spelling import coded
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.options import ColumnChoice
+from ordinal_core.data.table.spelling import coded
 from ordinal_core.errors import InputError, quoted
 from ordinal_core.ranking.pairs import check_pair_count, pairs_per_query
 from ordinal_lab.features.tables.purpose import Purpose

@@ -5,9 +5,9 @@ import re
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_core.data.spelling import code_of, number_name
 from ordinal_core.data.table.columns import CODED, Column
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.spelling import code_of, number_name
 from ordinal_core.errors import counted, listed, quoted
 
 _HIGH_CODE = re.compile(r"9*[7-9]|9+[0-6]|([5-8])\1+|9{2,}\.9+")

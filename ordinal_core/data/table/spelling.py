@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ordinal_core.data.scales import NON_ANSWERS
+from ordinal_core.data.table.scales import NON_ANSWERS
 
 _CODE_FIRST = re.compile(r"[(\[]?(?P<code>-?\d{1,4})(?:\s*[-\u2013\u2014.:=()\]_]\s*|\s+)(?P<words>[^\W\d].*)")
 _CODE_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)(?:\s*[-\u2013\u2014:=]\s*|\s*[(\[]|\s+)(?P<code>-?\d{1,4})[)\]]?")
