@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from msgspec import Meta, convert
 
 from ordinal_core import limits
+from ordinal_core.arrays import Floats
 from ordinal_core.data import documents
 from ordinal_core.data.dataset import Scaling
 from ordinal_core.data.description import MOST_LEVELS, Description, check_width
@@ -16,9 +17,6 @@ from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal.proportional_odds import Calibration
 from ordinal_core.ordinal.rule import KernelRule, Rule
 from ordinal_core.polynomial import MOST_MONOMIALS, Polynomial
-
-if TYPE_CHECKING:
-    from ordinal_core.data.saved_model import SavedModel
 
 KIND = "ordinal-lab model"
 VERSION = 2
@@ -45,13 +43,39 @@ class _Document:
     calibration: dict[str, Any] | None = None
 
 
-def written(model: "SavedModel") -> bytes:
-    rule, calibration = model.rule, model.calibration
-    if isinstance(rule, KernelRule):
-        own: dict[str, Any] = {"kernel": vars(rule.kernel), "coefficients": rule.direction, "support": rule.centre}
-        own |= {"polynomial": vars(rule.polynomial)} if rule.polynomial else {}
-    else:
-        own = {"direction": rule.direction, "centre": rule.centre}
+@dataclass(frozen=True, eq=False)
+class ModelContents:
+    """Everything that a model file stores. `training` only records how the model was made."""
+
+    label: str
+    ranks: tuple[str, ...]
+    descriptions: tuple[Description, ...]
+    scaling: Scaling
+    rule: Rule
+    training: dict[str, Any]
+    calibration: Calibration | None = None
+
+    @property
+    def encoders(self) -> tuple[Description, ...]:
+        """The descriptions of the columns that become features."""
+        return tuple(each for each in self.descriptions if each.role == "feature")
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [name for encoder in self.encoders for name in encoder.feature_names]
+
+    @property
+    def coef_(self) -> Floats:
+        """The weight of each of `feature_names`, in the file's own units."""
+        return self.scaling.in_own_units(self.rule).direction
+
+    @property
+    def thresholds_(self) -> Floats:
+        return self.rule.thresholds + self.scaling.offset(self.rule)
+
+
+def encode(model: ModelContents) -> bytes:
+    """Write the model as JSON, in the current version of the format."""
     document = {
         "format": KIND,
         "version": VERSION,
@@ -59,18 +83,28 @@ def written(model: "SavedModel") -> bytes:
         "ranks": model.ranks,
         "columns": [asdict(each) for each in model.descriptions],
         "scaling": vars(model.scaling),
-        "rule": own | {"thresholds": rule.thresholds},
-        "calibration": calibration and vars(calibration),
+        "rule": _encode_rule(model.rule),
+        "calibration": vars(model.calibration) if model.calibration else None,
         "features": model.feature_names,
-        "coef": None if isinstance(rule, KernelRule) else model.coef_,
+        "coef": None if isinstance(model.rule, KernelRule) else model.coef_,
         "thresholds": model.thresholds_,
         "training": model.training,
     }
     return json.dumps(document, ensure_ascii=False, indent=1, default=np.ndarray.tolist).encode()
 
 
-def read(content: bytes) -> tuple[Any, ...]:
-    """The fields of a `SavedModel`."""
+def _encode_rule(rule: Rule) -> dict[str, Any]:
+    if not isinstance(rule, KernelRule):
+        return {"direction": rule.direction, "centre": rule.centre, "thresholds": rule.thresholds}
+    part: dict[str, Any] = {"kernel": vars(rule.kernel), "coefficients": rule.direction, "support": rule.centre}
+    if rule.polynomial:
+        part["polynomial"] = vars(rule.polynomial)
+    part["thresholds"] = rule.thresholds
+    return part
+
+
+def decode(content: bytes) -> ModelContents:
+    """Read a model file of any released version. Raise InputError if it is damaged."""
     with documents.reading(content, KIND, VERSION) as document:
         saved = convert(document, _Document)
         features, n_thresholds = [each for each in saved.columns if each.role == "feature"], len(saved.ranks) - 1
@@ -85,7 +119,7 @@ def read(content: bytes) -> tuple[Any, ...]:
         documents.require((scaling.scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
         columns = _with_spans(features, scaling) if document["version"] == 1 else saved.columns
         rule, calibration = _rule(saved.rule, width, n_thresholds), _calibration(saved.calibration, n_thresholds)
-        return saved.label, saved.ranks, columns, scaling, rule, saved.training, calibration
+        return ModelContents(saved.label, saved.ranks, columns, scaling, rule, saved.training, calibration)
 
 
 def _is_sound(feature: Description) -> bool:

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from ordinal_core.arrays import Bools, Floats
 from ordinal_core.data import model_file
-from ordinal_core.data.dataset import Scaling
-from ordinal_core.data.description import Description, check_width
+from ordinal_core.data.description import check_width
 from ordinal_core.data.rows import Rows
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.frames import table_from_values
@@ -19,8 +18,7 @@ from ordinal_core.data.table.missing import code_notices
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.read import file_bytes, read_file
 from ordinal_core.errors import InputError, counted, listed
-from ordinal_core.ordinal.proportional_odds import Calibration
-from ordinal_core.ordinal.rule import Rule, rank_of
+from ordinal_core.ordinal.rule import rank_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,37 +35,12 @@ class Predictions:
 
 
 @dataclass(frozen=True, eq=False)
-class SavedModel:
-    """Read the columns as described, scale them, and apply the rule. `training` only records how it was made."""
-
-    label: str
-    ranks: tuple[str, ...]
-    descriptions: tuple[Description, ...]
-    scaling: Scaling
-    rule: Rule
-    training: dict[str, Any]
-    calibration: Calibration | None = None
-
-    @property
-    def encoders(self) -> tuple[Description, ...]:
-        return tuple(each for each in self.descriptions if each.role == "feature")
+class SavedModel(model_file.ModelContents):
+    """A model that predicts from a table: it reads the columns as described, scales them and applies its rule."""
 
     @property
     def columns(self) -> list[str]:
         return [encoder.name for encoder in self.encoders]
-
-    @property
-    def feature_names(self) -> list[str]:
-        return [name for encoder in self.encoders for name in encoder.feature_names]
-
-    @property
-    def coef_(self) -> Floats:
-        """The weight of each of `feature_names`, in the file's own units."""
-        return self.scaling.in_own_units(self.rule).direction
-
-    @property
-    def thresholds_(self) -> Floats:
-        return self.rule.thresholds + self.scaling.offset(self.rule)
 
     def predictions(self, table: Table) -> Predictions:
         check_width(self.encoders, len(table))
@@ -125,11 +98,11 @@ class SavedModel:
         return found
 
     def to_bytes(self) -> bytes:
-        return model_file.written(self)
+        return model_file.encode(self)
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "SavedModel":
-        return cls(*model_file.read(content))
+        return cls(**vars(model_file.decode(content)))
 
 
 def load_model(path: str | PathLike[str]) -> SavedModel:
