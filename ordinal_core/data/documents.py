@@ -1,10 +1,16 @@
-"""Reading saved JSON, which anyone may have damaged: every value is checked before it is used."""
+"""Read saved JSON, which may be damaged, and check every value before it is used.
+
+A document's shape is declared as types, which `convert` checks with msgspec. `require` and `as_array` check the
+relations between its parts, which types cannot state.
+"""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
+import msgspec
 import numpy as np
 from msgspec import Meta
 
@@ -18,16 +24,21 @@ Number = Annotated[float, Meta(ge=-limits.MAGNITUDE, le=limits.MAGNITUDE)]
 # A parsed value takes up to 30 times the bytes of its text, so the count is limited before parsing.
 MOST_VALUES = 12_000_000
 
+Shape = TypeVar("Shape")
+
 
 @contextmanager
 def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]:
-    """The document, if it is of this kind. A missing or misshapen part, met inside the block, becomes a message."""
+    """Parse a document of this kind and yield it.
+
+    If the block meets a missing or malformed part, its exception becomes an InputError.
+    """
     noun = kind.split()[-1]
     if len(content) > limits.TABLE_BYTES or sum(map(content.count, (b",", b"[", b"{"))) > MOST_VALUES:
         raise InputError(f"This is too large to be a {noun}: the limits are 200 MB and {MOST_VALUES:,} values.")
     try:
         with np.errstate(all="ignore"):
-            document = mapping(json.loads(content))
+            document = msgspec.convert(json.loads(content), dict[str, Any])
             if document.get("format") != kind:
                 raise InputError(f"This is not an Ordinal Lab {noun}. Choose a {noun} that the app saved.")
             if document["version"] > version:
@@ -43,17 +54,45 @@ def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]
 
 
 def require(condition: object, what: str) -> None:
+    """Refuse the document unless the condition holds. `what` completes the sentence "It must have …"."""
     if not condition:
-        raise InputError(f"The saved data is damaged: it must have {what}. Save or copy it again.")
+        raise damaged(what)
+
+
+def damaged(what: str) -> InputError:
+    """Make the error for a document that lacks `what`."""
+    return InputError(f"The saved data is damaged: it must have {what}. Save or copy it again.")
+
+
+def convert(value: Any, shape: type[Shape]) -> Shape:
+    """Convert parsed JSON to the declared type, inside `reading`. A refusal names the part that does not fit."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        # The rest of msgspec's message can quote the document, so only the path is shown.
+        if path := re.search(r" - at `\$\.([\w.\[\]]+)`$", str(error)):
+            raise damaged(f"a valid value at {path[1]}") from None
+        raise
+
+
+def as_array(values: Sequence[Any], what: str, shape: tuple[int, ...]) -> Floats:
+    """Turn converted numbers into an array, and refuse them unless it has this shape."""
+    array = np.array(values, dtype=float)
+    if len(values) == 0:  # JSON cannot state the width of a matrix with no rows
+        array = array.reshape(0, *shape[1:])
+    require(array.shape == shape, f"the right count of numbers in {what}")
+    return array
 
 
 def mapping(value: Any) -> dict[str, Any]:
+    """Return the value if it is a JSON object."""
     if not isinstance(value, dict):
         raise TypeError(value)
     return value
 
 
 def sequence(value: Any, what: str, most: int) -> list[Any]:
+    """Return the value if it is a list of at most `most` items."""
     require(isinstance(value, list), f"a list of {what}")
     if len(value) > most:
         raise InputError(f"It has {len(value):,} {what}, past the limit of {most:,}. Use fewer.")
@@ -61,6 +100,7 @@ def sequence(value: Any, what: str, most: int) -> list[Any]:
 
 
 def names(value: Any, what: str, most: int, distinct: bool = True) -> tuple[str, ...]:
+    """Return the value as a tuple if it is a list of at most `most` short texts."""
     items = sequence(value, what, most)
     require(all(isinstance(item, str) and len(item) <= LONGEST_NAME for item in items), f"short texts as {what}")
     require(not distinct or len(set(items)) == len(items), f"different names for its {what}")
@@ -69,6 +109,7 @@ def names(value: Any, what: str, most: int, distinct: bool = True) -> tuple[str,
 
 
 def numbers(value: Any, what: str, shape: tuple[int, ...]) -> Floats:
+    """Return the value as an array if it holds finite numbers in this shape."""
     array = np.asarray(value)
     require(array.dtype.kind in "iuf" and array.shape == shape, f"the right count of numbers in {what}")
     require((np.abs(array) <= limits.MAGNITUDE).all(), f"finite numbers in {what}, none beyond ±{limits.MAGNITUDE:g}")

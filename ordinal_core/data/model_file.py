@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Meta, convert
+from msgspec import Meta
 
 from ordinal_core import limits
 from ordinal_core.arrays import Floats
@@ -33,14 +33,48 @@ class _Kernel:
 
 
 @dataclass
+class _Polynomial:
+    centre: list[Number]
+    scale: list[Number]
+    exponents: list[list[Number]]
+    coefficients: list[Number]
+    constant: Number
+
+
+@dataclass
+class _Rule:
+    """A linear rule has a `direction` and a `centre`. One with a `kernel` has `support` and `coefficients`."""
+
+    thresholds: list[Number]
+    direction: list[Number] | None = None
+    centre: list[Number] | None = None
+    kernel: _Kernel | None = None
+    support: list[list[Number]] | None = None
+    coefficients: list[Number] | None = None
+    polynomial: _Polynomial | None = None
+
+
+@dataclass
+class _Scaling:
+    centre: list[Number]
+    scale: list[Number]
+
+
+@dataclass
+class _Calibration:
+    slope: Number
+    thresholds: list[Number]
+
+
+@dataclass
 class _Document:
     label: Name
     ranks: Annotated[tuple[Name, ...], Meta(min_length=2, max_length=limits.RANKS)]
     columns: Annotated[tuple[Description, ...], Meta(max_length=limits.TABLE_COLUMNS)]
-    scaling: dict[str, Any]
-    rule: dict[str, Any]
+    scaling: _Scaling
+    rule: _Rule
     training: dict[str, Any]
-    calibration: dict[str, Any] | None = None
+    calibration: _Calibration | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,33 +140,41 @@ def _encode_rule(rule: Rule) -> dict[str, Any]:
 def decode(content: bytes) -> ModelContents:
     """Read a model file of any released version. Raise InputError if it is damaged."""
     with documents.reading(content, KIND, VERSION) as document:
-        saved = convert(document, _Document)
-        features, n_thresholds = [each for each in saved.columns if each.role == "feature"], len(saved.ranks) - 1
-        documents.require(features and all(map(_is_sound, features)), "features, each with the levels of its kind")
-        texts = [text for each in saved.columns for text in (each.name, each.unit or "", *each.levels, *each.missing)]
-        "".join([saved.label, *saved.ranks, *texts]).encode()  # JSON can spell half a character
-        for names in (saved.ranks, [each.name for each in saved.columns], *(each.levels for each in features)):
-            documents.require(len(set(names)) == len(names), "different names for its ranks, columns and levels")
+        saved = documents.convert(document, _Document)
+        features = [each for each in saved.columns if each.role == "feature"]
+        documents.require(features and all(map(_is_valid, features)), "features, each with the levels of its kind")
+        _check_names(saved, features)
         check_width(features, 1)
         width = sum(len(each.feature_names) for each in features)
-        scaling = Scaling(*(documents.numbers(saved.scaling[key], key, (width,)) for key in ("centre", "scale")))
-        documents.require((scaling.scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
+        n_thresholds = len(saved.ranks) - 1
+        scaling = _decode_scaling(saved.scaling, width)
         columns = _with_spans(features, scaling) if document["version"] == 1 else saved.columns
-        rule, calibration = _rule(saved.rule, width, n_thresholds), _calibration(saved.calibration, n_thresholds)
+        rule = _decode_rule(saved.rule, width, n_thresholds)
+        calibration = _decode_calibration(saved.calibration, n_thresholds) if saved.calibration else None
         return ModelContents(saved.label, saved.ranks, columns, scaling, rule, saved.training, calibration)
 
 
-def _is_sound(feature: Description) -> bool:
-    numbers = [*(feature.span or ()), feature.fill or 0]
+def _is_valid(feature: Description) -> bool:
+    """Check that a feature has levels only if its kind needs them, and that its numbers are finite."""
     has_levels = 0 < len(feature.levels) <= MOST_LEVELS
-    fits_kind = has_levels == (feature.kind in ("text", "ordered")) or (feature.kind, feature.reading) == (
-        "number",
-        "coded",
-    )
-    return fits_kind and all(abs(x) <= limits.MAGNITUDE for x in numbers)
+    needs_levels = feature.kind in ("text", "ordered")
+    is_coded = feature.kind == "number" and feature.reading == "coded"
+    numbers = [*(feature.span or ()), feature.fill or 0]
+    return (is_coded or has_levels == needs_levels) and all(abs(number) <= limits.MAGNITUDE for number in numbers)
+
+
+def _check_names(saved: _Document, features: list[Description]) -> None:
+    """Refuse names that are repeated or cannot be shown."""
+    texts = [saved.label, *saved.ranks]
+    for column in saved.columns:
+        texts += [column.name, column.unit or "", *column.levels, *column.missing]
+    "".join(texts).encode()  # fails on a lone surrogate, which JSON allows
+    for names in (saved.ranks, [each.name for each in saved.columns], *(each.levels for each in features)):
+        documents.require(len(set(names)) == len(names), "different names for its ranks, columns and levels")
 
 
 def _with_spans(features: list[Description], scaling: Scaling) -> tuple[Description, ...]:
+    """Estimate each feature's training range from its scaling, for a file of version 1."""
     starts = np.cumsum([0, *(len(each.feature_names) for each in features)])[:-1]
     spans = scaling.centre[starts, None] + np.outer(scaling.scale[starts], [-_SPAN_IN_DEVIATIONS, _SPAN_IN_DEVIATIONS])
     return tuple(
@@ -141,31 +183,39 @@ def _with_spans(features: list[Description], scaling: Scaling) -> tuple[Descript
     )
 
 
-def _rule(part: dict[str, Any], width: int, n_thresholds: int) -> Rule:
-    thresholds = documents.numbers(part["thresholds"], "thresholds", (n_thresholds,))
-    if "kernel" not in part:
-        direction, centre = (documents.numbers(part[key], key, (width,)) for key in ("direction", "centre"))
+def _decode_scaling(saved: _Scaling, width: int) -> Scaling:
+    centre = documents.as_array(saved.centre, "centre", (width,))
+    scale = documents.as_array(saved.scale, "scale", (width,))
+    documents.require((scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
+    return Scaling(centre, scale)
+
+
+def _decode_rule(saved: _Rule, width: int, n_thresholds: int) -> Rule:
+    thresholds = documents.as_array(saved.thresholds, "thresholds", (n_thresholds,))
+    if saved.kernel is None:
+        direction = documents.as_array(saved.direction or [], "direction", (width,))
+        centre = documents.as_array(saved.centre or [], "centre", (width,))
         return Rule(direction, centre, thresholds)
-    kernel, count = Kernel(**vars(convert(part["kernel"], _Kernel))), len(part["coefficients"])
-    support = documents.numbers(part["support"] or np.zeros((0, width)), "support", (count, width))
-    coefficients = documents.numbers(part["coefficients"], "coefficients", (count,))
-    polynomial = _polynomial(part["polynomial"], width, kernel.degree) if "polynomial" in part else None
-    return KernelRule(coefficients, support, thresholds, kernel, polynomial)
+    # Empty lists are valid, as the rule a = 0, but absent ones are not.
+    if saved.coefficients is None or saved.support is None:
+        raise documents.damaged("support objects and coefficients for its kernel")
+    kernel = Kernel(**vars(saved.kernel))
+    support = documents.as_array(saved.support, "support", (len(saved.coefficients), width))
+    polynomial = _decode_polynomial(saved.polynomial, width, kernel.degree) if saved.polynomial else None
+    return KernelRule(np.array(saved.coefficients), support, thresholds, kernel, polynomial)
 
 
-def _polynomial(part: dict[str, Any], width: int, degree: int) -> Polynomial:
-    centre, scale = (documents.numbers(part[key], key, (width,)) for key in ("centre", "scale"))
-    count = len(part["coefficients"])
-    coefficients = documents.numbers(part["coefficients"], "coefficients", (count,))
-    exponents = documents.numbers(part["exponents"] or np.zeros((0, width)), "exponents", (count, width))
-    is_sound = count <= MOST_MONOMIALS and (scale > 0).all() and np.isin(exponents, range(degree + 1)).all()
-    documents.require(is_sound, "a polynomial of its kernel's degree")
-    return Polynomial(centre, scale, exponents.astype(np.intp), coefficients, convert(part["constant"], Number))
+def _decode_polynomial(saved: _Polynomial, width: int, degree: int) -> Polynomial:
+    count = len(saved.coefficients)
+    centre = documents.as_array(saved.centre, "centre", (width,))
+    scale = documents.as_array(saved.scale, "scale", (width,))
+    exponents = documents.as_array(saved.exponents, "exponents", (count, width))
+    is_valid = count <= MOST_MONOMIALS and (scale > 0).all() and np.isin(exponents, range(degree + 1)).all()
+    documents.require(is_valid, "a polynomial of its kernel's degree")
+    return Polynomial(centre, scale, exponents.astype(np.intp), np.array(saved.coefficients), saved.constant)
 
 
-def _calibration(part: dict[str, Any] | None, n_thresholds: int) -> Calibration | None:
-    if part is None:
-        return None
-    thresholds = documents.numbers(part["thresholds"], "calibration", (n_thresholds,))
+def _decode_calibration(saved: _Calibration, n_thresholds: int) -> Calibration:
+    thresholds = documents.as_array(saved.thresholds, "calibration", (n_thresholds,))
     documents.require((np.diff(thresholds) > 0).all(), "a calibration whose thresholds rise")
-    return Calibration(convert(part["slope"], Number), thresholds)
+    return Calibration(saved.slope, thresholds)
