@@ -1,4 +1,4 @@
-"""The app. Public are its commands, routes, links and saved files, and what `__all__` names for scripts."""
+"""The app. Its public interface is its commands, routes, links and saved files, and the functions in `__all__`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,1 +1,1 @@
-"""The user's work as frozen data, and its forms as a link, a file and what the browser keeps."""
+"""The user's work as frozen data, and how it is written to a link, a file and the browser's storage."""

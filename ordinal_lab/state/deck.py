@@ -11,7 +11,7 @@ import msgspec
 from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import link, scene_file
+from ordinal_lab.state import link, scene_file, shapes
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
@@ -20,14 +20,21 @@ from ordinal_lab.state.scene import Plane, Settings
 
 KIND = "ordinal-lab deck"
 VERSION = 1
-MOST_SLIDES, MOST_BYTES = 100, 1_500_000
-LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE = 300, 2_000, 100
+MOST_SLIDES = 100
+MOST_BYTES = 1_500_000
+LONGEST_CAPTION = 300
+LONGEST_NOTES = 2_000
+LONGEST_TITLE = 100
 HELD = {"verdict": "Verdict", "left": "Left panel", "right": "Right panel"}
 
 
 @dataclass(frozen=True)
 class Slide:
-    """`scene` is the query of a link, and `points` are packed as in one, if they are edited or the user's own."""
+    """One step of a deck: a scene with its caption and notes.
+
+    `scene` is the query of a link. Edited points and the user's data are in `points`, packed as in a link. `hold` names
+    what stays hidden until the lecturer reveals it.
+    """
 
     scene: str
     page: Literal["playground", "compare"] = "playground"
@@ -38,6 +45,7 @@ class Slide:
 
     @classmethod
     def of(cls, state: State, page: Any, kinds: Iterable[type[Part]]) -> "Slide":
+        """Make a slide from the scene that `state` shows."""
         points = state[Plane].points
         is_packed = points.is_own or points.is_edited
         if is_packed and not points.is_editable:
@@ -55,7 +63,7 @@ class Slide:
         return scene_file.read_source(self.query)
 
     def check(self, kinds: Iterable[type[Part]]) -> None:
-        """Raise InputError for damage that shows without making the points, which can take a while."""
+        """Raise InputError if the slide is damaged. Its points are not generated, because that can be slow."""
         faults: list[str] = []
         scene_file.read_source(self.query, faults)
         for kind in kinds:
@@ -67,8 +75,9 @@ class Slide:
             raise InputError(f"One of its scenes is damaged: {faults[0]}")
 
     def state(self, kinds: Iterable[type[Part]]) -> State:
-        """Make the slide's scene. Raises InputError if any part of it cannot be had."""
-        query, known = self.query, []
+        """Build the slide's scene. Raises InputError if any part of it cannot be restored."""
+        query = self.query
+        known = []
         if self.points:
             known.append(link.unpacked(self.points, self.source, most=MOST_DRAGGED))
             query["unlinked"] = known[0].tag
@@ -80,6 +89,8 @@ class Slide:
 
 @dataclass(frozen=True)
 class Deck:
+    """A titled sequence of slides."""
+
     title: Annotated[str, msgspec.Meta(max_length=LONGEST_TITLE)] = "My deck"
     slides: tuple[Slide, ...] = ()
 
@@ -92,13 +103,15 @@ class Deck:
         if len(content) > MOST_BYTES:
             raise InputError(f"This is too large to be a deck: the limit is {MOST_BYTES / 1e6:g} MB.")
         with documents.reading(content, KIND, VERSION) as document:
-            documents.sequence(document["slides"], "steps", MOST_SLIDES)
-            deck, kinds = msgspec.json.decode(msgspec.json.encode(document), type=cls), list(kinds)
+            shapes.check_count(shapes.convert(document["slides"], list, "a list of steps"), "steps", MOST_SLIDES)
+            deck = msgspec.json.decode(msgspec.json.encode(document), type=cls)
+            kinds = list(kinds)
             for slide in deck.slides:
                 slide.check(kinds)
             return deck
 
     def with_slides(self, slides: Iterable[Slide]) -> "Deck":
+        """Return the deck with these slides instead. Raises InputError if it would be too large."""
         deck = replace(self, slides=tuple(slides))
         if len(deck.slides) > MOST_SLIDES or len(deck.to_bytes()) > MOST_BYTES:
             raise InputError(
@@ -109,13 +122,15 @@ class Deck:
 
     @property
     def packed(self) -> str | None:
-        """For a link; None if it is too long for one."""
+        """The deck compressed for a link, or None if it is too long for one."""
         content = self.to_bytes()
         text = link.deflated(content)
         return text if link.fits(text, content) else None
 
 
 class SavedDeck(Field):
+    """The field type of a setting that holds a deck."""
+
     def read(self, name: str, value: Any) -> Deck:
         raise TypeError(name)
 
@@ -128,6 +143,8 @@ class SavedDeck(Field):
 
 @dataclass(frozen=True)
 class OwnDeck(Part):
+    """The deck that the user is writing, shared by all tabs of the browser."""
+
     lasting: ClassVar[bool] = True
 
     deck: Deck = setting(Deck(), SavedDeck(), name="own_deck", fit=True, linked=False)
@@ -136,10 +153,12 @@ class OwnDeck(Part):
         """Keep the slides that either tab has added, and drop those that either has removed or rewritten."""
         if self == base:
             return theirs
-        own, before, other = (Counter(each.deck.slides) for each in (self, base, theirs))
+        in_this_tab = Counter(self.deck.slides)
+        in_base = Counter(base.deck.slides)
+        in_other_tab = Counter(theirs.deck.slides)
         # Begin with this tab's slides, and do what only the other tab has done.
-        added = (other - before) - (own - before)
-        dropped = (before - other) - (before - own)
+        added = (in_other_tab - in_base) - (in_this_tab - in_base)
+        dropped = (in_base - in_other_tab) - (in_base - in_this_tab)
         slides = []
         for slide in self.deck.slides:
             if dropped[slide] > 0:
@@ -156,6 +175,6 @@ class OwnDeck(Part):
 
 @dataclass(frozen=True)
 class OpenedDeck(Part):
-    """It came by a link, and leaves the user's own deck alone."""
+    """A deck that was opened from a link. It is stored apart from the deck that the user is writing."""
 
     deck: Deck = setting(Deck(), SavedDeck(), name="opened_deck", linked=False)

@@ -16,6 +16,7 @@ FARTHEST = COORDINATE.high
 
 
 def position(x: float, y: float) -> tuple[float, float]:
+    """Return the coordinates as floats. Raises InputError if they are out of range."""
     if not (abs(x) <= FARTHEST and abs(y) <= FARTHEST):
         raise InputError(f"A point's coordinates must be numbers between {-FARTHEST:g} and {FARTHEST:g}.")
     return float(x), float(y)
@@ -40,15 +41,16 @@ def add(data: Dataset, x: float, y: float, rank: int, query: int = 0) -> Dataset
     )
 
 
-def keep(data: Dataset, kept: Bools | Ints) -> Dataset:
+def keep(data: Dataset, rows: Bools | Ints) -> Dataset:
+    """Return the data set with only the selected `rows`."""
     return replace(
         data,
-        features=data.features[kept],
-        ranks=data.ranks[kept],
-        weights=None if data.weights is None else data.weights[kept],
-        lines=None if data.lines is None else data.lines[kept],
-        queries=None if data.queries is None else data.queries[kept],
-        gaps=None if data.gaps is None else data.gaps[kept],
+        features=data.features[rows],
+        ranks=data.ranks[rows],
+        weights=None if data.weights is None else data.weights[rows],
+        lines=None if data.lines is None else data.lines[rows],
+        queries=None if data.queries is None else data.queries[rows],
+        gaps=None if data.gaps is None else data.gaps[rows],
     )
 
 
@@ -67,24 +69,28 @@ def set_rank(data: Dataset, index: int, rank: int) -> Dataset:
 
 
 def set_query(data: Dataset, index: int, query: int) -> Dataset:
-    return replace(
-        data, queries=np.where(np.arange(len(data)) == index, query, data.queries if data.queries is not None else 0)
-    )
+    queries = 0 if data.queries is None else data.queries
+    return replace(data, queries=np.where(np.arange(len(data)) == index, query, queries))
 
 
 def add_rank(data: Dataset) -> Dataset:
-    """A new highest rank, named by its number."""
+    """Add a new highest rank, named by its number."""
     if len(data.rank_names) >= limits.RANKS:
         raise InputError(f"A scene has at most {limits.RANKS} ranks. Use one of those it has.")
-    top, noun = data.rank_names[-1], "rank" if data.queries is None else "grade"
-    name = str(int(top) + 1) if top.isascii() and top.isdigit() and len(top) < 10 else f"{noun} {len(data.rank_names)}"
+    top = data.rank_names[-1]
+    if top.isascii() and top.isdigit() and len(top) < 10:
+        name = str(int(top) + 1)
+    else:
+        noun = "rank" if data.queries is None else "grade"
+        name = f"{noun} {len(data.rank_names)}"
     return replace(data, rank_names=tuple(distinct([*data.rank_names, name])))
 
 
 def reorder_ranks(data: Dataset, order: tuple[str, ...]) -> Dataset:
-    """Every object keeps its rank's name. Ranks that `order` lacks stay on top."""
+    """Put the ranks in this order. Every object keeps its rank's name, and ranks that `order` lacks go on top."""
     names = (*order, *(name for name in data.rank_names if name not in order))
-    return replace(data, ranks=np.array([names.index(name) for name in data.rank_names])[data.ranks], rank_names=names)
+    new_rank_of = np.array([names.index(name) for name in data.rank_names])
+    return replace(data, ranks=new_rank_of[data.ranks], rank_names=names)
 
 
 def rename_rank(data: Dataset, rank: int, name: str) -> Dataset:
@@ -94,7 +100,7 @@ def rename_rank(data: Dataset, rank: int, name: str) -> Dataset:
 
 
 def remove_rank(data: Dataset, rank: int) -> Dataset:
-    """Its objects go with it."""
+    """Remove a rank and all of its objects."""
     if len(data.rank_names) <= 2:
         raise InputError("A scene needs at least two ranks. Add another before you remove this one.")
     data = keep(data, data.ranks != rank)

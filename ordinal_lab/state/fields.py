@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can have. Controls, links, files and the browser's copy all answer to these."""
+"""The types of settings. Each one checks its values, whether from a control, a link, a file or the browser."""
 
 import csv
 import io
@@ -7,32 +7,36 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from ordinal_core.data import documents
+from ordinal_core.data.documents import Name
 from ordinal_core.errors import InputError, listed, quoted
+from ordinal_lab.state import shapes
 from ordinal_lab.state.files import File, Files
 from ordinal_lab.text import plain
 
 
 class Field:
+    """The base of all field types. It converts a setting's value to and from links and JSON."""
+
     def read(self, name: str, value: Any) -> Any:
-        """The value of a control, a link's text or a file's JSON; raises InputError."""
+        """Parse and check a value from a control, a link or a file. Raises InputError if it is not allowed."""
         raise NotImplementedError
 
     def write(self, value: Any) -> str:
-        """Its text in a link."""
+        """Return the value's text for a link."""
         return str(value)
 
     def save(self, value: Any, files: Files) -> Any:
-        """Its JSON. What is too large for that is added to `files`."""
+        """Return the value as JSON data. Anything too large for JSON is added to `files`."""
         return value
 
     def load(self, name: str, saved: Any, files: Files) -> Any:
+        """Restore a value from what `save` returned."""
         return self.read(name, saved)
 
 
 @dataclass(frozen=True)
 class Number(Field):
-    """A slider offers the `steps`, and shows `labels` in place of the numbers that have one."""
+    """A number from `low` to `high`. A slider offers the `steps`, and shows `labels` for those that have one."""
 
     low: float
     high: float
@@ -47,17 +51,17 @@ class Number(Field):
             parsed = float("nan")
         if not self.low <= parsed <= self.high or (self.whole and parsed % 1):
             kind = "a whole number" if self.whole else "a number"
-            comma = " Write it with a decimal point, and no comma." * (isinstance(value, str) and "," in value)
-            raise InputError(
-                f"{name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not {quoted(value)}.{comma}"
-            )
+            message = f"{name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not {quoted(value)}."
+            if isinstance(value, str) and "," in value:
+                message += " Write it with a decimal point, and no comma."
+            raise InputError(message)
         return int(parsed) if self.whole else parsed
 
     def write(self, value: float) -> str:
         return plain(value)
 
     def options(self, current: float) -> dict[float, str]:
-        """A value from a link that lies between the steps becomes a step of its own."""
+        """Return the slider's steps with their labels. A `current` value between two steps becomes an extra step."""
         return {step: self.label(step) for step in sorted({*self.steps, current})}
 
     def label(self, value: float) -> str:
@@ -66,7 +70,7 @@ class Number(Field):
 
 @dataclass(frozen=True)
 class Choice(Field):
-    """`names` are the values in links, with their labels on screen if it is a mapping."""
+    """One of several `names`, as they are written in links. A mapping also gives each its label on screen."""
 
     names: Collection[str]
 
@@ -81,9 +85,16 @@ class Choice(Field):
 
 
 class Subset(Choice):
+    """Any number of the `names`. In a link, commas separate them."""
+
     def read(self, name: str, value: Any) -> frozenset[str]:
-        items = [item for item in value.split(",") if item not in ("", "none")] if isinstance(value, str) else value
-        return frozenset(Choice.read(self, name, item) for item in (items if isinstance(items, list) else [items]))
+        if isinstance(value, str):
+            items = [item for item in value.split(",") if item not in ("", "none")]
+        elif isinstance(value, list):
+            items = value
+        else:
+            items = [value]
+        return frozenset(Choice.read(self, name, item) for item in items)
 
     def write(self, value: frozenset[str]) -> str:
         return ",".join(option for option in self.names if option in value) or "none"
@@ -93,6 +104,8 @@ class Subset(Choice):
 
 
 class Switch(Field):
+    """True or False, written in a link as 1 or 0."""
+
     def read(self, name: str, value: Any) -> bool:
         return Choice(("1", "0", "true", "false")).read(name, str(value)) in ("1", "true")
 
@@ -102,6 +115,8 @@ class Switch(Field):
 
 @dataclass(frozen=True)
 class Text(Field):
+    """A string of at most `longest` characters."""
+
     longest: int = 1_000_000
 
     def read(self, name: str, value: Any) -> str:
@@ -109,18 +124,20 @@ class Text(Field):
             raise InputError(f"{name} must be text, not {quoted(value)}.")
         if len(value) > self.longest:
             raise InputError(f"{name} may have at most {self.longest:,} characters, not {len(value):,}.")
-        return value.encode(errors="replace").decode()  # JSON can spell half a character
+        return value.encode(errors="replace").decode()  # JSON can hold a lone surrogate, which UTF-8 cannot
 
 
 @dataclass(frozen=True)
 class Several(Field):
-    """A tuple. In a link, commas separate its items."""
+    """A tuple of at most `most` values of the type `item`. In a link, commas separate them."""
 
     item: Field
     most: int
 
     def read(self, name: str, value: Any) -> tuple[Any, ...]:
-        items = (value.split(",") if value else []) if isinstance(value, str) else value
+        items = value
+        if isinstance(value, str):
+            items = value.split(",") if value else []
         if not isinstance(items, list | tuple) or len(items) > self.most:
             raise InputError(f"{name} must be a list of at most {self.most:,} values, not {quoted(value)}.")
         return tuple(self.item.read(name, item) for item in items)
@@ -146,7 +163,7 @@ class Names(Several):
 
 @dataclass(frozen=True)
 class Maybe(Field):
-    """A value of that kind, or None."""
+    """A value of the field type `kind`, or None."""
 
     kind: Field
 
@@ -161,7 +178,7 @@ class Maybe(Field):
 
 
 class Attachment(Field):
-    """A file. Only Python can make one, so no link or message can set it."""
+    """An uploaded file. Only Python code can create one, so no link or message can set it."""
 
     def read(self, name: str, value: Any) -> File:
         if not isinstance(value, File):
@@ -172,7 +189,9 @@ class Attachment(Field):
         return files.add(value)
 
     def load(self, name: str, saved: Any, files: Files) -> File:
-        return files.find(*documents.names(saved, name, 2, distinct=False))
+        file_name, digest = shapes.convert(saved, tuple[Name, Name], f"a file's name and digest as {name}")
+        shapes.check_text(file_name)
+        return files.find(file_name, digest)
 
 
 C_STEPS = (*(float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1, 2, 3, 5)), 1e6)

@@ -1,4 +1,4 @@
-"""The files in a user's work. The browser keeps each one once, under its digest."""
+"""The files in a user's work. The browser stores each one once, under its SHA-256 digest."""
 
 import hashlib
 from collections.abc import Mapping
@@ -19,15 +19,20 @@ class File:
 
     @property
     def is_kept(self) -> bool:
+        """Whether the file is small enough for the browser to store."""
         return len(self.content) <= LARGEST_KEPT
 
 
 class MissingFileError(Exception):
-    """The browser did not hand back a file that the work names. Its argument is the file's name."""
+    """The browser did not send back a file that the work refers to. The argument is the file's name."""
 
 
 class Files:
-    """What saving adds files to, and what loading finds their `contents` in. `missing` are the names not found."""
+    """The files that go with saved work.
+
+    Saving collects them in `added`. Loading looks them up in `contents` by digest, and lists the names of those that
+    are not there in `missing`.
+    """
 
     def __init__(self, contents: Mapping[str, bytes] | None = None) -> None:
         self.contents = contents or {}
@@ -35,6 +40,7 @@ class Files:
         self.missing: list[str] = []
 
     def add(self, file: File) -> list[str]:
+        """Collect a file, and return the name and digest by which the JSON refers to it."""
         self.added[file.digest] = file
         return [file.name, file.digest]
 

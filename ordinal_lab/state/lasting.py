@@ -13,6 +13,7 @@ from ordinal_lab.state.parts import Key, Part, State, default
 
 
 def entry_name(key: Key) -> str:
+    """Return the name under which the browser stores the part."""
     scope, kind = key
     return f"{kind.__name__} {scope}" if scope else kind.__name__
 
@@ -27,7 +28,7 @@ class Version:
 
 @dataclass(frozen=True)
 class OutsideChange:
-    """Another tab has changed the part at `key` from `base` to `theirs`."""
+    """A change made in another tab, which took the part at `key` from `base` to `theirs`."""
 
     key: Key
     base: Part
@@ -39,7 +40,10 @@ class OutsideChange:
 
 @dataclass
 class LastingEntries:
-    """`stored` is what the browser last reported. `offered` are the writes that it has not reported back yet."""
+    """Tracks the browser's entries for one tab.
+
+    `stored` is what the browser last reported. `offered` are the writes that it has not reported back yet.
+    """
 
     kinds: Iterable[type[Part]]
     stored: dict[Key, Version] = field(default_factory=dict)
@@ -69,15 +73,16 @@ class LastingEntries:
         reported = self._by_key(texts)
         if is_complete:
             reported = dict.fromkeys(self.stored) | reported
-        changes, notices = [], []
+        changes = []
+        notices = []
         for key, text in reported.items():
             if self._confirms_own_write(key, text) or text == self._stored(key).text:
                 continue
             base = self._stored(key).part
             theirs = default(key[1])
             if text is not None:
-                found, faults = saved.load(text.encode(errors="replace"), {}, [key[1]])
-                theirs = found.parts.get(key, base)
+                loaded, faults = saved.load(text.encode(errors="replace"), {}, [key[1]])
+                theirs = loaded.parts.get(key, base)
                 notices += faults
             self.stored[key] = Version(theirs, text)
             self.offered.pop(key, None)
@@ -87,14 +92,14 @@ class LastingEntries:
         return changes, notices
 
     def _by_key(self, texts: Mapping[str, str | None]) -> dict[Key, str | None]:
-        """Entries of kinds that this host does not have are left alone."""
+        """Map the entries' names to keys, skipping the kinds of part that this host does not have."""
         kinds = {kind.__name__: kind for kind in self.kinds if kind.lasting}
-        found = {}
+        by_key = {}
         for name, text in texts.items():
             kind, _, scope = name.partition(" ")
             if kind in kinds:
-                found[scope, kinds[kind]] = text
-        return found
+                by_key[scope, kinds[kind]] = text
+        return by_key
 
     def _confirms_own_write(self, key: Key, text: str | None) -> bool:
         offered = self.offered.get(key, [])

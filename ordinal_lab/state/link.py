@@ -24,20 +24,22 @@ _packed: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
 
 
 def scene_names(kinds: Iterable[type[Part]]) -> frozenset[str]:
+    """Return the names of all link parameters that describe a scene."""
     return link_names(Generated, *kinds) | {"preset", "scene", "unlinked"}
 
 
 def ignored(faults: Iterable[str]) -> list[str]:
+    """Turn each fault of a link into a notice for the user."""
     return [f"Part of the link was ignored. {fault}" for fault in faults]
 
 
 def usual(kind: type[AnyPart], points: Points) -> AnyPart:
-    """The defaults of a page's model on these points: a preset brings its own."""
+    """Return a part's default settings for these points. A preset overrides some of them."""
     return replace(default(kind), **points.preset.settings) if points.preset else default(kind)
 
 
 def why_unlinked(state: State) -> str | None:
-    """Why the points are not in the address bar, or None if they are."""
+    """Return why the points are not in the address bar, or None if they are."""
     points = state[Plane].points
     if not (points.is_own or points.is_edited):
         return None
@@ -47,12 +49,15 @@ def why_unlinked(state: State) -> str | None:
         return f"An edited or uploaded scene fits in a link only up to {MOST_LINKED} points"
     if not is_shared(state, points):
         return "Uploaded data stays out of the link until you ask"
-    return "These names are too long for a link" if len(packed(points)) > _LONGEST_PACKED else None
+    if len(packed(points)) > _LONGEST_PACKED:
+        return "These names are too long for a link"
+    return None
 
 
 def to_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
-    """`kinds` are the parts whose settings belong to a scene."""
-    points, query = state[Plane].points, {}
+    """Write the scene as link parameters. `kinds` are the parts whose settings belong to a scene."""
+    points = state[Plane].points
+    query = {}
     if isinstance(points.source, Recipe):
         query = Generated.of(points.source).query()
     elif isinstance(points.source, str):
@@ -69,12 +74,14 @@ def to_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
 def from_query(
     state: State, query: Mapping[str, str], kinds: Iterable[type[Part]], known: Sequence[Points] = ()
 ) -> tuple[State, list[str]]:
-    """With the link's scene, and a notice for each part that had to be left out.
+    """Return the state with the link's scene, and a notice for each part of the link that was ignored.
 
-    `known` are the points that undo can reach. If the link's points cannot be had, the current ones stay.
+    `known` are the points that undo can reach. If the link's points cannot be restored, the current ones stay.
     """
     faults: list[str] = []
-    source, points, notices = scene_file.read_source(query, faults), None, []
+    notices = []
+    source = scene_file.read_source(query, faults)
+    points = None
     if "scene" in query:
         try:
             points = unpacked(query["scene"], source, known)
@@ -96,14 +103,17 @@ def from_query(
 
     state = state.put(Plane(points))
     for kind in kinds:
-        state = state.put(state[kind].opened(usual(kind, points) if kind is Settings else default(kind), query, faults))
-    if state[Settings].threshold > (most := len(points.data.rank_names) - 1):
-        faults.append(f"threshold must be at most {most} for these points.")
+        defaults = usual(kind, points) if kind is Settings else default(kind)
+        state = state.put(state[kind].opened(defaults, query, faults))
+    n_thresholds = len(points.data.rank_names) - 1
+    if state[Settings].threshold > n_thresholds:
+        faults.append(f"threshold must be at most {n_thresholds} for these points.")
         state = state.set(Settings, threshold=0)
     return state, notices + ignored(faults)
 
 
 def packed(points: Points) -> str:
+    """Compress the points to text for a link. The text is cached for as long as the points exist."""
     if points not in _packed:
         by_reference = isinstance(points.source, Recipe) or (points.preset is not None and points.source in PRESETS)
         part = {
@@ -116,16 +126,20 @@ def packed(points: Points) -> str:
 
 
 def deflated(content: bytes) -> str:
+    """Compress the content with zlib, and encode it as URL-safe Base64."""
     return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
 
 
 def fits(text: str, content: bytes) -> bool:
-    """Whether a link may hold this content, deflated to that text."""
+    """Return whether `content`, which compresses to `text`, is short enough for a link."""
     return len(text) <= _LONGEST_PACKED and len(content) < _LONGEST_UNPACKED
 
 
 def inflated(text: str, too_long: str, scale: int = 1) -> bytes:
-    """Empty if it is damaged. `scale` multiplies the limits."""
+    """Reverse `deflated`, or return no bytes if the text is damaged.
+
+    Past the limits on its size, which `scale` multiplies, it raises InputError with the message `too_long`.
+    """
     if len(text) > scale * _LONGEST_PACKED:
         raise InputError(too_long)
     inflater = zlib.decompressobj()
@@ -139,7 +153,10 @@ def inflated(text: str, too_long: str, scale: int = 1) -> bytes:
 
 
 def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (), most: int = MOST_LINKED) -> Points:
-    """If one of the `known` points gave this text, it is the answer, since it also knows its upload."""
+    """Reverse `packed`.
+
+    If one of the `known` points was packed to this text, it is returned, because it still has its upload.
+    """
     for points in known:
         if _packed.get(points) == text and source == (None if points.is_own else points.source):
             return points

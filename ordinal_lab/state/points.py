@@ -1,4 +1,4 @@
-"""Objects in the plane, with where they came from, and their form in the browser's copy of the work."""
+"""Objects in the plane, where they came from, and how the browser stores them."""
 
 import base64
 import secrets
@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from ordinal_core import limits
 from ordinal_core.arrays import Floats
 from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
+from ordinal_core.data.documents import Name
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.kernels import usual_gamma
-from ordinal_lab.state import fields
+from ordinal_lab.state import fields, shapes
+from ordinal_lab.state.dataset_checks import OPTIONAL_COLUMNS, checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice, Field, Number, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
@@ -34,7 +35,7 @@ GENERATOR = Choice({name: generator.title for name, generator in GENERATORS.item
 
 @dataclass(frozen=True)
 class Generated(Part):
-    """A `Recipe` as settings."""
+    """The settings of generated data. They are the fields of a `Recipe`."""
 
     generator: str = setting("bands", GENERATOR, "Generator", always=True)
     size: int = setting(60, Number(2, 100_000, whole=True, steps=_SIZES), "Objects", name="n", always=True)
@@ -57,7 +58,9 @@ def _new_tag() -> str:
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    """`data` is `original` until it is edited. The scaling is fixed at loading, so dragging never rescales.
+    """The objects of a scene, with their source and their scaling.
+
+    `data` is `original` until it is edited. The scaling is fixed at loading, so dragging never rescales.
 
     `source` is a preset's name, a recipe, an upload, or None for a drawing and for points from a link or a scene file.
     Only a drawing has a `name`.
@@ -76,6 +79,7 @@ class Points:
     inherited_gamma: float | None = None
 
     def edited(self, data: Dataset) -> "Points":
+        """Return these points with edited data and a new tag."""
         return replace(self, data=data, tag=_new_tag())
 
     @property
@@ -88,17 +92,21 @@ class Points:
 
     @property
     def is_own(self) -> bool:
-        """Whether this is the user's data, which no name or recipe can stand for."""
+        """Whether these points are the user's data, rather than a preset or generated data."""
         return not isinstance(self.source, str | Recipe)
 
     @property
     def preset(self) -> Preset | None:
-        return (PRESETS.get(self.source) or SEARCHES[self.source]) if isinstance(self.source, str) else None
+        if not isinstance(self.source, str):
+            return None
+        return PRESETS.get(self.source) or SEARCHES[self.source]
 
     @property
     def landmarks(self) -> tuple[tuple[float, float], ...]:
-        """Points that the first view must hold, beside the objects."""
-        return self.preset.landmarks if self.preset else _CANVAS if self.is_drawing else ()
+        """The positions that the first view must include, besides the objects."""
+        if self.preset:
+            return self.preset.landmarks
+        return _CANVAS if self.is_drawing else ()
 
     @property
     def is_drawing(self) -> bool:
@@ -106,7 +114,7 @@ class Points:
 
     @property
     def title(self) -> str:
-        """What captions and file names call the points."""
+        """The name of the points in captions and file names."""
         if isinstance(self.source, Recipe):
             title = f"{GENERATORS[self.source.generator].title}, {self.source.size:,} objects, seed {self.source.seed}"
         elif self.preset:
@@ -127,8 +135,10 @@ class Points:
 
     @cached_property
     def weighted(self) -> Dataset:
-        """What a model is trained on. Ranks are balanced as they stand after the edits."""
-        return with_balanced_ranks(self.data) if self.upload and self.upload.balanced and len(self.data) else self.data
+        """The data that models are trained on. If the user asked for balanced ranks, the edits count too."""
+        if self.upload and self.upload.balanced and len(self.data):
+            return with_balanced_ranks(self.data)
+        return self.data
 
     @cached_property
     def automatic_gamma(self) -> float:
@@ -142,7 +152,7 @@ class Points:
         return usual_gamma(self.scaling.apply(data.features))
 
     def as_original(self) -> "Points":
-        """The points as they stand, as unedited data with no source. They give the same model."""
+        """Return the current points as unedited data with no source. They give the same model."""
         points = Points(self.weighted, self.weighted, self.scaling, None)
         if points.automatic_gamma == self.automatic_gamma:
             return points
@@ -150,15 +160,19 @@ class Points:
 
     @cached_property
     def original_file(self) -> File:
+        """The unedited data as a file of doubles, for the browser to store."""
         return File("", _table(self.original).tobytes())
 
 
 def source_points(source: str | Recipe) -> Points:
+    """Generate the points of a recipe, or load those of the named preset."""
     if isinstance(source, Recipe):
-        data, standardize = source.generate(), False
+        data = source.generate()
+        standardize = False
     else:
         preset = PRESETS.get(source) or SEARCHES[source]
-        data, standardize = preset.load(), preset.standardize
+        data = preset.load()
+        standardize = preset.standardize
     return Points(data, data, Scaling.learn(data.features, standardize), source, lineage=str(source))
 
 
@@ -168,7 +182,7 @@ def blank_drawing() -> Points:
 
 
 def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -> Points:
-    """Points from the user's data. One feature is padded with zeros to lie on a line, and keeps its automatic γ."""
+    """Make points from the user's data. A single feature is padded with zeros, and keeps its automatic γ."""
     gamma = None
     if data.features.shape[1] == 1:
         gamma = usual_gamma(Scaling.learn(data.features, standardize).apply(data.features))
@@ -176,64 +190,20 @@ def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -
     return Points(data, data, Scaling.learn(data.features, standardize), source, inherited_gamma=gamma)
 
 
-_EXTRAS = ("weights", "lines", "queries")
-
-
 def names_of(data: Dataset) -> dict[str, Any]:
-    names = {"features": data.feature_names, "label": data.label, "ranks": data.rank_names}
-    names |= {} if data.queries is None else {"query_names": data.query_names}
-    return names | ({} if data.ordered else {"ordered": False})
+    """Return the names of the features, label, ranks and queries, as they are saved."""
+    names: dict[str, Any] = {"features": data.feature_names, "label": data.label, "ranks": data.rank_names}
+    if data.queries is not None:
+        names["query_names"] = data.query_names
+    if not data.ordered:
+        names["ordered"] = False
+    return names
 
 
 def extras_of(data: Dataset) -> dict[str, Any]:
-    return {name: values for name in _EXTRAS if (values := getattr(data, name)) is not None}
-
-
-def checked_dataset(names: Any, objects: Floats, extras: dict[str, Any]) -> Dataset:
-    """From values that anyone may have damaged. An object is its features and then its rank."""
-    rank_names = documents.names(names["ranks"], "ranks", limits.RANKS)
-    feature_names = documents.names(names["features"], "features", limits.TABLE_COLUMNS, distinct=False)
-    weights, lines, queries = (
-        documents.numbers(extras[key], key, (len(objects),)) if key in extras else None for key in _EXTRAS
-    )
-    query_names = () if queries is None else documents.names(names["query_names"], "queries", limits.TABLE_ROWS)
-    documents.require(len(feature_names) == objects.shape[1] - 1 > 1, "a name for each of its features")
-    documents.require(len(rank_names) > 1, "at least two ranks")
-    documents.require(np.isin(objects[:, -1], range(len(rank_names))).all(), "a listed rank for every object")
-    documents.require(weights is None or (weights > 0).all(), "weights above 0")
-    documents.require(lines is None or (np.abs(lines) < 2**31).all(), "real line numbers")
-    documents.require(
-        queries is None or (query_names and np.isin(queries, range(len(query_names))).all()),
-        "a listed query for every object",
-    )
-    return Dataset(
-        objects[:, :-1].copy(),
-        objects[:, -1].astype(np.intp),
-        feature_names,
-        rank_names,
-        documents.names([names["label"]], "label", 1)[0],
-        weights,
-        None if lines is None else lines.astype(np.intp),
-        None if queries is None else queries.astype(np.intp),
-        query_names,
-        ordered=names.get("ordered") is not False,
-    )
-
-
-def checked_scaling(part: Any, data: Dataset) -> Scaling:
-    scaling = Scaling(*(documents.numbers(part[key], key, data.features.shape[1:]) for key in ("centre", "scale")))
-    documents.require((scaling.scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
-    documents.numbers(scaling.apply(data.features), "objects", data.features.shape)
-    return scaling
-
-
-def checked_gamma(part: Any) -> float | None:
-    """The automatic γ that saved points inherit, if they name one."""
-    if "automatic_gamma" not in part:
-        return None
-    gamma = float(documents.numbers(part["automatic_gamma"], "automatic_gamma", ()))
-    documents.require(gamma > 0, "an automatic_gamma above 0")
-    return gamma
+    """Return those of the optional columns that the data set has, by name."""
+    columns = {name: getattr(data, name) for name in OPTIONAL_COLUMNS}
+    return {name: values for name, values in columns.items() if values is not None}
 
 
 def _table(data: Dataset) -> Floats:
@@ -248,7 +218,11 @@ def _from_table(names: Any, content: bytes) -> Dataset:
 
 
 class SavedPoints(Field):
-    """Own data is a file of doubles, which the browser fetches once. Edited points are few, and stand in the JSON."""
+    """The field type of a setting that holds points.
+
+    The user's data is saved as a file of doubles, which the browser fetches once. Edited points are few, so they go
+    into the JSON itself.
+    """
 
     def read(self, name: str, value: Any) -> Points:
         raise TypeError(name)
@@ -257,15 +231,15 @@ class SavedPoints(Field):
         def described(data: Dataset) -> dict[str, Any]:
             return names_of(data) | {"extras": list(extras_of(data))}
 
-        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag} | (
-            {"name": value.name} if value.name else {}
-        )
+        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag}
+        if value.name:
+            saved["name"] = value.name
         if isinstance(value.source, str):
             saved["preset"] = value.source
         elif isinstance(value.source, Recipe):
             saved["recipe"] = Generated.of(value.source).save(files)
         else:
-            saved["upload"] = value.source and value.source.save(files)
+            saved["upload"] = value.source.save(files) if value.source else None
             saved["original"] = described(value.original) | {"digest": files.add(value.original_file)[1]}
         saved |= {"centre": value.scaling.centre.tolist(), "scale": value.scaling.scale.tolist()}
         if value.inherited_gamma is not None:
@@ -278,28 +252,30 @@ class SavedPoints(Field):
         source: Source = None
         if "original" in saved:
             try:
-                source = saved["upload"] and Uploaded().load(name, saved["upload"], files)
+                if saved["upload"]:
+                    source = Uploaded().load(name, saved["upload"], files)
             except MissingFileError:
-                source = None  # the points still stand without the table that they came from
+                source = None  # the points can be used without the table that they came from
             original = _from_table(saved["original"], files.find("", saved["original"]["digest"]).content)
         else:
             source = Generated.load(saved["recipe"], files).recipe if "recipe" in saved else str(saved["preset"])
             original = source_points(source).original
-        data = (
-            _from_table(saved["edited"], base64.b64decode(saved["edited"]["table"])) if "edited" in saved else original
-        )
+        data = original
+        if "edited" in saved:
+            data = _from_table(saved["edited"], base64.b64decode(saved["edited"]["table"]))
         if data.features.shape[1] != original.features.shape[1]:
             raise InputError("The edited points do not fit their data set.")
         if source is None and saved["upload"] and saved["upload"].get("balanced"):
             # The choice to balance the ranks is lost with the table, so it becomes the objects' weights.
             original = with_balanced_ranks(original)
             data = with_balanced_ranks(data) if "edited" in saved else original
-        lineage, tag = documents.names([saved["lineage"], saved["tag"]], "tags", 2, distinct=False)
+        lineage, tag = shapes.convert([saved["lineage"], saved["tag"]], tuple[Name, Name], "short texts as tags")
+        shapes.check_text(lineage, tag)
         return Points(
             data,
             original,
             checked_scaling(saved, data),
-            source or None,
+            source,
             lineage,
             tag,
             NAME.read("name", saved.get("name", "")),

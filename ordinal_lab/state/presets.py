@@ -17,14 +17,14 @@ PLAIN_AXES = ("x₁", "x₂")
 
 @dataclass(frozen=True)
 class Preset:
-    """`settings` are those that it brings, by their attributes."""
+    """A ready-made scene. `shows` describes it, and `settings` overrides defaults by their attribute names."""
 
     title: str
     shows: str
     load: Callable[[], Dataset]
     settings: Mapping[str, Any] = field(default_factory=dict)
     standardize: bool = False
-    landmarks: tuple[tuple[float, float], ...] = ()  # points that the first view must hold, beside the objects
+    landmarks: tuple[tuple[float, float], ...] = ()  # positions that the first view must include, besides the objects
 
 
 def _resource(package: str, name: str) -> Any:
@@ -80,14 +80,16 @@ _CASE_TITLES = {
 
 @cache
 def _case(name: str) -> Dataset:
-    points, ranks = np.array(_CASES[name]["X"], dtype=float), np.array(_CASES[name]["y"])
+    points = np.array(_CASES[name]["X"], dtype=float)
+    ranks = np.array(_CASES[name]["y"])
     on_plane = np.pad(points, ((0, 0), (0, 2 - points.shape[1])))
     return Dataset(on_plane, ranks, PLAIN_AXES, numbered_ranks(ranks.max() + 1))
 
 
 def _hyperplane_feet(case: dict[str, Any]) -> tuple[tuple[float, float], ...]:
-    """The point of each hyperplane nearest the data. In cases this small they can lie far outside it."""
-    centre, feet = np.mean(case["X"], axis=0), []
+    """Return the point of each hyperplane nearest the data's centre. In tiny cases it can lie far outside the data."""
+    centre = np.mean(case["X"], axis=0)
+    feet = []
     for rule in (case["tfm"], case["ffm"]):
         a = np.array(rule["coef"])
         feet += [[*(centre + (h - a @ centre) * a / (a @ a)), 0.0] for h in rule["thresholds"]]
@@ -97,8 +99,8 @@ def _hyperplane_feet(case: dict[str, Any]) -> tuple[tuple[float, float], ...]:
 PRESETS = {
     OPENING: Preset(
         "Crossed thresholds",
-        "34 made-up students, ranked by exam result. Three lines should part the four ranks, but the cheap strategy, "
-        "TFM, can swap two of the lines. Try: press Show why, move C, or drag a student.",
+        "34 made-up students, ranked by exam result. Three lines should separate the four ranks, but the cheap "
+        "strategy, TFM, can swap two of the lines. Try: press Show why, move C, or drag a student.",
         _opening,
     ),
     **{
@@ -144,15 +146,23 @@ GRADE_LETTERS = "npd"
 
 
 def _documents(queries: dict[str, str]) -> Callable[[], Dataset]:
-    """A query is written as its documents, each a grade's letter and two features."""
-    rows = [(query, each.split()) for query, text in enumerate(queries.values()) for each in text.split(",")]
+    """Parse queries into a preset's loader. Commas separate documents, each a grade's letter and two features."""
+    features = []
+    grades = []
+    query_indices = []
+    for query, text in enumerate(queries.values()):
+        for document in text.split(","):
+            letter, x, y = document.split()
+            features.append((float(x), float(y)))
+            grades.append(GRADE_LETTERS.index(letter))
+            query_indices.append(query)
     data = Dataset(
-        np.array([(float(x), float(y)) for _, (_, x, y) in rows]),
-        np.array([GRADE_LETTERS.index(parts[0]) for _, parts in rows]),
+        np.array(features),
+        np.array(grades),
         ("text match", "popularity"),
         GRADES,
         "grade",
-        queries=np.array([query for query, _ in rows]),
+        queries=np.array(query_indices),
         query_names=tuple(queries),
     )
     return lambda: data
@@ -178,7 +188,7 @@ SEARCHES = {
     ),
     "sizes": Preset(
         "μ: one large query",
-        "One query has most of the pairs, and drowns the other three. Try: switch μ on.",
+        "One query has most of the pairs, and outweighs the other three. Try: switch μ on.",
         _documents(
             {
                 "large": "d 4.3 1.3, d 3.9 2.0, d 4.1 0.6, p 3.0 0.9, p 2.7 1.6, p 3.1 2.3, p 2.5 0.5, n 1.6 1.1, "

@@ -1,12 +1,14 @@
-"""The browser's copy of the work: parts of the state as versioned JSON, beside the files that they name."""
+"""Saving and loading the work that the browser stores: versioned JSON, and the files that it refers to."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
 from ordinal_core.data import documents
 from ordinal_core.errors import InputError, quoted
+from ordinal_lab.state import shapes
 from ordinal_lab.state.fields import Attachment, Maybe, Several, Text
 from ordinal_lab.state.files import File, Files
 from ordinal_lab.state.parts import Key, Part, State, setting
@@ -14,6 +16,7 @@ from ordinal_lab.state.parts import Key, Part, State, setting
 KIND = "ordinal-lab work"
 VERSION = 2
 MOST_LOSSES = 20
+MOST_PARTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Losses(Part):
     notices: tuple[str, ...] = setting((), Several(Text(), MOST_LOSSES), name="losses", linked=False)
 
     def adding(self, notices: Iterable[str]) -> "Losses":
+        """Return a copy with these notices added, without repeats."""
         return Losses(tuple(dict.fromkeys([*self.notices, *notices]))[:MOST_LOSSES])
 
 
@@ -39,6 +43,7 @@ def lost_file_notice(name: str) -> str:
 
 
 def as_json(parts: Mapping[Key, Part]) -> str:
+    """Write these parts as one versioned JSON document."""
     written = [[scope, kind.__name__, part.saved[0]] for (scope, kind), part in parts.items()]
     return msgspec.json.encode({"format": KIND, "version": VERSION, "parts": written}).decode()
 
@@ -54,20 +59,23 @@ def save(state: State) -> tuple[str, dict[str, File]]:
 
 
 def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Part]]) -> tuple[State, list[str]]:
-    """Return the state, and a notice for what had to be left out. A part that cannot be read costs only itself."""
+    """Return the saved state, and a notice for what was left out. A damaged part does not affect the others."""
     by_name = {kind.__name__: kind for kind in kinds}
     files = Files(contents)
     parts: dict[Key, Part] = {}
     faults = []
     try:
         with documents.reading(content, KIND, VERSION) as document:
-            for scope, name, saved in documents.sequence(document["parts"], "parts", 20_000):
+            entries = shapes.convert(document["parts"], list, "a list of parts")
+            shapes.check_count(entries, "parts", MOST_PARTS)
+            for entry in entries:
                 try:
+                    scope, name, saved = msgspec.convert(entry, tuple[str, str, Any])
                     part = by_name[name].load(saved, files)
                 except (ValueError, TypeError, LookupError, AttributeError):
                     faults.append("Some of the work that this browser kept is damaged, and was left out.")
                 else:
-                    parts[str(scope), type(part)] = part
+                    parts[scope, type(part)] = part
     except InputError as error:
         faults.append(f"What this browser kept could not be restored. {error}")
     # The points that were read from a table are a file with no name, and come back with that table.

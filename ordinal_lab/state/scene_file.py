@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from ordinal_core import limits
@@ -12,20 +13,12 @@ from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
+from ordinal_lab.state import shapes
+from ordinal_lab.state.dataset_checks import checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, declared, default, link_names
-from ordinal_lab.state.points import (
-    NAME,
-    Generated,
-    Points,
-    checked_dataset,
-    checked_gamma,
-    checked_scaling,
-    extras_of,
-    names_of,
-    source_points,
-)
+from ordinal_lab.state.points import NAME, Generated, Points, extras_of, names_of, source_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Plane
 
@@ -33,19 +26,25 @@ KIND = "ordinal-lab scene"
 VERSION = 1
 
 
-def _written(part: Part) -> dict[str, Any]:
+class _SceneDocument(msgspec.Struct):
+    settings: dict[str, Any]
+    source: dict[str, Any]
+    points: dict[str, Any]
+
+
+def _linked_settings(part: Part) -> dict[str, Any]:
     settings = declared(type(part)).items()
     return {name: each.field.save(part.value(name), Files()) for name, each in settings if each.linked}
 
 
 def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
-    """`kinds` are the parts whose settings belong to a scene."""
+    """Write the scene as a file. `kinds` are the parts whose settings belong to a scene."""
     points = state[Plane].points
-    recipe = _written(Generated.of(points.source)) if isinstance(points.source, Recipe) else {}
+    recipe = _linked_settings(Generated.of(points.source)) if isinstance(points.source, Recipe) else {}
     document = {
         "format": KIND,
         "version": VERSION,
-        "settings": {name: value for kind in kinds for name, value in _written(state[kind]).items()},
+        "settings": {name: value for kind in kinds for name, value in _linked_settings(state[kind]).items()},
         "source": {"preset": points.source} if points.preset else recipe,
         "points": points_part(points),
     }
@@ -53,14 +52,19 @@ def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
 
 
 def open_scene_file(state: State, content: bytes, kinds: Iterable[type[Part]]) -> State:
+    """Return the state with the file's points and settings. Raises InputError if the file is damaged."""
     with documents.reading(content, KIND, VERSION) as document:
-        settings = [state[kind].opened(default(kind), documents.mapping(document["settings"])) for kind in kinds]
-        points = read_points(document["points"], read_source(documents.mapping(document["source"])))
+        scene = msgspec.convert(document, _SceneDocument)
+        settings = [state[kind].opened(default(kind), scene.settings) for kind in kinds]
+        points = read_points(scene.points, read_source(scene.source))
         return state.put(Plane(points), *settings)
 
 
 def read_source(values: Mapping[str, Any], faults: list[str] | None = None) -> str | Recipe | None:
-    """A fault is added to `faults`, or raised without that list."""
+    """Return the preset's name or the recipe that `values` describe, or None if they describe neither.
+
+    A bad value is reported in `faults`, or raises InputError if there is no such list.
+    """
     try:
         if "preset" in values:
             return str(Choice(PRESETS).read("preset", values["preset"]))
@@ -77,16 +81,20 @@ def read_source(values: Mapping[str, Any], faults: list[str] | None = None) -> s
 
 
 def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
-    """With `by_reference`, an object that the original has is written as its index there."""
+    """Return the points as JSON data. With `by_reference`, an unchanged object is written as its original index."""
     data = points.weighted
     objects: list[Any] = _objects(data)
     if by_reference:
         known = {row: index for index, row in enumerate(_objects(points.original))}
         objects = [known.get(row, row) for row in objects]
     arrays = vars(points.scaling) | extras_of(data)
-    names = names_of(data) | ({"name": points.name} if points.name else {})
-    part = names | {name: values.tolist() for name, values in arrays.items()} | {"objects": objects}
-    # Own points reopen as their own original. A preset or a recipe brings its original, and so its γ.
+    part = names_of(data)
+    if points.name:
+        part["name"] = points.name
+    for name, values in arrays.items():
+        part[name] = values.tolist()
+    part["objects"] = objects
+    # The user's data reopens as unedited data, so its γ must be saved. A preset or a recipe gives the same γ again.
     if points.is_own and (gamma := points.as_original().inherited_gamma) is not None:
         part["automatic_gamma"] = gamma
     return part
@@ -97,9 +105,10 @@ def _objects(data: Dataset) -> list[tuple[float, float, int]]:
 
 
 def read_points(part: Any, source: str | Recipe | None, most: int = limits.TABLE_ROWS) -> Points:
-    """Call it inside `documents.reading`, which reports what is malformed."""
+    """Reverse `points_part`. Call it inside `documents.reading`, which turns malformed data into a message."""
     loaded = None if source is None else source_points(source)
-    objects = documents.sequence(part["objects"], "objects", most)
+    objects = shapes.convert(part["objects"], list, "a list of objects")
+    shapes.check_count(objects, "objects", most)
     known = _objects(loaded.original) if loaded and any(isinstance(row, int) for row in objects) else []
     rows = [known[row] if isinstance(row, int) and row >= 0 else row for row in objects]
     data = checked_dataset(part, documents.numbers(rows or np.zeros((0, 3)), "objects", (len(rows), 3)), part)

@@ -1,10 +1,14 @@
-"""Each kind of data source keeps its points, edits and settings on a shelf while another kind is shown."""
+"""Shelves: the scopes that hold a data source's points, edits and settings while another source is shown."""
 
 from ordinal_lab.state.parts import Part, State
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Plane, Settings
 
-PRESET, GENERATE, DRAW, UPLOAD, OPENED = "Preset", "Generate", "Draw", "Upload", "Opened"
+PRESET = "Preset"
+GENERATE = "Generate"
+DRAW = "Draw"
+UPLOAD = "Upload"
+OPENED = "Opened"
 
 
 def kind_of(points: Points) -> str:
@@ -22,7 +26,7 @@ def chosen_source(state: State) -> str:
 
 
 def shelf_of(state: State, kind: str) -> State:
-    """Return the state in the scope where that kind of source waits."""
+    """Return the state, seen from the scope that is the shelf for this kind of source."""
     return state.within(f"{state.scope}:{kind}")
 
 

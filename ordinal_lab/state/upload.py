@@ -6,13 +6,14 @@ from typing import Any
 import msgspec
 
 from ordinal_core import limits
-from ordinal_core.data import documents
 from ordinal_core.data.table.options import SEPARATORS, ColumnChoice, ReadOptions
+from ordinal_lab.state import shapes
 from ordinal_lab.state.fields import Attachment, Choice, Field, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
 
-_NAME, _NAMES = Maybe(Text()), Maybe(Several(Text(), limits.TABLE_COLUMNS))
+_NAME = Maybe(Text())
+_NAMES = Maybe(Several(Text(), limits.TABLE_COLUMNS))
 _DECIMALS = {"point": "point: 1,234.5", "comma": "comma: 1.234,5"}
 _DATES = {"day-first": "day first: 31/12", "month-first": "month first: 12/31"}
 READING = ("sheet", "encoding", "separator", "header", "decimal", "dates")
@@ -20,7 +21,7 @@ MOST_SET_ASIDE = 30
 
 
 class Uploaded(Field):
-    """An `Upload` inside another part."""
+    """The field type of a setting that holds an `Upload`."""
 
     def read(self, name: str, value: Any) -> "Upload":
         raise TypeError(name)
@@ -59,15 +60,17 @@ class _SetAsideChoices(Field):
         return [[each.layout, each.choices.save(files)] for each in value]
 
     def load(self, name: str, saved: Any, files: Files) -> tuple[SetAside, ...]:
-        pairs = documents.sequence(saved, "earlier choices", MOST_SET_ASIDE)
-        return tuple(SetAside(str(layout), Upload.load(choices, files)) for layout, choices in pairs)
+        pairs = shapes.convert(saved, list[tuple[str, Any]], "a list of earlier choices")
+        shapes.check_count(pairs, "earlier choices", MOST_SET_ASIDE)
+        return tuple(SetAside(layout, Upload.load(choices, files)) for layout, choices in pairs)
 
 
 @dataclass(frozen=True)
 class Upload(Part):
-    """None leaves a choice to the reader. `axes` are the columns of a plane, and `test` a second file to test on.
+    """A table file with the user's choices about it. A choice that is None is made automatically.
 
-    `ranks` and `missing` describe the label, and `columns` the others.
+    `axes` are the columns of a plane, and `test` is a second file to test on.
+    `ranks` and `missing` describe the label, and `columns` describes the other columns.
     `set_aside` holds the choices about the file's other sheets, readings and labels, latest first.
     """
 
