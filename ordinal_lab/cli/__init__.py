@@ -18,15 +18,15 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
 
 
-def _of_column(text: str) -> tuple[str, str]:
+def _column_and_value(text: str) -> tuple[str, str]:
     name, sign, value = text.partition("=")
     if not (name and sign):
         raise argparse.ArgumentTypeError(f"give a column's name, then =, then the value, not {text!r}")
     return name, value
 
 
-def _attached(arguments: Sequence[str]) -> list[str]:
-    """argparse would take a list such as -9,-8 for a flag."""
+def _with_values_attached(arguments: Sequence[str]) -> list[str]:
+    """Rewrite "--missing -9,-8" as "--missing=-9,-8", because argparse would take the list for a flag."""
     joined: list[str] = []
     for argument in arguments:
         if joined and joined[-1] in ("--missing", "--ranks", "--bins") and not re.match(r"--?[A-Za-z]", argument):
@@ -62,23 +62,27 @@ def _parser() -> argparse.ArgumentParser:
     fit = commands.add_parser("fit", help="fit a model to a table")
     fit.add_argument("file", metavar="FILE", help="CSV, TSV, aligned text, xlsx, xls, SPSS, Stata, ARFF or LIBSVM")
 
-    model = fit.add_argument_group("columns")
-    model.add_argument("--label", metavar="COL", help="default: the last column")
-    model.add_argument("--features", type=split_list, metavar="A,B", help="default: the other numeric columns")
-    model.add_argument("--ranks", type=split_list, metavar="low,mid,high", help="the label's answers, lowest first")
-    model.add_argument("--missing", type=split_list, metavar="A,B", help="codes for a missing answer, in every column")
-    model.add_argument(
+    columns = fit.add_argument_group("columns")
+    columns.add_argument("--label", metavar="COL", help="default: the last column")
+    columns.add_argument("--features", type=split_list, metavar="A,B", help="default: the other numeric columns")
+    columns.add_argument("--ranks", type=split_list, metavar="low,mid,high", help="the label's answers, lowest first")
+    columns.add_argument(
+        "--missing", type=split_list, metavar="A,B", help="codes for a missing answer, in every column"
+    )
+    columns.add_argument(
         "--bins", type=_bins, metavar="N|EDGES", help="cut a numeric label into N equally full bins, or at edges"
     )
-    model.add_argument("--weight", metavar="COL", help="a column of object weights")
+    columns.add_argument("--weight", metavar="COL", help="a column of object weights")
     for flag, value, meaning in (
         ("--kind", "KIND", "number, date, text or ordered; this makes the column a feature"),
         ("--order", "A,B", "a text feature's answers, lowest first"),
         ("--unit", "UNIT", "such as kg or %%; a cell in another unit is refused"),
         ("--missing-in", "A,B", "missing codes for one column"),
     ):
-        model.add_argument(flag, type=_of_column, action="append", default=[], metavar=f"COL={value}", help=meaning)
-    model.add_argument("--fill", action="store_true", help="give a missing feature its median, and keep the row")
+        columns.add_argument(
+            flag, type=_column_and_value, action="append", default=[], metavar=f"COL={value}", help=meaning
+        )
+    columns.add_argument("--fill", action="store_true", help="give a missing feature its median, and keep the row")
 
     model = fit.add_argument_group("model")
     model.add_argument("--balanced", action="store_true", help="give every rank the same total weight")
@@ -118,7 +122,8 @@ def _version() -> str:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(_attached(sys.argv[1:] if arguments is None else arguments))
+    """Run the command, and return its exit status."""
+    options = _parser().parse_args(_with_values_attached(sys.argv[1:] if arguments is None else arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows console may lack a name's letters
     try:
@@ -141,7 +146,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
-    except BrokenPipeError:  # a reader such as `head` has seen enough
+    except BrokenPipeError:  # a reader such as `head` has closed the pipe
         sys.stdout = None
         return 1
     return 0

@@ -8,6 +8,7 @@ from ordinal_lab.features.stories.catalogue import advice, in_folder
 
 
 def check_lessons(folder: str) -> None:
+    """List the folder's lessons and decks. Raises InputError with every fault, or if there are none to check."""
     stories, faults = in_folder(Path(folder))
     faults += [line for story in stories.values() for line in advice(story)]
     for name, story in stories.items():

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Scaling, with_balanced_ranks
 from ordinal_core.data.defaults import UnfitLabelError, default_label, other_labels
 from ordinal_core.data.label import TooManyRanksError, UnknownOrderError
@@ -25,11 +26,23 @@ from ordinal_lab.text import plain, split_list
 
 
 def fit(options: Namespace) -> None:
-    settings, prepared, analysis = Settings().updated(vars(options)), _read(options), None
-    data, standardize, is_tested = prepared.dataset, not options.no_standardize, options.test or options.choose_C
+    """Fit a model to the table, write the files that were asked for, and print the report."""
+    settings = Settings().updated(vars(options))
+    prepared = _read(options)
+    data = prepared.dataset
+    standardize = not options.no_standardize
+    is_tested = options.test or options.choose_C
+    analysis = None
     if is_tested or options.predictions or options.model:  # probabilities need held-out scores
-        how = standardize, options.balanced, options.choose_C, False, options.test, references(prepared.encoders)
-        analysis = analyse(data, Plan(settings, *how))
+        plan = Plan(
+            settings,
+            standardize=standardize,
+            balanced=options.balanced,
+            choose_C=options.choose_C,
+            intervals=options.test,
+            references=references(prepared.encoders),
+        )
+        analysis = analyse(data, plan)
         trained = analysis.trained
         model = saved_model(trained, prepared.columns, analysis.calibration)
         if options.predictions:
@@ -38,51 +51,67 @@ def fit(options: Namespace) -> None:
         if options.model:
             _write(options.model, model.to_bytes(), options.file)
     else:
-        data = with_balanced_ranks(data) if options.balanced else data
+        if options.balanced:
+            data = with_balanced_ranks(data)
         trained = train_strategy(data, Scaling.learn(data.features, standardize), settings)
 
-    notices = [notice.text + (f" (--{notice.option})" if notice.option else "") for notice in prepared.notices]
-    notices += [f"{prepared.rows.summary(20)}."] if prepared.rows.n_dropped else []
-    notices += (
-        analysis.remarks
-        if analysis
-        else [trained.fit.certification_warning]
-        if trained.fit.certification_warning
-        else []
-    )
-    if analysis and (effect := findings.hidden_effect(analysis, prepared.encoders)):
-        notices.append(effect)
-    notices += [_verdict_sentence(trained)] if trained.fit.rule.is_flat and options.json else []
+    notices = _notices(prepared, trained, analysis)
+    if trained.fit.rule.is_flat and options.json:
+        notices.append(_verdict_sentence(trained))
     for notice in notices:
         print(notice, file=sys.stderr)
-    report, analysis = _report(prepared, trained), analysis if is_tested else None
+    _print_report(options, prepared, trained, analysis if is_tested else None)
+
+
+def _notices(prepared: Prepared, trained: Trained, analysis: Analysis | None) -> list[str]:
+    notices = [f"{each.text} (--{each.option})" if each.option else each.text for each in prepared.notices]
+    if prepared.rows.n_dropped:
+        notices.append(f"{prepared.rows.summary(20)}.")
+    if analysis:
+        notices += analysis.remarks
+        if effect := findings.hidden_effect(analysis, prepared.encoders):
+            notices.append(effect)
+    elif trained.fit.certification_warning:
+        notices.append(trained.fit.certification_warning)
+    return notices
+
+
+def _print_report(options: Namespace, prepared: Prepared, trained: Trained, analysis: Analysis | None) -> None:
+    report = _report(prepared, trained)
     if options.json:
-        print(json.dumps(report | (_test_report(analysis) if analysis else {}), indent=2))
-    else:
-        print(_aligned([findings.description_row(each) for each in prepared.columns]), end="\n\n")
-        print(_in_words(report, trained, analysis and analysis.reach))
         if analysis:
-            print(_test_in_words(analysis, options.balanced))
+            report |= _test_report(analysis)
+        print(json.dumps(report, indent=2))
+        return
+    print(_aligned([findings.description_row(each) for each in prepared.columns]), end="\n\n")
+    print(_in_words(report, trained, analysis.half_widths if analysis else None))
+    if analysis:
+        print(_test_in_words(analysis, options.balanced))
+
+
+def _from_options(kind: Any, options: Namespace) -> Any:
+    """Build the dataclass `kind` from the options that have the names of its fields."""
+    names = [field.name for field in dataclass_fields(kind) if field.name in options]
+    return kind(**{name: getattr(options, name) for name in names})
 
 
 def _read(options: Namespace) -> Prepared:
-    def chosen(kind: Any) -> Any:
-        return kind(
-            **{field.name: getattr(options, field.name) for field in dataclass_fields(kind) if field.name in options}
-        )
-
-    table = read_file(options.file, chosen(ReadOptions))
-    given: dict[str, dict[str, Any]] = {}
+    table = read_file(options.file, _from_options(ReadOptions, options))
+    by_column: dict[str, dict[str, Any]] = {}
     for flag, key in (("kind", "kind"), ("unit", "unit"), ("order", "order"), ("missing_in", "missing")):
         for name, value in getattr(options, flag):
-            given.setdefault(table[name].name, {})[key] = split_list(value) if key in ("order", "missing") else value
-    columns = tuple(ColumnChoice(name, **parts) for name, parts in given.items())
+            choices = by_column.setdefault(table[name].name, {})
+            choices[key] = split_list(value) if key in ("order", "missing") else value
+    columns = tuple(ColumnChoice(name, **choices) for name, choices in by_column.items())
     try:
-        return prepare(table, replace(chosen(Selection), columns=columns))
+        return prepare(table, replace(_from_options(Selection, options), columns=columns))
     except UnknownOrderError as error:
         advice = f"{error.cause} List them from lowest to highest with --ranks, or name another --label."
     except TooManyRanksError as error:
-        advice = f"{error.cause} Name another --label{', or cut this one with --bins 5' * error.can_bin}."
+        if error.can_bin:
+            advice = f"{error.cause} Name another --label, or cut this one with --bins 5."
+        else:
+            advice = f"{error.cause} Name another --label."
     except UnfitLabelError as error:
         advice = f"{error.cause} Name the label with --label."
     raise InputError(advice + other_labels(table, table[options.label or default_label(table)].name))
@@ -98,7 +127,8 @@ def _write(path: str, content: bytes, source: str) -> None:
 
 
 def _report(prepared: Prepared, trained: Trained) -> dict[str, Any]:
-    data, rule = trained.data, trained.fit.rule
+    data = trained.data
+    rule = trained.fit.rule
     return {
         "rows_used": len(data),
         "rows_dropped": prepared.rows.n_dropped,
@@ -128,20 +158,25 @@ def _test_report(analysis: Analysis) -> dict[str, Any]:
         },
         "gain": vars(analysis.gain),
         "beats_guessing": analysis.gain.low > 0,
-        "coef_plus_minus": None if analysis.reach is None else analysis.reach.tolist(),
+        "coef_plus_minus": None if analysis.half_widths is None else analysis.half_widths.tolist(),
     }
 
 
 def _aligned(rows: list[dict[str, str]]) -> str:
-    """Without the columns that are empty."""
-    widths = {name: max(len(name), *(len(row[name]) for row in rows)) for name in rows[0] if any(r[name] for r in rows)}
-    lines = [dict(zip(widths, widths, strict=True)), *rows]
+    """Format the rows as a text table, leaving out the columns that are empty."""
+    widths = {}
+    for name in rows[0]:
+        longest = max(len(row[name]) for row in rows)
+        if longest:
+            widths[name] = max(longest, len(name))
+    header = {name: name for name in widths}
+    lines = [header, *rows]
     return "\n".join("  ".join(line[name].ljust(width) for name, width in widths.items()).rstrip() for line in lines)
 
 
 def _test_in_words(analysis: Analysis, is_balanced: bool) -> str:
     verdict = findings.summary(analysis, is_balanced)
-    chosen = f"\nCross-validation chose C = {plain(analysis.trained.C)}." * bool(analysis.by_C)
+    chosen = f"\nCross-validation chose C = {plain(analysis.trained.C)}." if analysis.by_C else ""
     title = f"Errors in {FOLDS}-fold cross-validation, with 95% intervals:"
     return f"{chosen}\n{title}\n{_aligned(findings.error_rows(analysis))}\n{verdict.headline}: {verdict.reason}"
 
@@ -151,22 +186,25 @@ def _verdict_sentence(trained: Trained) -> str:
     return f"{verdict.headline}: {verdict.reason}"
 
 
-def _in_words(report: dict[str, Any], trained: Trained, reach: Any) -> str:
-    intervals = [""] * len(report["features"]) if reach is None else [f" ± {each:<10.3g}" for each in reach]
-    ranks, is_shifted = report["ranks"], trained.is_linear and trained.scaling.offset(trained.rule)
-    shift = " (These h are measured from the mean row's score, unlike those below.)"
-    return "\n".join(
-        [
-            f"{report['label']}: {' < '.join(ranks)}",
-            f"{report['rows_used']:,} rows used, {report['rows_dropped']:,} dropped.",
-            f"Objective {report['objective']:.4f}.",
-            _verdict_sentence(trained) + shift * bool(is_shifted and report["verdict"] == "disordered"),
-            "\nWeights, in the file's own units:" if trained.is_linear else "\nA kernel model has no weights.",
-            *(
-                f"{weight:>16.6g}{interval}  {name}"
-                for name, weight, interval in zip(report["features"], report["coef"] or (), intervals, strict=False)
-            ),
-            "\nThresholds, for those weights:" if trained.is_linear else "\nThresholds:",
-            *(f"{h:>16.10g}  {ranks[i]} | {ranks[i + 1]}" for i, h in enumerate(report["thresholds"])),
-        ]
-    )
+def _in_words(report: dict[str, Any], trained: Trained, half_widths: Floats | None) -> str:
+    ranks = report["ranks"]
+    verdict = _verdict_sentence(trained)
+    if report["verdict"] == "disordered" and trained.is_linear and trained.scaling.offset(trained.rule):
+        verdict += " (These h are measured from the mean row's score, unlike those below.)"
+    lines = [
+        f"{report['label']}: {' < '.join(ranks)}",
+        f"{report['rows_used']:,} rows used, {report['rows_dropped']:,} dropped.",
+        f"Objective {report['objective']:.4f}.",
+        verdict,
+    ]
+    if trained.is_linear:
+        lines.append("\nWeights, in the file's own units:")
+        for i, (name, weight) in enumerate(zip(report["features"], report["coef"], strict=True)):
+            interval = "" if half_widths is None else f" ± {half_widths[i]:<10.3g}"
+            lines.append(f"{weight:>16.6g}{interval}  {name}")
+        lines.append("\nThresholds, for those weights:")
+    else:
+        lines += ["\nA kernel model has no weights.", "\nThresholds:"]
+    for i, threshold in enumerate(report["thresholds"]):
+        lines.append(f"{threshold:>16.10g}  {ranks[i]} | {ranks[i + 1]}")
+    return "\n".join(lines)

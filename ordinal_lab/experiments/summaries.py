@@ -1,4 +1,4 @@
-"""From rows of trials to estimates with 95% confidence intervals."""
+"""Summarising the rows of many trials as estimates with 95% confidence intervals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -20,22 +20,24 @@ def _groups(rows: Iterable[Row], *keys: str) -> dict[tuple[Any, ...], list[Row]]
 
 
 def wilson(count: int, total: int) -> tuple[float, float]:
-    """Wilson's interval for a share, which stays honest at 0 and at 100%."""
+    """Return Wilson's 95% interval for a proportion. Unlike the normal interval, it is valid at 0 and at 100%."""
     z = float(ndtri(0.975))
-    middle, reach = count + z**2 / 2, z * np.sqrt(count * (total - count) / total + z**2 / 4)
-    return max(0.0, (middle - reach) / (total + z**2)), min(1.0, (middle + reach) / (total + z**2))
+    middle = count + z**2 / 2
+    half_width = z * np.sqrt(count * (total - count) / total + z**2 / 4)
+    return max(0.0, (middle - half_width) / (total + z**2)), min(1.0, (middle + half_width) / (total + z**2))
 
 
 def verdict_summary(rows: Iterable[Row], against: str = "C") -> list[Row]:
-    """A row per cell. `example` is the first seed with the cell's commonest failure, or with none if there is none."""
+    """Count the verdicts for each combination of noise and the setting `against`.
+
+    A row's `example` is its first trial with the commonest failure, or simply its first trial if none failed.
+    """
     cells = []
     for (value, noise), group in _groups(rows, against, "noise").items():
         counts = Counter(row["verdict"] for row in group)
-        typical = (
-            max(("violated", "disordered"), key=counts.__getitem__)
-            if counts["equivalent"] < len(group)
-            else "equivalent"
-        )
+        typical = "equivalent"
+        if counts["equivalent"] < len(group):
+            typical = max(("violated", "disordered"), key=lambda verdict: counts[verdict])
         cell = {against: value, "noise": noise, "trials": len(group)}
         for verdict in VERDICTS:
             cell |= {verdict: counts[verdict], f"{verdict}_interval": wilson(counts[verdict], len(group))}
@@ -44,26 +46,34 @@ def verdict_summary(rows: Iterable[Row], against: str = "C") -> list[Row]:
 
 
 def error_summary(rows: Iterable[Row]) -> list[Row]:
-    """A row per verdict: mean errors, and each strategy's paired difference from FFM with its interval's half width."""
-    groups, summary = _groups(rows, "verdict"), []
+    """Average each strategy's error over the trials of each verdict.
+
+    `tfm_extra` and `explicit_extra` are the mean paired difference from FFM, and the half width of its 95% interval.
+    """
+    groups = _groups(rows, "verdict")
+    summary = []
     for verdict in VERDICTS:
         if group := groups.get((verdict,)):
             errors = {name: np.array([row[name] for row in group]) for name in ("tfm", "ffm", "explicit")}
             line: Row = {
                 "verdict": verdict,
                 "trials": len(group),
-                **{name: float(found.mean()) for name, found in errors.items()},
+                **{name: float(values.mean()) for name, values in errors.items()},
             }
             for name in ("tfm", "explicit"):
-                extra, count = errors[name] - errors["ffm"], len(group)
-                reach = stdtrit(count - 1, 0.975) * extra.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
-                line[f"{name}_extra"] = float(extra.mean()), float(reach)
+                extra = errors[name] - errors["ffm"]
+                count = len(group)
+                half_width = stdtrit(count - 1, 0.975) * extra.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
+                line[f"{name}_extra"] = float(extra.mean()), float(half_width)
             summary.append(line)
     return summary
 
 
 def cost_summary(rows: Iterable[Row], against: str = "n_ranks") -> list[Row]:
-    """A row per value: median seconds and variables, NaN where nothing was measured, and how often auto kept TFM."""
+    """Take the median seconds and variable counts for each value of the setting `against`.
+
+    A time that was not measured is NaN. `kept_tfm` is the share of trials in which Auto needed only TFM.
+    """
     summary = []
     for (value,), group in _groups(rows, against).items():
         line = {against: value, "thresholds": group[0]["n_ranks"] - 1}

@@ -1,4 +1,4 @@
-"""Errors on rows that the model has not seen, beside two baselines.
+"""Measuring the model's errors on held-out rows, beside two baselines.
 
 The filling of gaps, the scaling and the choice of C are learned on the training part alone.
 """
@@ -15,7 +15,7 @@ from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
 from ordinal_lab.models.folds import Folds, has_shared_rows
-from ordinal_lab.models.intervals import Estimate, are_counts, as_counts, bootstrap_reach, mean_of, resamples
+from ordinal_lab.models.intervals import Estimate, are_counts, as_counts, bootstrap_half_widths, mean_of, resamples
 from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import Trained
@@ -25,12 +25,15 @@ from ordinal_lab.state.scene import Settings
 if TYPE_CHECKING:
     from ordinal_core.data.description import Description
 
-FOLDS, INNER_FOLDS = 5, 3
+FOLDS = 5
+INNER_FOLDS = 3
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
 # It keeps the weights finite where ranks are separable, and elsewhere moves them in the fifth digit.
 ODDS_RIDGE = 1e-3
-SVM, ODDS, MEDIAN = "Ordinal SVM", "Proportional odds", "Always the median rank"
-USUAL = Settings(strategy="auto")
+SVM = "Ordinal SVM"
+ODDS = "Proportional odds"
+MEDIAN = "Always the median rank"
+DEFAULT_SETTINGS = Settings(strategy="auto")
 _SHARED_ROWS = (
     "The weights are whole numbers, so a row was taken for that many separate cases, in the folds and in the "
     "intervals. If they are sampling weights, that flatters the model: divide them by their mean."
@@ -40,12 +43,13 @@ Tick = Callable[[], object]
 
 @dataclass(frozen=True)
 class Plan:
-    """`held_out` tests on one fold, a fifth of the rows, instead of on each in turn.
+    """The options of an analysis.
 
+    `held_out` tests on one fold, a fifth of the rows, instead of on each in turn.
     `references` are the features that proportional odds leaves out: the first answer of each text column.
     """
 
-    settings: Settings = USUAL
+    settings: Settings = DEFAULT_SETTINGS
     standardize: bool = True
     balanced: bool = False
     choose_C: bool = False
@@ -55,17 +59,27 @@ class Plan:
 
     @property
     def resamples(self) -> bool:
+        """Whether the weights get bootstrap intervals."""
         return self.intervals and self.settings.kernel == "linear"
 
     def steps(self, rows: int) -> int:
-        """How many models `analyse` trains."""
-        tested = (1 + (1 if self.held_out else FOLDS)) * (1 + self.choose_C * INNER_FOLDS * len(C_GRID))
-        return tested + self.resamples * resamples(rows)
+        """Count the models that `analyse` trains."""
+        training_sets = 1 + (1 if self.held_out else FOLDS)
+        models_per_set = 1
+        if self.choose_C:
+            models_per_set += INNER_FOLDS * len(C_GRID)
+        steps = training_sets * models_per_set
+        if self.resamples:
+            steps += resamples(rows)
+        return steps
 
 
 @dataclass(frozen=True, eq=False)
 class Errors:
-    """`confusion[true, predicted]` sums the rows' weights. In `per_rank` every rank counts alike, however rare."""
+    """One model's errors on held-out rows.
+
+    `confusion[true, predicted]` sums the rows' weights. In `per_rank` every rank counts alike, however rare.
+    """
 
     confusion: Floats
     mean_absolute: Estimate
@@ -75,7 +89,8 @@ class Errors:
     @property
     def kappa(self) -> float:
         """Cohen's kappa with quadratic weights; NaN if chance could not disagree."""
-        squares = np.subtract.outer(*[np.arange(len(self.confusion))] * 2) ** 2
+        ranks = np.arange(len(self.confusion))
+        squares = np.subtract.outer(ranks, ranks) ** 2
         chance = np.outer(self.confusion.sum(axis=1), self.confusion.sum(axis=0)) / self.confusion.sum()
         expected = (chance * squares).sum()
         return float(1 - (self.confusion * squares).sum() / expected) if expected else float("nan")
@@ -83,20 +98,24 @@ class Errors:
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """Proportional odds on all rows, in the file's units. A reference has weight and reach 0."""
+    """Proportional odds, fitted to all rows, in the file's units.
+
+    `half_widths` are those of the weights' 95% intervals. A reference feature has 0 for both.
+    """
 
     weights: Floats
-    reach: Floats
+    half_widths: Floats
     thresholds: Floats
     deviance: float
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`trained` has seen every row. `by_C` is the cross-validated error of each C, if one was chosen.
+    """A model trained on all rows, and how well such a model predicts held-out rows.
 
-    `gain` is how much lower the SVM's error is than the median rank's. `reach` is half the width of each weight's
-    interval. Like `calibration`, it is in the file's own units.
+    `by_C` is the cross-validated error of each C, if C was chosen. `gain` is how much lower the SVM's error is than the
+    median rank's. `half_widths` are those of the weights' 95% intervals. They and `calibration` are in the file's
+    units.
     """
 
     trained: Trained
@@ -105,13 +124,14 @@ class Analysis:
     errors: dict[str, Errors]
     gain: Estimate
     calibration: Calibration
-    reach: Floats | None
+    half_widths: Floats | None
     odds: Odds
     by_C: dict[float, float]
     remarks: list[str]
 
 
 def references(features: Iterable["Description"]) -> tuple[int, ...]:
+    """Return the index of the feature for the first answer of each text column."""
     firsts = [each.kind == "text" and i == 0 for each in features for i in range(len(each.feature_names))]
     return tuple(np.flatnonzero(firsts).tolist())
 
@@ -119,60 +139,66 @@ def references(features: Iterable["Description"]) -> tuple[int, ...]:
 def _mean(data: Dataset, values: Floats, per_rank: bool, bounds: tuple[float, float]) -> Estimate:
     weights = np.ones(len(data)) if data.weights is None else data.weights
     cases = weights if are_counts(weights) else np.ones(len(data))
-    return mean_of(
-        values, weights / np.bincount(data.ranks, weights)[data.ranks] if per_rank else weights, cases, bounds
-    )
+    if per_rank:
+        weights = weights / np.bincount(data.ranks, weights)[data.ranks]
+    return mean_of(values, weights, cases, bounds)
 
 
 def errors_of(data: Dataset, predicted: Ints) -> Errors:
-    size, off = len(data.rank_names), np.abs(predicted - data.ranks).astype(float)
+    """Measure the errors of these predictions, each with its 95% interval."""
+    size = len(data.rank_names)
+    distances = np.abs(predicted - data.ranks).astype(float)
     return Errors(
         np.bincount(data.ranks * size + predicted, data.weights, size**2).reshape(size, size).astype(float),
-        _mean(data, off, False, (0, size - 1)),
-        _mean(data, off, True, (0, size - 1)),
-        _mean(data, (off == 0).astype(float), False, (0, 1)),
+        _mean(data, distances, False, (0, size - 1)),
+        _mean(data, distances, True, (0, size - 1)),
+        _mean(data, (distances == 0).astype(float), False, (0, 1)),
     )
 
 
-def _standard(model: Trained) -> tuple[float, float]:
-    """The centre and spread of its training scores. They make the folds' scores comparable."""
-    return float(model.scores.mean()), 1.0 if np.ptp(model.scores) == 0 else float(model.scores.std())
+def _score_centre_and_spread(model: Trained) -> tuple[float, float]:
+    """Return the mean and standard deviation of the training scores, which make the folds' scores comparable."""
+    spread = 1.0 if np.ptp(model.scores) == 0 else float(model.scores.std())
+    return float(model.scores.mean()), spread
 
 
 def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
-    done, steps = count(1), plan.steps(len(data))
+    """Train on all rows, and measure the errors of the SVM and both baselines on held-out rows."""
+    done = count(1)
+    steps = plan.steps(len(data))
 
     def tick() -> None:
         step = min(next(done), steps)
         report(step / steps, f"model {step} of {steps}")
 
-    remarks = [_SHARED_ROWS] * has_shared_rows(data)
+    remarks = []
+    if has_shared_rows(data):
+        remarks.append(_SHARED_ROWS)
     trained, by_C = _train(data, plan, tick, remarks, "All rows")
     folds = Folds.of(data, FOLDS)
-    scores, predictions = (
-        np.zeros(len(folds.rows)),
-        {name: np.full(len(folds.rows), -1) for name in (SVM, ODDS, MEDIAN)},
-    )
-    for fold, (unseen, seen, features) in enumerate(islice(folds, 1 if plan.held_out else None), 1):
+    scores = np.zeros(len(folds.rows))
+    predictions = {name: np.full(len(folds.rows), -1) for name in (SVM, ODDS, MEDIAN)}
+    for fold, (is_held_out, training, features) in enumerate(islice(folds, 1 if plan.held_out else None), 1):
         place = f"Fold {fold}"
-        predictions[MEDIAN][unseen] = _median_rank(_weighted(seen, plan))
+        predictions[MEDIAN][is_held_out] = _median_rank(_weighted(training, plan))
         try:
-            model = _train(seen, _quickest(plan), tick, remarks, place)[0]
+            model = _train(training, _quickest(plan), tick, remarks, place)[0]
         except InputError as error:
             remarks.append(f"{place} failed, so its rows count as predicted by the median rank. {error}")
-            predictions[SVM][unseen] = predictions[ODDS][unseen] = predictions[MEDIAN][unseen]
+            predictions[SVM][is_held_out] = predictions[ODDS][is_held_out] = predictions[MEDIAN][is_held_out]
             continue
-        centre, spread = _standard(model)
-        predictions[SVM][unseen], scores[unseen] = model.predict(features), (model.project(features) - centre) / spread
-        scaling = Scaling.learn(seen.features)
-        odds = train_proportional_odds(scaling.apply(seen.features), model.ranks, ODDS_RIDGE, model.data.weights)
-        predictions[ODDS][unseen] = model.present[odds.rule.predict(scaling.apply(features))]
+        centre, spread = _score_centre_and_spread(model)
+        predictions[SVM][is_held_out] = model.predict(features)
+        scores[is_held_out] = (model.project(features) - centre) / spread
+        scaling = Scaling.learn(training.features)
+        odds = train_proportional_odds(scaling.apply(training.features), model.ranks, ODDS_RIDGE, model.data.weights)
+        predictions[ODDS][is_held_out] = model.present[odds.rule.predict(scaling.apply(features))]
 
     is_tested = predictions[MEDIAN] >= 0
     tested = keep(folds.parts, is_tested)
     predictions = {name: ranks[is_tested] for name, ranks in predictions.items()}
     gains = np.abs(predictions[MEDIAN] - tested.ranks) - np.abs(predictions[SVM] - tested.ranks)
-    centre, spread = _standard(trained)
+    centre, spread = _score_centre_and_spread(trained)
     learned = Calibration.learn(scores[is_tested], tested.ranks, len(data.rank_names), as_counts(tested.weights))
     return Analysis(
         trained,
@@ -181,14 +207,14 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
         {name: errors_of(tested, predicted) for name, predicted in predictions.items()},
         _mean(tested, gains.astype(float), plan.balanced, (-np.inf, np.inf)),
         learned.for_scores(centre + trained.scaling.offset(trained.rule), spread),
-        _weights_reach(data, trained, plan, tick) if plan.resamples else None,
+        _weight_half_widths(data, trained, plan, tick) if plan.resamples else None,
         _odds(data, plan),
         by_C,
         remarks,
     )
 
 
-def _weights_reach(data: Dataset, trained: Trained, plan: Plan, tick: Tick) -> Floats | None:
+def _weight_half_widths(data: Dataset, trained: Trained, plan: Plan, tick: Tick) -> Floats | None:
     settings = replace(_quickest(plan).settings, C=trained.C)
 
     def weights(sample: Dataset) -> Floats:
@@ -196,7 +222,7 @@ def _weights_reach(data: Dataset, trained: Trained, plan: Plan, tick: Tick) -> F
         model = train_strategy(_weighted(sample, plan), trained.scaling, settings)
         return trained.scaling.in_own_units(model.rule).direction
 
-    return bootstrap_reach(data, weights)
+    return bootstrap_half_widths(data, weights)
 
 
 def _odds(data: Dataset, plan: Plan) -> Odds:
@@ -204,19 +230,22 @@ def _odds(data: Dataset, plan: Plan) -> Odds:
     features[:, list(plan.references)] = 0
     scaling = Scaling.learn(features)
     fit = train_proportional_odds(scaling.apply(features), data.ranks, ODDS_RIDGE, as_counts(data.weights))
-    rule, varies = scaling.in_own_units(fit.rule), np.ptp(features, axis=0) > 0
+    rule = scaling.in_own_units(fit.rule)
+    varies = np.ptp(features, axis=0) > 0
     return Odds(rule.direction * varies, 1.96 * fit.errors / scaling.scale * varies, rule.thresholds, fit.deviance)
 
 
 def rare_ranks(data: Dataset) -> list[tuple[str, int]]:
-    """The ranks that cannot have a row in every fold, with their sizes."""
+    """Return the name and size of each rank that is too small to have a row in every fold."""
     sizes = np.bincount(data.ranks, data.weights if has_shared_rows(data) else None).tolist()
     return [(name, int(size)) for name, size in zip(data.rank_names, sizes, strict=True) if size < FOLDS]
 
 
 def _quickest(plan: Plan) -> Plan:
-    """Auto returns FFM's rule, and a fold needs no verdict."""
-    return replace(plan, settings=replace(plan.settings, strategy="ffm")) if plan.settings.strategy == "auto" else plan
+    """Replace Auto by FFM, which gives the same rule sooner. A fold does not need Auto's verdict."""
+    if plan.settings.strategy == "auto":
+        return replace(plan, settings=replace(plan.settings, strategy="ffm"))
+    return plan
 
 
 def _weighted(data: Dataset, plan: Plan) -> Dataset:
@@ -231,8 +260,10 @@ def _fit(data: Dataset, plan: Plan, C: float) -> Trained:
 
 def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str) -> tuple[Trained, dict[float, float]]:
     by_C = _errors_by_C(data, _quickest(plan), tick, remarks, place) if plan.choose_C else {}
-    # If no C does better than another, the smallest would be chosen for no reason.
-    trained = _fit(data, plan, min(by_C, key=lambda C: by_C[C]) if len({*by_C.values()}) > 1 else plan.settings.C)
+    C = plan.settings.C
+    if len(set(by_C.values())) > 1:  # if all errors are equal, there is no reason to prefer the smallest C
+        C = min(by_C, key=lambda candidate: by_C[candidate])
+    trained = _fit(data, plan, C)
     tick()
     if trained.fit.certification_warning:
         remarks.append(f"{place}: {trained.fit.certification_warning}")
@@ -242,16 +273,19 @@ def _train(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str
 def _errors_by_C(data: Dataset, plan: Plan, tick: Tick, remarks: list[str], place: str) -> dict[float, float]:
     folds = Folds.of(data, INNER_FOLDS)
     predicted = np.zeros((len(C_GRID), len(folds.rows)), dtype=np.intp)
-    for unseen, seen, features in folds:
+    for is_held_out, training, features in folds:
         try:
             for row, C in zip(predicted, C_GRID, strict=True):
-                row[unseen] = _fit(seen, plan, C).predict(features)
+                row[is_held_out] = _fit(training, plan, C).predict(features)
                 tick()
         except InputError as error:
             remarks.append(f"{place}: one fold failed while C was chosen, and counts the same for every C. {error}")
-            predicted[:, unseen] = _median_rank(data)
-    errors = [errors_of(folds.parts, row) for row in predicted]
-    return {C: (e.per_rank if plan.balanced else e.mean_absolute).value for C, e in zip(C_GRID, errors, strict=True)}
+            predicted[:, is_held_out] = _median_rank(data)
+    by_C = {}
+    for C, row in zip(C_GRID, predicted, strict=True):
+        errors = errors_of(folds.parts, row)
+        by_C[C] = errors.per_rank.value if plan.balanced else errors.mean_absolute.value
+    return by_C
 
 
 def _median_rank(data: Dataset) -> int:

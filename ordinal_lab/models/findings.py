@@ -15,16 +15,21 @@ from ordinal_lab.text import number
 
 
 def with_interval(estimate: Estimate, style: str = ".2f") -> str:
-    """It can wrap only before its bracket."""
+    """Format an estimate with its interval in brackets. A line can break only before the bracket."""
     return f"{estimate.value:{style}} ({estimate.low:{style}}\u00a0to\u00a0{estimate.high:{style}})".replace("-", "−")
 
 
 def summary(analysis: Analysis, is_balanced: bool) -> Verdict:
-    ours, usual = (analysis.errors[name] for name in (SVM, MEDIAN))
-    off = [(each.per_rank if is_balanced else each.mean_absolute).value for each in (ours, usual)]
-    gain, average = analysis.gain, "averaged over the ranks" if is_balanced else "on average"
+    """Say whether the model does better on held-out rows than always guessing the median rank."""
+
+    def error_of(name: str) -> str:
+        errors = analysis.errors[name]
+        return number(errors.per_rank.value if is_balanced else errors.mean_absolute.value)
+
+    gain = analysis.gain
+    average = "averaged over the ranks" if is_balanced else "on average"
     reason = (
-        f"on rows it has not seen, it is off by {number(off[0])} ranks {average}, against {number(off[1])} for always "
+        f"on rows it has not seen, it is off by {error_of(SVM)} ranks {average}, against {error_of(MEDIAN)} for always "
         f"guessing the median rank. The gain is {number(gain.value)}, with a 95% interval from {number(gain.low)} to "
         f"{number(gain.high)}."
     )
@@ -36,32 +41,39 @@ def summary(analysis: Analysis, is_balanced: bool) -> Verdict:
 
 
 def error_rows(analysis: Analysis) -> list[dict[str, str]]:
+    """Return the table of held-out errors, with a row for each model."""
     return [
         {
             "Model": name,
-            "Mean absolute error": with_interval(found.mean_absolute),
-            "Mean over ranks": with_interval(found.per_rank),
-            "Accuracy": with_interval(found.accuracy, ".0%"),
-            "Weighted kappa": "undefined" if np.isnan(found.kappa) else number(found.kappa),
+            "Mean absolute error": with_interval(errors.mean_absolute),
+            "Mean over ranks": with_interval(errors.per_rank),
+            "Accuracy": with_interval(errors.accuracy, ".0%"),
+            "Weighted kappa": "undefined" if np.isnan(errors.kappa) else number(errors.kappa),
         }
-        for name, found in analysis.errors.items()
+        for name, errors in analysis.errors.items()
     ]
 
 
-def description_row(each: Description) -> dict[str, str]:
-    """Quotes guard an answer that holds a comma, as the flags and the page's table expect."""
+def _quoted_list(answers: tuple[str, ...]) -> str:
+    """Join answers with commas, using CSV quoting, which the command's flags and the page's table can read back."""
+    items = []
+    for text in answers:
+        if "," in text or '"' in text:
+            text = '"' + text.replace('"', '""') + '"'
+        items.append(text)
+    return ", ".join(items)
 
-    def joined(answers: tuple[str, ...]) -> str:
-        return ", ".join('"{}"'.format(text.replace('"', '""')) if {*text} & {*',"'} else text for text in answers)
 
+def description_row(column: Description) -> dict[str, str]:
+    """Return a column's description as a row of the table of columns."""
     return {
-        "column": each.name,
-        "role": each.role,
-        "kind": each.kind,
-        "unit": each.unit or "",
-        "missing codes": joined(each.missing),
-        "order": joined(each.levels) if each.kind == "ordered" or each.role == "label" else "",
-        "note": f"left out: {each.note}" if each.note else _READINGS.get(each.reading or "", ""),
+        "column": column.name,
+        "role": column.role,
+        "kind": column.kind,
+        "unit": column.unit or "",
+        "missing codes": _quoted_list(column.missing),
+        "order": _quoted_list(column.levels) if column.kind == "ordered" or column.role == "label" else "",
+        "note": f"left out: {column.note}" if column.note else _READINGS.get(column.reading or "", ""),
     }
 
 
@@ -74,7 +86,7 @@ _READINGS = {
 
 
 def misplaced_rows(trained: Trained) -> tuple[Ints, Floats]:
-    """The rows whose score lies outside their own rank's layer, farthest first, and by how far."""
+    """Return the rows whose score lies outside their rank's layer, farthest first, and their distances from it."""
     edges = layer_edges(trained.thresholds)
     distances = np.maximum(edges[trained.ranks] - trained.scores, trained.scores - edges[trained.ranks + 1])
     rows = np.flatnonzero(trained.predicted != trained.data.ranks)
@@ -83,21 +95,25 @@ def misplaced_rows(trained: Trained) -> tuple[Ints, Floats]:
 
 
 def hidden_effect(analysis: Analysis, features: Sequence[Description]) -> str | None:
-    """Why the SVM gives no weight to a feature that proportional odds is sure of, with the data's own shares."""
-    data, odds = analysis.trained.data, analysis.odds
+    """Explain why the SVM gives no weight to a feature that is significant in proportional odds, if there is one."""
+    data = analysis.trained.data
+    odds = analysis.odds
     is_unused = np.abs(analysis.trained.rule.direction) < 1e-10 if analysis.trained.is_linear else False
-    strength = np.divide(np.abs(odds.weights), odds.reach, out=0 * odds.reach, where=is_unused & (odds.reach > 0))
+    is_candidate = is_unused & (odds.half_widths > 0)
+    strength = np.divide(np.abs(odds.weights), odds.half_widths, out=0 * odds.half_widths, where=is_candidate)
     if strength.max() <= 1:
         return None
     best = int(strength.argmax())
     owner = [each for each in features for _ in each.feature_names][best]
-    values, name = data.features[:, best], data.feature_names[best]
+    values = data.features[:, best]
+    name = data.feature_names[best]
     if owner.kind == "text":
         reference = owner.feature_names[0]
         groups = {reference: data.features[:, data.feature_names.index(reference)] > 0, name: values > 0}
     else:
         groups = {f"{name} is below its mean": values < values.mean(), "it is not": values >= values.mean()}
-    is_top, weights = data.ranks == data.ranks.max(), np.ones(len(data)) if data.weights is None else data.weights
+    is_top = data.ranks == data.ranks.max()
+    weights = np.ones(len(data)) if data.weights is None else data.weights
     shares = [f"{np.average(is_top[rows], weights=weights[rows]):.0%} where {where}" for where, rows in groups.items()]
     return (
         f"A weight of 0 does not mean no effect. The share of {rank_in_words(data.rank_names[-1])} is {shares[0]}, and "

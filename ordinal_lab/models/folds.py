@@ -12,7 +12,7 @@ from ordinal_lab.state.edits import keep
 
 
 def deal(ranks: Ints, folds: int) -> Ints:
-    """Each row's fold. Rows are dealt like cards, rank by rank, so even a rank of one row is no obstacle."""
+    """Return each row's fold. Rows are assigned in turn, rank by rank, so a rank may even have just one row."""
     order = np.lexsort((np.random.RandomState(0).permutation(len(ranks)), ranks))
     fold_of = np.empty(len(ranks), dtype=np.intp)
     fold_of[order] = np.arange(len(ranks)) % folds
@@ -20,27 +20,28 @@ def deal(ranks: Ints, folds: int) -> Ints:
 
 
 def has_shared_rows(data: Dataset) -> bool:
-    """Whether some row stands for several cases, as in a frequency table."""
+    """Return whether some row stands for several cases, as in a frequency table."""
     return data.weights is not None and are_counts(data.weights) and bool(1 < data.weights.max() < 1e15)
 
 
-def _filled(data: Dataset, seen: Bools) -> Dataset:
-    """With the gaps filled in from the `seen` rows."""
+def _filled(data: Dataset, is_training: Bools) -> Dataset:
+    """Fill in each missing feature with its median over the training rows."""
     if data.gaps is None:
         return data
     features = data.features.copy()
     for column, gaps in zip(features.T, data.gaps.T, strict=True):
         if gaps.any():
-            known = column[~gaps & seen]
+            known = column[~gaps & is_training]
             column[gaps] = np.median(known) if len(known) else 0.0
     return replace(data, features=features)
 
 
 @dataclass(frozen=True)
 class Folds:
-    """Row i of `parts` holds the cases of the row `rows[i]` that fell to the fold `fold_of[i]`.
+    """The folds of a cross-validation.
 
-    The cases of one row go to the folds at random. Held out together, they would leave a hole where they belong.
+    Row i of `parts` holds those cases of the row `rows[i]` that are in the fold `fold_of[i]`. The cases of one row go
+    to the folds at random: holding them all out together would leave no training data at that place.
     """
 
     data: Dataset
@@ -57,10 +58,12 @@ class Folds:
         return cls(data, replace(keep(data, rows), weights=counts[rows, fold_of].astype(float)), rows, fold_of)
 
     def __iter__(self) -> Iterator[tuple[Bools, Dataset, Floats]]:
-        """For each fold: which parts it holds out, the training data, and those parts' features."""
+        """Yield, for each fold, a mask of the held-out parts, the training data, and the held-out features."""
         for fold in np.unique(self.fold_of):
-            unseen = self.fold_of == fold
-            left = np.bincount(self.rows, ~unseen * (1 if self.parts.weights is None else self.parts.weights))
-            data = _filled(self.data, left > 0)
-            data = data if data.weights is None else replace(data, weights=left.astype(float))
-            yield unseen, keep(data, left > 0), data.features[self.rows[unseen]]
+            is_held_out = self.fold_of == fold
+            weights = 1 if self.parts.weights is None else self.parts.weights
+            training_weights = np.bincount(self.rows, ~is_held_out * weights)
+            data = _filled(self.data, training_weights > 0)
+            if data.weights is not None:
+                data = replace(data, weights=training_weights.astype(float))
+            yield is_held_out, keep(data, training_weights > 0), data.features[self.rows[is_held_out]]

@@ -24,43 +24,54 @@ class Votes:
 
     @classmethod
     def of(cls, trained: Trained, threshold: int, forces: Floats) -> "Votes":
+        """Sum the objects' forces by rank. Ranks below the threshold push it up, and the others push it down."""
         by_rank = np.bincount(trained.ranks, forces, len(trained.present)).astype(float)
         is_below = np.arange(len(by_rank)) <= threshold
         return cls(by_rank * is_below, by_rank * ~is_below)
 
 
 def weights_of(trained: Trained) -> Floats:
+    """Return the objects' weights, which are all 1 if the data has none."""
     return np.ones(len(trained.data)) if trained.data.weights is None else trained.data.weights
 
 
 def _shifts(trained: Trained, threshold: int, place: float) -> Floats:
-    """How far each object lies inside its margin; negative outside it."""
+    """Return how far each object lies inside its margin. The value is negative outside it."""
     return 1 - np.where(trained.ranks > threshold, 1, -1) * (trained.scores - place)
 
 
-def _heard(trained: Trained, threshold: int, pairs: str | None = None) -> Bools:
+def _is_constrained(trained: Trained, threshold: int, pairs: str | None = None) -> Bools:
+    """Return which objects have a constraint at this threshold, under the strategy `pairs`."""
     return counted_pairs(trained.ranks, len(trained.thresholds), pairs or trained.fit.pairs)[:, threshold]
 
 
 def votes(trained: Trained, threshold: int, place: float, pairs: str | None = None) -> Votes:
-    """With the direction held fixed and this threshold at `place`. Objects exactly on a margin are not counted.
+    """Count the votes on a threshold that is moved to `place`, with the direction held fixed.
 
-    `pairs` names the strategy, by default the fit's.
+    Objects exactly on a margin are not counted. `pairs` names the strategy, and defaults to the fit's.
     """
-    pushes = _heard(trained, threshold, pairs) & (_shifts(trained, threshold, place) > ROUNDING)
+    pushes = _is_constrained(trained, threshold, pairs) & (_shifts(trained, threshold, place) > ROUNDING)
     return Votes.of(trained, threshold, weights_of(trained) * pushes)
 
 
 def _with_thresholds(trained: Trained, thresholds: Floats, moved: list[int], pairs: str, intervals: Floats) -> Trained:
-    """The same direction with the `moved` thresholds elsewhere. Objects on a margin make up what the balance lacks."""
-    slacks, multipliers, weights = trained.fit.slacks.copy(), trained.fit.multipliers.copy(), weights_of(trained)
+    """Return the model with the same direction and the `moved` thresholds at new places.
+
+    Objects on a margin get the multipliers that bring each threshold as near to balance as they can.
+    """
+    slacks = trained.fit.slacks.copy()
+    multipliers = trained.fit.multipliers.copy()
+    weights = weights_of(trained)
     for i in moved:
-        shifts, heard = _shifts(trained, i, thresholds[i]), _heard(trained, i, pairs)
-        is_shifted, side = heard & (shifts > ROUNDING), np.where(trained.ranks > i, 1, -1)
+        shifts = _shifts(trained, i, thresholds[i])
+        is_constrained = _is_constrained(trained, i, pairs)
+        is_shifted = is_constrained & (shifts > ROUNDING)
+        side = np.where(trained.ranks > i, 1, -1)
         surplus = weights @ (side * is_shifted)
-        helpers = weights * (heard & (np.abs(shifts) <= ROUNDING) & (side * surplus < 0))
-        share = min(1.0, abs(surplus) / helpers.sum()) if helpers.any() else 0.0
-        slacks[:, i], multipliers[:, i] = shifts * is_shifted, (weights * is_shifted + share * helpers) * trained.C / 2
+        opposing = weights * (is_constrained & (np.abs(shifts) <= ROUNDING) & (side * surplus < 0))
+        share = min(1.0, abs(surplus) / opposing.sum()) if opposing.any() else 0.0
+        slacks[:, i] = shifts * is_shifted
+        multipliers[:, i] = (weights * is_shifted + share * opposing) * trained.C / 2
     fit = replace(
         trained.fit,
         rule=replace(trained.rule, thresholds=thresholds),
@@ -75,14 +86,18 @@ def _with_thresholds(trained: Trained, thresholds: Floats, moved: list[int], pai
 
 
 def renamed(trained: Trained, name: str, fit: OrdinalFit | None = None) -> Trained:
-    """It keeps the scores, which with a kernel cost as much as a fit. So `fit` must have the same direction."""
-    made = replace(trained, name=name, fit=fit or trained.fit)
-    vars(made).update(scores=trained.scores, grid_scores=trained.grid_scores)
-    return made
+    """Return the model under another name, and with another `fit` if one is passed.
+
+    The cached scores are reused, because with a kernel they cost as much as a fit. So `fit` must have the same
+    direction.
+    """
+    copy = replace(trained, name=name, fit=fit or trained.fit)
+    vars(copy).update(scores=trained.scores, grid_scores=trained.grid_scores)
+    return copy
 
 
 def hearing_all(truncated: Trained) -> Trained:
-    """TFM's direction, with the thresholds at which all pairs balance. It is no optimum of either strategy."""
+    """Return TFM's direction with the thresholds that are best for FFM's pairs. This is neither strategy's optimum."""
     objects = RankedObjects.of(truncated.ranks, truncated.data.weights)
     runs = Pairs(objects, "ffm", truncated.C).runs
     thresholds, intervals = settle(optimal_intervals(truncated.scores[objects.order], runs, objects.weights), ROUNDING)
@@ -91,7 +106,7 @@ def hearing_all(truncated: Trained) -> Trained:
 
 @dataclass(frozen=True, eq=False)
 class Tug:
-    """One threshold of the model at `rest`, held that `pull` above its optimum."""
+    """The forces on one threshold of the model `rest`, when that threshold is moved up from its optimum by `pull`."""
 
     rest: Trained
     threshold: int
@@ -99,9 +114,11 @@ class Tug:
 
     @cached_property
     def shown(self) -> Trained:
+        """The model with the threshold moved."""
         if not self.pull:
             return self.rest
-        thresholds, fit = self.rest.thresholds.copy(), self.rest.fit
+        fit = self.rest.fit
+        thresholds = self.rest.thresholds.copy()
         thresholds[self.threshold] += self.pull
         return _with_thresholds(self.rest, thresholds, [self.threshold], fit.pairs, fit.intervals)
 
@@ -111,7 +128,8 @@ class Tug:
 
     @cached_property
     def heard(self) -> Bools:
-        return _heard(self.rest, self.threshold)
+        """Which objects have a constraint at this threshold."""
+        return _is_constrained(self.rest, self.threshold)
 
     @cached_property
     def forces(self) -> Floats:
@@ -120,7 +138,7 @@ class Tug:
 
     @cached_property
     def ignored_forces(self) -> Floats:
-        """What each object that the threshold ignores would add."""
+        """The force that each object without a constraint at this threshold would add if it had one."""
         return weights_of(self.rest) * (~self.heard & (_shifts(self.rest, self.threshold, self.place) > ROUNDING))
 
     @cached_property
@@ -133,34 +151,43 @@ class Tug:
 
     @cached_property
     def bends(self) -> Floats:
-        """The places at which an object that is heard reaches its margin, and so joins or leaves."""
+        """The threshold's positions at which the loss has a kink, because an object reaches its margin there."""
         return (self.rest.scores - np.where(self.rest.ranks > self.threshold, 1, -1))[self.heard]
 
     def losses(self, places: Floats) -> Floats:
-        """This threshold's part of C Σ w δ, if it were at each of these places."""
+        """Return this threshold's part of C Σ w δ at each of these places."""
         origin = self.rest.thresholds[self.threshold]  # measured from here, large scores lose no digits
-        bends, weights, places = self.bends - origin, weights_of(self.rest)[self.heard], places - origin
-        order, below = bends.argsort(), weights * (self.rest.ranks[self.heard] <= self.threshold)
+        bends = self.bends - origin
+        places = places - origin
+        weights = weights_of(self.rest)[self.heard]
+        below = weights * (self.rest.ranks[self.heard] <= self.threshold)
+        order = bends.argsort()
         passed = bends[order].searchsorted(places)
-        weight, moment = (np.append(0, each[order].cumsum())[passed] for each in (weights, weights * bends))
+        weight = np.append(0, weights[order].cumsum())[passed]
+        moment = np.append(0, (weights * bends)[order].cumsum())[passed]
         return np.maximum(0, self.rest.C * ((weight - below.sum()) * places - moment + below @ bends))
 
     @cached_property
     def loss_and_rise(self) -> tuple[float, float]:
-        """The loss where the threshold is held, and how far that is above the loss at rest."""
+        """The loss at the threshold's current place, and how much higher that is than at its optimum."""
         now, least = self.losses(np.array([self.place, self.place - self.pull])).tolist()
-        return now, now - least if abs(now - least) > ROUNDING * self.rest.C else 0.0
+        rise = now - least
+        if abs(rise) <= ROUNDING * self.rest.C:
+            rise = 0.0
+        return now, rise
 
     @property
     def reach(self) -> float:
-        """How far it can be pulled: out of its interval, and past a threshold that it has crossed."""
-        thresholds, i = self.rest.thresholds, self.threshold
+        """How far the threshold can be pulled: out of its optimal interval, and past any that it has crossed."""
+        thresholds = self.rest.thresholds
+        i = self.threshold
         crossings = np.append(thresholds[:i] - thresholds[i], thresholds[i] - thresholds[i:])
         return float(max(2, crossings.max() + 1, np.ptp(self.rest.fit.intervals[i]) / 2 + 1))
 
 
 def ignored_shifts(truncated: Trained) -> Floats:
-    """(N, m): the slack of each pair that TFM ignores, at TFM's own solution. If all are 0, it solves FFM too."""
-    m, ranks = len(truncated.thresholds), truncated.ranks
+    """Return the (N, m) slacks of the pairs that TFM ignores, at TFM's solution. If all are 0, it solves FFM too."""
+    m = len(truncated.thresholds)
+    ranks = truncated.ranks
     shifts = 1 - sides(ranks, m) * (truncated.scores[:, None] - truncated.thresholds)
     return np.where(~counted_pairs(ranks, m, "tfm") & (shifts > ROUNDING), shifts, 0.0)

@@ -18,12 +18,16 @@ from ordinal_lab.state.scene import Settings
 
 
 class TooFewRanksError(InputError):
-    """The usual state of a canvas that is being filled, and no fault."""
+    """There are too few ranks to train on. This is normal while a drawing is being started."""
 
 
 @dataclass(frozen=True)
 class Method:
-    """`train` gets the scaled features. `own` names settings that only this method reads, and shows their controls."""
+    """A way to train an ordinal model.
+
+    `train` gets the scaled features. `own` names the settings that only this method reads; their controls are shown
+    with it.
+    """
 
     name: str
     train: Callable[[Problem, Floats, Settings, Kernel | None], Model]
@@ -34,8 +38,10 @@ class Method:
 def _fixed_margin(
     problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None, starts: Starts | None = None
 ) -> Trained:
-    given = problem.ranks, problem.strategy, problem.C, settings.solver, problem.data.weights, kernel
-    return Trained(**problem.given, fit=train(features, *given, starts))
+    fit = train(
+        features, problem.ranks, problem.strategy, problem.C, settings.solver, problem.data.weights, kernel, starts
+    )
+    return Trained(**problem.as_keywords(), fit=fit)
 
 
 METHODS = {
@@ -59,14 +65,19 @@ def train_method(data: Dataset, scaling: Scaling, settings: Settings, starts: St
     if len(present) == 0:
         raise TooFewRanksError("There are no objects yet. Add at least one object to each of two ranks.")
     if len(present) == 1:
-        own = rank_in_words(data.rank_names[present[0]])
+        only_rank = rank_in_words(data.rank_names[present[0]])
         raise TooFewRanksError(
-            f"Every object belongs to {own}. Add an object of another rank, and a hyperplane appears."
+            f"Every object belongs to {only_rank}. Add an object of another rank, and a hyperplane appears."
         )
-    method, features = METHODS[settings.strategy], scaling.apply(data.features)
+    method = METHODS[settings.strategy]
+    features = scaling.apply(data.features)
     problem = Problem(data, scaling, settings.strategy, method.name, settings.C, present)
-    given = problem, features, settings, _kernel(settings, features)
-    model = _fixed_margin(*given, starts) if method.train is _fixed_margin else method.train(*given)
+    kernel = _kernel(settings, features)
+    model: Model
+    if method.train is _fixed_margin:
+        model = _fixed_margin(problem, features, settings, kernel, starts)
+    else:
+        model = method.train(problem, features, settings, kernel)
     if starts is not None and isinstance(model, Trained):
         starts.update(model.fit.starts)
     return model
@@ -79,37 +90,42 @@ def as_optimum(model: Model) -> Trained:
 
 
 def train_strategy(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts | None = None) -> Trained:
-    """For the fixed-margin strategies, whose models are always optima."""
+    """Train a fixed-margin strategy. Its model is always an optimum, so the result is a `Trained`."""
     return as_optimum(train_method(data, scaling, settings, starts=starts))
 
 
 def _kernel(settings: Settings, features: Floats) -> Kernel | None:
-    """The polynomial kernel's constant is 1, so that it holds the lower powers too."""
+    """Return the chosen kernel, or None if it is linear. A polynomial's constant is 1, to include lower powers."""
     if settings.kernel == "linear":
         return None
     return Kernel(settings.kernel, settings.gamma or usual_gamma(features), settings.degree, coef0=1.0)
 
 
 def model_settings(points: Points, settings: Settings, method: str | None = None) -> Settings:
-    """Only the settings that this fit depends on, with an automatic γ filled in."""
-    method, usual = method or settings.strategy, Settings()
-    unread = {name for other in METHODS.values() for name in other.own} - {*METHODS[method].own}
-    unread |= {"gamma", "degree"} if settings.kernel == "linear" else set()
-    own = replace(settings.for_fit, strategy=method, **{name: getattr(usual, name) for name in unread})
-    if own.kernel == "linear" or own.gamma:
-        return own
-    return replace(own, gamma=points.automatic_gamma)
+    """Return the settings for a cache key: those that this method ignores are reset, and an automatic γ is set."""
+    method = method or settings.strategy
+    ignored = {name for other in METHODS.values() for name in other.own} - set(METHODS[method].own)
+    if settings.kernel == "linear":
+        ignored |= {"gamma", "degree"}
+    defaults = Settings()
+    relevant = replace(settings.for_fit, strategy=method, **{name: getattr(defaults, name) for name in ignored})
+    if relevant.kernel == "linear" or relevant.gamma:
+        return relevant
+    return replace(relevant, gamma=points.automatic_gamma)
 
 
 def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:
-    """The seconds and bytes that a fit may take, on the high side."""
+    """Estimate the seconds and bytes that a fit takes, on the high side."""
     size, width = data.features.shape
     pairs = size * (len(data.rank_names) - 1)
-    seconds, memory = 0.002 + 5e-7 * pairs + 2e-8 * size * width**2, 200.0 * pairs + 40.0 * size * width
+    seconds = 0.002 + 5e-7 * pairs + 2e-8 * size * width**2
+    memory = 200.0 * pairs + 40.0 * size * width
     if settings.kernel != "linear":
-        seconds, memory = seconds + 5e-8 * size * pairs + 2e-5 * size, memory + 32.0 * size**2
+        seconds += 5e-8 * size * pairs + 2e-5 * size
+        memory += 32.0 * size**2
     if settings.kernel == "poly" or (settings.kernel == "rbf" and settings.C >= 1_000):  # often ill-conditioned
         seconds += 3e-7 * pairs**2
     if settings.solver == "cvxopt":
-        seconds, memory = seconds + 3e-7 * pairs**2, memory + 50.0 * min(pairs, 4_000) ** 2
+        seconds += 3e-7 * pairs**2
+        memory += 50.0 * min(pairs, 4_000) ** 2
     return seconds, memory

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 class Report(Protocol):
     def __call__(self, share: float, text: str = "", partial: Any = None) -> object:
-        """Tell how far a task has come. `partial` is what it has so far, from which it could go on."""
+        """Report the share of the work that is done. `partial` is a result so far, from which the task can resume."""
 
 
 def unreported(share: float, text: str = "", partial: Any = None) -> None:

@@ -1,4 +1,4 @@
-"""One strategy over the whole range of C, and where TFM's verdict turns."""
+"""Training one strategy over the whole range of C, and finding where TFM's verdict changes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -17,33 +17,38 @@ from ordinal_lab.state.fields import C_STEPS
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import plain
 
-Judged = tuple[float, str]
+VerdictAtC = tuple[float, str]
 # The significant digits of the C at which a verdict starts.
-TURN_DIGITS = 4
+CHANGE_DIGITS = 4
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """`paths` are the hyperplanes at each of `C_STEPS`, as distances from the data's centre along a.
+    """One strategy's results at every step of the C slider.
 
-    For TFM, `bands` holds each C from which a verdict holds, with that verdict. Each of these was trained
-    at exactly that C, which is a short decimal, so typing it gives that verdict.
+    `paths` are the hyperplanes at each of `C_STEPS`, as distances from the data's centre along a. For TFM, `bands`
+    lists each C at which a verdict starts, with that verdict. The model was trained at exactly that C, which is a short
+    decimal, so typing it gives that verdict.
     """
 
     paths: Floats
-    bands: list[Judged]
+    bands: list[VerdictAtC]
 
     def verdict_at(self, C: float) -> str:
-        return next((verdict for start, verdict in reversed(self.bands) if start <= C), self.bands[0][1])
+        for start, verdict in reversed(self.bands):
+            if start <= C:
+                return verdict
+        return self.bands[0][1]
 
     def value_near(self, C: float) -> float:
-        """The slider's nearest step that has the verdict of `C`; where there is none, the roundest number that has."""
-        C, turns = min(max(C, C_STEPS[0]), C_STEPS[-1]), [turn for turn, _ in self.bands[1:]]
-        start = max((turn for turn in turns if turn <= C), default=C_STEPS[0])
-        end = min((turn for turn in turns if turn > C), default=np.inf)
+        """Return the nearest slider step with the same verdict as `C`, or else the roundest number with it."""
+        C = min(max(C, C_STEPS[0]), C_STEPS[-1])
+        changes = [change for change, _ in self.bands[1:]]
+        start = max((change for change in changes if change <= C), default=C_STEPS[0])
+        end = min((change for change in changes if change > C), default=np.inf)
         if steps := [step for step in C_STEPS if start <= step < end]:
             return min(steps, key=lambda step: max(step / C, C / step))
-        for digits in range(1, TURN_DIGITS + 1):
+        for digits in range(1, CHANGE_DIGITS + 1):
             middle = _rounded_middle(start, end, digits)
             if start <= middle < end:
                 return middle
@@ -52,22 +57,26 @@ class Sweep:
     @property
     def summary(self) -> str:
         """TFM's verdict from the smallest C to the largest."""
-        turns = [f", {verdict} from C = {plain(C)}" for C, verdict in self.bands[1:]]
-        return f"TFM is {self.bands[0][1]} at {'the smallest' if turns else 'every'} C{''.join(turns)}."
+        changes = [f", {verdict} from C = {plain(C)}" for C, verdict in self.bands[1:]]
+        return f"TFM is {self.bands[0][1]} at {'the smallest' if changes else 'every'} C{''.join(changes)}."
 
 
 def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = unreported) -> Sweep:
-    paths, verdicts = [], []
+    """Train at every step of the C slider, and then locate each change of TFM's verdict between two steps."""
+    paths = []
+    verdicts = []
     starts: Starts = {}
     for C in C_STEPS:
         trained = train_strategy(data, scaling, replace(settings, C=C), starts)
         paths.append(_positions(trained))
-        verdicts += [(C, trained.diagnosis.verdict)] if trained.diagnosis else []
+        if trained.diagnosis:
+            verdicts.append((C, trained.diagnosis.verdict))
         report(len(paths) / len(C_STEPS))
-    judge = partial(_verdict, data, scaling, settings, starts)
-    return Sweep(
-        np.array(paths), verdicts[:1] + [turn for ends in pairwise(verdicts) for turn in _changes(judge, *ends)]
-    )
+    verdict_of = partial(_verdict, data, scaling, settings, starts)
+    bands = verdicts[:1]
+    for low, high in pairwise(verdicts):
+        bands += _changes(verdict_of, low, high)
+    return Sweep(np.array(paths), bands)
 
 
 def _verdict(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts, C: float) -> str:
@@ -76,27 +85,27 @@ def _verdict(data: Dataset, scaling: Scaling, settings: Settings, starts: Starts
     return diagnosis.verdict
 
 
-def _changes(judge: Callable[[float], str], low: Judged, high: Judged) -> list[Judged]:
-    """Each C above `low` at which a new verdict starts, by bisection among the numbers of `TURN_DIGITS` digits.
+def _changes(verdict_of: Callable[[float], str], low: VerdictAtC, high: VerdictAtC) -> list[VerdictAtC]:
+    """Find each C above `low` at which a new verdict starts, by bisection among numbers of `CHANGE_DIGITS` digits.
 
     Where the verdict at both ends is the same, it is taken to hold between them.
     """
     if low[1] == high[1]:
         return []
-    C = _rounded_middle(low[0], high[0], TURN_DIGITS)
+    C = _rounded_middle(low[0], high[0], CHANGE_DIGITS)
     if not low[0] < C < high[0]:
         return [high]
-    middle = C, judge(C)
-    return _changes(judge, low, middle) + _changes(judge, middle, high)
+    middle = C, verdict_of(C)
+    return _changes(verdict_of, low, middle) + _changes(verdict_of, middle, high)
 
 
 def _rounded_middle(low: float, high: float, digits: int) -> float:
-    """The middle on a logarithmic axis, to so many significant digits."""
+    """Return the geometric mean, rounded to so many significant digits."""
     return float(f"{(low * high) ** 0.5:.{digits}g}")
 
 
 def _positions(trained: Trained) -> Floats:
-    """Thresholds grow with |a|; as distances they can be compared from one C to the next."""
+    """Return the thresholds as distances from the data's centre, which can be compared across values of C."""
     if trained.fit.rule.is_flat:
         return np.full(len(trained.thresholds), np.nan)
     return (trained.thresholds - trained.scores.mean()) / np.sqrt(trained.fit.squared_norm)

@@ -1,4 +1,4 @@
-"""A fit together with the points it was made for: what figures and explanations read."""
+"""Trained models together with their training points. Figures and explanations are made from these."""
 
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -16,7 +16,7 @@ from ordinal_lab.text import shortened
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What the method `strategy`, called `name` on screen, is given.
+    """The input of the method `strategy`, which is called `name` on screen.
 
     A model knows only ranks that have objects: its rank i is the data's rank `present[i]`.
     """
@@ -32,13 +32,12 @@ class Problem:
     def ranks(self) -> Ints:
         return self.present.searchsorted(self.data.ranks)
 
-    @property
-    def given(self) -> dict[str, Any]:
-        """Its fields, to make a model of."""
+    def as_keywords(self) -> dict[str, Any]:
+        """Return the problem's fields as keyword arguments for a model's constructor."""
         return {each.name: getattr(self, each.name) for each in fields(Problem)}
 
     def rank_name(self, rank: int) -> str:
-        """The model's rank, as it is named in a sentence."""
+        """Return the name of one of the model's ranks, for use in a sentence."""
         return rank_in_words(self.data.rank_names[self.present[rank]])
 
 
@@ -72,7 +71,7 @@ class Model(Problem):
         return "hyperplane" if self.is_linear else "boundary"
 
     def heights(self, features: Floats) -> Floats:
-        """(N, m), falling along each row: the rank is the number that are not negative."""
+        """Return the (N, m) heights above the boundaries. They fall along a row, and the rank counts those ≥ 0."""
         return self.project(features)[:, None] - layer_edges(self.thresholds)[1:-1]
 
     @cached_property
@@ -81,7 +80,7 @@ class Model(Problem):
 
     @cached_property
     def grid_scores(self) -> dict[bytes, Floats]:
-        """Where figures keep a kernel's scores on their grid, by frame. They cost as much as a fit."""
+        """A cache of a kernel's scores on the figures' grid, by frame. They cost as much as a fit."""
         return {}
 
     @cached_property
@@ -101,6 +100,8 @@ class Model(Problem):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Trained(Model):
+    """A model that is the optimum of its problem, with multipliers, slacks and a certificate."""
+
     fit: OrdinalFit
 
     @property
@@ -117,7 +118,7 @@ class Trained(Model):
 
     @cached_property
     def roles(self) -> Ints:
-        """Per object: 0 outside every margin, 1 a support object on a margin, 2 shifted."""
+        """Each object's role: 0 outside every margin, 1 a support object on a margin, 2 shifted."""
         return np.where(self.largest_slacks > 0, 2, self.on_margin)
 
     @cached_property
@@ -133,7 +134,7 @@ class Trained(Model):
 
     @cached_property
     def on_margin(self) -> Bools:
-        """Whether an object holds some margin; it may be shifted at another threshold too."""
+        """Whether each object is a support object on some margin. It may also be shifted at another threshold."""
         return np.logical_or.reduce((self.fit.multipliers > 0) & (self.fit.slacks == 0), axis=1)
 
 
@@ -175,10 +176,11 @@ class Online(Uncertified):
 
 
 def rank_in_words(name: str) -> str:
+    """Return a rank's name for use in a sentence, such as rank 2 or “high”."""
     return f"rank {name}" if name.isdigit() else f"“{shortened(name, 40)}”"
 
 
 def object_name(data: Dataset, index: int) -> str:
-    """Objects from a file go by their line in it."""
+    """Return an object's name for use in a sentence: its line if it came from a file, or else its index."""
     line = 0 if data.lines is None else data.lines[index]
     return f"line {line}" if line else f"object {index}"

@@ -1,7 +1,7 @@
 """Edits to the table of columns."""
 
 from ordinal_lab.features.tables import uploads
-from ordinal_lab.features.tables.forms import with_column
+from ordinal_lab.features.tables.choices import with_column
 from ordinal_lab.state.files import File
 from tests.helpers import scene
 

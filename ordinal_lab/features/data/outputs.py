@@ -44,12 +44,13 @@ def _prediction_cost(model: "SavedModel", table: "Table") -> tuple[float, float]
 def _predict(model: "SavedModel", table: "Table") -> NewPredictions:
     from ordinal_lab.models.saving import prediction_columns
 
-    found = model.predictions(table)
-    refusal = None if found.rows.usable.any() else f"No row gets a prediction: {found.rows.summary(1)}."
-    return NewPredictions(prediction_columns(model, found), found.notices, refusal)
+    predictions = model.predictions(table)
+    refusal = None if predictions.rows.usable.any() else f"No row gets a prediction: {predictions.rows.summary(1)}."
+    return NewPredictions(prediction_columns(model, predictions), predictions.notices, refusal)
 
 
 def prediction_task(model: "SavedModel", table: "Table") -> Task[NewPredictions]:
+    """Return the task that predicts every row of the table."""
     return Task(_predict, (model, table), "Predicting", *_prediction_cost(model, table), kept=3)
 
 
@@ -62,7 +63,10 @@ def _predictions_csv(model: "SavedModel", table: "Table", trained: Trained | Non
 
 
 def csv_task(model: "SavedModel", table: "Table", trained: Trained | None = None) -> Task[bytes]:
-    """Write the table with its predictions. If it is the one that was `trained` on, add each row's rank and excess."""
+    """Return the task that writes the table with its predictions as CSV.
+
+    For the training table, pass `trained` to add each row's rank and excess.
+    """
     seconds, memory = _prediction_cost(model, table)
     more_seconds, more_memory = csv_cost(len(table), len(table.columns) + len(model.ranks) + 6)
     cost = seconds + more_seconds, memory + more_memory
@@ -70,14 +74,14 @@ def csv_task(model: "SavedModel", table: "Table", trained: Trained | None = None
 
 
 def _projection(trained: Trained) -> tuple[Verdict, Figure]:
-    flat = projected(trained)
-    frame = Frame.around(flat.scaling, flat.data.features, free=True)
+    on_plane = projected(trained)
+    frame = Frame.around(on_plane.scaling, on_plane.data.features, free=True)
     left_out = set() if trained.strategy == "tfm" else {"violators"}
-    return explain.verdict(flat), picture(flat.data, flat, frame, Look(Settings().layers - left_out))
+    return explain.verdict(on_plane), picture(on_plane.data, on_plane, frame, Look(Settings().layers - left_out))
 
 
 def projection_task(trained: Trained) -> Task[tuple[Verdict, Figure]]:
-    """Draw every row by its score."""
+    """Return the task that draws every row by its score."""
     size, width = trained.data.features.shape
     seconds = 1e-6 * size + 2e-8 * size * width + 1e-9 * (size + width) * width**2
     return Task(_projection, (trained,), "Drawing the model", seconds, 40 * size * width, kept=1)

@@ -1,4 +1,4 @@
-"""What the engine needs to know of the page Your data."""
+"""The page Your data: its settings, its events and the results that it shows."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -27,19 +27,23 @@ if TYPE_CHECKING:
 _MEASURES = {"folds": f"{FOLDS}-fold cross-validation", "held out": "holding out a fifth of the rows"}
 _TEXTS = Several(Text(), 2_000)
 # The folded sections that hold the downloads of large tables.
-EVERY_ROW, NEW_ROWS = "every-row-csv", "new-rows-csv"
+EVERY_ROW = "every-row-csv"
+NEW_ROWS = "new-rows-csv"
 
 
 @dataclass(frozen=True)
 class Testing(Part):
+    """The settings for measuring the model's error."""
+
     choose_C: bool = setting(False, Switch(), "Choose C by cross-validation", fit=True, linked=False)
     measure: str = setting("folds", Choice(_MEASURES), "Measure the error by", fit=True, linked=False)
 
 
 @dataclass(frozen=True)
 class Predicting(Part):
-    """`model` is an opened model file, and `rows` a table to predict. `typed` holds a column and its text, in turn.
+    """The inputs for predicting new cases.
 
+    `model` is an opened model file, and `rows` a table to predict. `typed` alternates column names and typed values.
     `pending_rows` is a newer file that gives no prediction yet. It replaces `rows` once it does.
     """
 
@@ -62,26 +66,35 @@ def rows_slot(state: State) -> Slot:
 
 
 def form_of(context: Context) -> "Form | None":
+    """Return the form of the table in use, or None if there is no table."""
     upload = context[Tables].table
     return uploads.form(context, upload, FEATURES) if upload else None
 
 
 def edited_form_of(context: Context) -> "Form | None":
-    """The form that the controls show: the pending table's, if there is one."""
+    """Return the form that the controls show, which is the pending table's if there is one."""
     upload = table_slot(context.state).edited
     return uploads.form(context, upload, FEATURES) if upload else None
 
 
 def plan_of(context: Context) -> Plan:
-    upload, testing, settings = context[Tables].table or Upload(), context[Testing], context.settings.for_fit
-    settings = replace(settings, C=1.0) if testing.choose_C else settings
+    """Collect the user's choices into the plan of the analysis."""
+    upload = context[Tables].table or Upload()
+    testing = context[Testing]
+    settings = context.settings.for_fit
+    if testing.choose_C:
+        settings = replace(settings, C=1.0)
     plan = Plan(settings, upload.standardize, upload.balanced, testing.choose_C, testing.measure == "held out")
     form = or_none(form_of, context)
-    return replace(plan, references=evaluation.references(form.prepared.encoders)) if form and form.prepared else plan
+    if form and form.prepared:
+        return replace(plan, references=evaluation.references(form.prepared.encoders))
+    return plan
 
 
 def analysis_of(context: Context) -> Analysis | None:
-    form, plan = form_of(context), plan_of(context)
+    """Return the analysis of the table in use, or None if it gives no data yet."""
+    form = form_of(context)
+    plan = plan_of(context)
     if form is None or form.data is None:
         return None
     seconds, memory = fit_cost(form.data, plan.settings)
@@ -105,15 +118,16 @@ def _opened_model(context: Context, file: File) -> "SavedModel":
 
 
 def predictor_of(context: Context) -> "SavedModel | None":
-    """The opened model file, or else the page's own model."""
+    """Return the model that predicts new cases: the opened model file, or else the model that the page trained."""
     if file := context[Predicting].model:
         return _opened_model(context, file)
-    return own_model_of(context)
+    return trained_model_of(context)
 
 
-def own_model_of(context: Context) -> "SavedModel | None":
-    """The model that the page has trained on its table."""
-    form, analysis = form_of(context), analysis_of(context)
+def trained_model_of(context: Context) -> "SavedModel | None":
+    """Return the model that the page trained on its table, or None if there is none yet."""
+    form = form_of(context)
+    analysis = analysis_of(context)
     if not (form and form.prepared and analysis):
         return None
     from ordinal_lab.models.saving import saved_model
@@ -122,6 +136,7 @@ def own_model_of(context: Context) -> "SavedModel | None":
 
 
 def predictions_of(context: Context, rows: Upload | None) -> outputs.NewPredictions | None:
+    """Return the predictions for an uploaded table, or None if the table or the model is missing."""
     model = predictor_of(context)
     if rows is None or model is None:
         return None
@@ -129,25 +144,28 @@ def predictions_of(context: Context, rows: Upload | None) -> outputs.NewPredicti
 
 
 def why_no_predictions(context: Context, rows: Upload) -> str | None:
-    """The reason why none of these rows gets a prediction, or None if some do."""
+    """Return why none of these rows gets a prediction, or None if some do."""
     try:
-        found = predictions_of(context, rows)
+        predictions = predictions_of(context, rows)
     except InputError as error:
         return str(error)
-    return found.refusal if found else "There is no model to predict with."
+    return predictions.refusal if predictions else "There is no model to predict with."
 
 
 def csv_task_of(context: Context, section: str) -> Task[bytes] | None:
-    """The task that writes the download of EVERY_ROW of the table, or of the NEW_ROWS."""
+    """Return the task that writes the download in this section, which is EVERY_ROW or NEW_ROWS."""
     if section == NEW_ROWS:
-        rows, model = context[Predicting].rows, predictor_of(context)
+        rows = context[Predicting].rows
+        model = predictor_of(context)
         return outputs.csv_task(model, uploads.table_of(context, rows)) if rows and model else None
-    form, analysis, model = form_of(context), analysis_of(context), own_model_of(context)
+    form = form_of(context)
+    analysis = analysis_of(context)
+    model = trained_model_of(context)
     return outputs.csv_task(model, form.table, analysis.trained) if form and analysis and model else None
 
 
 def field_values_of(context: Context) -> dict[str, Any]:
-    """The value in each field of the case to predict, by its column."""
+    """Return the value in each field of the case to predict, by column name."""
     chosen = context[Predicting]
     if chosen.model:
         model = _opened_model(context, chosen.model)
@@ -188,7 +206,7 @@ def _with_typed(context: Context, values: dict[str, Any]) -> State:
 
 
 def _open_model(context: Context, event: Event) -> State:
-    """Open or remove a model file. The fields keep their values, though each model has typical ones of its own."""
+    """Open or remove a model file. The fields keep their values, even though another model has other defaults."""
     file = None if event["value"] is None else uploads.file_of(event)
     if file:
         _opened_model(context, file)
@@ -197,36 +215,44 @@ def _open_model(context: Context, event: Event) -> State:
 
 
 def _explore(context: Context, _: Event) -> State:
-    """Two columns go to the Playground, with the order, the weights and the model's settings."""
-    form, analysis, sources = form_of(context), analysis_of(context), Sources()
+    """Open two of the table's columns in the Playground, with the ranks' order, the weights and the settings."""
+    form = form_of(context)
+    analysis = analysis_of(context)
+    sources = Sources()
     if form is None or analysis is None:
         return context.state
     if refusal := uploads.form(context, form.upload, sources.purpose).refusal:
         raise InputError(refusal)
-    scene, own = sources.read(context.at(context.state.within("")), form.upload), context.settings
+    scene = sources.read(context.at(context.state.within("")), form.upload)
+    settings = context.settings
     if (points := scene[Plane].points).is_edited:  # the same table was sent before, and then dragged
         scene = scene.set(Plane, points=points.edited(points.original))
     context.destinations.append("playground")
     return scene.set(
-        Settings, C=analysis.trained.C, strategy=own.strategy, kernel=own.kernel, gamma=own.gamma, degree=own.degree
+        Settings,
+        C=analysis.trained.C,
+        strategy=settings.strategy,
+        kernel=settings.kernel,
+        gamma=settings.gamma,
+        degree=settings.degree,
     )
 
 
 def _visit(context: Context, _: Event) -> State:
-    """Until it has had a table of its own, the page starts from the Playground's."""
+    """Start from the Playground's table, if this page has never had one."""
     slot = upload_slot(context.state.within(""))
     upload = slot.in_use if slot.has_two_files else slot.edited
-    return (
-        context.state.put(Tables(upload)) if upload and upload.file and not context.state.has(Tables) else context.state
-    )
+    if upload and upload.file and not context.state.has(Tables):
+        return context.state.put(Tables(upload))
+    return context.state
 
 
 def _settle(context: Context) -> State:
-    """Fill in the settings on the first visit, and put a pending file to use if nothing holds it back any more."""
+    """Set the defaults on the first visit, and start using a pending file as soon as it can be used."""
     state = context.state
-    if not state.has(Settings):  # an analyst wants the right model, where the Playground starts from TFM
-        state = state.put(evaluation.USUAL)
-    if state[Tables].pending_table and state[Tables].table is None:  # the browser did not keep the older file
+    if not state.has(Settings):  # real data needs the correct model, so the default here is Auto and not TFM
+        state = state.put(evaluation.DEFAULT_SETTINGS)
+    if state[Tables].pending_table and state[Tables].table is None:  # the browser did not store the older file
         state = state.put(Tables(state[Tables].pending_table))
     if rows := state[Predicting].pending_rows:  # another model may have come, which fits these rows
         state = or_none(_put_rows, context.at(state), rows) or state

@@ -27,22 +27,36 @@ predicted = svm.predict(X)
 print(svm.objective_, thresholds, scores[:5], predicted[:5])"""
 
 
+def _without_empty(values: dict[str, Any]) -> dict[str, Any]:
+    """Drop the arguments that are not set, and turn tuples into lists. A header of 0 counts as set."""
+    arguments = {}
+    for name, value in values.items():
+        if value or (name == "header" and value == 0):
+            arguments[name] = list(value) if isinstance(value, tuple) else value
+    return arguments
+
+
 def snippet(file_name: str, options: ReadOptions, selection: Selection, plan: Plan, C: float) -> str:
-    """Every name from the user's file goes through `repr`, so it can only ever be a string."""
+    """Write a script that reads the table and fits the page's model.
 
-    def stated(values: dict[str, Any]) -> dict[str, Any]:
-        given = {name: value for name, value in values.items() if value or (name, value) == ("header", 0)}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
-
-    columns = {each.name: own for each in selection.columns if (own := stated(vars(each) | {"name": None}))}
-    reading, settings = stated(vars(selection) | {"columns": columns} | vars(options)), plan.settings
-    model = {"strategy": settings.strategy, "C": C} | ({"class_weight": "balanced"} if plan.balanced else {})
+    Every name from the user's file goes through `repr`, so it can only ever be a string.
+    """
+    columns = {}
+    for column in selection.columns:
+        if choices := _without_empty(vars(column) | {"name": None}):
+            columns[column.name] = choices
+    reading = _without_empty(vars(selection) | {"columns": columns} | vars(options))
+    settings = plan.settings
+    model: dict[str, Any] = {"strategy": settings.strategy, "C": C}
+    if plan.balanced:
+        model["class_weight"] = "balanced"
     if settings.kernel != "linear":
         model |= {"kernel": settings.kernel, "gamma": settings.gamma or "scale"}
-        model |= {"degree": settings.degree, "coef0": 1.0} if settings.kernel == "poly" else {}
+    if settings.kernel == "poly":
+        model |= {"degree": settings.degree, "coef0": 1.0}
     is_rescaled = plan.standardize and settings.kernel == "linear"
     return _CODE.format(
-        imports="from sklearn.preprocessing import StandardScaler\n\n" * plan.standardize,
+        imports="from sklearn.preprocessing import StandardScaler\n\n" if plan.standardize else "",
         file_name=file_name,
         reading="".join(f"    {name}={value!r},\n" for name, value in reading.items()),
         features=_SCALED if plan.standardize else "X = data.features",

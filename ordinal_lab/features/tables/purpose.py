@@ -12,4 +12,6 @@ class Purpose:
     needs_order: bool = True
 
 
-PLANE, FEATURES, DOCUMENTS = Purpose(on_plane=True), Purpose(), Purpose(queries=True)
+PLANE = Purpose(on_plane=True)
+FEATURES = Purpose()
+DOCUMENTS = Purpose(queries=True)

@@ -1,4 +1,4 @@
-"""Choices that a look at another sheet, reading or label leaves without a meaning, kept for the way back."""
+"""Remembering the choices about a table when the user tries another sheet, reading option or label."""
 
 import hashlib
 from dataclasses import replace
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def _layout(table: "Table") -> str:
-    """A digest of the table's sheet and column names. The same choices fit all readings that share it."""
+    """Return a digest of the table's sheet and column names. Tables that share it can use the same choices."""
     return hashlib.sha256(repr((table.sheet, table.names)).encode()).hexdigest()[:16]
 
 
@@ -20,18 +20,18 @@ def is_same_layout(one: "Table", other: "Table") -> bool:
 
 
 def including(upload: Upload, table: "Table") -> tuple[SetAside, ...]:
-    """What the upload has set aside, with its present choices about `table` as the latest."""
+    """Return the upload's remembered choices, with its current choices about `table` added as the latest."""
     latest = SetAside(_layout(table), replace(upload, file=None, sheet=table.sheet, set_aside=()))
     others = [each for each in upload.set_aside if (each.layout, each.choices.label) != (latest.layout, upload.label)]
     return (latest, *others)[:MOST_SET_ASIDE]
 
 
 def for_sheet(upload: Upload, sheet: str | None) -> Upload | None:
-    """The latest choices that were set aside for this sheet."""
+    """Return the latest choices that were set aside for this sheet, or None."""
     return next((each.choices for each in upload.set_aside if each.choices.sheet == sheet), None)
 
 
 def for_table(upload: Upload, table: "Table") -> list[Upload]:
-    """The choices that were set aside for this table, one for each label, latest first."""
+    """Return the choices that were set aside for this table, one for each label, latest first."""
     layout = _layout(table)
     return [each.choices for each in upload.set_aside if each.layout == layout]

@@ -1,4 +1,4 @@
-"""The one flow for files: opening one, changing the choices about a table, and reading it as a task.
+"""Uploads, for every page: opening a file, changing the choices about a table, and reading it as a task.
 
 The reader's libraries are slow to import, so they load only once there is a file.
 """
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ordinal_core.data.table.columns import Table
     from ordinal_lab.features.tables.forms import Form
 
-_PLACES = {
+_WHERE_TO_OPEN = {
     "scene": "Open it in the Playground, under Share.",
     "model": "Open it on the page Your data, under “Open a saved model”.",
     "table": "Upload it on the page Your data, or in the Playground under Upload.",
@@ -61,7 +61,7 @@ class Slot:
         return bool(self.in_use and self.pending and self.pending.file not in (None, self.in_use.file))
 
     def receiving(self, upload: Upload | None, is_usable: Callable[[Upload], bool]) -> "Slot":
-        """The slot with this upload, or empty for None. Another file replaces the one in use only if it is usable."""
+        """Return the slot with this upload, or an empty slot for None. A new file that is not usable stays pending."""
         if upload is None or self.in_use is None:
             return Slot(upload)
         if upload.file is self.in_use.file and self.pending is None:
@@ -70,66 +70,72 @@ class Slot:
 
 
 def file_of(event: Event) -> File:
+    """Return the file that the event carries."""
     return Attachment().read("file", event["value"])
 
 
 def not_opened(file: File, error: InputError) -> InputError:
+    """Return an error that says that the file was not opened, and why."""
     return InputError(f"{quoted(file.name)} was not opened, and your work is unchanged. {error}")
 
 
 def replaced(old: str, new: str) -> str:
+    """Return the notice that the file `new` has replaced the file `old`."""
     return f"{quoted(new)} has taken the place of {quoted(old)}. Undo brings that one back, with your choices."
 
 
 def _saved_kind(file: File) -> str | None:
-    found = re.match(rb'\W{0,9}"format":\s*"ordinal-lab (scene|model)"', file.content[:200])
-    return found[1].decode() if found else None
+    match = re.match(rb'\W{0,9}"format":\s*"ordinal-lab (scene|model)"', file.content[:200])
+    return match[1].decode() if match else None
 
 
 def expect_saved(file: File, wanted: str) -> None:
-    """Refuse a file that is plainly not a saved `wanted`, "scene" or "model", by saying what it is."""
-    if (found := _saved_kind(file)) not in (None, wanted):
-        raise InputError(f"It is a {found} file, not a {wanted} file. {_PLACES[found or '']}")
+    """Raise InputError if the file is clearly not the `wanted` kind, "scene" or "model", and say what it is."""
+    saved_kind = _saved_kind(file)
+    if saved_kind is not None and saved_kind != wanted:
+        raise InputError(f"It is a {saved_kind} file, not a {wanted} file. {_WHERE_TO_OPEN[saved_kind]}")
     if not file.content.strip() or file.content[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
         return
     if kind := other_kind(file.content):
         raise InputError(f"It is {kind}, not a {wanted} file. Choose one that this app saved.")
-    raise InputError(f"It looks like a table, not a {wanted} file. {_PLACES['table']}")
+    raise InputError(f"It looks like a table, not a {wanted} file. {_WHERE_TO_OPEN['table']}")
 
 
 def _read(file: File, options: ReadOptions) -> "Table":
     from ordinal_core.data.table.read import read_table
 
-    if found := _saved_kind(file):
-        raise InputError(f"It is a {found} file, not a table. {_PLACES[found]}")
+    if saved_kind := _saved_kind(file):
+        raise InputError(f"It is a {saved_kind} file, not a table. {_WHERE_TO_OPEN[saved_kind]}")
     table = read_table(file.content, options)
-    encoding_cost(table, 0)  # the columns keep the answers that this counts, so the server need not count them
+    encoding_cost(table, 0)  # this caches each column's answers, so that the server need not count them again
     return table
 
 
 def table_of(context: Context, upload: Upload) -> "Table":
     """Read the upload's file. A binary file is always a job, since its estimate includes the start of a process."""
     assert upload.file is not None
-    title, cost = f"Reading {quoted(upload.name)}", reading_cost(upload.file.content)
+    title = f"Reading {quoted(upload.name)}"
+    cost = reading_cost(upload.file.content)
     return context.result(Task(_read, (upload.file, upload.options), title, *cost, kept=5))
 
 
 def form(context: Context, upload: Upload, purpose: Purpose) -> "Form":
-    """What the upload form shows for these choices, with the data that they give."""
+    """Return the upload form for these choices, with the data that they give."""
     from ordinal_lab.features.tables.forms import axes_of, fill_in
 
-    # What only the model reads must not make the rows be prepared again.
+    # Leave the choices that only affect the model out of the cache's key, so that they do not prepare the rows again.
     axes = upload.axes if purpose.on_plane else ()
     bare = replace(upload, standardize=True, balanced=False, test=None, set_aside=(), axes=axes)
     table = table_of(context, upload)
-    title, cost = f"Preparing {quoted(upload.name)}", encoding_cost(table, most_features(table, bare))
+    title = f"Preparing {quoted(upload.name)}"
+    cost = encoding_cost(table, most_features(table, bare))
     filled = context.result(Task(fill_in, (table, bare, purpose), title, *cost, kept=3))
     return replace(filled, upload=replace(upload, axes=axes_of(filled, upload.axes)))
 
 
 def opened(context: Context, file: File, purpose: Purpose) -> Upload:
-    """A new file starts with no choices. One that cannot be read is refused."""
-    from ordinal_lab.features.tables.forms import first_choices
+    """Read a new file, and return it with the default choices. Raises InputError if it cannot be read."""
+    from ordinal_lab.features.tables.choices import first_choices
 
     try:
         return first_choices(Upload(file), table_of(context, Upload(file)), purpose)
@@ -138,10 +144,11 @@ def opened(context: Context, file: File, purpose: Purpose) -> Upload:
 
 
 def changed(context: Context, upload: Upload, event: Event, purpose: Purpose) -> Upload:
-    """The event has the `name` of a choice and its `value`. For a column's description that is the `column` too."""
-    from ordinal_lab.features.tables.forms import with_choice, with_column
+    """Apply an event that gives a choice's `name` and `value`, and for a column's description also the `column`."""
+    from ordinal_lab.features.tables.choices import with_choice, with_column
 
-    name, table = event["name"], table_of(context, upload)
+    name = event["name"]
+    table = table_of(context, upload)
     if name in READING:
         return _read_again(context, upload, name, event["value"], purpose)
     if name == "column":
@@ -159,9 +166,10 @@ def changed(context: Context, upload: Upload, event: Event, purpose: Purpose) ->
 
 def _read_again(context: Context, upload: Upload, option: str, value: object, purpose: Purpose) -> Upload:
     """Change one reading option. A sheet or a set of columns that was seen before gets its choices back."""
-    from ordinal_lab.features.tables.forms import first_choices
+    from ordinal_lab.features.tables.choices import first_choices
 
-    new, table = upload.updated({option: value}), table_of(context, upload)
+    new = upload.updated({option: value})
+    table = table_of(context, upload)
     if option == "sheet" and new.sheet != table.sheet and (seen := set_aside.for_sheet(upload, new.sheet)):
         new = replace(new, **seen.reading)
     try:
@@ -178,7 +186,7 @@ def _read_again(context: Context, upload: Upload, option: str, value: object, pu
 
 
 def _replacement_notices(before: Slot, after: Slot) -> list[str]:
-    """Name the file that the slot has lost to another, if there is one."""
+    """Return a notice if another file has pushed one out of the slot."""
     held = [each.file for each in (after.in_use, after.pending) if each]
     for old in (before.in_use, before.pending):
         if after.edited and old and old.file and not any(old.file is file for file in held):
@@ -189,7 +197,11 @@ def _replacement_notices(before: Slot, after: Slot) -> list[str]:
 def events(
     name: str, purpose: Purpose, find: Callable[[State], Slot], put: Callable[[Context, Upload | None], State]
 ) -> dict[str, Handler]:
-    """The event `name` opens a file, or removes it if its value is None. "`name` choice" changes a choice about it."""
+    """Return the two event handlers of a slot. `find` reads the slot from the state, and `put` stores an upload.
+
+    The event `name` opens a file, or removes it if its value is None. The event "`name` choice" changes a choice about
+    the file.
+    """
 
     def open_file(context: Context, event: Event) -> State:
         state = put(context, None if event["value"] is None else opened(context, file_of(event), purpose))

@@ -26,21 +26,22 @@ ENCODINGS = ("utf-8", "utf-16", *LEGACY, "cp1250", "cp1254", "cp1257", "cp850", 
 
 
 def show_notices(notices: Iterable[Notice], remedy: Callable[[Notice], object] = lambda _: None) -> None:
-    """`remedy` may put a button beside a warning."""
+    """Show the reader's notices, as warnings if they are ambiguous. `remedy` may put a button beside a warning."""
     for notice in notices:
         if not notice.ambiguous:
             st.caption(markdown(notice.text))
             continue
+        text = markdown(notice.text)
+        if notice.option in ("decimal", "dates"):
+            text += " Choose under Reading options."
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(
-                markdown(notice.text) + " Choose under Reading options." * (notice.option in ("decimal", "dates"))
-            )
+            st.warning(text)
             remedy(notice)
 
 
 @dataclass(frozen=True)
 class TableForm:
-    """`slot` is the event that opens the file."""
+    """The controls of one upload form. `slot` is the name of the event that opens its file."""
 
     form: Form
     slot: str
@@ -49,10 +50,13 @@ class TableForm:
         send(f"{self.slot} choice", name=name, value=None if value == "" else value)
 
     def choice(self, name: str, **options: Any) -> None:
+        """Show the control for the upload's setting `name`."""
         control(self.form.upload, name, partial(self._send, name), key=f"{self.slot}-{name}", **options)
 
     def _optional(self, name: str, labels: dict[Any, str], nothing: str) -> None:
-        labels, value = {"": nothing} | labels, self.form.upload.value(name)
+        """Show a menu whose first entry, labelled `nothing`, leaves the choice unset."""
+        labels = {"": nothing} | labels
+        value = self.form.upload.value(name)
         self.choice(name, widget=st.selectbox, value=value or "", options=list(labels), format_func=labels.get)
 
     def _several(self, name: str, value: Iterable[str], among: Iterable[str], **options: Any) -> None:
@@ -60,6 +64,7 @@ class TableForm:
         self.choice(name, value=list(value), options=list(among), **options)
 
     def column(self, role: str, **options: Any) -> None:
+        """Show the menu for the column that has this role, such as the label."""
         self.choice(role, options=self.form.table.names, **options)
 
     def weight(self) -> None:
@@ -71,20 +76,23 @@ class TableForm:
         self._several("features", self.form.features, self.form.candidates, select_all=True, **options)
 
     def axes(self) -> None:
-        """The one or two columns for the plane. Picking the other axis's column swaps them."""
-        axes, others = [*self.form.upload.axes, "", ""][:2], self.form.candidates
+        """Show the menus for the plane's one or two columns. Picking the other axis's column swaps them."""
+        axes = [*self.form.upload.axes, "", ""][:2]
+        candidates = self.form.candidates
 
         def change(place: int, name: str) -> None:
-            chosen = [name, axes[0] if name == axes[1] else axes[1]]
-            if place:
-                chosen = [axes[1] if name == axes[0] else axes[0], name]
-            self._send("axes", list(filter(None, chosen)))
+            chosen = list(axes)
+            if name == axes[1 - place]:
+                chosen[1 - place] = axes[place]
+            chosen[place] = name
+            self._send("axes", [column for column in chosen if column])
 
-        for place, (label, options) in enumerate((("Feature across", others), ("Feature up", [*others, ""]))):
-            listed = {"options": options, "format_func": lambda name: name or "(none)"}
-            bound(st.selectbox, label, f"axis-{place}", axes[place], partial(change, place), **listed)
+        for place, (label, options) in enumerate((("Feature across", candidates), ("Feature up", [*candidates, ""]))):
+            menu = {"options": options, "format_func": lambda name: name or "(none)"}
+            bound(st.selectbox, label, f"axis-{place}", axes[place], partial(change, place), **menu)
 
     def ranks(self, needs_order: bool = True) -> None:
+        """Show the controls for the label's bins, the order of its ranks and its missing answers."""
         form = self.form
         if form.table[form.upload.label or ""].kind == "number":
             bins = {count: f"{count} equally full bins" for count in range(2, 11)}
@@ -97,14 +105,15 @@ class TableForm:
             messages.refusal(form.refusal)
 
     def _order(self, needs_order: bool) -> None:
-        order, ranks = self.form.order, self.form.ranks
+        order = self.form.order
+        ranks = self.form.ranks
         with st.container(horizontal=True, vertical_alignment="bottom"):
             label = {} if needs_order else {"label": "Their order, if they have one"}
             self._several("ranks", order, ranks, placeholder="Pick the lowest rank first", **label)
             if len(order) == len(ranks) > 1:
                 reverse = sender(f"{self.slot} choice", name="ranks", value=order[::-1])
                 st.button("Reverse", help="Make the lowest rank the highest", on_click=reverse)
-        if needs_order and len(order) < len(ranks) > 1:
+        if needs_order and len(ranks) > 1 and len(order) < len(ranks):
             start = "The order of these ranks is not known." if self.form.upload.ranks is None else "Go on."
             left = len(ranks) - len(order)
             st.info(f"{start} Pick them above from lowest to highest ({left} to go), or mark some as missing.")
@@ -114,7 +123,10 @@ class TableForm:
         if len(table.sheets) > 1:
             self.choice("sheet", value=table.sheet, options=table.sheets)
         with st.expander("Reading options", key=f"{self.slot}-reading"):
-            for name in ("decimal", "dates", *["separator"] * (not table.sheets)):
+            names = ["decimal", "dates"]
+            if not table.sheets:
+                names.append("separator")
+            for name in names:
                 kind = declared(Upload)[name].field
                 assert isinstance(kind, Maybe)
                 assert isinstance(kind.kind, Choice)
@@ -124,18 +136,22 @@ class TableForm:
                 self._optional("encoding", dict(zip(ENCODINGS, ENCODINGS, strict=True)), "automatic")
 
     def _remedy(self, notice: Notice) -> None:
-        form, event, key = self.form, f"{self.slot} choice", f"{self.slot}-remedy-{notice.text}"
+        """Show a button that fixes what the notice warns of, if there is such a fix."""
+        form = self.form
+        event = f"{self.slot} choice"
+        key = f"{self.slot}-remedy-{notice.text}"
         unused = [each.name for each in form.columns if each.note and f"({each.note})" in notice.text]
         if notice.codes:
-            own = next(each for each in form.columns if each.name == notice.column)
-            codes = {"missing": [*(form.missing if own.role == "label" else own.missing), *notice.codes]}
-            st.button("Count as missing", key, on_click=sender(event, name="column", column=own.name, value=codes))
+            column = next(each for each in form.columns if each.name == notice.column)
+            codes = {"missing": [*(form.missing if column.role == "label" else column.missing), *notice.codes]}
+            st.button("Count as missing", key, on_click=sender(event, name="column", column=column.name, value=codes))
         elif notice.option == "features" and unused:
             st.button("Use them too", key, on_click=sender(event, name="features", value=[*form.features, *unused]))
         elif notice.option == "fill" and not form.upload.fill:
             st.button("Fill in the gaps", key, on_click=sender(event, name="fill", value=True))
 
     def report(self) -> None:
+        """Show the notices, and which rows are used and which are left out."""
         prepared = self.form.prepared
         if prepared is None:
             return
@@ -145,8 +161,10 @@ class TableForm:
             st.caption(f"All {len(prepared.dataset):,} rows are used.")
             return
         if rows.n_dropped > 0.2 * len(rows.table):
-            advice = " Leaving a feature out, or filling it in, brings back the rows that lack only that."
-            st.warning(markdown(f"Many rows are left out: {rows.commonest_reasons()}.{advice * rows.lack_features}"))
+            warning = f"Many rows are left out: {rows.commonest_reasons()}."
+            if rows.lack_features:
+                warning += " Leaving a feature out, or filling it in, brings back the rows that lack only that."
+            st.warning(markdown(warning))
         with st.expander(f"{len(prepared.dataset):,} rows are used; {counted(rows.n_dropped, 'row')} cannot be"):
             lines, reasons = zip(*islice(rows.dropped(), 2_000), strict=True)
             data_table([("line", list(lines)), ("reason", list(reasons))])

@@ -7,8 +7,8 @@ from ordinal_lab.features.data.page import (
     analysis_of,
     field_values_of,
     form_of,
-    own_model_of,
     predictions_of,
+    trained_model_of,
     why_no_predictions,
 )
 from ordinal_lab.features.sequences.page import Corpora
@@ -190,7 +190,7 @@ def test_opening_or_removing_a_model_changes_no_field():
     choose(work, "table", "features", ["hours", "kind", "day", "sleep"])
     context = send(work, "typed", "3.5", column="sleep")
     before = field_values_of(context)
-    assert field_values_of(upload(work, "model", "own.json", own_model_of(context).to_bytes())) == before
+    assert field_values_of(upload(work, "model", "own.json", trained_model_of(context).to_bytes())) == before
     other = upload(work, "model", "other.json", (ROOT / "tests/formats/model-1.json").read_bytes())
     assert field_values_of(other) == {"hours": before["hours"], "sleep": 3.5}
     assert field_values_of(send(work, "model", None)) == before

@@ -1,4 +1,4 @@
-"""Your data: how well the model does, what it looks like, and what it rests on."""
+"""Your data: the results, from the model's errors to its picture, its weights and the rows that it misplaces."""
 
 import numpy as np
 import streamlit as st
@@ -28,7 +28,7 @@ MOST_ROWS = 1_000
 
 
 def shown_analysis(context: Context) -> Analysis | None:
-    """Where there is none yet, it says why."""
+    """Return the analysis. If there is none yet, show the reason and return None."""
     try:
         return analysis_of(context)
     except InputError as error:
@@ -45,11 +45,12 @@ def older_table_note(context: Context) -> None:
         st.info(markdown(f"The results below are those of {quoted(tables.table.name)}."))
 
 
-def _counting(data: Dataset) -> str:
-    return " Whole weights count as so many cases." * are_counts(data.weights)
+def _note_on_weights(data: Dataset) -> str:
+    return " Whole weights count as so many cases." if are_counts(data.weights) else ""
 
 
 def errors(analysis: Analysis, plan: Plan) -> None:
+    """Show the held-out errors and the confusion matrix."""
     data = analysis.trained.data
     heading("How well does it predict?")
     messages.banner(findings.summary(analysis, plan.balanced))
@@ -68,7 +69,7 @@ def errors(analysis: Analysis, plan: Plan) -> None:
         text_table(
             findings.error_rows(analysis),
             caption=f"Measured on {method}. Errors are in ranks; “mean over ranks” counts rare ones in full. "
-            f"Kappa is 0 for chance and 1 for perfect. Brackets hold 95% intervals.{_counting(data)}",
+            f"Kappa is 0 for chance and 1 for perfect. Brackets hold 95% intervals.{_note_on_weights(data)}",
         )
         if analysis.by_C:
             text_table(
@@ -81,6 +82,7 @@ def errors(analysis: Analysis, plan: Plan) -> None:
 
 
 def projected_view(context: Context, trained: Trained) -> None:
+    """Draw every row by its score, with the hyperplanes."""
     drawn = or_none(context.result, projection_task(trained))
     if drawn is None:
         return
@@ -98,6 +100,7 @@ def projected_view(context: Context, trained: Trained) -> None:
 
 
 def probabilities(analysis: Analysis) -> None:
+    """Draw each rank's probability along the score."""
     heading(
         "How sure is a prediction?",
         "Each rank's probability at each score, learned from rows that the model had not seen. The thresholds aim at "
@@ -107,36 +110,47 @@ def probabilities(analysis: Analysis) -> None:
     chart(figure, "probabilities", height="320px", description="Each rank's probability along the score.")
 
 
-def _weight(value: float, reach: float, digits: int) -> str:
-    interval = "" if not reach else f" ({value - reach:+.3g} to {value + reach:+.3g})"
-    return f"{value:+.{digits}g}{interval}".replace("-", "−") if value else f"0{interval}".replace("-", "−")
+def _weight(value: float, half_width: float, digits: int) -> str:
+    text = f"{value:+.{digits}g}" if value else "0"
+    if half_width:
+        text += f" ({value - half_width:+.3g} to {value + half_width:+.3g})"
+    return text.replace("-", "−")
 
 
 def _spreads(trained: Trained) -> np.ndarray:
-    """Each feature's standard deviation, taken one at a time so that a large table is not copied whole."""
+    """Return each feature's standard deviation, computed one at a time so that a large table is not copied."""
     return np.array([feature.std() for feature in trained.data.features.T])
 
 
 def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
-    trained, odds, data = analysis.trained, analysis.odds, analysis.trained.data
-    spread, offset = _spreads(trained), trained.scaling.offset(trained.rule)
+    """Show the weights and thresholds of the SVM and of proportional odds, the strongest feature first."""
+    trained = analysis.trained
+    odds = analysis.odds
+    data = trained.data
+    spread = _spreads(trained)
+    offset = trained.scaling.offset(trained.rule)
     rows = [{"Feature": name} for name in data.feature_names]
     strength = np.abs(odds.weights) * spread
     if trained.is_linear:
         direction = trained.scaling.in_own_units(trained.rule).direction
-        direction = direction * (np.abs(direction * spread) > 1e-10)  # anything smaller is rounding
-        strength = np.abs(direction) * spread if direction.any() else strength
-        reach = 0 * spread if analysis.reach is None else analysis.reach * (analysis.reach * spread > 1e-10)
+        direction = np.where(np.abs(direction * spread) > 1e-10, direction, 0.0)  # anything smaller is rounding
+        if direction.any():
+            strength = np.abs(direction) * spread
+        half_widths = np.zeros(len(spread))
+        if analysis.half_widths is not None:
+            half_widths = np.where(analysis.half_widths * spread > 1e-10, analysis.half_widths, 0.0)
         for i, row in enumerate(rows):
-            row["SVM, per unit"] = _weight(direction[i], reach[i], 5)
+            row["SVM, per unit"] = _weight(direction[i], half_widths[i], 5)
             row["SVM, per standard deviation"] = number(direction[i] * spread[i], 3)
     for i, row in enumerate(rows):
-        row[ODDS] = "0 (reference)" if i in plan.references else _weight(odds.weights[i], odds.reach[i], 4)
-    own = "The score is the sum of weight × value, in the file's own units." if trained.is_linear else ""
+        row[ODDS] = "0 (reference)" if i in plan.references else _weight(odds.weights[i], odds.half_widths[i], 4)
+    about_svm = "A kernel model has no weights."
+    if trained.is_linear:
+        about_svm = "The score is the sum of weight × value, in the file's own units."
     heading(
         "What moves the score",
-        f"{own or 'A kernel model has no weights.'} Proportional odds has a scale of its own: its weight is the change "
-        f"in the log-odds of a higher rank. Brackets hold 95% intervals.{_counting(data)}",
+        f"{about_svm} Proportional odds has a scale of its own: its weight is the change "
+        f"in the log-odds of a higher rank. Brackets hold 95% intervals.{_note_on_weights(data)}",
     )
     if form.prepared and (effect := findings.hidden_effect(analysis, form.prepared.encoders)):
         st.warning(markdown(effect))
@@ -154,20 +168,26 @@ def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
 
 
 def misplaced_rows(trained: Trained, table: Table) -> None:
-    data, diagnosis, (rows, distances) = trained.data, trained.diagnosis, findings.misplaced_rows(trained)
+    """Show the rows that the model puts outside their rank, farthest first."""
+    data = trained.data
+    diagnosis = trained.diagnosis
+    rows, distances = findings.misplaced_rows(trained)
     caption = f"The model puts {counted(len(rows), 'row')} outside their own rank, farthest first. The farthest are "
     caption += "often mislabelled. The distance is in units of the score, in which a margin is 1 wide."
     if trained.rule.is_flat or len(rows) == 0:
         caption = "With a = 0 every row has the same score." if len(rows) else "Every row lies inside its own rank."
     if diagnosis:
         caption += f" Theorem 3's verdict on TFM: {VERDICT_NAMES[diagnosis.verdict].lower()}."
-        caption += " The excess is by how much a row breaks it." * bool(len(diagnosis.violators))
+        if len(diagnosis.violators):
+            caption += " The excess is by how much a row breaks it."
     heading("Rows worth a second look", caption)
     if trained.rule.is_flat or len(rows) == 0 or data.lines is None:
         return
-    rows, names = rows[:MOST_ROWS], np.array(data.rank_names, dtype=object)
+    rows = rows[:MOST_ROWS]
+    names = np.array(data.rank_names, dtype=object)
     measured = [("distance", distances[:MOST_ROWS])]
-    measured += [("excess", diagnosis.excess[rows])] if diagnosis and len(diagnosis.violators) else []
+    if diagnosis and len(diagnosis.violators):
+        measured.append(("excess", diagnosis.excess[rows]))
     places = table.lines.searchsorted(data.lines[rows])
     data_table(
         [

@@ -19,7 +19,7 @@ _KIND_HELP = (
 
 
 def column_table(form: Form) -> None:
-    """A new grid takes the old one's place after every edit, so it always shows what was decided."""
+    """Show the editable table of columns. It gets a new widget key after every edit, so it always shows the state."""
     place = {name: i for i, name in enumerate(form.table.names)}
     described = [
         replace(each, missing=form.missing, levels=form.order) if each.role == "label" else each
@@ -28,7 +28,8 @@ def column_table(form: Form) -> None:
     rows = [{name: spreadsheet_cell(cell) for name, cell in description_row(each).items()} for each in described]
     if st.session_state.get("column-table", (None,))[0] != rows:
         st.session_state["column-table"] = rows, f"columns--{secrets.token_hex(3)}"
-    key, config = st.session_state["column-table"][1], st.column_config
+    key = st.session_state["column-table"][1]
+    config = st.column_config
     heading(
         "The columns", "This is how each column is read, here and in any file that you predict. Double-click to change."
     )
@@ -53,12 +54,20 @@ def column_table(form: Form) -> None:
 
 
 def _apply(key: str, names: list[str]) -> None:
+    """Send each edited row of the table as an event."""
     st.session_state.pop("column-table", None)
     for row, cells in st.session_state.get(key, {}).get("edited_rows", {}).items():
         change: dict[str, object] = {}
         for title, cell in cells.items():
             text = (cell or "").strip()
-            text = text[1:] if spreadsheet_cell(text[1:]) == text else text
-            text = text.replace(" < ", ",") if title == "order" and "," not in text else text
-            change[title.split()[0]] = split_list(text) if title in ("missing codes", "order") else text or None
+            if spreadsheet_cell(text[1:]) == text:  # remove the apostrophe that was put before a formula
+                text = text[1:]
+            if title == "order" and "," not in text:
+                text = text.replace(" < ", ",")
+            if title == "missing codes":
+                change["missing"] = split_list(text)
+            elif title == "order":
+                change["order"] = split_list(text)
+            else:
+                change[title] = text or None
         send("table choice", name="column", column=names[int(row)], value=change)

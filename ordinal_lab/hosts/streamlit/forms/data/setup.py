@@ -1,4 +1,4 @@
-"""Your data: getting a table in, and saying what to learn from it."""
+"""Your data: the controls for opening a table, choosing its columns and setting up the model."""
 
 import streamlit as st
 
@@ -15,11 +15,13 @@ from ordinal_lab.hosts.streamlit.table_form import TableForm
 from ordinal_lab.hosts.streamlit.tables import data_table
 from ordinal_lab.state.files import File
 
-PREVIEW_ROWS, PREVIEW_COLUMNS = 200, 100
+PREVIEW_ROWS = 200
+PREVIEW_COLUMNS = 100
 FILE_EVENTS = ("table", "table choice", "rows", "rows choice", "model", "explore")
 
 
 def pending_notices(context: Context) -> list[str]:
+    """Return a notice if a new table cannot replace the one in use yet."""
     slot = table_slot(context.state)
     if slot.in_use is None or slot.pending is None:
         return []
@@ -28,6 +30,7 @@ def pending_notices(context: Context) -> list[str]:
 
 
 def table_source(context: Context, form: Form | None) -> None:
+    """Show the ways to open a table, beside a preview of it."""
     slot = table_slot(context.state)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -70,6 +73,7 @@ def _preview(form: Form) -> None:
 
 
 def column_choices(form: Form) -> None:
+    """Show the controls for the label, the ranks and the columns."""
     controls = TableForm(form, "table")
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -83,7 +87,9 @@ def column_choices(form: Form) -> None:
 
 
 def plan_controls(context: Context, form: Form | None) -> None:
-    settings, testing = context.settings, context[Testing]
+    """Show the sidebar's controls for the model and for measuring its error."""
+    settings = context.settings
+    testing = context[Testing]
     with st.sidebar:
         control(settings, "strategy")
         control(settings, "C", disabled=testing.choose_C)

@@ -1,4 +1,4 @@
-"""Your data: predicting new rows, and taking the model away."""
+"""Your data: predicting new cases, and downloading the model and its predictions."""
 
 from datetime import date
 from typing import Any
@@ -20,10 +20,10 @@ from ordinal_lab.features.data.page import (
     Predicting,
     csv_task_of,
     field_values_of,
-    own_model_of,
     predictions_of,
     predictor_of,
     rows_slot,
+    trained_model_of,
     why_no_predictions,
 )
 from ordinal_lab.features.data.snippet import snippet
@@ -43,8 +43,9 @@ SHOWN_ROWS = 1_000
 
 
 def predictions(context: Context, form: Form | None) -> None:
-    """With the model above, or with a model file while one is open."""
-    chosen, model = context[Predicting], or_none(predictor_of, context)
+    """Show the section that predicts new cases, with the opened model file or else the page's model."""
+    chosen = context[Predicting]
+    model = or_none(predictor_of, context)
     heading("Predict new cases" if model else "Or predict with a saved model")
     with st.expander("Open a saved model", expanded=form is None or chosen.model is not None):
         file_picker("A model file from this page, the Playground or the command line", "model", chosen.model)
@@ -53,7 +54,7 @@ def predictions(context: Context, form: Form | None) -> None:
     if model is None:
         return
     names = "Type one in", "Upload more rows"
-    typed, uploaded = st.tabs(names, default=names[chosen.rows is not None])
+    typed, uploaded = st.tabs(names, default=names[0] if chosen.rows is None else names[1])
     with typed:
         _typed_object(model, field_values_of(context))
     with uploaded:
@@ -69,17 +70,19 @@ def _typed_object(model: SavedModel, values: dict[str, Any]) -> None:
     ):
         for encoder in model.encoders:
             _value_input(encoder, values[encoder.name])
-    found = model.predictions(table_from_values(values, model.columns))
+    prediction = model.predictions(table_from_values(values, model.columns))
     with st.container(key="prediction"):
-        if found.far:
-            st.warning(markdown(f"The value of {listed(found.far)} is far from the training rows, so this is a guess."))
-        if found.rows.n_dropped:
-            messages.refusal(f"No prediction: {next(found.rows.dropped())[1]}. Fill it in.")
+        if prediction.far:
+            st.warning(
+                markdown(f"The value of {listed(prediction.far)} is far from the training rows, so this is a guess.")
+            )
+        if prediction.rows.n_dropped:
+            messages.refusal(f"No prediction: {next(prediction.rows.dropped())[1]}. Fill it in.")
             return
-        answer = f"{found.ranks[0]} (score {number(found.scores[0], 3)})"
+        answer = f"{prediction.ranks[0]} (score {number(prediction.scores[0], 3)})"
         messages.banner(Verdict("neutral", f"Predicted {shortened(model.label, 60)}", answer))
-        if found.probabilities is not None:
-            chances = zip(model.ranks, found.probabilities[0], strict=True)
+        if prediction.probabilities is not None:
+            chances = zip(model.ranks, prediction.probabilities[0], strict=True)
             text_table([{"Rank ": "Probability"} | {rank: f"{chance:.0%}" for rank, chance in chances}])
 
 
@@ -87,15 +90,23 @@ def _value_input(encoder: Description, value: Any) -> None:
     widget: Any
     options: dict[str, Any]
     if encoder.levels:
-        widget, options = st.selectbox, {"options": encoder.levels}
+        widget = st.selectbox
+        options = {"options": encoder.levels}
     elif encoder.kind == "date":
-        widget, options = st.date_input, {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
+        widget = st.date_input
+        options = {"min_value": date(1680, 1, 1), "max_value": date(2260, 1, 1)}
     else:
         size = max(map(abs, encoder.span)) / 2 if encoder.span else abs(value)
         step = 10.0 ** np.clip(np.floor(np.log10(size or 1.0)) - 1, -12, 12)
-        widget, options = st.number_input, {"step": float(step), "format": "%.12g"}
-    unit = f" ({'0.1 is 10%' if encoder.unit == FRACTION else encoder.unit})" * bool(encoder.unit)
-    label, key = markdown(shortened(encoder.name, 70) + unit), f"new-{encoder.kind}-{encoder.name}"
+        widget = st.number_input
+        options = {"step": float(step), "format": "%.12g"}
+    name = shortened(encoder.name, 70)
+    if encoder.unit == FRACTION:
+        name += " (0.1 is 10%)"
+    elif encoder.unit:
+        name += f" ({encoder.unit})"
+    label = markdown(name)
+    key = f"new-{encoder.kind}-{encoder.name}"
     bound(
         widget,
         label,
@@ -115,22 +126,23 @@ def _uploaded_rows(context: Context) -> None:
         return
     try:
         if slot.pending and (reason := why_no_predictions(context, slot.pending)):
-            kept = f"so the predictions below are still those for {quoted(slot.in_use.name)}"
-            st.warning(markdown(f"{quoted(slot.pending.name)} cannot be used yet, {kept}. {reason}"))
+            consequence = f"so the predictions below are still those for {quoted(slot.in_use.name)}"
+            st.warning(markdown(f"{quoted(slot.pending.name)} cannot be used yet, {consequence}. {reason}"))
         TableForm(Form(slot.edited, uploads.table_of(context, slot.edited)), "rows").reading_options()
-        table, found = uploads.table_of(context, slot.in_use), predictions_of(context, slot.in_use)
+        table = uploads.table_of(context, slot.in_use)
+        predicted = predictions_of(context, slot.in_use)
     except InputError as error:
         messages.refusal(error)
         return
     except PendingError:
         return
-    if found is None:
+    if predicted is None:
         return
-    show_notices(found.notices)
-    if unusable := found.columns["predicted"].count(None):
+    show_notices(predicted.notices)
+    if unusable := predicted.columns["predicted"].count(None):
         st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
     cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
-    data_table([*((name, values[:SHOWN_ROWS]) for name, values in found.columns.items()), *cells], height=260)
+    data_table([*((name, values[:SHOWN_ROWS]) for name, values in predicted.columns.items()), *cells], height=260)
     _csv_download(context, NEW_ROWS, "Download these predictions", "new-predictions.csv")
 
 
@@ -151,8 +163,12 @@ def _csv_download(context: Context, name: str, label: str, file_name: str) -> No
 
 
 def take_away(context: Context, form: Form, analysis: Analysis, plan: Plan) -> None:
-    upload, prepared, file, trained = form.upload, form.prepared, form.upload.file, analysis.trained
-    model = own_model_of(context)
+    """Offer the predictions, the model file and a script that repeats the fit."""
+    upload = form.upload
+    prepared = form.prepared
+    file = upload.file
+    trained = analysis.trained
+    model = trained_model_of(context)
     assert prepared is not None
     assert file is not None
     assert model is not None
@@ -167,6 +183,7 @@ def take_away(context: Context, form: Form, analysis: Analysis, plan: Plan) -> N
 
 
 def to_playground(form: Form) -> None:
+    """Show the controls that send two columns to the Playground."""
     heading(
         "Explore two columns in the Playground",
         "There you can drag a row and see what it changes. The order, weights and settings go along.",
