@@ -19,29 +19,38 @@ def _part(state: State, key: Key) -> Part:
 
 
 def _sizes(step: Step) -> dict[int, int]:
-    """The bytes of its coordinates and files, by their identity."""
+    """Return the size in bytes of each array of coordinates and each file in the step, by its `id`."""
     planes = (part.points.data.features for part in step.values() if isinstance(part, Plane))
     contents = (file.content for part in step.values() for file in part.files)
     return {id(features): 2 * features.nbytes for features in planes} | {id(each): len(each) for each in contents}
 
 
 def _latest(steps: list[Step], keys: Collection[Key]) -> int | None:
-    return next((i for i in reversed(range(len(steps))) if not steps[i].keys().isdisjoint(keys)), None)
+    """Return the index of the last step that touches any of these parts, or None."""
+    for index in reversed(range(len(steps))):
+        if not steps[index].keys().isdisjoint(keys):
+            return index
+    return None
 
 
 @dataclass
 class History:
+    """The undo and redo stacks. A step holds the values that its parts had before the change."""
+
     past: list[Step] = field(default_factory=list)
     future: list[Step] = field(default_factory=list)
     _slider: object = None
 
     def record(self, before: State, after: State, slider: object = None) -> None:
-        """Only what a model depends on makes a step. Moves of one `slider` in a row make a single one."""
-        step = {
-            key: old
-            for key, new in after.parts.items()
-            if new is not (old := _part(before, key)) and new.for_fit != old.for_fit
-        }
+        """Record an undo step if something changed that a model depends on.
+
+        Consecutive moves of the same `slider` make a single step.
+        """
+        step = {}
+        for key, new in after.parts.items():
+            old = _part(before, key)
+            if new is not old and new.for_fit != old.for_fit:
+                step[key] = old
         if not step:
             return
         self.future = [each for each in self.future if each.keys().isdisjoint(step)]
@@ -65,24 +74,31 @@ class History:
         return _latest(self.future, keys) is not None
 
     def undo(self, state: State, keys: Collection[Key]) -> State:
-        return self._travel(state, keys, self.past, self.future)
+        return self._restore_latest(state, keys, self.past, self.future)
 
     def redo(self, state: State, keys: Collection[Key]) -> State:
-        return self._travel(state, keys, self.future, self.past)
+        return self._restore_latest(state, keys, self.future, self.past)
 
-    def _travel(self, state: State, keys: Collection[Key], source: list[Step], target: list[Step]) -> State:
-        place, self._slider = _latest(source, keys), None
+    def _restore_latest(self, state: State, keys: Collection[Key], source: list[Step], target: list[Step]) -> State:
+        """Apply the last step of `source` that touches `keys`, and push its reverse onto `target`."""
+        self._slider = None
+        place = _latest(source, keys)
         if place is None:
             return state
         # A part that another page has changed since stays as it is, and waits for that page's Undo.
         later = {key for each in source[place + 1 :] for key in each}
         step = {key: part for key, part in source[place].items() if key not in later}
-        source[place : place + 1] = filter(None, [{key: part for key, part in source[place].items() if key in later}])
+        remainder = {key: part for key, part in source[place].items() if key in later}
+        if remainder:
+            source[place] = remainder
+        else:
+            del source[place]
         target.append({key: _part(state, key) for key in step})
         restored = {key: _part(state, key).with_fit_of(part) for key, part in step.items()}
         return State({**state.parts, **restored}, state.scope)
 
     def points(self) -> Iterator[Points]:
+        """Yield every version of the points that undo or redo can reach."""
         for step in (*reversed(self.past), *reversed(self.future)):
             yield from (part.points for part in step.values() if isinstance(part, Plane))
 

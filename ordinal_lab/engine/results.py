@@ -11,11 +11,12 @@ Key = TypeVar("Key")
 
 QUICK_SECONDS = 0.15
 MOST_TIMED_KINDS = 50
-MOST_LEFT = 3
+MOST_UNFINISHED = 3
 MOST_SCRATCH = 6
 
 
 def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
+    """Put a value into a cache of at most `most` entries, dropping the one that was stored longest ago."""
     recent.pop(key, None)
     recent[key] = value
     while len(recent) > most:
@@ -23,19 +24,23 @@ def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
 
 
 class Results:
-    """Without a `runner` every task runs at once. `version` rises whenever a job has something new to show.
+    """Caches the results of one user's tasks, and manages that user's background job.
 
-    `host_version` rises with it, unless the job is optional: only the stage shows those.
+    Without a `runner`, every task runs at once. `version` rises whenever the job has something new to show.
+    `host_version` rises with it unless the job is optional, because only the stage shows optional results.
     """
 
     def __init__(self, runner: Runner | None = None) -> None:
-        self.runner, self.version, self.host_version = runner, 0, 0
+        self.runner = runner
+        self.version = 0
+        self.host_version = 0
         self.notify: Callable[[], object] = lambda: None
         self.job: Job | None = None
         self.is_stopped = False
-        self._is_submitted, self._is_optional = False, False
+        self._is_submitted = False
+        self._is_optional = False
         self._seen_partial: Any = None
-        self._left: dict[Task[Any], tuple[Any, bool]] = {}  # unfinished jobs: their partial result and is_stopped
+        self._unfinished: dict[Task[Any], tuple[Any, bool]] = {}  # each job's partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
         self._seconds: dict[Hashable, float] = {}
         self._scratch: dict[Hashable, dict[Any, Any]] = {}
@@ -43,14 +48,20 @@ class Results:
 
     def _changed(self) -> None:
         self.version += 1
-        self.host_version += not self._is_optional
+        if not self._is_optional:
+            self.host_version += 1
 
     def outcome(self, task: Task[Any]) -> Outcome | None:
+        """Return the task's cached outcome, or None."""
         with self._lock:
             return self._outcomes.get(task.function, {}).get(task)
 
     def get(self, task: Task[Value], keep: bool = True) -> Value:
-        """Raises the task's own InputError, or PendingError if it is slow. That starts nothing: see `want`."""
+        """Return the task's result, from the cache or by running it if it is quick.
+
+        A slow task raises PendingError, and is not started until `want` is called. A task that failed raises its
+        InputError. A new result is cached only if `keep` is true.
+        """
         with self._lock:
             outcome = self.outcome(task)
             if outcome is None and self.runner and self._seconds.get(task.kind, task.seconds) > QUICK_SECONDS:
@@ -61,18 +72,21 @@ class Results:
         return cast(Value, outcome.value)
 
     def scratch(self, kind: Hashable) -> dict[Any, Any]:
-        """Where a quick task may leave what speeds up the next of its kind, as in a drag. A job gets only a copy."""
+        """Return a dict in which quick tasks of this kind can leave a warm start. A job gets only a copy."""
         with self._lock:
             _store(self._scratch, kind, self._scratch.get(kind, {}), MOST_SCRATCH)
             return self._scratch[kind]
 
     def partial(self, task: Task[Any]) -> Any:
-        """What the task has so far, if it is the job or was one."""
+        """Return the partial result of the current job or an unfinished one, or None if the task has none."""
         with self._lock:
-            return self._seen_partial if self.job and self.job.task == task else self._left.get(task, (None,))[0]
+            if self.job and self.job.task == task:
+                return self._seen_partial
+            partial, _ = self._unfinished.get(task, (None, False))
+            return partial
 
     def _record(self, task: Task[Any], outcome: Outcome, keep: bool = True) -> Outcome:
-        """If two threads made a result at once, both get the first."""
+        """Cache an outcome and its running time. If two threads computed the same result, both get the first."""
         with self._lock:
             outcomes = self._outcomes.setdefault(task.function, {})
             if task not in outcomes and task.kind is not None and outcome.error is None:
@@ -83,17 +97,20 @@ class Results:
             return outcome
 
     def collect(self) -> bool:
-        """Take in what the job has found, and say whether it has ended. Once it is stopped, nothing more is taken."""
+        """Take in the job's latest result, and return whether the job has ended. A stopped job is ignored."""
         with self._lock:
             job = self.job
             if job is None or self.is_stopped:
                 return False
             if job.has_failed:
-                self.is_stopped, self._is_submitted = True, False
+                self.is_stopped = True
+                self._is_submitted = False
                 self._changed()
             elif job.outcome:
                 self._record(job.task, job.outcome)
-                self.job, self._is_submitted, self._seen_partial = None, False, None
+                self.job = None
+                self._is_submitted = False
+                self._seen_partial = None
                 self._changed()
             elif job.partial is not self._seen_partial:
                 self._seen_partial = job.partial
@@ -101,16 +118,18 @@ class Results:
             return self.job is None
 
     def want(self, task: Task[Any] | None, is_optional: bool = False) -> None:
-        """Make this the user's job. It replaces any other, and None leaves them without one."""
+        """Make this task the user's job, replacing any other. None ends the current job."""
         with self._lock:
             if self.job and (self.job.task != task or self._is_optional != is_optional):
                 self.pause()
                 if self.job.task.resumes and self._seen_partial is not None:
-                    _store(self._left, self.job.task, (self._seen_partial, self.is_stopped), MOST_LEFT)
-                self.job, self.is_stopped, self._seen_partial = None, False, None
+                    _store(self._unfinished, self.job.task, (self._seen_partial, self.is_stopped), MOST_UNFINISHED)
+                self.job = None
+                self.is_stopped = False
+                self._seen_partial = None
             self._is_optional = is_optional
-            if task is not None and task in self._left:
-                self._seen_partial, self.is_stopped = self._left.pop(task)
+            if task is not None and task in self._unfinished:
+                self._seen_partial, self.is_stopped = self._unfinished.pop(task)
                 self._changed()
                 self._renew(task)
             if task and self.runner and not self._is_submitted and not self.is_stopped:
@@ -118,7 +137,7 @@ class Results:
                 self.runner.submit(self._renew(task))
 
     def _renew(self, task: Task[Any]) -> Job:
-        """A job with nothing of an earlier attempt but the partial result that was shown."""
+        """Create a new job for the task, which starts from the partial result that was last shown."""
         self.job = Job(task, lambda: self.notify(), self._seen_partial, self._is_optional)
         return self.job
 
@@ -130,6 +149,7 @@ class Results:
             self._is_submitted = False
 
     def stop(self) -> None:
+        """Stop the job at the user's request. It stays stopped until `go_on` is called."""
         with self._lock:
             self.collect()
             self.pause()
@@ -137,6 +157,7 @@ class Results:
             self._changed()
 
     def go_on(self) -> None:
+        """Allow a stopped job to run again."""
         with self._lock:
             if self.job and self.is_stopped:
                 self._renew(self.job.task)
@@ -147,11 +168,11 @@ class Results:
         with self._lock:
             self.want(None)
             self._outcomes.clear()
-            self._left.clear()
+            self._unfinished.clear()
             self._scratch.clear()
 
     def status(self) -> dict[str, Any] | None:
-        """What the progress bar shows."""
+        """Return the contents of the progress bar, or None if there is no bar."""
         job = self.job
         if job is None or job.task.is_silent:
             return None
@@ -159,6 +180,13 @@ class Results:
         if self.is_stopped:
             text = "the server could not finish this, perhaps for lack of memory" if job.has_failed else "stopped"
         elif job.ahead is not None:
-            text = "waiting for the server" + (f", behind {job.ahead:,} more" if job.ahead else "")
-        flags = {"isStopped": self.is_stopped, "isNeeded": not job.is_optional}
-        return {"title": job.task.title, "text": text, "share": job.share, **flags}
+            text = "waiting for the server"
+            if job.ahead:
+                text += f", behind {job.ahead:,} more"
+        return {
+            "title": job.task.title,
+            "text": text,
+            "share": job.share,
+            "isStopped": self.is_stopped,
+            "isNeeded": not job.is_optional,
+        }

@@ -1,4 +1,4 @@
-"""A task is a computation whose result can be cached. A job is a slow task on its way through a runner."""
+"""Tasks and jobs. A task is a computation with a cacheable result; a job is a slow task run in the background."""
 
 import time
 from collections.abc import Callable, Hashable, Mapping
@@ -13,13 +13,15 @@ Value = TypeVar("Value", covariant=True)
 
 @dataclass(frozen=True)
 class Task(Generic[Value]):
-    """`function` and `arguments` are the cache's key, and `keywords` must not change the result.
+    """A function call whose result can be cached, with estimates of its cost.
 
-    A slow task runs in another process, so all of it, and its result, must be fit for pickle.
-    `seconds` and `memory` are estimates. A time measured for a task of the same `kind` replaces the first.
-    The cache keeps the latest `kept` results of each function.
-    A function that `reports` gets a `Report` as `report`, and one that `resumes` its last partial result as `earlier`.
-    The job of a task that `is_silent` has no progress bar, and starts only once the user pauses.
+    `function` and `arguments` are the cache's key, so `keywords` must not change the result.
+    A slow task runs in another process, so the task and its result must be picklable.
+    `seconds` and `memory` are estimates. Once a task of the same `kind` has been timed, that time replaces `seconds`.
+    `kept` is the cache's size: how many results of this function it holds.
+    If `reports` is set, the function gets a `Report` as `report`.
+    If `resumes` is set, it gets its last partial result as `earlier`.
+    If `is_silent` is set, the job has no progress bar, and starts only when the user stops editing.
     """
 
     function: Callable[..., Value]
@@ -35,7 +37,12 @@ class Task(Generic[Value]):
     keywords: Mapping[str, Any] = field(default_factory=dict, compare=False)
 
     def run(self, report: Report = unreported, earlier: Any = None) -> "Outcome":
-        extras = ({"report": report} if self.reports else {}) | ({"earlier": earlier} if self.resumes else {})
+        """Call the function and time it. An InputError is returned in the outcome, not raised."""
+        extras: dict[str, Any] = {}
+        if self.reports:
+            extras["report"] = report
+        if self.resumes:
+            extras["earlier"] = earlier
         start = time.perf_counter()
         try:
             return Outcome(self.function(*self.arguments, **self.keywords, **extras), None, time.perf_counter() - start)
@@ -45,26 +52,30 @@ class Task(Generic[Value]):
 
 @dataclass(frozen=True)
 class Outcome:
+    """The value or the error that a task ended with, and the time that it took."""
+
     value: Any
     error: InputError | None = None
     seconds: float = 0.0
 
 
 class PendingError(Exception):
-    """The result is not there yet, because its task is a job."""
+    """The result is not ready, because its task is slow and has to run as a job."""
 
     def __init__(self, task: Task[Any], is_stopped: bool) -> None:
         super().__init__(task.title)
-        self.task, self.is_stopped = task, is_stopped
+        self.task = task
+        self.is_stopped = is_stopped
 
 
 @dataclass(eq=False)
 class Job:
-    """A runner fills in the fields from `ahead` on, from any thread, and then calls `notify`.
+    """A task that runs in the background, and its progress.
 
-    `ahead` counts the jobs that wait before this one, and is None unless it waits too.
-    A job that `has_failed` ended without an outcome, and may be tried again.
-    One that `is_optional` lets others go first.
+    The runner updates the progress from any thread, and then calls `notify`.
+    `ahead` is the number of jobs before this one in the queue, or None if it is not waiting.
+    `has_failed` means that it ended without an outcome, and may be tried again.
+    If `is_optional` is set, other jobs go first.
     """
 
     task: Task[Any]
@@ -79,6 +90,8 @@ class Job:
 
 
 class Runner(Protocol):
+    """Runs jobs in the background."""
+
     def submit(self, job: Job) -> None: ...
 
     def cancel(self, job: Job) -> None: ...

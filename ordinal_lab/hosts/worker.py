@@ -17,14 +17,19 @@ from ordinal_core.data.processes import private_output
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.tasks import Task
 
-REPORT_SECONDS, PARTIAL_SECONDS = 0.15, 0.5
+REPORT_SECONDS = 0.15
+PARTIAL_SECONDS = 0.5
 # A partial result can be large, and sending it may take only this share of the time.
 SENDING_SHARE = 0.05
 
 
 class Reporter:
+    """Sends a job's progress and partial results to the server, at a limited rate."""
+
     def __init__(self, write: Callable[[bytes], object]) -> None:
-        self.write, self.report_due, self.partial_due = write, 0.0, time.monotonic() + REPORT_SECONDS
+        self.write = write
+        self.report_due = 0.0
+        self.partial_due = time.monotonic() + REPORT_SECONDS
 
     def send(self, message: object) -> None:
         self.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
@@ -42,7 +47,7 @@ class Reporter:
 
 
 def _listen(tasks: SimpleQueue[Any]) -> None:
-    """The end of the input means that the server is gone, and so nobody waits for the job."""
+    """Queue the tasks from standard input. When it ends the server is gone, so the process exits."""
     try:
         while True:
             tasks.put(pickle.load(sys.stdin.buffer))
@@ -57,11 +62,16 @@ def _run_next(tasks: SimpleQueue[Any], answers: BinaryIO) -> None:
         sys.excepthook(type(message), message, message.__traceback__)
         os._exit(1)
     task, earlier = message
-    run_job(task, earlier, lambda content: (answers.write(content), answers.flush()))
+
+    def write(content: bytes) -> None:
+        answers.write(content)
+        answers.flush()
+
+    run_job(task, earlier, write)
 
 
 def run_job(task: Task[Any], earlier: Any, write: Callable[[bytes], object]) -> None:
-    """Writes its reports, and then its outcome, each as one pickle."""
+    """Run a task, and write each of its reports and then its outcome as one pickle."""
     reporter = Reporter(write)
     outcome = task.run(reporter, earlier)
     if outcome.error and "__init__" in vars(type(outcome.error)):  # pickle cannot rebuild those from their text

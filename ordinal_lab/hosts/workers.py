@@ -12,22 +12,26 @@ from ordinal_lab.engine.tasks import Job, Outcome
 
 MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
 MOST_MEMORY = 4 * 2**30
-# One more place is kept for short jobs, so that long ones never hold up everyone's first analysis or sweep.
+# One extra place is reserved for short jobs, so that long ones never hold up everyone's first analysis or sweep.
 SHORT_SECONDS = 5.0
-# A process keeps much of the memory that it once had.
-RETIRED_PAST_MEMORY = 200 * 2**20
-# A silent job waits for its user to pause, and longer for each other one that waits: a busy class's drags come first.
-PAUSE_SECONDS, PAUSE_PER_JOB, TICK_SECONDS = 0.3, 0.1, 0.15
-# A silent job this short is left to finish, rather than cost a new process.
-SPARED_SECONDS = 1.0
+# A process holds on to much of its peak memory, so it is not reused after a larger job than this.
+REUSE_UP_TO_MEMORY = 200 * 2**20
+# A silent job starts when its user stops editing, and later for each other one that waits: a class's drags come first.
+PAUSE_SECONDS = 0.3
+PAUSE_PER_JOB = 0.1
+TICK_SECONDS = 0.15
+# A cancelled silent job that is this short runs to its end, which is cheaper than starting a new process.
+LET_FINISH_UP_TO_SECONDS = 1.0
 
 
 def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, most_memory: float) -> list[Job]:
-    """The waiting jobs that may start, in order. Only a short job overtakes, and one past the memory runs alone.
+    """Return the waiting jobs that may start now, in order.
 
-    Optional jobs never fill the last place, and silent ones run one at a time.
+    Only a short job may overtake another. A job that needs more than `most_memory` runs alone. Optional jobs never fill
+    the last place, and silent ones run one at a time.
     """
-    active, is_blocked = list(running), False
+    active = list(running)
+    is_blocked = False
     for job in waiting:
         is_short = job.task.seconds <= SHORT_SECONDS
         long_ones = sum(each.task.seconds > SHORT_SECONDS for each in active)
@@ -43,8 +47,11 @@ def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, mos
 
 
 class Workers:
+    """The server's `Runner`: a queue of jobs and a pool of worker processes."""
+
     def __init__(self, most_long: int = MOST_LONG_JOBS, most_memory: float = MOST_MEMORY) -> None:
-        self.most_long, self.most_memory = most_long, most_memory
+        self.most_long = most_long
+        self.most_memory = most_memory
         self._delayed: dict[Job, float] = {}  # with the time at which each is due
         self._is_ticking = False
         self._waiting: list[Job] = []
@@ -85,7 +92,7 @@ class Workers:
             elif job in self._waiting:
                 self._waiting.remove(job)
                 self._admit()
-            elif job in self._running and not (job.task.is_silent and job.task.seconds <= SPARED_SECONDS):
+            elif job in self._running and not (job.task.is_silent and job.task.seconds <= LET_FINISH_UP_TO_SECONDS):
                 self._cancelled.add(job)
                 if process := self._running[job]:
                     process.kill()
@@ -99,7 +106,8 @@ class Workers:
     def _admit(self) -> None:
         for job in admitted(self._waiting, list(self._running), self.most_long, self.most_memory):
             self._waiting.remove(job)
-            self._running[job], job.ahead = None, None
+            self._running[job] = None
+            job.ahead = None
             threading.Thread(target=self._run, args=(job,), daemon=True).start()
             if not job.task.is_silent:
                 job.notify()
@@ -120,10 +128,11 @@ class Workers:
         return process
 
     def _run(self, job: Job) -> None:
-        process, outcome = None, None
+        process = None
+        outcome = None
         try:
             process = self._process_for(job)
-            outcome = _follow(job, process)
+            outcome = _run_in_process(job, process)
         except (OSError, EOFError, pickle.UnpicklingError):
             pass  # it was cancelled, or its process ended
         finally:
@@ -131,7 +140,7 @@ class Workers:
                 is_cancelled = job in self._cancelled
                 self._cancelled.discard(job)
                 self._running[job] = None
-                if process and outcome and not is_cancelled and job.task.memory <= RETIRED_PAST_MEMORY:
+                if process and outcome and not is_cancelled and job.task.memory <= REUSE_UP_TO_MEMORY:
                     self._idle.append(process)
                     process = None
             if process:
@@ -141,17 +150,20 @@ class Workers:
                 self._cancelled.discard(job)
                 self._admit()
             if not is_cancelled:
-                job.outcome, job.has_failed = outcome, outcome is None
+                job.outcome = outcome
+                job.has_failed = outcome is None
                 job.notify()
 
 
-def _follow(job: Job, process: Process) -> Outcome:
+def _run_in_process(job: Job, process: Process) -> Outcome:
+    """Send the job to a worker, pass on its progress, and return its outcome."""
     assert process.stdin is not None
     assert process.stdout is not None
     pickle.dump((job.task, job.partial), process.stdin, pickle.HIGHEST_PROTOCOL)  # makes no copy of a large array
     process.stdin.flush()
     while not isinstance(message := pickle.load(process.stdout), Outcome):
         job.share, job.text, partial = message
-        job.partial = job.partial if partial is None else partial
+        if partial is not None:
+            job.partial = partial
         job.notify()
     return message

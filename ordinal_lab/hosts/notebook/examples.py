@@ -1,4 +1,4 @@
-"""The app's data as tables, and a user's arrays as the app's data."""
+"""Converting the app's data sets to pandas tables, and a user's arrays to a data set."""
 
 from typing import Any
 
@@ -16,19 +16,21 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def as_tables(data: Dataset, columns: int, labels: Any = None) -> tuple[pd.DataFrame, pd.Series]:
-    """y is an ordered Categorical of the `labels`: by default the ranks' names, as numbers if they are such."""
+    """Return the first `columns` features as X, and the ranks as y.
+
+    y is an ordered Categorical of the `labels`. They default to the ranks' names, as integers if all are numbers.
+    """
     if labels is None:
-        labels = (
-            [int(name) for name in data.rank_names] if all(map(str.isdecimal, data.rank_names)) else data.rank_names
-        )
+        labels = data.rank_names
+        if all(name.isdecimal() for name in labels):
+            labels = [int(name) for name in labels]
     ranks = pd.Categorical.from_codes(data.ranks, list(labels), ordered=True)
-    return pd.DataFrame(data.features[:, :columns].copy(), columns=data.feature_names[:columns]), pd.Series(
-        ranks, name=data.label
-    )
+    X = pd.DataFrame(data.features[:, :columns].copy(), columns=data.feature_names[:columns])
+    return X, pd.Series(ranks, name=data.label)
 
 
 def load_preset(name: str = "crossing") -> tuple[pd.DataFrame, pd.Series]:
-    """X and y of one of the Playground's presets, by its name in links."""
+    """Return X and y of one of the Playground's presets. `name` is its name in links."""
     points = source_points(Choice(PRESETS).read("name", name))
     return as_tables(points.data, 1 if points.is_on_line else 2)
 
@@ -36,18 +38,19 @@ def load_preset(name: str = "crossing") -> tuple[pd.DataFrame, pd.Series]:
 def generate(
     generator: str = "bands", n: int = 60, ranks: int = 4, noise: float = 0.3, seed: int = 0
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """X and y from one of the Playground's generators. The same values in a link give the same points."""
+    """Return X and y from one of the Playground's generators. The same values in a link give the same points."""
     chosen = Generated().updated({"generator": generator, "n": n, "ranks": ranks, "noise": noise, "seed": seed})
     return as_tables(chosen.recipe.generate(), 2)
 
 
 def as_dataset(X: Any, y: Any, order: Any = None) -> tuple[Dataset, list[Any]]:
-    """With the labels from lowest to highest."""
+    """Check X and y, and return them as a data set, together with the labels from lowest to highest."""
     try:
         features = np.array(X, dtype=float)
     except (TypeError, ValueError):
         raise InputError("X must hold only numbers, in rows of equal length. Encode any text first.") from None
-    features = features[:, None] if features.ndim == 1 else features
+    if features.ndim == 1:
+        features = features[:, None]
     if features.ndim != 2 or features.size == 0 or not np.isfinite(features).all():
         raise InputError(
             "X must be a table of finite numbers, with a row for each object. Drop or fill what is missing."

@@ -28,8 +28,9 @@ from ordinal_lab.state.scene import CALM_LAYERS
 
 
 def _dataset(model: Any, X: Any, y: Any) -> Dataset:
-    """With all of the model's ranks, though y may lack some."""
-    labels, known = np.asarray(y).ravel().tolist(), {label: rank for rank, label in enumerate(model.ranks_.tolist())}
+    """Make a data set that has all of the model's ranks, even those that y lacks."""
+    labels = np.asarray(y).ravel().tolist()
+    known = {label: rank for rank, label in enumerate(model.ranks_.tolist())}
     if unknown := list(dict.fromkeys(str(label) for label in labels if label not in known)):
         raise InputError(f"y has {listed(unknown)}, which the model was not trained on. Leave those rows out.")
     data = as_dataset(X, np.arange(len(labels)) % 2)[0]
@@ -40,18 +41,28 @@ def _dataset(model: Any, X: Any, y: Any) -> Dataset:
 
 
 def _trained(model: Any, data: Dataset) -> tuple[Trained, bool]:
-    """Also whether these are the objects that it was trained on: only those have multipliers and a verdict."""
-    rule, strategy = model._rule, getattr(model, "strategy", "tfm")
-    h, pairs = rule.thresholds, "ffm" if strategy == "auto" else strategy
+    """Wrap an estimator for drawing, and return whether `data` is its training set.
+
+    Only the training set has multipliers and a verdict.
+    """
+    rule = model._rule
+    strategy = getattr(model, "strategy", "tfm")
+    h = rule.thresholds
+    pairs = "ffm" if strategy == "auto" else strategy
     half_widths = np.diff(model.margins_)[:, 0] / 2 if hasattr(model, "margins_") else 1.0
     shifts = half_widths - sides(data.ranks, len(h)) * (rule.project(data.features)[:, None] - h)
-    slacks, own = np.maximum(0, shifts) * counted_pairs(data.ranks, len(h), pairs), getattr(model, "slacks_", None)
-    is_own = own is not None and own.shape == slacks.shape and np.allclose(own, slacks, rtol=1e-6, atol=1e-6)
+    slacks = np.maximum(0, shifts) * counted_pairs(data.ranks, len(h), pairs)
+    training_slacks = getattr(model, "slacks_", None)
+    is_training_set = (
+        training_slacks is not None
+        and training_slacks.shape == slacks.shape
+        and np.allclose(training_slacks, slacks, rtol=1e-6, atol=1e-6)
+    )
     fit = OrdinalFit(
         rule=rule,
         intervals=getattr(model, "threshold_intervals_", np.column_stack([h, h])),
-        multipliers=model.multipliers_ if is_own else 0 * slacks,
-        slacks=model.slacks_ if is_own else slacks,
+        multipliers=model.multipliers_ if is_training_set else 0 * slacks,
+        slacks=model.slacks_ if is_training_set else slacks,
         objective=getattr(model, "objective_", np.nan),
         squared_norm=np.nan,
         duality_gap=getattr(model, "duality_gap_", np.nan),
@@ -59,30 +70,36 @@ def _trained(model: Any, data: Dataset) -> tuple[Trained, bool]:
         pairs=pairs,
         n_pairs=0,
         strategy_used=pairs,
-        diagnosis=model.diagnosis_ if is_own else None,
+        diagnosis=model.diagnosis_ if is_training_set else None,
         half_widths=half_widths,
     )
-    given = data, Scaling.none(data.features.shape[1]), strategy, type(model).__name__, np.nan, np.arange(len(h) + 1)
-    return Trained(*given, fit=fit), is_own
+    scaling = Scaling.none(data.features.shape[1])
+    trained = Trained(data, scaling, strategy, type(model).__name__, np.nan, np.arange(len(h) + 1), fit=fit)
+    return trained, is_training_set
 
 
 def _on_line(trained: Trained) -> Trained:
-    """One feature, padded with a second that nothing depends on."""
-    rule, data = trained.rule, own_points(trained.data, standardize=False).data
+    """Pad a model of one feature with a second feature that nothing depends on."""
+    data = own_points(trained.data, standardize=False).data
+    rule = trained.rule
     rule = replace(rule, centre=np.concatenate([rule.centre, 0 * rule.centre], axis=-1))
-    rule = replace(rule, direction=np.append(rule.direction, 0)) if trained.is_linear else rule
+    if trained.is_linear:
+        rule = replace(rule, direction=np.append(rule.direction, 0))
     return replace(trained, data=data, scaling=Scaling.none(2), fit=replace(trained.fit, rule=rule))
 
 
 def plot(model: Any, X: Any, y: Any, *, theme: str = "light") -> go.Figure:
-    """The plane beside the score axis, for a fitted `OrdinalSVM`, `SumOfMarginsSVM` or `PRank`.
+    """Draw the plane beside the score axis, for a fitted `OrdinalSVM`, `SumOfMarginsSVM` or `PRank`.
 
     With more than two features the plane shows the score against the widest direction across it. A `Pipeline` is
     drawn in the features that its last step sees. Support objects and violators are marked only for the training set.
     """
-    model, theme = getattr(model, "best_estimator_", model), Choice(("light", "dark")).read("theme", theme)
+    model = getattr(model, "best_estimator_", model)
+    theme = Choice(("light", "dark")).read("theme", theme)
     if isinstance(model, Pipeline):
-        X, model = model[:-1].transform(X) if len(model) > 1 else X, model[-1]
+        if len(model) > 1:
+            X = model[:-1].transform(X)
+        model = model[-1]
     if not isinstance(model, ThresholdClassifier):
         raise InputError(
             f"plot draws a model with one score and its thresholds, such as OrdinalSVM, and not {type(model).__name__}."
@@ -90,13 +107,18 @@ def plot(model: Any, X: Any, y: Any, *, theme: str = "light") -> go.Figure:
     check_is_fitted(model)
     model.project(X)  # it refuses other features than those it was trained on
     data = _dataset(model, X, y)
-    trained, is_own = _trained(model, data)
+    trained, is_training_set = _trained(model, data)
     width = data.features.shape[1]
-    trained = _on_line(trained) if width == 1 else projected(trained) if width > 2 else trained
+    if width == 1:
+        trained = _on_line(trained)
+    elif width > 2:
+        trained = projected(trained)
     frame = Frame.around(trained.scaling, trained.data.features, free=width > 2)
-    layers = (
-        CALM_LAYERS - ({"margins"} if not hasattr(model, "objective_") else set()) - (set() if is_own else {"support"})
-    )
+    layers = CALM_LAYERS
+    if not hasattr(model, "objective_"):
+        layers = layers - {"margins"}
+    if not is_training_set:
+        layers = layers - {"support"}
     figure = picture(trained.data, trained, frame.as_line() if width == 1 else frame, Look(layers))
     figure["data"] = [trace | {"type": "scatter"} for trace in figure["data"]]  # WebGL would cover the lines
     figure["layout"] |= {"height": 520, "template": "none"}

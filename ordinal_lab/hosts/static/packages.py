@@ -15,7 +15,7 @@ PINS: dict[str, str] = json.loads(Path(__file__).with_name("pins.json").read_tex
 PYTHON = "3.14"
 # MarkupSafe has no wheel for the browser. Any of its wheels runs there without its extension.
 PLATFORMS = "pyemscripten_2026_0_wasm32", "manylinux2014_x86_64"
-_WAY_OUT = "Or run the export on another computer, copy its folder {cache} here, and name that with --packages."
+_OFFLINE_ADVICE = "Or run the export on another computer, copy its folder {cache} here, and name that with --packages."
 
 
 def cache_folder() -> Path:
@@ -23,16 +23,16 @@ def cache_folder() -> Path:
     return Path(base) / "ordinal-lab"
 
 
-def _is_sound(path: Path) -> bool:
+def _matches_pin(path: Path) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == PINS[path.name]
 
 
 def _command(name: str) -> list[str]:
-    """It leaves the file in the current folder."""
+    """Return the npm or pip command that downloads this file into the current folder."""
     if name.endswith(".tgz"):
         if (npm := shutil.which("npm")) is None:
             raise InputError(
-                f"The export fetches Pyodide with npm, which is not installed. Install Node.js. {_WAY_OUT}"
+                f"The export fetches Pyodide with npm, which is not installed. Install Node.js. {_OFFLINE_ADVICE}"
             )
         return [npm, "pack", "--silent", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
     platforms = ["any"] if name.endswith("-any.whl") else PLATFORMS
@@ -61,20 +61,26 @@ def _fetch(name: str, cache: Path) -> None:
             cause = next(reversed(run.stderr.strip().splitlines()), "it gave no reason")
             tool = "npm" if name.endswith(".tgz") else "pip"
             raise InputError(
-                f"{tool} could not fetch {name}: {cause.rstrip('.')}. Check the network, and try again. {_WAY_OUT}"
+                f"{tool} could not fetch {name}: {cause.rstrip('.')}. Check the network, and try again. "
+                f"{_OFFLINE_ADVICE}"
             )
-        if not _is_sound(Path(folder, name)):
-            raise InputError(f"{name} arrived, but is not the file that was pinned, so it was not used. {_WAY_OUT}")
+        if not _matches_pin(Path(folder, name)):
+            raise InputError(
+                f"{name} arrived, but is not the file that was pinned, so it was not used. {_OFFLINE_ADVICE}"
+            )
         Path(folder, name).replace(cache / name)
 
 
-def packages(given: Path | None = None) -> list[Path]:
-    """From the `given` folder, with no fetching; or else from the cache."""
-    folder = given or cache_folder()
-    missing = [name for name in PINS if not _is_sound(folder / name)]
-    if given and missing:
+def packages(offline_folder: Path | None = None) -> list[Path]:
+    """Return the paths of all pinned packages, fetching into the cache any that are missing.
+
+    With an `offline_folder`, they must all be there already, and nothing is fetched.
+    """
+    folder = offline_folder or cache_folder()
+    missing = [name for name in PINS if not _matches_pin(folder / name)]
+    if offline_folder and missing:
         raise InputError(
-            f"In {quoted(str(given))} these are missing or damaged: {listed(missing)}. Leave out --packages to "
+            f"In {quoted(str(folder))} these are missing or damaged: {listed(missing)}. Leave out --packages to "
             "fetch them."
         )
     try:
