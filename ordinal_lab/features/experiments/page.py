@@ -1,4 +1,4 @@
-"""What the engine needs to know of the page Experiments."""
+"""The page Experiments: its settings, its events and the job that runs the trials."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -28,15 +28,17 @@ COST_AXES = {
     "size": ((25, 50, 100, 200), (25, 50, 100, 200, 500, 2_000, 10_000)),
 }
 _TITLES = {"verdicts": "How often is TFM wrong?", "errors": "Does it matter?", "costs": "What does FFM cost?"}
-_SECONDS_A_DRAW = {"verdicts": 0.003, "errors": 0.01, "costs": 1.0}
+_SECONDS_PER_DRAW = {"verdicts": 0.003, "errors": 0.01, "costs": 1.0}
 
 
-def _draws(usual: int, *steps: int) -> int:
-    return setting(usual, Number(1, steps[-1], whole=True, steps=steps), "Draws for each setting", fit=True)
+def _draws(default: int, *steps: int) -> int:
+    return setting(default, Number(1, steps[-1], whole=True, steps=steps), "Draws for each setting", fit=True)
 
 
 @dataclass(frozen=True)
 class Experiment(Part):
+    """Which experiment is shown, and the settings of all three."""
+
     experiment: str = setting("verdicts", Choice(_TITLES), "Experiment", always=True)
     trial_generator: str = setting("bands", GENERATOR, "Data", fit=True)
     first_seed: int = setting(0, Number(0, fields.SEED.high - 10_000, whole=True), "First seed", fit=True)
@@ -56,14 +58,19 @@ class Experiment(Part):
 
     @property
     def grid(self) -> Grid:
+        """The values that each setting of a trial takes, apart from the seed."""
         generator = "generator", (self.trial_generator,)
         if self.experiment == "costs":
-            varied = self.cost_against, COST_AXES[self.cost_against][self.cost_larger]
-            return generator, ("noise", (self.cost_noise,)), varied
-        return generator, ("noise", NOISES), *[(self.against, AXES[self.against])] * (self.experiment == "verdicts")
+            smaller, larger = COST_AXES[self.cost_against]
+            values = larger if self.cost_larger else smaller
+            return generator, ("noise", (self.cost_noise,)), (self.cost_against, values)
+        if self.experiment == "verdicts":
+            return generator, ("noise", NOISES), (self.against, AXES[self.against])
+        return generator, ("noise", NOISES)
 
     @property
     def total(self) -> int:
+        """The number of trials."""
         total = len(self.seeds)
         for _, values in self.grid:
             total *= len(values)
@@ -71,29 +78,32 @@ class Experiment(Part):
 
 
 def run_draws(name: str, seeds: range, grid: Grid, report: Report, earlier: list[Row] | None) -> list[Row]:
+    """Run the experiment's trials, resuming after the `earlier` rows, and return a row for each."""
     from ordinal_lab import experiments
 
-    function = {
+    functions = {
         "verdicts": experiments.verdict_trial,
         "errors": experiments.error_trial,
         "costs": experiments.cost_trial,
     }
-    trials, rows = experiments.grid(seeds, **dict(grid)), list(earlier or ())
+    trials = experiments.grid(seeds, **dict(grid))
+    rows = list(earlier or ())
     for trial in trials[len(rows) :]:
-        rows.append(function[name](trial))
-        if name == "costs" or len(rows) % (len(trials) // len(seeds)) == 0:  # after whole seeds, so all cells are alike
+        rows.append(functions[name](trial))
+        # Report after whole seeds, so that every combination of settings has the same number of draws.
+        if name == "costs" or len(rows) % (len(trials) // len(seeds)) == 0:
             report(len(rows) / len(trials), f"{len(rows):,} of {len(trials):,} draws", rows)
     return rows
 
 
 def rows_of(context: Context) -> list[Row]:
-    """The draws so far. The text, the chart and the CSV are all made of this one list."""
+    """Return the rows of the trials that have finished. The text, the chart and the CSV all use this list."""
     chosen = context[Experiment]
     task = Task(
         run_draws,
         (chosen.experiment, chosen.seeds, chosen.grid),
         "Running the experiment",
-        0.5 + chosen.total * _SECONDS_A_DRAW[chosen.experiment],
+        0.5 + chosen.total * _SECONDS_PER_DRAW[chosen.experiment],
         8e8 if chosen.experiment == "costs" else 1_000 * chosen.total,
         kept=3,
         reports=True,
@@ -106,11 +116,13 @@ def rows_of(context: Context) -> list[Row]:
 
 
 def _example(context: Context, event: Event) -> "Trial":
-    """The first draw of the clicked cell that has the verdict of the clicked part of its bar."""
+    """Return the first trial in the clicked cell whose verdict is that of the clicked part of the bar."""
     from ordinal_lab.experiments.summaries import VERDICTS
     from ordinal_lab.experiments.trials import Trial
 
-    against, column = context[Experiment].against, event["column"]
+    against = context[Experiment].against
+    column = event["column"]
+    # Unlike a tuple, a dict refuses a negative index.
     place = dict(enumerate(NOISES))[column], dict(enumerate(AXES[against]))[event["row"]]
     draws = [row for row in rows_of(context) if (row["noise"], row[against]) == place]
     draws.sort(key=lambda row: VERDICTS.index(row["verdict"]))

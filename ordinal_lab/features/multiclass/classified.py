@@ -1,4 +1,4 @@
-"""A multi-class fit together with the points it was made for."""
+"""A multi-class model together with its training points."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,10 @@ from ordinal_core.multiclass.fit import CodeFit
 
 @dataclass(frozen=True, eq=False)
 class Classified:
-    """The fit's class k is the data's class `present[k]`. `kind` is a key of `CLASSIFIERS`."""
+    """A trained multi-class model.
+
+    The fit's class k is the data's class `present[k]`. `kind` is a key of `CLASSIFIERS`.
+    """
 
     data: Dataset
     scaling: Scaling
@@ -26,9 +29,11 @@ class Classified:
         return [self.data.rank_names[k] for k in self.present]
 
     def outputs(self, features: Floats) -> Floats:
+        """Return the output of each column's classifier for each row of features."""
         return self.fit.outputs(self.scaling.apply(features))
 
     def closeness(self, features: Floats, decoding: str | None = None) -> Floats:
+        """Return how close each row's outputs are to each class's code word. The highest value wins."""
         return self.fit.closeness(self.scaling.apply(features), decoding or self.decoding)
 
     def predict(self, features: Floats) -> Ints:
@@ -39,8 +44,13 @@ class Classified:
         return self.predict(self.data.features)
 
     def support(self, column: int | None = None) -> tuple[Bools, Bools]:
-        """Which objects are shifted and which hold a margin: in one column trained apart, or in the whole model."""
-        multipliers, slacks = self.fit.multipliers, self.fit.slacks
+        """Return which objects are shifted, and which are support objects on a margin.
+
+        In ECOC, whose columns are trained separately, `column` limits this to one column.
+        """
+        multipliers = self.fit.multipliers
+        slacks = self.fit.slacks
         if self.kind == "ecoc" and column is not None:
-            multipliers, slacks = multipliers[:, [column]], slacks[:, [column]]
+            multipliers = multipliers[:, [column]]
+            slacks = slacks[:, [column]]
         return slacks.max(axis=1) > 0, (multipliers * (slacks == 0)).max(axis=1) > 0

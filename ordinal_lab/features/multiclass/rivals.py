@@ -1,5 +1,6 @@
-"""The page's models beside the talk's other classifiers, on objects that none of them has seen."""
+"""Cross-validating the page's models and the talk's other classifiers on the same folds."""
 
+import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -24,17 +25,20 @@ Learn = Callable[[Dataset], Callable[[Floats], Ints]]
 
 @dataclass(frozen=True)
 class Entry:
-    """`fault` is why some fold could not be trained. Its objects then count as guessed to be the commonest class."""
+    """One classifier's held-out errors.
+
+    `fault` says why a fold could not be trained, if one could not. That fold is predicted as the commonest class.
+    """
 
     name: str
     errors: Errors
     fault: str | None
 
 
-def _outside(make: Callable[[int], Any], scaling: Scaling, data: Dataset) -> Callable[[Floats], Ints]:
+def _train_with_scikit_learn(build: Callable[[int], Any], scaling: Scaling, data: Dataset) -> Callable[[Floats], Ints]:
     from sklearn.utils.validation import has_fit_parameter
 
-    model = make(len(data))
+    model = build(len(data))
     weights = {"sample_weight": data.weights} if has_fit_parameter(model, "sample_weight") else {}
     model.fit(scaling.apply(data.features), data.ranks, **weights)
     return lambda features: model.predict(scaling.apply(features))
@@ -47,45 +51,49 @@ def _learners(scaling: Scaling, settings: Classifier, C: float, classes: Ints, o
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.tree import DecisionTreeClassifier
 
-    def own(train: Callable[..., Any], chosen: object) -> Learn:
-        return lambda data: train(data, scaling, chosen).predict
+    def learner(train: Callable[..., Any], model_settings: object) -> Learn:
+        return lambda data: train(data, scaling, model_settings).predict
 
-    outside: dict[str, Callable[[int], Any]] = {
+    from_scikit_learn: dict[str, Callable[[int], Any]] = {
         "Nearest neighbours": lambda size: KNeighborsClassifier(min(5, size)),
         "Naive Bayes": lambda _: GaussianNB(),
         "Decision tree": lambda _: DecisionTreeClassifier(random_state=0),
         "Logistic regression": lambda _: LogisticRegression(max_iter=1000),
         "AdaBoost": lambda _: AdaBoostClassifier(random_state=0),
     }
-    kinds = [
-        replace(settings, classifier=kind, decoding=settings.decoding if kind == settings.classifier else "auto")
-        for kind in CLASSIFIERS
-    ]
-    return {
-        **{
-            model_name(kind, len(classes)): own(partial(classify, C=C, classes_of_code=classes), kind) for kind in kinds
-        },
-        **({"FFM, which knows the order": own(train_strategy, ordinal_settings(C))} if ordered else {}),
-        **{name: partial(_outside, make, scaling) for name, make in outside.items()},
-    }
+    learners = {}
+    for kind in CLASSIFIERS:
+        decoding = settings.decoding if kind == settings.classifier else "auto"
+        variant = replace(settings, classifier=kind, decoding=decoding)
+        learners[model_name(variant, len(classes))] = learner(partial(classify, C=C, classes_of_code=classes), variant)
+    if ordered:
+        learners["FFM, which knows the order"] = learner(train_strategy, ordinal_settings(C))
+    for name, build in from_scikit_learn.items():
+        learners[name] = partial(_train_with_scikit_learn, build, scaling)
+    return learners
 
 
 def held_out(
     data: Dataset, original: Dataset, scaling: Scaling, settings: Classifier, C: float, report: Report = unreported
 ) -> list[Entry]:
-    """Cross-validation on the same folds for all, the most accurate first. A larger scene is sampled."""
-    data = keep(data, deal(data.ranks, -(-len(data) // MOST_OBJECTS)) == 0)
-    fold_of, entries = deal(data.ranks, FOLDS), []
+    """Cross-validate every classifier, and list the most accurate first. Past `MOST_OBJECTS`, a sample is used."""
+    n_samples = math.ceil(len(data) / MOST_OBJECTS)
+    data = keep(data, deal(data.ranks, n_samples) == 0)
+    fold_of = deal(data.ranks, FOLDS)
+    entries = []
     learners = _learners(scaling_of(original, scaling, settings), settings, C, np.unique(data.ranks), data.ordered)
     for name, learn in learners.items():
-        predicted, fault = np.zeros(len(data), dtype=np.intp), None
+        predicted = np.zeros(len(data), dtype=np.intp)
+        fault = None
         for fold in range(min(FOLDS, len(data))):
-            seen, unseen = keep(data, fold_of != fold), fold_of == fold
+            is_held_out = fold_of == fold
+            training = keep(data, ~is_held_out)
             try:
                 with warnings.catch_warnings(action="ignore"):  # naive Bayes warns of a class of one object
-                    predicted[unseen] = learn(seen)(data.features[unseen])
+                    predicted[is_held_out] = learn(training)(data.features[is_held_out])
             except ValueError as error:
-                predicted[unseen], fault = np.bincount(seen.ranks).argmax(), f"Fold {fold + 1}: {error}"
+                predicted[is_held_out] = np.bincount(training.ranks).argmax()
+                fault = f"Fold {fold + 1}: {error}"
         entries.append(Entry(name, errors_of(data, predicted), fault))
         report(len(entries) / len(learners))
     return sorted(entries, key=lambda entry: -entry.errors.accuracy.value)

@@ -26,7 +26,8 @@ class Code(Field):
 
     def read(self, name: str, value: Any) -> str:
         text = value.strip().lower() if isinstance(value, str) else ""
-        widths = set(map(len, rows := text.split(".")))
+        rows = text.split(".")
+        widths = {len(row) for row in rows}
         is_matrix = set(text) <= set("pn0.") and len(widths) == 1 and 0 < max(widths) <= MOST_COLUMNS
         if text in CODES or (is_matrix and 2 <= len(rows) <= limits.RANKS):
             return text
@@ -38,7 +39,10 @@ class Code(Field):
 
 @dataclass(frozen=True)
 class Classifier(Part):
-    """`column` counts from 1, with 0 for all. `own_code` is the user's last matrix, kept while a named one is shown."""
+    """The settings of the multi-class page.
+
+    `column` counts from 1, and 0 means all. `own_code` remembers the user's last matrix while a named one is shown.
+    """
 
     in_scene: ClassVar[bool] = True
 

@@ -24,18 +24,23 @@ VIEWS = {"cs": ("ordinal", "twin"), "ecoc": ("columns", "ordinal"), "joint": ("t
 
 
 def views_of(context: Context) -> list[str]:
-    """What the second panel can show."""
+    """Return the views that the second panel can show."""
     return [view for view in VIEWS[context[Classifier].classifier] if context.points.data.ordered or view != "ordinal"]
 
 
 def view_of(context: Context) -> str:
+    """Return the view in the second panel: the chosen one if it is available, or else the first."""
     beside, views = context[Classifier].beside, views_of(context)
     return beside if beside in views else views[0]
 
 
 def decoding_of(settings: Classifier) -> str:
-    usual = "loss" if settings.classifier == "ecoc" else "dot"
-    return usual if settings.classifier == "cs" or settings.decoding == "auto" else settings.decoding
+    """Return the decoding in use. Crammer–Singer always decodes by dot product."""
+    if settings.classifier == "cs":
+        return "dot"
+    if settings.decoding != "auto":
+        return settings.decoding
+    return "loss" if settings.classifier == "ecoc" else "dot"
 
 
 def model_name(settings: Classifier, n_classes: int) -> str:
@@ -44,7 +49,10 @@ def model_name(settings: Classifier, n_classes: int) -> str:
 
 
 def _rows_for(present: Ints, settings: Classifier, classes_of_code: Ints | None) -> Floats:
-    """A fold may lack a class. The code then loses that row, and the columns that needed it."""
+    """Return the coding matrix for the `present` classes.
+
+    A fold may lack a class. The matrix then loses that row, and the columns that are left with only one side.
+    """
     if classes_of_code is None or len(classes_of_code) == len(present):
         return matrix_of(settings, len(present))
     code = matrix_of(settings, len(classes_of_code))[classes_of_code.searchsorted(present)]
@@ -54,8 +62,9 @@ def _rows_for(present: Ints, settings: Classifier, classes_of_code: Ints | None)
 def classify(
     data: Dataset, scaling: Scaling, settings: Classifier, C: float, classes_of_code: Ints | None = None
 ) -> Classified:
-    """The matrix has a row for each of `classes_of_code`, by default those that have objects."""
-    present, kind = np.unique(data.ranks), settings.classifier
+    """Train the chosen model. The matrix has a row for each of `classes_of_code`, by default those with objects."""
+    present = np.unique(data.ranks)
+    kind = settings.classifier
     if len(present) < 2:
         raise TooFewRanksError("Add at least one object to each of two classes: choose one above the plane, and click.")
     code = np.eye(len(present)) if kind == "cs" else _rows_for(present, settings, classes_of_code)
@@ -66,7 +75,8 @@ def classify(
         )
     if kind != "cs":
         check_code(code, [data.rank_names[k] for k in present])
-    features, classes = scaling.apply(data.features), present.searchsorted(data.ranks)
+    features = scaling.apply(data.features)
+    classes = present.searchsorted(data.ranks)
     train = train_columns if kind == "ecoc" else train_joint
     fit = train(features, classes, code, C, settings.intercept, data.weights)
     name = model_name(settings, len(present))
@@ -74,9 +84,10 @@ def classify(
 
 
 def scaling_of(original: Dataset, scaling: Scaling, settings: Classifier) -> Scaling:
-    """A joint model pays for its intercepts, which would punish points for lying far from the origin.
+    """Return a scaling that also centres the points, if the model has intercepts.
 
-    So they are centred, as they were loaded: dragging never moves the centre.
+    A joint model's intercepts count in its norm, which would penalise points far from the origin. The centre is that of
+    the points as they were loaded, so dragging never moves it.
     """
     if not (settings.intercept and len(original)):
         return scaling
@@ -84,7 +95,7 @@ def scaling_of(original: Dataset, scaling: Scaling, settings: Classifier) -> Sca
 
 
 def classify_cost(data: Dataset, settings: Classifier) -> tuple[float, float]:
-    """The seconds and bytes that a fit may take, on the high side."""
+    """Estimate the seconds and bytes that a fit takes, on the high side."""
     classes = len(data.rank_names)
     if settings.classifier == "ecoc":
         return classes**2 * 0.001 + 1e-6 * len(data) * classes, 200.0 * len(data) * classes
@@ -92,12 +103,15 @@ def classify_cost(data: Dataset, settings: Classifier) -> tuple[float, float]:
 
 
 def _model(context: Context, settings: Classifier, C: float) -> Classified:
-    points, own = context.points, settings.for_fit
-    own = replace(own, code=Classifier().code, code_seed=0) if own.classifier == "cs" else own
-    data, kind = points.weighted, (points.lineage, len(points.data).bit_length(), own)
-    arguments = data, points.original, points.scaling, own, C
-    title = f"Training {CLASSIFIERS[own.classifier]}"
-    model = context.result(Task(_classify_points, arguments, title, *classify_cost(data, own), kind=kind, kept=4))
+    points = context.points
+    relevant = settings.for_fit
+    if relevant.classifier == "cs":
+        relevant = replace(relevant, code=Classifier().code, code_seed=0)
+    data = points.weighted
+    kind = points.lineage, len(points.data).bit_length(), relevant
+    arguments = data, points.original, points.scaling, relevant, C
+    title = f"Training {CLASSIFIERS[relevant.classifier]}"
+    model = context.result(Task(_classify_points, arguments, title, *classify_cost(data, relevant), kind=kind, kept=4))
     return model if model.decoding == decoding_of(settings) else replace(model, decoding=decoding_of(settings))
 
 
@@ -110,8 +124,12 @@ def chosen_model(context: Context) -> Classified:
 
 
 def twin_model(context: Context) -> Classified:
-    """Joint one-vs-rest at C/4 for Crammer–Singer, and for a joint code Crammer–Singer at the nearest equal C."""
-    settings, C = context[Classifier], context.settings.C
+    """Return the model to compare with: joint one-vs-rest at C/4 for Crammer–Singer, and Crammer–Singer otherwise.
+
+    Crammer–Singer is trained at the C that comes closest to making it the same model as the joint code.
+    """
+    settings = context[Classifier]
+    C = context.settings.C
     if settings.classifier == "cs":
         return _model(context, replace(settings, classifier="joint", code="ovr", decoding="dot"), C / 4)
     spread = float(row_spreads(chosen_model(context).fit.code).mean())
@@ -119,7 +137,7 @@ def twin_model(context: Context) -> Classified:
 
 
 def ordinal_settings(C: float) -> Settings:
-    """FFM's objective has no ½, so twice the C puts the same price on slack."""
+    """Return the settings of the comparable FFM. Its objective has no ½, so it needs twice the C."""
     return Settings(strategy="ffm", C=2 * C)
 
 

@@ -10,7 +10,9 @@ from ordinal_lab.text import csv_bytes
 
 
 def lists_csv(model: Ranked) -> bytes:
-    data, lists = model.data, model.lists
+    """Write every query's ranked list as CSV, with a row for each document."""
+    data = model.data
+    lists = model.lists
 
     def rows() -> Iterator[list[object]]:
         for query in range(len(lists.ndcg)):

@@ -23,9 +23,10 @@ _CAPTIONS = {
 
 @dataclass(frozen=True)
 class Choices(Part):
-    """`costs` are τ in the order of `grade_pairs`, or empty for the usual ones. μ is raised to `mu_power`.
+    """The settings of the ranking page.
 
-    `strategy` is the point-wise model's. `focus` is the query in focus, counted from 1, with 0 for all.
+    `costs` are τ in the order of `grade_pairs`, or empty for the defaults. μ is raised to the power `mu_power`.
+    `strategy` is the point-wise model's. `focus` is the query in focus, counted from 1, and 0 means all.
     """
 
     scoped: ClassVar[bool] = True
@@ -51,28 +52,30 @@ class Choices(Part):
         Switch(),
         "μ: weigh queries equally",
         fit=True,
-        help="Part two. A query with many pairs drowns the others, so each query's pairs are multiplied "
+        help="Part two. A query with many pairs outweighs the others, so each query's pairs are multiplied "
         "by μ = the largest query's pair count / its own.",
     )
     mu_power: float = setting(1.0, Number(0, 1, steps=(0, 0.25, 0.5, 0.75, 1)), "Strength: the power of μ", fit=True)
     focus: int = setting(0, fields.INDEX, name="query")
 
     def focused(self, data: Dataset) -> int | None:
+        """Return the index of the query in focus, or None if all are shown."""
         return self.focus - 1 if 0 < self.focus <= len(data.query_names) else None
 
 
 def grade_pairs(n_grades: int) -> list[tuple[int, int]]:
-    """The better and the worse grade, from the top down."""
+    """List every pair of a better and a worse grade, from the top down."""
     return [(better, worse) for better in reversed(range(n_grades)) for worse in reversed(range(better))]
 
 
 def costs_of(choices: Choices, n_grades: int) -> tuple[float, ...]:
-    """Unless they are set, τ is the better grade's number times its distance from the worse."""
-    usual = tuple(float(better * (better - worse)) for better, worse in grade_pairs(n_grades))
-    return choices.costs if len(choices.costs) == len(usual) else usual
+    """Return τ for each of the `grade_pairs`. The default for grades i > j is i (i − j)."""
+    defaults = tuple(float(better * (better - worse)) for better, worse in grade_pairs(n_grades))
+    return choices.costs if len(choices.costs) == len(defaults) else defaults
 
 
 def cost_table(choices: Choices, n_grades: int) -> Floats:
+    """Return τ as a matrix that is indexed by the better and then the worse grade."""
     table = np.ones((n_grades, n_grades))
     table[tuple(np.array(grade_pairs(n_grades)).T)] = costs_of(choices, n_grades)
     return table

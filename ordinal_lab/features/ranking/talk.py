@@ -20,7 +20,9 @@ def _pairs(text: str) -> tuple[Ints, Ints, Ints]:
 
 
 def two_rankings(choices: Choices) -> list[dict[str, str]]:
-    rows, costs = [], cost_table(choices, len(LETTERS))
+    """Return the talk's table of two rankings with one wrong pair each, and their measures."""
+    costs = cost_table(choices, len(LETTERS))
+    rows = []
     for text in RANKINGS:
         grades, better, worse = _pairs(text)
         wrong = [(grades[high], grades[low]) for high, low in zip(better, worse, strict=True) if low < high]
@@ -41,18 +43,15 @@ def two_rankings(choices: Choices) -> list[dict[str, str]]:
 
 
 def two_queries() -> list[dict[str, str]]:
-    found = {name: _pairs(text) for name, text in QUERIES.items()}
-    weights = query_weights(np.array([len(better) for _, better, _ in found.values()]))
-    return [
-        {
-            "Query": name,
-            "Documents": QUERIES[name],
-            **{
-                f"({LETTERS[high]}, {LETTERS[low]})": str(((grades[better] == high) & (grades[worse] == low)).sum())
-                for high, low in grade_pairs(len(LETTERS))
-            },
-            "Pairs": str(len(better)),
-            "μ": number(weight),
-        }
-        for (name, (grades, better, worse)), weight in zip(found.items(), weights, strict=True)
-    ]
+    """Return the talk's table of queries, with their pair counts and their weights μ."""
+    pairs = {name: _pairs(text) for name, text in QUERIES.items()}
+    weights = query_weights(np.array([len(better) for _, better, _ in pairs.values()]))
+    rows = []
+    for name, weight in zip(QUERIES, weights, strict=True):
+        grades, better, worse = pairs[name]
+        row = {"Query": name, "Documents": QUERIES[name]}
+        for high, low in grade_pairs(len(LETTERS)):
+            count = ((grades[better] == high) & (grades[worse] == low)).sum()
+            row[f"({LETTERS[high]}, {LETTERS[low]})"] = str(count)
+        rows.append(row | {"Pairs": str(len(better)), "μ": number(weight)})
+    return rows

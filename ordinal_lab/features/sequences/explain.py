@@ -1,4 +1,4 @@
-"""A tagged sentence in plain words. All text here is literal."""
+"""Explanations of a tagged sentence. They are plain text, not Markdown."""
 
 from collections.abc import Sequence
 
@@ -10,36 +10,43 @@ from ordinal_lab.text import joined, number, shortened
 
 
 def _terms(words: Sequence[str], tags: Sequence[str]) -> list[str]:
-    return [
-        f"“{shortened(' '.join(words[start:end]), 40)}”" + f" ({kind})" * bool(kind)
-        for start, end, kind in mentions(tags)
-    ]
+    terms = []
+    for start, end, kind in mentions(tags):
+        term = f"“{shortened(' '.join(words[start:end]), 40)}”"
+        terms.append(f"{term} ({kind})" if kind else term)
+    return terms
 
 
 def _change(words: Sequence[str], tags: Sequence[str], other_tags: Sequence[str]) -> str:
-    """What the other labelling does differently, to follow its name."""
-    found, others = _terms(words, tags), _terms(words, other_tags)
-    gained, lost = [term for term in others if term not in found], [term for term in found if term not in others]
+    """Say how the other labelling differs, as a phrase that follows its name in a sentence."""
+    terms = _terms(words, tags)
+    other_terms = _terms(words, other_tags)
+    gained = [term for term in other_terms if term not in terms]
+    lost = [term for term in terms if term not in other_terms]
     if gained and lost:
         return f"finds {joined(gained, 3)} instead of {joined(lost, 3)}"
     if gained:
-        return f"{'also ' * bool(found)}finds {joined(gained, 3)}"
+        verb = "also finds" if terms else "finds"
+        return f"{verb} {joined(gained, 3)}"
     if lost:
         return f"does not find {joined(lost, 3)}"
     tokens = zip(words, tags, other_tags, strict=True)
     return joined([f"tags “{shortened(word, 20)}” as {other}" for word, tag, other in tokens if tag != other], 3)
 
 
-def disagreement(words: Sequence[str], svm: Sequence[str], rival: Sequence[str]) -> str:
-    if mentions(svm) == mentions(rival):
+def disagreement(words: Sequence[str], svm: Sequence[str], baseline: Sequence[str]) -> str:
+    """Say how a baseline's tags differ from the SVM's."""
+    if mentions(svm) == mentions(baseline):
         return "It agrees with the SVM."
-    return f"Unlike the SVM, it {_change(words, svm, rival)}."
+    return f"Unlike the SVM, it {_change(words, svm, baseline)}."
 
 
 def verdict(reading: Reading) -> Verdict:
-    words, best = reading.words, reading.names(reading.best)
-    found, change = _terms(words, best), _change(words, best, reading.names(reading.rival))
+    """List the sentence's terms, and say how the rival path differs and by how much it loses."""
+    best = reading.names(reading.best)
+    terms = _terms(reading.words, best)
+    change = _change(reading.words, best, reading.names(reading.rival))
     who = "The closest rival" if reading.asked is None else "The best path that way"
     reason = f"{who} {change}, and scores {number(reading.lead)} less."
-    headline = counted(len(found), "term") if found else "No terms"
-    return Verdict("neutral", headline, f"{joined(found)}. {reason}" if found else reason[0].lower() + reason[1:])
+    headline = counted(len(terms), "term") if terms else "No terms"
+    return Verdict("neutral", headline, f"{joined(terms)}. {reason}" if terms else reason[0].lower() + reason[1:])

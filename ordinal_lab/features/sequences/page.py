@@ -1,4 +1,7 @@
-"""What the engine needs to know of the sequences page. Its training loads the reader's libraries, so only on demand."""
+"""The sequences page: its settings, its events and its training jobs.
+
+The training code imports slow libraries, so it is loaded only when it is needed.
+"""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -29,7 +32,10 @@ _CAPTIONS = {
 
 @dataclass(frozen=True)
 class Tagging(Part):
-    """`asked` is a clicked token and tag. `examples` counts the held-out sentences that were shown."""
+    """The sentence to tag, and the SVM's settings.
+
+    `asked` is the token and tag that the user clicked. `examples` counts the held-out sentences shown so far.
+    """
 
     sentence: str = setting(OPENING, Text(LONGEST_SENTENCE), "Sentence", fit=True)
     margin: str = setting(
@@ -54,6 +60,8 @@ class Tagging(Part):
 
 
 class _Shelved(fields.Field):
+    """The field type of a setting that holds a `Tagging`."""
+
     def save(self, value: Tagging, files: Files) -> object:
         return value.save(files)
 
@@ -63,7 +71,7 @@ class _Shelved(fields.Field):
 
 @dataclass(frozen=True)
 class Corpora(Part):
-    """`shelved` are the settings of whichever corpus is not shown: the built-in one or the upload."""
+    """The uploaded corpora. `shelved` holds the settings of the corpus that is not shown, built-in or uploaded."""
 
     uploading: bool = setting(False, Switch(), fit=True, linked=False)
     train: File | None = setting(None, Maybe(Attachment()), fit=True, linked=False)
@@ -72,15 +80,20 @@ class Corpora(Part):
 
     @property
     def is_own(self) -> bool:
+        """Whether the uploaded corpus is in use."""
         return self.uploading and self.train is not None
 
 
-def usual_C(n_sentences: int) -> float:
-    """C multiplies the mean slack, so it must grow with the corpus: the step nearest half its size, from 10 up."""
+def default_C(n_sentences: int) -> float:
+    """Return the slider step nearest half the corpus's size, but at least 10.
+
+    C multiplies the mean slack, so it must grow with the corpus.
+    """
     return float(min(C_STEPS[2:], key=lambda C: max(2 * C / n_sentences, n_sentences / (2 * C))))
 
 
 def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
+    """Return the training and test sentences with their features."""
     from ordinal_lab.features.sequences.run import read_material
 
     corpora = corpora or context[Corpora]
@@ -89,8 +102,8 @@ def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
     return context.result(Task(read_material, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
 
 
-def _trained_on(corpora: Corpora) -> tuple[File | None, bool] | None:
-    """A model's key in the cache names only these sentences, so another test file trains nothing again."""
+def _training_set_key(corpora: Corpora) -> tuple[File | None, bool] | None:
+    """Identify the training sentences for a cache key. It omits the test file, so changing that trains nothing."""
     return (corpora.train, corpora.test is None) if corpora.is_own else None
 
 
@@ -101,8 +114,10 @@ def _train(_sentences: object, C: float, margin: str, material: "Material", **pr
 
 
 def run_of(context: Context) -> "Run":
-    """The finished training, or else its latest round."""
-    tagging, sentences, material = context[Tagging], _trained_on(context[Corpora]), material_of(context)
+    """Return the finished training run, or its latest round while it is still running."""
+    tagging = context[Tagging]
+    sentences = _training_set_key(context[Corpora])
+    material = material_of(context)
     cost = 0.5 + 2e-4 * len(material.truth), 5_000 * len(material.truth)
     task = Task(
         _train,
@@ -129,22 +144,28 @@ def _train_rival(_sentences: object, key: str, material: "Material") -> "Rival":
 
 
 def rival_of(context: Context, key: str) -> "Rival":
-    material, title = material_of(context), f"Training the {key.upper()}"
-    seconds, memory = (5e-4 if key == "crf" else 3e-6) * len(material.truth), 5_000 * len(material.truth)
-    arguments = _trained_on(context[Corpora]), key
+    """Return the trained baseline whose key in `BASELINES` is `key`."""
+    material = material_of(context)
+    title = f"Training the {key.upper()}"
+    seconds_per_token = 5e-4 if key == "crf" else 3e-6
+    seconds = seconds_per_token * len(material.truth)
+    memory = 5_000 * len(material.truth)
+    arguments = _training_set_key(context[Corpora]), key
     return context.result(
         Task(_train_rival, arguments, title, seconds, memory, kept=4, keywords={"material": material})
     )
 
 
-def _tag_held_out(rival: "Rival", material: "Material") -> list[list[str]]:
-    return rival.tag(material.unseen.words)
+def _tag_held_out(baseline: "Rival", material: "Material") -> list[list[str]]:
+    return baseline.tag(material.unseen.words)
 
 
 def held_out_tags(context: Context, key: str) -> list[list[str]]:
+    """Return a baseline's tags for the test sentences."""
     material = material_of(context)
     seconds = 3e-5 * sum(map(len, material.unseen.words))
-    return context.result(Task(_tag_held_out, (rival_of(context, key), material), "Testing a rival", seconds, kept=4))
+    arguments = rival_of(context, key), material
+    return context.result(Task(_tag_held_out, arguments, "Testing a baseline", seconds, kept=4))
 
 
 def _needs(context: Context) -> None:
@@ -156,7 +177,7 @@ def _needs(context: Context) -> None:
 
 
 def _with_corpora(context: Context, corpora: Corpora) -> State:
-    """The built-in corpus and the upload each keep their sentence and settings, while the other is shown."""
+    """Store the corpora. If that switches between the built-in corpus and the upload, swap their settings too."""
     if corpora.is_own == context[Corpora].is_own:
         return context.state.put(corpora)
     return context.state.put(replace(corpora, shelved=context[Tagging]), corpora.shelved)
@@ -170,7 +191,7 @@ def _checked(context: Context, corpora: Corpora, file: File) -> "Material":
 
 
 def _open_training(context: Context, event: Event) -> State:
-    """A new training file, or none, ends the old test file."""
+    """Open or remove the training file. Either way the test file is removed."""
     file = None if event["value"] is None else uploads.file_of(event)
     corpora = replace(context[Corpora], uploading=True, train=file, test=None)
     if file is None:
@@ -179,8 +200,9 @@ def _open_training(context: Context, event: Event) -> State:
     if old := context[Corpora].train:
         context.notices.append(uploads.replaced(old.name, file.name))
     examples = zip(material.examples.words, material.examples.tags, strict=True)
-    words = min(examples, key=lambda pair: (set(pair[1]) == {"O"}, abs(len(pair[0]) - 11)))[0]  # short, with a term
-    first = Tagging(" ".join(words)[:LONGEST_SENTENCE], context[Tagging].margin, usual_C(len(material.seen)))
+    # Start with a sentence that has a term and about 11 words.
+    words, _ = min(examples, key=lambda pair: (set(pair[1]) == {"O"}, abs(len(pair[0]) - 11)))
+    first = Tagging(" ".join(words)[:LONGEST_SENTENCE], context[Tagging].margin, default_C(len(material.seen)))
     return _with_corpora(context, corpora).put(first)
 
 
@@ -195,24 +217,25 @@ def _open_test(context: Context, event: Event) -> State:
     return context.state.put(corpora) if corpora.is_own else context.state
 
 
-def _write(context: Context, event: Event) -> State:
+def _set_sentence(context: Context, event: Event) -> State:
     return context.state.put(replace(context[Tagging].updated({"sentence": event["value"]}), asked=None))
 
 
 def _next_example(context: Context, _: Event) -> State:
-    corpus, shown = material_of(context).examples, context[Tagging].examples
+    corpus = material_of(context).examples
+    shown = context[Tagging].examples
     sentence = " ".join(corpus.words[shown % len(corpus)])[:LONGEST_SENTENCE]
     return context.state.set(Tagging, sentence=sentence, asked=None, examples=(shown + 1) % len(corpus))
 
 
-def _ask(context: Context, event: Event) -> State:
+def _select_node(context: Context, event: Event) -> State:
     node = event.get("column", -1), event.get("row", -1)
     is_new = min(node) >= 0 and node != context[Tagging].asked
     return context.state.put(context[Tagging].updated({"asked": node if is_new else None}, only_linked=False))
 
 
 def _link(context: Context) -> dict[str, str]:
-    """A sentence may come from an uploaded corpus, so it stays out of the link with it."""
+    """Return the page's link parameters. With an uploaded corpus the sentence is left out, as it may come from it."""
     if context[Corpora].is_own:
         return replace(context[Tagging], sentence=OPENING).query() | {"corpus": "unlinked"}
     return context[Tagging].query()
@@ -243,9 +266,9 @@ SEQUENCES = Page(
         ),
         "train": _open_training,
         "test": _open_test,
-        "sentence": _write,
+        "sentence": _set_sentence,
         "example": _next_example,
-        "node": _ask,
+        "node": _select_node,
     },
     needs=_needs,
     link=_link,

@@ -1,4 +1,4 @@
-"""The talk's other sequence models, trained and tested on the structured SVM's sentences."""
+"""The baseline sequence models from the talk, trained and tested on the structured SVM's sentences."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -12,19 +12,21 @@ SVM_AIM = "Minimises ½ w·w plus slack: a sentence's true tags should outscore 
 
 
 @dataclass(frozen=True)
-class Kind:
+class BaselineKind:
+    """A baseline's name, a description of its objective, and the function that trains it."""
+
     name: str
     aim: str
     fit: Callable[[Material], HiddenMarkov | RandomField]
 
 
 RIVALS = {
-    "crf": Kind(
+    "crf": BaselineKind(
         "Conditional random field",
         f"Maximises log P(tags | words) − {PENALTY:g} w·w, on the SVM's features. Trained by CRFsuite.",
         lambda material: RandomField.fit(material.seen.words, material.truth),
     ),
-    "hmm": Kind(
+    "hmm": BaselineKind(
         "Hidden Markov model",
         "Maximises P(words, tags), by counting. A tag sees only its own word, or the shape of a new one, and the "
         "tag before it.",
@@ -35,6 +37,8 @@ RIVALS = {
 
 @dataclass(frozen=True, eq=False)
 class Rival:
+    """A trained baseline, with the names of its tags and its training time."""
+
     model: HiddenMarkov | RandomField
     tags: list[str]
     seconds: float

@@ -20,17 +20,18 @@ SMALL_TOKENS = 5_000
 
 
 class Material:
-    """The features of the sentences to train and to test on. They outlive a change of C or margin."""
+    """The training and test sentences with their features, which do not depend on C or the margin."""
 
     def __init__(self, seen: Corpus, unseen: Corpus) -> None:
-        self.seen, self.unseen = seen, unseen
+        self.seen = seen
+        self.unseen = unseen
         self.files: tuple[Corpus, ...] = ()  # the uploads as they were read: to train on, and to test on
         flat = [tag for tags in seen.tags for tag in tags]
         self.tags = sorted(set(flat), key=lambda tag: (tag == "O", tag[2:], tag))
         if len(self.tags) < 2:
             raise InputError(
-                f"The training sentences have only the tag {listed(self.tags)}. Mark some terms, and leave some words "
-                "O."
+                f"The training sentences have only the tag {listed(self.tags)}. "
+                "Mark some terms, and leave some words O."
             )
         place = {tag: k for k, tag in enumerate(self.tags)}
         self.truth = np.array([place[tag] for tag in flat])
@@ -40,6 +41,7 @@ class Material:
 
     @property
     def examples(self) -> Corpus:
+        """The sentences to show as examples: the test sentences, if there are any."""
         return self.unseen if len(self.unseen) else self.seen
 
     def tagger(self, weights: Floats) -> Tagger:
@@ -47,13 +49,16 @@ class Material:
 
 
 def read_material(train: File | None, test: File | None) -> Material:
-    """Without a training file, the built-in corpus. Without a test file, every fifth sentence is held out."""
+    """Read the training and test files, and extract their features.
+
+    Without a training file the built-in corpus is used. Without a test file, every fifth sentence is held out.
+    """
     if train is None:
         return _built_in_material()
     seen = parse_corpus(train.content)
     material = Material(seen, parse_corpus(test.content)) if test else Material(*split(seen))
-    material.files = seen, *[material.unseen] * bool(test)
-    Learner(material.chains, material.truth, 1.0, "unit")  # which refuses a corpus past the limits
+    material.files = (seen, material.unseen) if test else (seen,)
+    Learner(material.chains, material.truth, 1.0, "unit")  # raises InputError if the corpus is past the limits
     return material
 
 
@@ -64,7 +69,7 @@ def _built_in_material() -> Material:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Training so far, with its best weights. One that is not over keeps its `learner`, to go on from."""
+    """A training run so far, with its best weights. An unfinished run has its `learner`, so that it can resume."""
 
     weights: Floats
     largest_slack: float
@@ -87,7 +92,10 @@ class Run:
 
 
 def train(material: Material, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
-    learner = (earlier and earlier.learner) or Learner(material.chains, material.truth, C, margin)
+    """Train until the duality gap is small enough, resuming the `earlier` run if there is one."""
+    learner = earlier.learner if earlier else None
+    if learner is None:
+        learner = Learner(material.chains, material.truth, C, margin)
     target = 0.001 if len(material.truth) <= SMALL_TOKENS else 0.01
     start = time.perf_counter() - (earlier.seconds if earlier else 0.0)
     while True:
@@ -96,6 +104,6 @@ def train(material: Material, C: float, margin: str, report: Report = unreported
         run = Run(learner.weights, float(learner.slacks.max()), learner.history[:], target, seconds, learner)
         if run.is_over:
             return replace(run, learner=None)
-        report(
-            float(np.log(gap) / np.log(target)) + 0.0, run.summary, run
-        )  # the share of the gap's digits that are gone
+        # Progress is measured on a logarithmic scale. Adding 0.0 turns −0.0 into 0.0.
+        share = float(np.log(gap) / np.log(target)) + 0.0
+        report(share, run.summary, run)

@@ -1,4 +1,4 @@
-"""A trained tagger, and its account of one sentence."""
+"""A trained tagger, and the analysis of how it tags one sentence."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from ordinal_core.structured.lattice import Lattice
 def chains_of(
     sentences: Sequence[Sequence[str]], vocabulary: dict[str, int], n_tags: int, learn: bool = False
 ) -> Chains:
+    """Extract the sentences' features. With `learn`, new features are added to the vocabulary."""
     features = feature_matrix((token for words in sentences for token in word_features(words)), vocabulary, learn)
     return Chains.of(features, np.array([len(words) for words in sentences]), n_tags)
 
@@ -26,7 +27,7 @@ class Tagger:
     weights: Floats
 
     def words_of(self, text: str) -> list[str]:
-        """What the corpus knows as one token stays one, whatever marks it holds."""
+        """Split text into tokens. A token that occurs in the corpus is never split, even if it has punctuation."""
         pieces = ([piece] if word_feature(piece) in self.vocabulary else tokenise(piece) for piece in text.split())
         return [word for piece in pieces for word in piece]
 
@@ -46,7 +47,10 @@ class Reason:
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """The rival is the second-best path, unless a token and a tag are `asked` about."""
+    """A tagged sentence: its best path, and a rival path to compare that with.
+
+    The rival is the second-best path, unless the user has `asked` about a token and a tag.
+    """
 
     tagger: Tagger
     words: list[str]
@@ -62,35 +66,41 @@ class Reading:
 
     @cached_property
     def rival(self) -> Ints:
-        """The best path through the asked node; if the best path has it, the best that tags this token otherwise."""
+        """The best path through the asked node. If the best path has that node, the best path that avoids it."""
         if self.asked is None:
             return self.lattice.best_other(self.best)
-        (token, tag), through = self.asked, self.lattice.through
+        token, tag = self.asked
+        through = self.lattice.through
         if tag == self.best[token]:
             tag = int(np.where(np.arange(len(through)) == tag, -np.inf, through[:, token]).argmax())
         return self.lattice.best_through(np.array([token]), np.array([tag]))
 
     @property
     def lead(self) -> float:
+        """How much higher the best path scores than the rival."""
         return float(self.lattice.scores(self.best)[0] - self.lattice.scores(self.rival)[0])
 
     def names(self, path: Ints) -> list[str]:
         return [self.tagger.tags[k] for k in path]
 
     def reasons(self) -> list[Reason]:
-        """Every weight in which the two paths differ, the most telling first. Their differences add up to the lead."""
-        best, rival, vocabulary = self.best, self.rival, self.tagger.vocabulary
-        table, links = self.tagger.weights.reshape(-1, len(self.tagger.tags)), self.lattice.transitions
-        one, other, found = self.names(best), self.names(rival), []
+        """List every weight in which the two paths differ, largest difference first. They add up to the lead."""
+        best, rival = self.best, self.rival
+        best_tags, rival_tags = self.names(best), self.names(rival)
+        vocabulary = self.tagger.vocabulary
+        table = self.tagger.weights.reshape(-1, len(self.tagger.tags))
+        transitions = self.lattice.transitions
+        reasons = []
         for i, features in enumerate(word_features(self.words)):
             if best[i] != rival[i]:
-                where = f"{self.words[i]}: {one[i]}, not {other[i]}"
-                rows = ((name, table[vocabulary[name]]) for name in features if name in vocabulary)
-                found += [Reason(where, name, row[best[i]], row[rival[i]]) for name, row in rows]
-            if i and (best[i - 1], best[i]) != (rival[i - 1], rival[i]):
-                what = f"tags {one[i - 1]} → {one[i]}, not {other[i - 1]} → {other[i]}"
-                weights = links[best[i - 1], best[i]], links[rival[i - 1], rival[i]]
-                found.append(Reason(f"{self.words[i - 1]} {self.words[i]}", what, *weights))
-        return sorted(
-            (each for each in found if each.best != each.rival), key=lambda each: -abs(each.best - each.rival)
-        )
+                where = f"{self.words[i]}: {best_tags[i]}, not {rival_tags[i]}"
+                for name in features:
+                    if name in vocabulary:
+                        row = table[vocabulary[name]]
+                        reasons.append(Reason(where, name, row[best[i]], row[rival[i]]))
+            if i > 0 and (best[i - 1], best[i]) != (rival[i - 1], rival[i]):
+                what = f"tags {best_tags[i - 1]} → {best_tags[i]}, not {rival_tags[i - 1]} → {rival_tags[i]}"
+                weights = transitions[best[i - 1], best[i]], transitions[rival[i - 1], rival[i]]
+                reasons.append(Reason(f"{self.words[i - 1]} {self.words[i]}", what, *weights))
+        differing = [each for each in reasons if each.best != each.rival]
+        return sorted(differing, key=lambda each: -abs(each.best - each.rival))

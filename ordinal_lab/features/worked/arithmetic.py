@@ -8,7 +8,7 @@ from functools import cache
 
 from ordinal_lab.features.worked.formulas import Line, Numbers, Printed, Term, added, equation
 
-# With this many digits more than the usual five, a double is written in full.
+# With this many digits beyond the default five, a double is written in full.
 MOST_EXTRA_DIGITS = 12
 FEWEST_DECIMALS = 2
 
@@ -31,6 +31,7 @@ class Product:
 
 
 def sum_of(products: Iterable[Product]) -> Calculation:
+    """Return the calculation that adds up these products."""
     terms = list(products)
 
     def write(number: Numbers) -> Line:
@@ -46,30 +47,40 @@ def sum_of(products: Iterable[Product]) -> Calculation:
 def formula(
     template: str, compute: Callable[..., Fraction | float], *operands: float, objects: tuple[int, ...] = ()
 ) -> Calculation:
-    """One term. Each # in the `template` stands for the next operand, and each @ for one in brackets if negative."""
+    """Return a calculation of one term, written by filling in a template.
+
+    Each # in the `template` stands for the next operand. So does each @, but it puts a negative one in brackets.
+    """
 
     def write(number: Numbers) -> Line:
         remaining = iter(operands)
-        styles: dict[str, Callable[[float], str]] = {"#": number, "@": number.factor}
-        return [Term("".join(styles[each](next(remaining)) if each in styles else each for each in template), objects)]
+        tex = ""
+        for character in template:
+            if character == "#":
+                tex += number(next(remaining))
+            elif character == "@":
+                tex += number.factor(next(remaining))
+            else:
+                tex += character
+        return [Term(tex, objects)]
 
     return Calculation(operands, write, compute)
 
 
 def _results(number: Numbers, result: float) -> Iterator[Printed]:
-    """The ways to print a result, the best first.
+    """Yield the ways to print a result, the best first.
 
-    One digit more settles a tie in rounding. Fewer leave out what the solver's own rounding has spoilt.
+    One more digit settles a tie in rounding. Fewer digits leave out those that the solver's rounding has spoilt.
     """
-    usual = number.printed(result)
-    yield usual
+    default = number.printed(result)
+    yield default
     yield number.finer(1).printed(result)
-    for decimals in range(usual.decimals - 1, FEWEST_DECIMALS - 1, -1):
+    for decimals in range(default.decimals - 1, FEWEST_DECIMALS - 1, -1):
         yield Printed.rounded(result, decimals)
 
 
 def worked_out(number: Numbers, calculation: Calculation, result: float) -> tuple[Line, Printed]:
-    """The calculation with as many digits as it needs to give the result, and that result as it is printed.
+    """Return the calculation, written with enough digits to give the result, and the result as it is printed.
 
     The calculation is empty if its terms cancel more digits than a double has.
     """
@@ -92,6 +103,6 @@ def worked_out(number: Numbers, calculation: Calculation, result: float) -> tupl
 
 
 def calculated(number: Numbers, name: str | Term, calculation: Calculation, result: float, *objects: int) -> Line:
-    """The line `name` = calculation = result. The result belongs to the `objects`."""
+    """Write the line `name` = calculation = result, and link the result to the `objects`."""
     terms, printed = worked_out(number, calculation, result)
     return equation(name, terms, Term(printed.tex, objects))

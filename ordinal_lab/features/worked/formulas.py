@@ -7,13 +7,16 @@ from fractions import Fraction
 from functools import lru_cache
 
 LARGEST_DENOMINATOR = 99
-# It follows a rounded number until its line is finished.
+# This marker follows a rounded number, until `line` removes it and turns the equals signs after it into ≈.
 _ROUNDED = "\0"
 
 
 @dataclass(frozen=True)
 class Term:
-    """`tex` is ours, and never holds a user's text. `words` are literal, and stand in its place."""
+    """A piece of a formula, and the indices of the objects that it comes from.
+
+    It shows either `tex`, which never holds a user's text, or the literal `words`.
+    """
 
     tex: str = ""
     objects: tuple[int, ...] = ()
@@ -25,14 +28,14 @@ Line = list[Term]
 
 @dataclass(frozen=True)
 class Table:
-    """Its first row and its first column are headings."""
+    """A table of terms. Its first row and its first column are headings."""
 
     rows: list[Line]
 
 
 @dataclass(frozen=True)
 class Lines:
-    """Short ones may stand side by side."""
+    """Several formulas. If they `are_short`, they may stand side by side."""
 
     lines: list[Line]
     are_short: bool = False
@@ -43,9 +46,9 @@ Block = str | Lines | Table
 
 @dataclass(frozen=True)
 class Step:
-    """A block of text may hold formulas between dollar signs.
+    """One step of a solution. A block of text may hold formulas between dollar signs.
 
-    In an exercise, `task` asks for the step, and the blocks at the places `given` come with it.
+    In an exercise, `task` asks for the step, and the blocks whose indices are in `given` are shown with it.
     """
 
     title: str
@@ -65,7 +68,7 @@ class Printed:
 
     @classmethod
     def rounded(cls, value: float, decimals: int) -> "Printed":
-        """To so many decimals, less any zeros at the end."""
+        """Round to so many decimals, and drop any zeros at the end."""
         text = f"{Decimal(repr(float(value))):z.{decimals}f}".rstrip("0").rstrip(".")
         return cls(text, Fraction(text), decimals, is_exact=False)
 
@@ -74,13 +77,13 @@ class Printed:
         return self.text if self.is_exact else f"{self.text}{_ROUNDED}"
 
     def is_rounding_of(self, value: Fraction) -> bool:
-        """Whether `value` rounds to this number, whichever way a reader breaks ties."""
+        """Return whether `value` rounds to this number, whichever way a reader breaks ties."""
         return bool(2 * abs(value - self.value) * 10**self.decimals < 1)
 
 
 @lru_cache(20_000)
 def _printed(value: float, digits: int, noise: float) -> Printed:
-    """A difference below the share `noise` is taken for the solver's rounding."""
+    """Print a number exactly if possible. A relative difference below `noise` counts as the solver's rounding."""
     if abs(value) < noise / 10:
         return Printed("0", Fraction(0), digits - 1, is_exact=True)
     decimals = max(2, digits - 1 - Decimal(repr(value)).adjusted())
@@ -105,6 +108,7 @@ class Numbers:
     extra: int = 0
 
     def finer(self, extra: int) -> "Numbers":
+        """Return a writer with `extra` more digits."""
         return Numbers(self.digits, self.extra + extra)
 
     def printed(self, value: float) -> Printed:
@@ -115,31 +119,39 @@ class Numbers:
         return self.printed(value).tex
 
     def factor(self, value: float) -> str:
-        """In brackets if it is negative."""
-        return f"({text})" if (text := self(value)).startswith("-") else text
+        """Write a number as a factor, which is in brackets if it is negative."""
+        text = self(value)
+        return f"({text})" if text.startswith("-") else text
 
     def product(self, *values: float) -> str:
-        """The sign of the first stays in front, so that the product can be a term of a sum."""
+        """Write a product. The first factor's sign stays in front, so that the product can be a term of a sum."""
         return r" \cdot ".join([self(values[0]), *map(self.factor, values[1:])])
 
 
 def added(terms: Iterable[Term]) -> Line:
-    """A term that begins with a minus sign is subtracted."""
-    made: Line = []
+    """Write the sum of these terms. A term that begins with a minus sign is subtracted."""
+    total: Line = []
     for term in terms:
-        is_negative = bool(made) and term.tex.startswith("-")
-        made += [Term("-" if is_negative else "+")] * bool(made)
-        made.append(replace(term, tex=term.tex[1:]) if is_negative else term)
-    return made or [Term("0")]
+        if not total:
+            total.append(term)
+        elif term.tex.startswith("-"):
+            total += [Term("-"), replace(term, tex=term.tex[1:])]
+        else:
+            total += [Term("+"), term]
+    return total or [Term("0")]
+
+
+def _as_terms(part: str | Term | Sequence[Term]) -> Line:
+    if isinstance(part, str):
+        return [Term(part)]
+    if isinstance(part, Term):
+        return [part]
+    return list(part)
 
 
 def line(*parts: str | Term | Sequence[Term]) -> Line:
-    """From the first side that has a rounded number, an equals sign becomes ≈."""
-    terms = [
-        term
-        for part in parts
-        for term in ([Term(part)] if isinstance(part, str) else [part] if isinstance(part, Term) else part)
-    ]
+    """Join the parts into one line. From the first side that has a rounded number, each equals sign becomes ≈."""
+    terms = [term for part in parts for term in _as_terms(part)]
     signs = [i for i, term in enumerate(terms) if term.tex == "="]
     for sign, end in zip(signs, [*signs[1:], len(terms)], strict=False):
         if any(_ROUNDED in term.tex for term in terms[:end]):
@@ -148,11 +160,12 @@ def line(*parts: str | Term | Sequence[Term]) -> Line:
 
 
 def equation(*sides: str | Term | Sequence[Term]) -> Line:
-    """The sides joined by equals signs. A side that is empty, or only repeats the one before it, is left out."""
-    lines = [
-        [Term(side)] if isinstance(side, str) else [side] if isinstance(side, Term) else list(side) for side in sides
-    ]
-    lines = [each for each in lines if each]
-    texts = [[term.tex.replace(_ROUNDED, "") for term in each] for each in lines]
-    kept = [each for i, each in enumerate(lines) if i == 0 or texts[i] != texts[i - 1]]
-    return line(*(part for each in kept for part in ("=", each)))[1:]
+    """Join the sides with equals signs, leaving out any that is empty or only repeats the one before it."""
+    terms: Line = []
+    previous = None
+    for side in map(_as_terms, sides):
+        text = [term.tex.replace(_ROUNDED, "") for term in side]
+        if side and text != previous:
+            terms += [Term("="), *side]
+            previous = text
+    return line(terms)[1:]

@@ -26,11 +26,14 @@ _LETTERS = {*map(chr, range(0xA1, 0x17F)), *"–—‘’“”…€"} - {*"Ħ�
 
 
 def literal(text: str) -> str:
-    """A character that pdflatex lacks is written as its code point."""
-    return "".join(
-        _SPECIAL.get(each, each) if " " <= each <= "~" or each in _LETTERS else f"{{<}}U+{ord(each):04X}{{>}}"
-        for each in unicodedata.normalize("NFKC", " ".join(text.split()))
-    )
+    """Escape text for LaTeX. A character that pdflatex lacks is written as its code point."""
+    escaped = []
+    for character in unicodedata.normalize("NFKC", " ".join(text.split())):
+        if " " <= character <= "~" or character in _LETTERS:
+            escaped.append(_SPECIAL.get(character, character))
+        else:
+            escaped.append(f"{{<}}U+{ord(character):04X}{{>}}")
+    return "".join(escaped)
 
 
 def _formula(line: Line) -> str:
@@ -58,7 +61,7 @@ def _document(title: str, parts: list[str]) -> str:
 
 
 def exercise(title: str, steps: list[Step]) -> str:
-    """It gives the objects and the multipliers, which take a solver, and asks for everything else."""
+    """Write the exercise. It gives the objects and the multipliers, which need a solver, and asks for the rest."""
     tasks = [
         "\n\n".join([rf"\item {step.task}", *map(_block, [step.blocks[i] for i in step.given])])
         for step in steps
@@ -70,6 +73,7 @@ def exercise(title: str, steps: list[Step]) -> str:
 
 
 def solution(title: str, steps: list[Step]) -> str:
+    """Write the solution, with a subsection for each step."""
     parts = [*map(_block, steps[0].blocks)]
     for number, step in enumerate(steps[1:], 1):
         parts += [rf"\subsection*{{{number}. {step.title}}}", *map(_block, step.blocks)]

@@ -29,4 +29,5 @@ def _block(block: Block) -> dict[str, Any]:
 
 
 def sheet(steps: list[Step]) -> list[dict[str, Any]]:
+    """Convert the steps to JSON data for the browser."""
     return [{"title": step.title, "blocks": [*map(_block, step.blocks)]} for step in steps]

@@ -17,53 +17,61 @@ from ordinal_lab.features.worked.formulas import Block, Line, Lines, Numbers, St
 from ordinal_lab.models.forces import weights_of
 from ordinal_lab.models.trained import Trained, object_name
 
-MOST_OBJECTS, MOST_SUPPORT = 14, 24
+MOST_OBJECTS = 14
+MOST_SUPPORT = 24
 # With more objects than this, only the first one's inner products are written out.
 MOST_MULTIPLIED = 6
 MOST_BOUNDS = 3
-# The most digits that the tables of objects and multipliers have beyond the usual ones.
+# The most extra digits in the tables of objects and multipliers.
 MOST_GIVEN_EXTRA = 7
 IGNORED = "ignored"
 
 
 def is_small(trained: Trained) -> bool:
+    """Return whether the scene is small enough to write out every object."""
     return len(trained.data) <= MOST_OBJECTS
 
 
 def can_be_worked(trained: Trained) -> bool:
+    """Return whether the scene, or at least its support objects, can be written out."""
     return is_small(trained) or len(trained.fit.support) <= MOST_SUPPORT
 
 
 def written_objects(trained: Trained) -> list[int]:
-    """Those whose terms are written: all of a small scene, and otherwise the support objects."""
+    """Return the objects whose terms are written: all in a small scene, and otherwise the support objects."""
     return list(range(len(trained.data))) if is_small(trained) else trained.fit.support.tolist()
 
 
 def numbers_for(trained: Trained) -> Numbers:
-    """Large coordinates cancel in the sums, and take digits with them."""
+    """Return a writer of numbers for this scene. Large coordinates cancel in sums, so they get more digits."""
     largest = np.abs(trained.scaling.apply(trained.data.features)).max()
     return Numbers(5 + int(np.log10(max(1.0, largest))))
 
 
 def of_object(symbol: str, j: int, threshold: int | None = None) -> Term:
+    """Return an object's symbol, with the object as subscript and any threshold as superscript."""
     return Term(f"{symbol}_{{{j}}}" + ("" if threshold is None else f"^{{({threshold + 1})}}"), (j,))
 
 
 def h(threshold: int) -> str:
+    """Return a threshold's symbol in LaTeX."""
     return f"h_{{{threshold + 1}}}"
 
 
 class Solution:
-    """Each step is a method. `x`, `g` and `c` are as the steps' own text defines them."""
+    """Writes the steps of a solution, one method for each. `x`, `g` and `c` are defined in the steps' text."""
 
     def __init__(self, trained: Trained) -> None:
-        self.trained, self.fit, data = trained, trained.fit, trained.data
+        data = trained.data
+        self.trained = trained
+        self.fit = trained.fit
         self.objects = written_objects(trained)
-        self.thresholds, self.is_full = range(len(trained.thresholds)), self.fit.pairs == "ffm"
+        self.thresholds = range(len(trained.thresholds))
+        self.is_full = self.fit.pairs == "ffm"
         features = trained.scaling.apply(data.features)
         self.x = features if features[:, 1].any() else features[:, :1]
         self.g = sides(trained.ranks, len(self.thresholds))
-        self.heard = counted_pairs(trained.ranks, len(self.thresholds), self.fit.pairs)
+        self.has_constraint = counted_pairs(trained.ranks, len(self.thresholds), self.fit.pairs)
         self.c = (self.g * self.fit.multipliers).sum(axis=1)
         self.pushing = [j for j in self.objects if abs(self.c[j]) > 1e-11 * self.fit.multipliers.max()]
         self.is_weighted = data.weights is not None
@@ -72,38 +80,44 @@ class Solution:
 
     @cached_property
     def products(self) -> Floats:
-        """Among `objects`."""
-        own, rule = self.x[self.objects], self.trained.rule
+        """The inner products, or the kernel's values, among the written objects."""
+        features = self.x[self.objects]
+        rule = self.trained.rule
         if not isinstance(rule, KernelRule):
-            return own @ own.T
-        return np.column_stack([rule.kernel.expansion(own, row[None], np.ones(1)) for row in own])
+            return features @ features.T
+        return np.column_stack([rule.kernel.expansion(features, row[None], np.ones(1)) for row in features])
 
     @cached_property
     def given_number(self) -> Numbers:
-        """For the objects and the multipliers, from which the rest is worked out. Large terms cancel in the scores."""
+        """The writer for the objects and multipliers. It has extra digits, since large terms cancel in the scores."""
         largest = self.fit.multipliers.max() * np.abs(self.products).max(initial=0)
         return self.number.finer(min(MOST_GIVEN_EXTRA, int(np.log10(max(1.0, largest)))))
 
     def product(self, j: int, k: int) -> float:
         return float(self.products[self.objects.index(j), self.objects.index(k)])
 
-    def listened(self, threshold: int) -> list[int]:
-        return [j for j in self.objects if self.heard[j, threshold]]
+    def constrained_at(self, threshold: int) -> list[int]:
+        """Return the written objects that have a constraint at this threshold."""
+        return [j for j in self.objects if self.has_constraint[j, threshold]]
 
     def value(self, number: float, *objects: int) -> Term:
         return Term(self.number(number), objects)
 
     def signed(self, j: int, threshold: int) -> Term:
-        """gλ, as a symbol."""
-        return Term("-" * bool(self.g[j, threshold] < 0) + of_object(r"\lambda", j, threshold).tex, (j,))
+        """Return the symbol for gλ: the multiplier, with a minus sign if g is negative."""
+        sign = "-" if self.g[j, threshold] < 0 else ""
+        return Term(sign + of_object(r"\lambda", j, threshold).tex, (j,))
 
     def by_pair(self, values: Floats, symbol: str) -> Table:
+        """Return a table of values, with a row for each object and a column for each threshold."""
         head = [Term("j"), *(Term(f"{symbol}_j^{{({i + 1})}}") for i in self.thresholds)]
         rows = [
             line(
                 Term(str(j), (j,)),
                 *(
-                    Term(self.given_number(values[j, i]), (j,)) if self.heard[j, i] else Term("", (j,), IGNORED)
+                    Term(self.given_number(values[j, i]), (j,))
+                    if self.has_constraint[j, i]
+                    else Term("", (j,), IGNORED)
                     for i in self.thresholds
                 ),
             )
@@ -111,28 +125,34 @@ class Solution:
         ]
         return Table([head, *rows])
 
-    def given(self) -> Step:
-        trained, data = self.trained, self.trained.data
-        head = [Term("j"), Term("x_j"), Term("y_j"), *[Term("w_j")] * self.is_weighted]
-        head += [Term(words=data.label)] + [Term(words="in the file")] * (data.lines is not None)
-        rows = [
-            line(
-                Term(str(j), (j,)),
-                Term(self._vector(self.x[j]), (j,)),
-                Term(str(trained.ranks[j]), (j,)),
-                *[self.value(weights_of(trained)[j], j)] * self.is_weighted,
-                Term("", (j,), data.rank_names[data.ranks[j]]),
-                *[Term("", (j,), object_name(data, j))] * (data.lines is not None),
-            )
-            for j in self.objects
-        ]
-        m, C = len(self.thresholds), line(self.number(trained.C))[0].tex
+    def objects_step(self) -> Step:
+        trained = self.trained
+        data = trained.data
+        head = [Term("j"), Term("x_j"), Term("y_j")]
+        if self.is_weighted:
+            head.append(Term("w_j"))
+        head.append(Term(words=data.label))
+        if data.lines is not None:
+            head.append(Term(words="in the file"))
+        rows = []
+        for j in self.objects:
+            cells = [Term(str(j), (j,)), Term(self._vector(self.x[j]), (j,)), Term(str(trained.ranks[j]), (j,))]
+            if self.is_weighted:
+                cells.append(self.value(weights_of(trained)[j], j))
+            cells.append(Term("", (j,), data.rank_names[data.ranks[j]]))
+            if data.lines is not None:
+                cells.append(Term("", (j,), object_name(data, j)))
+            rows.append(line(cells))
+        m = len(self.thresholds)
+        C = line(self.number(trained.C))[0].tex
         text = (
             f"There are {len(data):,} objects $x_j$, with ranks $y_j$ from 0 to $m = {m}$. The strategy is "
             f"{trained.name}, and $C = {C}$."
         )
-        text += " The features are standardised." * (not trained.scaling.is_identity)
-        text += " An object's weight $w_j$ multiplies its slacks." * self.is_weighted
+        if not trained.scaling.is_identity:
+            text += " The features are standardised."
+        if self.is_weighted:
+            text += " An object's weight $w_j$ multiplies its slacks."
         if not is_small(trained):
             text += (
                 f" Only the {len(self.objects)} support objects are written out: all other multipliers are 0, so those "
@@ -152,8 +172,9 @@ class Solution:
             return line(score, "-", h(i), relation, target, sign, of_object(r"\delta", j, i))
 
         whom = "every object" if self.is_full else "only the objects of its own two ranks"
+        weight = "w" if self.is_weighted else ""
         blocks: list[Block] = [
-            rf"Problem ({4 if self.is_full else 11}) minimises $J = a \cdot a + C \sum {'w' * self.is_weighted} "
+            rf"Problem ({4 if self.is_full else 11}) minimises $J = a \cdot a + C \sum {weight} "
             r"\delta$, where each slack $\delta \ge 0$. "
             rf"Under {self.trained.name} a threshold listens to {whom}. An object's score $f_j = a \cdot x_j$ "
             r"belongs at least 1 above "
@@ -161,11 +182,12 @@ class Solution:
             self.by_pair(self.g, "g"),
         ]
         for i in self.thresholds:
-            blocks += [f"At ${h(i)}$:", Lines([constraint(j, i) for j in self.listened(i)], are_short=True)]
+            blocks += [f"At ${h(i)}$:", Lines([constraint(j, i) for j in self.constrained_at(i)], are_short=True)]
         return Step("The constraints", f"Write down the constraints of {self.trained.name}.", blocks)
 
     def _kernel_value(self, j: int, k: int) -> Calculation:
-        rule, pairs = self.trained.rule, list(zip(self.x[j], self.x[k], strict=True))
+        rule = self.trained.rule
+        pairs = list(zip(self.x[j], self.x[k], strict=True))
         inner = sum_of(Product(pair, (j, k)) for pair in pairs)
         if not isinstance(rule, KernelRule):
             return inner
@@ -191,7 +213,8 @@ class Solution:
             return calculated(self.number, name, self._kernel_value(j, k), self.product(j, k), j, k)
 
         pairs = list(combinations_with_replacement(self.objects, 2))
-        pairs = pairs if len(self.objects) <= MOST_MULTIPLIED else pairs[: len(self.objects)]
+        if len(self.objects) > MOST_MULTIPLIED:
+            pairs = pairs[: len(self.objects)]
         head = [Term("K"), *(Term(str(j), (j,)) for j in self.objects)]
         rows = [
             line(Term(str(j), (j,)), *(self.value(self.product(j, k), j, k) for k in self.objects))
@@ -215,8 +238,8 @@ class Solution:
             symbols = f"c_{{{j}}}^2" if j == k else f"c_{{{j}}} c_{{{k}}}"
             return Term(rf"{self.number(self.product(j, k) * (1 if j == k else 2))}\, {symbols}", (j, k))
 
-        own = {j: [i for i in self.thresholds if self.heard[j, i]] for j in self.objects}
-        linear = added(of_object(r"\lambda", j, i) for j in self.objects for i in own[j])
+        thresholds_of = {j: [i for i in self.thresholds if self.has_constraint[j, i]] for j in self.objects}
+        linear = added(of_object(r"\lambda", j, i) for j in self.objects for i in thresholds_of[j])
         pairs = [pair for pair in combinations_with_replacement(self.objects, 2) if self.product(*pair)]
         objective = line("W", "=", linear, "-", r"\frac{1}{2}", "(", added(quadratic(*pair) for pair in pairs), ")")
         bound = r"w_j C/2" if self.is_weighted else f"C/2 = {line(self.number(self.trained.C / 2))[0].tex}"
@@ -225,14 +248,17 @@ class Solution:
                 r"Each constraint gets a multiplier $\lambda$. Gather an object's own into $c_j = \sum_i g_j^{(i)} "
                 r"\lambda_j^{(i)}$:"
             ),
-            Lines([equation(of_object("c", j), added(self.signed(j, i) for i in own[j])) for j in self.objects], True),
+            Lines(
+                [equation(of_object("c", j), added(self.signed(j, i) for i in thresholds_of[j])) for j in self.objects],
+                True,
+            ),
             (
                 rf"The dual ({8 if self.is_full else 14}) maximises $W = \sum \lambda - \frac{{1}}{{2}} \sum_j \sum_k "
                 rf"K_{{j,k}} c_j c_k$:"
             ),
             Lines([objective]),
             rf"Each multiplier obeys $0 \le \lambda \le {bound}$, and at each threshold $\sum g \lambda = 0$:",
-            Lines([equation(added(self.signed(j, i) for j in self.listened(i)), "0") for i in self.thresholds]),
+            Lines([equation(added(self.signed(j, i) for j in self.constrained_at(i)), "0") for i in self.thresholds]),
         ]
         return Step("The dual", "Write out the dual: its objective $W$, its bounds and its equalities.", blocks)
 
@@ -318,17 +344,20 @@ class Solution:
         return Step(f"The thresholds, by Theorem {theorem}", f"Find each threshold by Theorem {theorem}.", blocks)
 
     def _threshold(self, i: int) -> list[Block]:
-        scores, values, side, number = self.trained.scores, self.fit.multipliers[:, i], self.g[:, i], self.number
-        is_full = self.heard[:, i] & np.isclose(values, self.bounds, rtol=1e-9, atol=0)
+        number = self.number
+        scores = self.trained.scores
+        values = self.fit.multipliers[:, i]
+        side = self.g[:, i]
+        is_at_bound = self.has_constraint[:, i] & np.isclose(values, self.bounds, rtol=1e-9, atol=0)
         result = self.trained.thresholds[i]
-        free = np.flatnonzero((values > 0) & ~is_full).tolist()
+        free = np.flatnonzero((values > 0) & ~is_at_bound).tolist()
         if free:
             terms = [Product([values[j], scores[j]], (j,)) for j in free]
-            terms += [Product([values[j] * side[j]], (j,)) for j in np.flatnonzero(is_full).tolist()]
+            terms += [Product([values[j] * side[j]], (j,)) for j in np.flatnonzero(is_at_bound).tolist()]
             free_sum = sum_of(Product([values[j]], (j,)) for j in free)
-            below = values[free].sum()
-            above = float(values[free] @ scores[free] + values[is_full] @ side[is_full])
-            flaw = r" (As printed, (9) lacks the weight $\lambda$ in its first sum.)" * self.is_full
+            denominator = values[free].sum()
+            numerator = float(values[free] @ scores[free] + values[is_at_bound] @ side[is_at_bound])
+            flaw = r" (As printed, (9) lacks the weight $\lambda$ in its first sum.)" if self.is_full else ""
             return [
                 (
                     rf"${h(i)}$ has a free multiplier, so formula ({9 if self.is_full else 15}) fixes it. With $F$ the "
@@ -337,18 +366,29 @@ class Solution:
                 ),
                 Lines(
                     [
-                        calculated(number, r"\sum_F \lambda f + \sum_B \lambda g", sum_of(terms), above),
-                        calculated(number, r"\sum_F \lambda", free_sum, below),
-                        calculated(number, h(i), formula(r"\frac{#}{#}", operator.truediv, above, below), result),
+                        calculated(number, r"\sum_F \lambda f + \sum_B \lambda g", sum_of(terms), numerator),
+                        calculated(number, r"\sum_F \lambda", free_sum, denominator),
+                        calculated(
+                            number, h(i), formula(r"\frac{#}{#}", operator.truediv, numerator, denominator), result
+                        ),
                     ]
                 ),
             ]
-        is_floor, lines, ends = is_full == (side > 0), [], []
-        for name, sign, chosen in ((r"h_{\mathrm{low}}", -1, is_floor), (r"h_{\mathrm{high}}", 1, ~is_floor)):
-            own = sorted(np.flatnonzero(chosen & self.heard[:, i]).tolist(), key=lambda j: sign * (scores[j] - side[j]))
-            own = own if is_small(self.trained) else own[:MOST_BOUNDS]
-            ends.append(scores[own[0]] - side[own[0]])
-            lines.append(calculated(number, name, self._tightest_bound(own, i, is_lower=sign < 0), ends[-1], own[0]))
+        is_lower_bound = is_at_bound == (side > 0)
+        lines = []
+        ends = []
+        for name, sign, is_bound in (
+            (r"h_{\mathrm{low}}", -1, is_lower_bound),
+            (r"h_{\mathrm{high}}", 1, ~is_lower_bound),
+        ):
+            bounding = np.flatnonzero(is_bound & self.has_constraint[:, i]).tolist()
+            bounding.sort(key=lambda j: sign * (scores[j] - side[j]))
+            if not is_small(self.trained):
+                bounding = bounding[:MOST_BOUNDS]
+            tightest = bounding[0]
+            ends.append(scores[tightest] - side[tightest])
+            calculation = self._tightest_bound(bounding, i, is_lower=sign < 0)
+            lines.append(calculated(number, name, calculation, ends[-1], tightest))
         middle = formula("(# + @) / 2", lambda low, high: (low + high) / 2, *ends)
         nearest = "" if is_small(self.trained) else f" Only the {MOST_BOUNDS} tightest bounds of each kind are written."
         return [
@@ -361,8 +401,9 @@ class Solution:
         ]
 
     def _tightest_bound(self, objects: list[int], threshold: int, is_lower: bool) -> Calculation:
-        """The largest or the smallest f − g of these objects."""
-        scores, side = self.trained.scores[objects].tolist(), self.g[objects, threshold].tolist()
+        """Return the calculation of the largest or the smallest f − g of these objects."""
+        scores = self.trained.scores[objects].tolist()
+        side = self.g[objects, threshold].tolist()
 
         def write(number: Numbers) -> Line:
             terms = [Term(r"\max(" if is_lower else r"\min(")]
@@ -385,23 +426,27 @@ class Solution:
         return calculated(self.number, of_object(r"\delta", j, i), slack, self.fit.slacks[j, i], j)
 
     def _primal_objective(self, shifted: list[tuple[int, int]]) -> Calculation:
-        fit, C, weights = self.fit, self.trained.C, weights_of(self.trained)
-        paid = sum_of(
+        fit = self.fit
+        C = self.trained.C
+        weights = weights_of(self.trained)
+        total_slack = sum_of(
             Product([weights[j], fit.slacks[j, i]] if self.is_weighted else [fit.slacks[j, i]], (j,))
             for j, i in shifted
         )
 
         def write(number: Numbers) -> Line:
             start = [Term(number(fit.squared_norm)), Term("+"), Term(rf"{number(C)} \cdot (")]
-            return [*start, *paid.write(number), Term(")")]
+            return [*start, *total_slack.write(number), Term(")")]
 
         def compute(squared_norm: Fraction, price: Fraction, *slacks: Fraction) -> Fraction | float:
-            return squared_norm + price * paid.compute(*slacks)
+            return squared_norm + price * total_slack.compute(*slacks)
 
-        return Calculation([fit.squared_norm, C, *paid.operands], write, compute)
+        return Calculation([fit.squared_norm, C, *total_slack.operands], write, compute)
 
     def objectives(self) -> Step:
-        trained, fit, number = self.trained, self.fit, self.number
+        trained = self.trained
+        fit = self.fit
+        number = self.number
         shifted = [(j, i) for j in self.objects for i in self.thresholds if fit.slacks[j, i] > 0]
         slacks = [self._slack(j, i) for j, i in shifted]
         squares = [Product([self.c[j], trained.scores[j]], (j,)) for j in self.pushing]
@@ -429,6 +474,15 @@ class Solution:
 
 
 def worked(trained: Trained) -> list[Step]:
-    own = Solution(trained)
-    steps = [own.given(), own.constraints(), own.inner_products(), own.dual(), own.multipliers(), own.direction()]
-    return [*steps, own.thresholds_step(), own.objectives()]
+    """Return all steps of the solution, apart from Theorem 3."""
+    solution = Solution(trained)
+    return [
+        solution.objects_step(),
+        solution.constraints(),
+        solution.inner_products(),
+        solution.dual(),
+        solution.multipliers(),
+        solution.direction(),
+        solution.thresholds_step(),
+        solution.objectives(),
+    ]

@@ -12,7 +12,7 @@ from ordinal_lab.models.trained import Trained
 
 
 def _inequality(number: Numbers, name: Term, slack: float, thresholds: Floats, upper: int, fails: bool) -> Line:
-    """A slack against the width of the layer below the `upper` threshold, with the digits that show which is larger."""
+    """Compare a slack with the width of the layer below the `upper` threshold, with enough digits to tell."""
     top, bottom = thresholds[upper], thresholds[upper - 1]
     for extra in range(MOST_EXTRA_DIGITS + 1):
         shift = number.finer(extra).printed(slack)
@@ -25,27 +25,34 @@ def _inequality(number: Numbers, name: Term, slack: float, thresholds: Floats, u
 
 
 def theorem3(truncated: Trained, is_aside: bool) -> Step:
-    """Each line of (18). It `is_aside` if the other steps are FFM's."""
-    diagnosis, m = truncated.diagnosis, len(truncated.thresholds)
+    """Return the step that checks each line of (18). `is_aside` means that the other steps are FFM's."""
+    diagnosis = truncated.diagnosis
     assert diagnosis is not None
-    number, thresholds, slacks, lines = numbers_for(truncated), truncated.thresholds, truncated.fit.slacks, []
+    number = numbers_for(truncated)
+    thresholds = truncated.thresholds
+    slacks = truncated.fit.slacks
+    m = len(thresholds)
+    lines = []
     for rank in range(m + 1):
         members = np.flatnonzero(truncated.ranks == rank)
-        for symbol, own, upper in ((r"\delta'", rank, rank + 1), (r"\delta''", rank - 1, rank - 1)):
+        for symbol, adjacent, upper in ((r"\delta'", rank, rank + 1), (r"\delta''", rank - 1, rank - 1)):
             if not 0 < upper < m:
                 continue
             width = thresholds[upper] - thresholds[upper - 1]
-            for j in members.tolist() if is_small(truncated) else [int(members[slacks[members, own].argmax()])]:
-                fails = diagnosis.excess[j] > 0 and slacks[j, own] > width + 1e-9
+            written = members.tolist() if is_small(truncated) else [int(members[slacks[members, adjacent].argmax()])]
+            for j in written:
+                fails = diagnosis.excess[j] > 0 and slacks[j, adjacent] > width + 1e-9
                 name = Term(f"{{{symbol}}}_{{{j}}}", (j,))
-                lines.append(_inequality(number, name, slacks[j, own], thresholds, upper, bool(fails)))
+                lines.append(_inequality(number, name, slacks[j, adjacent], thresholds, upper, bool(fails)))
     text = (
         r"With $\delta'$ an object's slack at the threshold above its rank $i$, and $\delta''$ at the one below, "
         r"inequality (18) asks for "
         r"$\delta' \le h_{i+2} - h_{i+1}$ and $\delta'' \le h_i - h_{i-1}$, wherever those thresholds exist."
     )
-    text += " It tests TFM's solution, so these slacks and thresholds are TFM's." * is_aside
-    text += " Only each rank's largest slack is written." * (not is_small(truncated))
+    if is_aside:
+        text += " It tests TFM's solution, so these slacks and thresholds are TFM's."
+    if not is_small(truncated):
+        text += " Only each rank's largest slack is written."
     conclusion = {
         "equivalent": "Every line holds, so TFM's rule solves FFM too. The verdict is: equivalent.",
         "violated": "The thresholds are in order, but a line fails. The verdict is: violated.",

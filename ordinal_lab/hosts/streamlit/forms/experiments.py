@@ -34,13 +34,15 @@ def experiment_controls(chosen: Experiment) -> None:
 
 
 def results(context: Context) -> None:
+    """Show the chosen experiment's progress, its download and its results so far."""
     chosen = context[Experiment]
     try:
         rows = rows_of(context)
     except InputError as error:
         messages.refusal(error)
         return
-    is_done, is_stopped = len(rows) == chosen.total, context.results.is_stopped
+    is_done = len(rows) == chosen.total
+    is_stopped = context.results.is_stopped
     partial_result = f"{'Stopped after' if is_stopped else 'So far:'} {len(rows):,} of {chosen.total:,} draws."
     with st.container(horizontal=True, vertical_alignment="center", key="draws"):
         st.text(f"{chosen.total:,} draws, done." if is_done else partial_result, width="stretch")
@@ -50,17 +52,22 @@ def results(context: Context) -> None:
             f"{chosen.experiment}.csv",
             disabled=not (rows and (is_done or is_stopped)),
         )
-    if rows:
-        {"verdicts": _how_often, "errors": _does_it_matter, "costs": _what_it_costs}[chosen.experiment](chosen, rows)
+    if not rows:
+        return
+    if chosen.experiment == "verdicts":
+        _show_verdicts(chosen, rows)
+    elif chosen.experiment == "errors":
+        _show_errors(rows)
+    else:
+        _show_costs(chosen, rows)
 
 
-def _how_often(chosen: Experiment, rows: list[Row]) -> None:
-    against, title = chosen.against, AXIS_NAMES[chosen.against]
+def _show_verdicts(chosen: Experiment, rows: list[Row]) -> None:
+    against = chosen.against
+    title = AXIS_NAMES[against]
     cells = experiments.verdict_summary(rows, against)
-
-    fails, crossed = (
-        np.mean([row["verdict"] in found for row in rows]) for found in (("violated", "disordered"), ("disordered",))
-    )
+    fails = np.mean([row["verdict"] != "equivalent" for row in rows])
+    crossed = np.mean([row["verdict"] == "disordered" for row in rows])
     reason = f"here Theorem 3 fails in {fails:.0%} of these draws, but the thresholds cross in only {crossed:.0%}."
     reason += " Each cell has its 95% interval; click a colour to open a data set with that verdict."
     chart(
@@ -72,21 +79,21 @@ def _how_often(chosen: Experiment, rows: list[Row]) -> None:
         description="A map of the three verdicts. The table below has the same numbers.",
         verdict=Verdict("neutral", "The paper expects TFM to fail rarely", reason),
     )
-    text_table(
-        [
-            {title: f"{cell[against]:g}", "noise": f"{cell['noise']:g}"}
-            | {v: "{:,} ({:.0%} to {:.0%})".format(cell[v], *cell[f"{v}_interval"]) for v in charts.VERDICT_FILLS}
-            for cell in cells
-        ],
-        caption=f"Counts, with 95% Wilson intervals for their shares. {_usual()}",
-    )
+    table = []
+    for cell in cells:
+        row = {title: f"{cell[against]:g}", "noise": f"{cell['noise']:g}"}
+        for verdict in charts.VERDICT_FILLS:
+            low, high = cell[f"{verdict}_interval"]
+            row[verdict] = f"{cell[verdict]:,} ({low:.0%} to {high:.0%})"
+        table.append(row)
+    text_table(table, caption=f"Counts, with 95% Wilson intervals for their shares. {_note_on_defaults()}")
 
 
-def _usual() -> str:
+def _note_on_defaults() -> str:
     return f"Unless varied: {Trial().size} objects, {Trial().n_ranks} ranks and C = {Trial().C:g}."
 
 
-def _does_it_matter(_: Experiment, rows: list[Row]) -> None:
+def _show_errors(rows: list[Row]) -> None:
     summary = experiments.error_summary(rows)
     costs = ", ".join(f"{number(line['tfm_extra'][0], 3)} when {line['verdict']}" for line in summary)
     chart(
@@ -97,30 +104,33 @@ def _does_it_matter(_: Experiment, rows: list[Row]) -> None:
         verdict=Verdict("neutral", "On new objects", f"TFM's mean absolute error exceeds FFM's by {costs}."),
     )
     names = {"tfm": "TFM", "ffm": "FFM", "explicit": "Explicit order"}
+    table = []
+    for line in summary:
+        row = {"Verdict": line["verdict"], "Draws": f"{line['trials']:,}"}
+        for name, label in names.items():
+            row[label] = number(line[name], 3)
+        for name in ("tfm", "explicit"):
+            extra, half_width = line[f"{name}_extra"]
+            interval = "" if np.isnan(half_width) else f" ± {number(half_width, 3)}"
+            row[f"{names[name]} − FFM"] = number(extra, 3) + interval
+        table.append(row)
     text_table(
-        [
-            {"Verdict": line["verdict"], "Draws": f"{line['trials']:,}"}
-            | {label: number(line[name], 3) for name, label in names.items()}
-            | {
-                f"{names[name]} − FFM": " ± ".join(number(part, 3) for part in line[f"{name}_extra"] if part == part)
-                for name in ("tfm", "explicit")
-            }
-            for line in summary
-        ],
+        table,
         caption=f"Mean absolute error on {TEST_OBJECTS:,} fresh objects per draw, with 95% intervals. "
-        f"The verdicts come from different noise levels, so compare within a row. {_usual()}",
+        f"The verdicts come from different noise levels, so compare within a row. {_note_on_defaults()}",
     )
 
 
-def _what_it_costs(chosen: Experiment, rows: list[Row]) -> None:
-    against, title = chosen.cost_against, AXIS_NAMES[chosen.cost_against]
+def _show_costs(chosen: Experiment, rows: list[Row]) -> None:
+    against = chosen.cost_against
+    title = AXIS_NAMES[against]
     summary = experiments.cost_summary(rows, against)
-    auto = {
+    auto_share_of_ffm = {
         solver: np.nansum([row[f"{solver}_auto"] or np.nan for row in rows])
         / np.nansum([row[f"{solver}_ffm"] or np.nan for row in rows])
         for solver in ("dense", "structured")
     }
-    kept = np.mean([row["auto_used"] == "tfm" for row in rows])
+    tfm_share = np.mean([row["auto_used"] == "tfm" for row in rows])
     last = [line for line in summary if not np.isnan(line["dense_ffm"])][-1]
     dense, structured = (last[f"{solver}_ffm"] / last[f"{solver}_tfm"] for solver in ("dense", "structured"))
     reason = (
@@ -134,18 +144,19 @@ def _what_it_costs(chosen: Experiment, rows: list[Row]) -> None:
         description="FFM's time over TFM's.",
         verdict=Verdict("neutral", f"With {last[against]:,} {title}", reason),
     )
-    pays = {
+    worthwhile = {
         solver: f"{'pays off' if share < 1 else 'does not pay off'} ({share:.0%} of FFM's time)"
-        for solver, share in auto.items()
+        for solver, share in auto_share_of_ffm.items()
     }
     st.markdown(
-        f"The dashed lines are predictions, for m thresholds. **Auto** needed no second solve in {kept:.0%} of these "
-        f"draws. With the dense dual it {pays['dense']}, and with the structured solver it {pays['structured']}."
+        f"The dashed lines are predictions, for m thresholds. **Auto** needed no second solve in {tfm_share:.0%} of "
+        f"these draws. With the dense dual it {worthwhile['dense']}, and with the structured solver it "
+        f"{worthwhile['structured']}."
     )
 
     def times(line: Row, solver: str) -> str:
-        found = [1000 * line[f"{solver}_{strategy}"] for strategy in ("tfm", "ffm", "auto")]
-        return "past its limit" if np.isnan(found).any() else " / ".join(f"{time:,.1f}" for time in found)
+        milliseconds = [1000 * line[f"{solver}_{strategy}"] for strategy in ("tfm", "ffm", "auto")]
+        return "past its limit" if np.isnan(milliseconds).any() else " / ".join(f"{time:,.1f}" for time in milliseconds)
 
     text_table(
         [
@@ -158,5 +169,5 @@ def _what_it_costs(chosen: Experiment, rows: list[Row]) -> None:
             }
             for line in summary
         ],
-        caption=f"Median times on this server. Small problems are mostly overhead. {_usual()}",
+        caption=f"Median times on this server. Small problems are mostly overhead. {_note_on_defaults()}",
     )

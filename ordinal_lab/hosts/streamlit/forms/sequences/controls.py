@@ -16,12 +16,14 @@ LATTICE = "lattice"
 
 
 def tagging_controls(context: Context) -> None:
-    corpora, kinds = context[Corpora], {False: "Built in", True: "Upload"}
+    """Show the sidebar: the margin, C and the choice of corpus."""
+    corpora = context[Corpora]
+    kinds = {False: "Built in", True: "Upload"}
     with st.sidebar:
         control(context[Tagging], "margin")
         control(context[Tagging], "chain_C")
-        listed = {"options": list(kinds), "format_func": kinds.get, "required": True, "width": "stretch"}
-        bound(st.segmented_control, "Corpus", "corpus", corpora.uploading, sender("uploading"), **listed)
+        options = {"options": list(kinds), "format_func": kinds.get, "required": True, "width": "stretch"}
+        bound(st.segmented_control, "Corpus", "corpus", corpora.uploading, sender("uploading"), **options)
         if corpora.uploading:
             _upload_controls(context, corpora)
         else:
@@ -38,10 +40,12 @@ def _upload_controls(context: Context, corpora: Corpora) -> None:
     material = or_none(material_of, context)
 
     def describe(place: int) -> None:
-        for corpus in material.files[place : place + 1] if material else ():
-            st.caption(counted(len(corpus), "sentence"))
-            for notice in corpus.notices:
-                st.warning(markdown(notice))
+        if material is None or place >= len(material.files):
+            return
+        corpus = material.files[place]
+        st.caption(counted(len(corpus), "sentence"))
+        for notice in corpus.notices:
+            st.warning(markdown(notice))
 
     file_picker("Tagged sentences to train on", "train", corpora.train)
     if corpora.train is None:

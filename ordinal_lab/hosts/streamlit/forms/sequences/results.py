@@ -19,21 +19,26 @@ from ordinal_lab.hosts.streamlit.tables import text_table
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import number, shortened
 
-MOST_WORDS, WORDS_IN_VIEW = 60, 16
+MOST_WORDS = 60
+WORDS_IN_VIEW = 16
 
 
 def results(context: Context) -> None:
+    """Show the tagged sentence, the training run and, once that has ended, the held-out results."""
     try:
-        material, run = material_of(context), run_of(context)
+        material = material_of(context)
+        run = run_of(context)
     except InputError as error:
         messages.refusal(error)
         return
     except PendingError as pending:
         messages.banner(no_model(pending))
         return
-    tagging, tagger = context[Tagging], material.tagger(run.weights)
+    tagging = context[Tagging]
+    tagger = material.tagger(run.weights)
     is_training = not (run.is_over or context.results.is_stopped)
-    words, asked = tagger.words_of(tagging.sentence), tagging.asked
+    words = tagger.words_of(tagging.sentence)
+    asked = tagging.asked
     is_node = asked is not None and asked[0] < min(len(words), MOST_WORDS) and asked[1] < len(material.tags)
     reading = Reading(tagger, words[:MOST_WORDS], asked if is_node else None) if words else None
     if reading:
@@ -53,14 +58,20 @@ def results(context: Context) -> None:
 
 
 def _sentence(reading: Reading, is_training: bool, cut: bool) -> None:
-    more = f" …<br><small>Only the first {MOST_WORDS} tokens are read.</small>" * cut
-    more += " <small>(A long lattice scrolls sideways.)</small>" * (len(reading.words) > WORDS_IN_VIEW)
+    more = ""
+    if cut:
+        more += f" …<br><small>Only the first {MOST_WORDS} tokens are read.</small>"
+    if len(reading.words) > WORDS_IN_VIEW:
+        more += " <small>(A long lattice scrolls sideways.)</small>"
     st.html(f'<p class="ol-tagged ol-sentence">{marked(reading.words, reading.names(reading.best))}{more}</p>')
     shown = verdict(reading)
+    height = 70 + 48 * len(reading.tagger.tags)
+    if len(reading.words) > 13:
+        height += 50
     chart(
         lattice(reading),
         LATTICE,
-        height=f"{70 + 48 * len(reading.tagger.tags) + 50 * (len(reading.words) > 13)}px",
+        height=f"{height}px",
         description="Every tag of every word, with the best path and its rival. The table below gives the weights.",
         listening=True,
         leastWidth=least_width(reading),
@@ -71,7 +82,8 @@ def _sentence(reading: Reading, is_training: bool, cut: bool) -> None:
 
 def _reasons(reading: Reading) -> None:
     reasons = reading.reasons()
-    backing, against = ([each for each in reasons if (each.best > each.rival) == side] for side in (True, False))
+    backing = [each for each in reasons if each.best > each.rival]
+    against = [each for each in reasons if each.best < each.rival]
     lines = []
     for group, most, name in ((backing, 4, "the best path"), (against, 2, "the rival")):
         lines += [(each.where, each.what, each.best, each.rival) for each in group[:most]]

@@ -23,30 +23,35 @@ Tags = Sequence[Sequence[str]]
 
 
 def comparison(context: Context, material: Material, run: Run, reading: Reading | None) -> None:
+    """Show a card for each of the three models, and the test sentences on which they disagree."""
     heading("Three models on the same sentences", "Nothing is tuned, and C and the margin change only the SVM.")
     first, *others = st.columns(1 + len(RIVALS), border=True)
-    unseen, own = material.unseen, reading.names(reading.best) if reading else []
+    unseen = material.unseen
+    svm_tags = reading.names(reading.best) if reading else []
     tested: dict[str, Tags] = {SVM: material.tagger(run.weights).tag(material.tested) if material.tested else []}
-    sentence = marked(reading.words, own) if reading else ""
+    sentence = marked(reading.words, svm_tags) if reading else ""
     first.html(_card(SVM, SVM_AIM, _measures(unseen.tags, tested[SVM], run.seconds), sentence))
     for column, (key, kind) in zip(others, RIVALS.items(), strict=True):
         try:
-            rival, tested[kind.name] = rival_of(context, key), held_out_tags(context, key)
+            baseline = rival_of(context, key)
+            tested[kind.name] = held_out_tags(context, key)
         except (InputError, PendingError) as error:
             column.html(_card(kind.name, kind.aim, str(error) if isinstance(error, InputError) else "Not trained yet."))
             continue
-        measures = _measures(unseen.tags, tested[kind.name], rival.seconds)
+        measures = _measures(unseen.tags, tested[kind.name], baseline.seconds)
         if reading:
-            tags = rival.tag([reading.words])[0]
-            shown = marked(reading.words, tags), disagreement(reading.words, own, tags)
-        column.html(_card(kind.name, kind.aim, measures, *(shown if reading else ())))
+            tags = baseline.tag([reading.words])[0]
+            remark = disagreement(reading.words, svm_tags, tags)
+            column.html(_card(kind.name, kind.aim, measures, marked(reading.words, tags), remark))
+        else:
+            column.html(_card(kind.name, kind.aim, measures))
     differing = [i for i in range(len(unseen)) if len({tuple(mentions(tags[i])) for tags in tested.values()}) > 1]
     sentence_table("Held-out sentences on which they disagree", unseen, differing, tested)
 
 
-def _measures(truth: Tags, found: Tags, seconds: float) -> str:
+def _measures(truth: Tags, predicted: Tags, seconds: float) -> str:
     took = f"in {number(seconds, 2)} s."
-    return f"Held-out F1 {number(tally(truth, found).f1, 3)}, trained {took}" if truth else f"Trained {took}"
+    return f"Held-out F1 {number(tally(truth, predicted).f1, 3)}, trained {took}" if truth else f"Trained {took}"
 
 
 def _card(name: str, aim: str, measures: str, sentence_html: str = "", remark: str = "") -> str:

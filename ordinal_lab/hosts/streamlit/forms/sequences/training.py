@@ -20,7 +20,7 @@ MOST_SENTENCES = 50
 
 
 def marked(words: Sequence[str], tags: Sequence[str]) -> str:
-    """HTML with each term highlighted, and its kind if it has one."""
+    """Return the sentence as HTML, with each term highlighted and labelled with its kind, if it has one."""
     parts = [escape(word) for word in words]
     for start, end, kind in mentions(tags):
         parts[start] = f"<mark>{parts[start]}"
@@ -29,8 +29,15 @@ def marked(words: Sequence[str], tags: Sequence[str]) -> str:
 
 
 def progress(material: Material, run: Run, is_training: bool) -> None:
-    history, text = run.history, f"{run.summary}, in {run.seconds:.1f} s."
-    state = "Training" if is_training else "Trained" if run.has_converged else "Stopped early"
+    """Show the state of the training run, and its duality gap by round."""
+    history = run.history
+    text = f"{run.summary}, in {run.seconds:.1f} s."
+    if is_training:
+        state = "Training"
+    elif run.has_converged:
+        state = "Trained"
+    else:
+        state = "Stopped early"
     heading(f"{state} on {counted(len(material.seen), 'sentence')}", text)
     if run.has_converged and run.largest_slack < 0.02:
         st.caption("Every training sentence has its margin, so a larger C would change next to nothing.")
@@ -38,14 +45,18 @@ def progress(material: Material, run: Run, is_training: bool) -> None:
 
 
 def held_out(material: Material, run: Run) -> None:
-    unseen, tested = material.unseen, material.tested
+    """Show the SVM's F1, precision and recall on the test sentences, and those that it gets wrong."""
+    unseen = material.unseen
+    tested = material.tested
     if tested is None:
         heading("Held-out sentences", "There are too few sentences to hold any out. Upload a file to test on.")
         return
     predicted = material.tagger(run.weights).tag(tested)
     count = tally(unseen.tags, predicted)
-    kinds = [{kind for tags in corpus.tags for _, _, kind in mentions(tags)} for corpus in (material.seen, unseen)]
-    unknown = sorted(kind or "(no kind)" for kind in kinds[1] - kinds[0])
+    unknown = sorted(kind or "(no kind)" for kind in _kinds_of_term(unseen) - _kinds_of_term(material.seen))
+    notes = []
+    if unknown:
+        notes.append(f"Training has no terms of these kinds, so none can be found: {joined(unknown)}.")
     figures(
         [
             ("Mention F1", number(count.f1, 4), "a term counts only if both its ends are right"),
@@ -57,27 +68,34 @@ def held_out(material: Material, run: Run) -> None:
             ("Recall", number(count.recall, 4), f"it found {count.right:,} of the {count.wanted:,} marked terms"),
         ],
         f"On {counted(len(unseen), 'held-out sentence')}",
-        [f"Training has no terms of these kinds, so none can be found: {joined(unknown)}."] * bool(unknown),
+        notes,
     )
     wrong = [i for i in range(len(unseen)) if mentions(unseen.tags[i]) != mentions(predicted[i])]
     sentence_table("Sentences with a mistake", unseen, wrong, {"Found": predicted})
 
 
-def sentence_table(title: str, corpus: Corpus, chosen: list[int], found: Mapping[str, Sequence[Sequence[str]]]) -> None:
-    """The first few `chosen` sentences, as they are marked and as each model tags them."""
+def _kinds_of_term(corpus: Corpus) -> set[str]:
+    return {kind for tags in corpus.tags for _, _, kind in mentions(tags)}
+
+
+def sentence_table(
+    title: str, corpus: Corpus, chosen: list[int], predicted: Mapping[str, Sequence[Sequence[str]]]
+) -> None:
+    """Show the first few `chosen` sentences, with their true tags and each model's."""
     if not chosen:
         return
-    columns = {"Marked": corpus.tags, **found}
-    rows = [[f"<th>{name}</th>" for name in columns]] + [
-        [f"<td>{marked(corpus.words[i], tags[i])}</td>" for tags in columns.values()] for i in chosen[:MOST_SENTENCES]
-    ]
+    columns = {"Marked": corpus.tags, **predicted}
+    rows = [[f"<th>{name}</th>" for name in columns]]
+    for i in chosen[:MOST_SENTENCES]:
+        rows.append([f"<td>{marked(corpus.words[i], tags[i])}</td>" for tags in columns.values()])
     table = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    more = f" (the first {MOST_SENTENCES} are shown)" * (len(chosen) > MOST_SENTENCES)
+    more = f" (the first {MOST_SENTENCES} are shown)" if len(chosen) > MOST_SENTENCES else ""
     with st.expander(f"{title}: {len(chosen):,}{more}"):
         st.html(f'<section class="ol-section ol-tagged"><div class="scrolls"><table>{table}</table></div></section>')
 
 
 def objective(tagging: Tagging, run: Run) -> None:
+    """Show the SVM's objective: its value, its formula and how it is minimised."""
     last = run.history[-1]
     figures(
         [
