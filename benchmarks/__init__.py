@@ -1,1 +1,1 @@
-"""Speed and memory, each beside a peer in one run. docs/benchmarks.md has the commands and results."""
+"""Benchmarks of speed and memory, each against a peer in the same run. See docs/benchmarks.md for the results."""

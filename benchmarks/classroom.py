@@ -20,12 +20,13 @@ from tests.harness import Server, chromium, serving
 from tests.socket_user import visiting
 
 USERS = 120
-HEAVY, HEAVY_PAUSE = "n=3000&kernel=rbf&gamma=30&ranks=10&C=10", 5
+HEAVY = "n=3000&kernel=rbf&gamma=30&ranks=10&C=10"
+HEAVY_PAUSE = 5
 
 
 @dataclass
 class Tally:
-    """`pictures` are the waits for the picture, and `waits` those until the whole page has caught up."""
+    """The measurements. `pictures` are the waits for the picture, and `waits` are those for the whole page."""
 
     pictures: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
@@ -36,33 +37,36 @@ class Tally:
 async def attend(
     server: Server, seed: int, seconds: int, tally: Tally, seated: asyncio.Barrier, has_tables: bool
 ) -> None:
-    """Everyone has a moment of their own in each second, drawn at random."""
+    """Simulate one user who moves a point once a second, at a random offset within the second."""
     rng = np.random.RandomState(seed)
     await asyncio.sleep(seed / 10)
     async with visiting(server.url) as user:
         if has_tables:
             await user.send("section", name="numbers", value=True)
             await user.rerun()
-        own = user.points()
+        points = user.points()
         await seated.wait()
         first = time.perf_counter() + rng.uniform()
         for second in range(seconds):
             await asyncio.sleep(max(0.0, first + second - time.perf_counter()))
-            start, index = time.perf_counter(), rng.randint(len(own))
+            start = time.perf_counter()
+            index = rng.randint(len(points))
             if start > first + seconds:
                 break
-            x, y = own[index] = tuple((np.array(own[index]) + rng.normal(0, 0.5, 2)).round(2).tolist())
+            x, y = (np.array(points[index]) + rng.normal(0, 0.5, 2)).round(2).tolist()
+            points[index] = x, y
             await user.send("move", index=index, x=x, y=y)
             tally.pictures.append(time.perf_counter() - start)
             if user.update["isStale"] or has_tables:
                 await user.rerun()
             tally.waits.append(time.perf_counter() - start)
-            tally.leaks += user.points() != own
+            if user.points() != points:
+                tally.leaks += 1
         tally.errors += user.errors
 
 
 async def train_heavily(server: Server) -> None:
-    """Two kernel fits of several seconds each, which a deleted point starts again and again."""
+    """Keep restarting two kernel fits of several seconds each, by deleting a point."""
     async with visiting(server.url, "compare", HEAVY) as user:
         while True:
             await user.send("remove", index=0)
@@ -73,8 +77,9 @@ async def train_heavily(server: Server) -> None:
 
 
 def megabytes(server: Server) -> float:
-    """Of the server and its workers."""
-    process, total = psutil.Process(server.pid), 0
+    """Return the resident memory of the server and its workers."""
+    process = psutil.Process(server.pid)
+    total = 0
     for each in [process, *process.children()]:
         with suppress(psutil.Error):
             total += each.memory_info().rss
@@ -82,7 +87,9 @@ def megabytes(server: Server) -> float:
 
 
 async def lesson(server: Server, users: int, seconds: int, has_tables: bool = False, is_heavy: bool = False) -> Tally:
-    tally, seated = Tally(), asyncio.Barrier(users)
+    """Run a class of users at once, optionally with the tables open or beside one user's heavy job."""
+    tally = Tally()
+    seated = asyncio.Barrier(users)
     heavy = asyncio.create_task(train_heavily(server)) if is_heavy else None
     await asyncio.gather(*(attend(server, seed, seconds, tally, seated, has_tables) for seed in range(users)))
     if heavy and not heavy.cancel():
@@ -91,8 +98,10 @@ async def lesson(server: Server, users: int, seconds: int, has_tables: bool = Fa
 
 
 async def measure(server: Server, name: str, seconds: int, has_tables: bool, is_heavy: bool) -> None:
+    """Print one row of the table: a single user's wait beside that of the whole class."""
     alone = float(np.median((await lesson(server, 1, min(seconds, 20), has_tables)).waits))
-    running, peak = asyncio.create_task(lesson(server, USERS, seconds, has_tables, is_heavy)), 0.0
+    running = asyncio.create_task(lesson(server, USERS, seconds, has_tables, is_heavy))
+    peak = 0.0
     while not running.done():
         peak = max(peak, megabytes(server))
         await asyncio.sleep(1)
@@ -106,8 +115,10 @@ async def measure(server: Server, name: str, seconds: int, has_tables: bool, is_
 
 
 def cold_start() -> None:
+    """Print the time from starting the server to the first picture."""
     with chromium() as browser:
-        page, start = browser.new_page(), time.perf_counter()
+        page = browser.new_page()
+        start = time.perf_counter()
         with serving() as server:
             listening = time.perf_counter() - start
             page.goto(server.url)

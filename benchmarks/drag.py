@@ -16,7 +16,9 @@ from tests.harness import VIEWPORT, chromium, object_pixel, serving
 ECHO = (sys.executable, "-m", "streamlit", "run", "benchmarks/echo_app.py", "--server.headless=true", "--server.port")
 SLIDER_TARGET = 1.5
 TARGETS = {200: 1.5, 5000: 3}
-ROUNDS, MOVES, WARM_UP = 3, 40, 5
+ROUNDS = 3
+MOVES = 40
+WARM_UP = 5
 
 # The clock runs from the event's own time stamp until the frame that shows the answer has been rendered.
 ARM = """() => { window.latency = new Promise((done) => {
@@ -37,10 +39,12 @@ WATCH = """() => { window.seen = new Set(); addEventListener("ordinal-lab-drawn"
 
 
 def moves(page: Page, left: float, top: float) -> list[float]:
+    """Time a series of small pointer moves that starts at this pixel."""
     return timed(page, [(left + 8 + 2 * step, top + 8 + step % 7) for step in range(MOVES + WARM_UP)])
 
 
 def timed(page: Page, places: list[tuple[float, float]]) -> list[float]:
+    """Move the pointer to each place, and return the milliseconds until each repaint, without the warm-up."""
     times = []
     for step, place in enumerate(places):
         page.evaluate(ARM)
@@ -58,6 +62,7 @@ def echo_times(page: Page, url: str) -> list[float]:
 
 
 def drag_times(page: Page, url: str) -> list[float]:
+    """Open the scene, drag a point across its margin, and time each move."""
     page.goto(url)
     page.wait_for_selector(".ol-plot .main-svg")
     page.wait_for_selector(".ol-status[data-state=idle]", state="attached", timeout=90_000)
@@ -74,10 +79,11 @@ def drag_times(page: Page, url: str) -> list[float]:
 
 
 def slider_times(page: Page) -> list[float]:
-    """To and fro between C = 0.01 and C = 100, a step at a time."""
+    """Time moves of the slider to and fro between C = 0.01 and C = 100, a step at a time."""
     page.wait_for_timeout(3000)
     slider = page.get_by_role("slider", name="price of slack")
-    box, last = slider.bounding_box(), int(slider.get_attribute("max") or 0)
+    box = slider.bounding_box()
+    last = int(slider.get_attribute("max") or 0)
     assert box is not None
     steps = islice(cycle([*range(17, 25), *range(23, 7, -1), *range(9, 17)]), MOVES + WARM_UP)
     places = [(box["x"] + 8 + (box["width"] - 16) * step / last, box["y"] + box["height"] / 2) for step in (16, *steps)]

@@ -1,4 +1,4 @@
-"""Other ways to the same optimum. Each fits, and returns a function that gives its objective afterwards."""
+"""Other solvers for the same problem. Each fits, and returns a function that computes its objective afterwards."""
 
 from collections.abc import Callable
 
@@ -13,23 +13,25 @@ from ordinal_core.arrays import Floats, Ints
 
 
 def pairs(y: Ints, strategy: str) -> tuple[Ints, Ints, Floats]:
+    """Return the object, the threshold and the side of each of the strategy's constraints."""
     distance = y[:, None] - np.arange(y.max())
     objects, thresholds = np.nonzero((distance == 0) | (distance == 1) | (strategy != "tfm"))
     return objects, thresholds, np.where(y[objects] > thresholds, 1.0, -1.0)
 
 
 def objective(X: Floats, y: Ints, direction: Floats, thresholds: Floats) -> float:
-    """One plain NumPy evaluation of FFM's J at C = 1."""
+    """Evaluate FFM's J at C = 1 in plain NumPy."""
     sides = np.where(y[:, None] > np.arange(len(thresholds)), 1.0, -1.0)
     return float(direction @ direction + np.maximum(0.0, 1.0 - sides * ((X @ direction)[:, None] - thresholds)).sum())
 
 
 def best_objective(scores: Floats, squared_norm: float, y: Ints, strategy: str) -> float:
-    """J at C = 1 with the best thresholds for these scores, so that a peer is judged by its direction alone."""
+    """Return J at C = 1 with the best thresholds for these scores, so that only a peer's direction is judged."""
     objects, thresholds, sides = pairs(y, strategy)
     total = squared_norm
     for i in range(y.max()):
-        f, g = scores[objects[thresholds == i]], sides[thresholds == i]
+        f = scores[objects[thresholds == i]]
+        g = sides[thresholds == i]
         total += np.maximum(0.0, 1.0 - g * (f - np.sort(f - g)[(g < 0).sum()])).sum()
     return float(total)
 
@@ -42,9 +44,10 @@ def _linear(X: Floats, y: Ints, direction: Floats, strategy: str) -> Judge:
 
 
 def dense_dual(X: Floats, y: Ints, strategy: str) -> Judge:
-    """The paper's (8) or (14) for cvxopt, with sparse bounds and its default tolerances."""
+    """Solve the paper's dual (8) or (14) with cvxopt, with sparse bounds and its default tolerances."""
     objects, thresholds, sides = pairs(y, strategy)
-    rows, count = X[objects] * sides[:, None], len(sides)
+    rows = X[objects] * sides[:, None]
+    count = len(sides)
     result = cvxopt.solvers.qp(
         cvxopt.matrix(rows @ rows.T),
         cvxopt.matrix(-np.ones(count)),
@@ -58,18 +61,21 @@ def dense_dual(X: Floats, y: Ints, strategy: str) -> Judge:
 
 
 def clarabel_primal(X: Floats, y: Ints, strategy: str) -> Judge:
+    """Solve the primal problem with Clarabel."""
     objects, thresholds, sides = pairs(y, strategy)
-    d, m, count = X.shape[1], y.max(), len(sides)
-    links, slack = sparse.csc_matrix((sides, (np.arange(count), thresholds))), -sparse.identity(count)
+    d = X.shape[1]
+    m = y.max()
+    count = len(sides)
+    links = sparse.csc_matrix((sides, (np.arange(count), thresholds)))
+    slack = -sparse.identity(count)
     constraints = sparse.bmat(
         [[sparse.csc_matrix(-X[objects] * sides[:, None]), links, slack], [None, None, slack]], "csc"
     )
     settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_threads = False, 1
-    quadratic, costs = (
-        sparse.diags(np.repeat([2.0, 0.0], [d, m + count]), format="csc"),
-        np.repeat([0.0, 1.0], [d + m, count]),
-    )
+    settings.verbose = False
+    settings.max_threads = 1
+    quadratic = sparse.diags(np.repeat([2.0, 0.0], [d, m + count]), format="csc")
+    costs = np.repeat([0.0, 1.0], [d + m, count])
     cones = [clarabel.NonnegativeConeT(2 * count)]
     solution = clarabel.DefaultSolver(
         quadratic, costs, constraints, np.repeat([-1.0, 0.0], count), cones, settings
@@ -78,7 +84,7 @@ def clarabel_primal(X: Floats, y: Ints, strategy: str) -> Judge:
 
 
 def svorim(X: Floats, y: Ints, strategy: str) -> Judge:
-    """Chu and Keerthi's SMO. The scaling makes its 0.001 on the diagonal negligible.
+    """Solve with Chu and Keerthi's SMO. The scaling makes its 0.001 on the diagonal negligible.
 
     It runs at its default tolerance, except with many features, where that misses the objective.
     """
@@ -88,7 +94,10 @@ def svorim(X: Floats, y: Ints, strategy: str) -> Judge:
 
 
 def svorim_rbf(X: Floats, y: Ints, strategy: str) -> Judge:
-    """With γ = 1/d. Its 0.001 on the diagonal cannot be scaled away here, so its objective is slightly worse."""
+    """Solve with SVORIM and an RBF kernel with γ = 1/d.
+
+    Its 0.001 on the diagonal cannot be scaled away here, so its objective is slightly worse.
+    """
     weights = np.array(SVOR(C=0.5, gamma="auto").fit(X, y).model_["alpha"])
 
     def judge() -> float:

@@ -42,7 +42,9 @@ def main(train_path: str, test_path: str) -> None:
 
     differences = (X[model.pairs_[:, 0]] - X[model.pairs_[:, 1]]).toarray()
     signs = np.resize([1.0, -1.0], len(differences))  # it needs both classes
-    peer, tolerances, excess = partial(liblinear, differences * signs[:, None], signs), iter(TOLERANCES), np.inf
+    peer = partial(liblinear, differences * signs[:, None], signs)
+    tolerances = iter(TOLERANCES)
+    excess = np.inf
     print("| LinearSVC within | its tol | LinearSVC | RankingSVM | faster by |\n|---|---|---|---|---|")
     for accuracy in ACCURACIES:
         while excess > accuracy and (tolerance := next(tolerances, 0.0)):
@@ -52,8 +54,8 @@ def main(train_path: str, test_path: str) -> None:
             print(f"| {accuracy:.0e} | not reached | | | |")
             continue
         times = [(timed(partial(peer, tolerance), 0.1)[0], timed(ours, 0.1)[0]) for _ in range(REPEATS)]
-        theirs, own = (1000 * median(side) for side in zip(*times, strict=True))
-        print(f"| {accuracy:.0e} | {tolerance:.1g} | {theirs:,.0f} ms | {own:,.0f} ms | {theirs / own:.2f}× |")
+        peer_ms, our_ms = (1000 * median(side) for side in zip(*times, strict=True))
+        print(f"| {accuracy:.0e} | {tolerance:.1g} | {peer_ms:,.0f} ms | {our_ms:,.0f} ms | {peer_ms / our_ms:.2f}× |")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ READERS = {"ours": "read_dataset(path)", "pandas": "pandas.read_csv(path, sep=';
 
 
 def write_table(path: Path, rows: int) -> Path:
-    values, names = np.random.RandomState(0).normal(size=(rows, 5)).tolist(), ("low", "medium", "high")
+    values = np.random.RandomState(0).normal(size=(rows, 5)).tolist()
+    names = "low", "medium", "high"
     lines = (";".join([*(f"{value:.4f}" for value in row), names[i % 3]]) for i, row in enumerate(values))
     path.write_text("a;b;c;d;e;grade\n" + "\n".join(lines).replace(".", ","))
     return path
@@ -33,7 +34,8 @@ def write_table(path: Path, rows: int) -> Path:
 def main() -> None:
     print("| rows | ours | pandas | ratio | our memory | pandas's | ratio |\n|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        tiny, results = write_table(Path(folder, "tiny.csv"), 50), []
+        tiny = write_table(Path(folder, "tiny.csv"), 50)
+        results = []
         for rows in (100_000, 1_000_000):
             path = write_table(Path(folder, "table.csv"), rows)
             commands = (

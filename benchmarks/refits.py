@@ -23,7 +23,10 @@ REFITS = 12
 
 
 def _changes(rng: np.random.RandomState, X: Floats, change: str, count: int) -> Iterator[tuple[Floats, float]]:
-    """A random object moves by a third of a standard deviation each way, or C goes up or down by a tenth."""
+    """Yield the data and C after each of `count` random changes.
+
+    Either an object moves by a third of a standard deviation each way, or C goes up or down by a tenth.
+    """
     C = 1.0
     for _ in range(count):
         if change == "C":
@@ -35,7 +38,9 @@ def _changes(rng: np.random.RandomState, X: Floats, change: str, count: int) -> 
 
 
 def refit(kernel: str, size: int, change: str) -> Seconds:
-    totals, count = np.zeros(2), REFITS * (10 if size < 1_000 or kernel == "linear" else 1)
+    """Time a refit after a small change, with a warm start and from scratch."""
+    totals = np.zeros(2)
+    count = REFITS * (10 if size < 1_000 or kernel == "linear" else 1)
     for seed in SEEDS:
         rng = np.random.RandomState(seed)
         X, y = bands(rng, size, 5, 0.3, 2)
@@ -43,7 +48,8 @@ def refit(kernel: str, size: int, change: str) -> Seconds:
         warm, cold = (model.fit(X, y) for model in models)
         for moved, C in _changes(rng, X, change, count):
             for i, model in enumerate((warm, cold)):
-                model.C, start = C, time.perf_counter()
+                model.C = C
+                start = time.perf_counter()
                 model.fit(moved, y)
                 totals[i] += (time.perf_counter() - start) / (count * len(SEEDS))
             if abs(warm.objective_ / cold.objective_ - 1) > 1e-10 or not np.array_equal(warm.support_, cold.support_):
@@ -52,6 +58,7 @@ def refit(kernel: str, size: int, change: str) -> Seconds:
 
 
 def ties() -> Seconds:
+    """Time a fit to many repeated rows, and to the same rows with jitter."""
     rng = np.random.RandomState(0)
     X = rng.randint(1, 6, (100_000, 3)).astype(float)
     y = np.digitize(X.sum(axis=1) + rng.normal(size=len(X)), [6.5, 8.5, 9.5, 11.5])
@@ -66,7 +73,7 @@ def _crammer_singer(X: Floats, y: Ints, coef: Floats, intercept: Floats) -> floa
 
 
 def joint() -> Seconds:
-    """`LinearSVC` runs at the loosest tolerance that brings it within 10⁻⁴ of the optimum."""
+    """Time our Crammer–Singer and `LinearSVC`, at the loosest tolerance that is within 10⁻⁴ of the optimum."""
     X, y = bands(np.random.RandomState(0), 20_000, 20, 0.3, 2)
     ours, model = timed(partial(MulticlassSVM().fit, X, y), 3)
     for tolerance in (1, 0.3, 0.1, 0.03, 0.01, 0.003, 1e-3, 1e-4):

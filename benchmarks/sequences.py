@@ -31,12 +31,14 @@ def chain_svm(margin: str, C: float, X: Sentences, y: Tags) -> Predict:
 
 
 def crfsuite(c2: float, X: Sentences, y: Tags) -> Predict:
-    """L-BFGS with its own stopping rule."""
-    trainer, tagger = pycrfsuite.Trainer(params={"c2": c2}, verbose=False), pycrfsuite.Tagger()
+    """Train CRFsuite by L-BFGS, with its default stopping rule."""
+    trainer = pycrfsuite.Trainer(params={"c2": c2}, verbose=False)
+    tagger = pycrfsuite.Tagger()
     for features, tags in zip(X, y, strict=True):
         trainer.append(features, tags)
     with tempfile.TemporaryDirectory() as folder:
-        trainer.train(path := str(Path(folder) / "model"))
+        path = str(Path(folder) / "model")
+        trainer.train(path)
         tagger.open(path)
     return lambda sentences: [tagger.tag(features) for features in sentences]
 
@@ -51,7 +53,9 @@ MODELS: dict[str, tuple[Callable[..., Predict], str, tuple[float, ...]]] = {
 def main(train_path: str, test_path: str) -> None:
     train, test = read_corpus(train_path), read_corpus(test_path)
     X, unseen = ([word_features(words) for words in corpus.words] for corpus in (train, test))
-    y, cut, chosen = train.tags, 2 * len(X) // 3, {}
+    y = train.tags
+    cut = 2 * len(X) // 3
+    chosen = {}
     for name, (fit, _, grid) in MODELS.items():
         scores = {value: tally(y[cut:], fit(value, X[:cut], y[:cut])(X[cut:])).f1 for value in grid}
         chosen[name] = max(grid, key=scores.__getitem__)
@@ -66,7 +70,8 @@ def main(train_path: str, test_path: str) -> None:
         f1[name] = tally(test.tags, predict(unseen)).f1
     print("| model | setting | mention F1 | training | beside CRFsuite |\n|---|---|---|---|---|")
     for name, (_, setting, _) in MODELS.items():
-        took, ratio = median(seconds[name]), median(seconds[name]) / median(seconds["CRFsuite"])
+        took = median(seconds[name])
+        ratio = took / median(seconds["CRFsuite"])
         print(f"| {name} | {setting} = {chosen[name]:g} | {f1[name]:.4f} | {took:.1f} s | {ratio:.2f}× |")
 
 

@@ -27,6 +27,7 @@ CLOCKS = """window.times = Promise.all([
 
 
 def visit(profile: BrowserContext, url: str) -> list[float]:
+    """Open the page, and return the milliseconds until the first picture and until Python has answered."""
     page = profile.new_page()
     page.add_init_script(CLOCKS)
     page.goto(url, wait_until="commit")
@@ -37,7 +38,7 @@ def visit(profile: BrowserContext, url: str) -> list[float]:
 
 def main() -> None:
     times: dict[tuple[str, str], list[float]] = {}
-    asked: set[str] = set()
+    requested: set[str] = set()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         size = export(folder)
@@ -46,20 +47,21 @@ def main() -> None:
             for _ in range(ROUNDS):
                 for host, url in (("site", site.url), ("app", app.url)):
                     profile = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
-                    profile.on("request", lambda request: asked.add(request.url))
+                    profile.on("request", lambda request: requested.add(request.url))
                     for kind in ("first visit", "later visit"):
                         for what, taken in zip(("picture", "live"), visit(profile, url), strict=True):
                             times.setdefault((f"{what}, {kind}", host), []).append(taken)
                     drags = drag_times(profile.new_page(), f"{url}/?n=200&ranks=5&strategy=tfm")
                     times.setdefault(("a drag, 200 points", host), []).extend(drags)
                     profile.close()
-        paths = {urlsplit(url).path[1:] or "index.html" for url in asked if url.startswith(site.url)}
+        paths = {urlsplit(url).path[1:] or "index.html" for url in requested if url.startswith(site.url)}
         sent = [(folder / path).read_bytes() for path in paths if (folder / path).is_file()]
     print("| | site | app | ratio |\n|---|---|---|---|")
     for row in dict.fromkeys(row for row, _ in times):
         ours, theirs = median(times[row, "site"]), median(times[row, "app"])
         print(f"| {row} | {ours:,.0f} ms | {theirs:,.0f} ms | {ours / theirs:.2f}× |")
-    plain, packed = sum(map(len, sent)), sum(len(zlib.compress(content)) for content in sent)
+    plain = sum(len(content) for content in sent)
+    packed = sum(len(zlib.compress(content)) for content in sent)
     print(f"\nFolder: {size / 1e6:.1f} MB. Sent: {plain / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip.")
 
 

@@ -32,6 +32,8 @@ SEEDS = (0, 1, 2)
 
 @dataclass(frozen=True)
 class Row:
+    """One row of the table: a problem, the peer to compare with, and the target for the ratio of their times."""
+
     size: int
     peer: str
     target: float | None = None
@@ -41,9 +43,15 @@ class Row:
     kernel: str = "linear"
 
     def __str__(self) -> str:
-        usual = Row(0, "")
-        extras = [f"d = {self.d}"] * (self.d != usual.d) + [f"{self.n_ranks} ranks"] * (self.n_ranks != usual.n_ranks)
-        return ", ".join([self.kernel, f"N = {self.size:,}", *extras, *[self.strategy] * (self.strategy != "ffm")])
+        defaults = Row(0, "")
+        parts = [self.kernel, f"N = {self.size:,}"]
+        if self.d != defaults.d:
+            parts.append(f"d = {self.d}")
+        if self.n_ranks != defaults.n_ranks:
+            parts.append(f"{self.n_ranks} ranks")
+        if self.strategy != defaults.strategy:
+            parts.append(self.strategy)
+        return ", ".join(parts)
 
     def data(self, seed: int) -> tuple[Floats, Ints]:
         return bands(np.random.RandomState(seed), self.size, self.n_ranks, 0.3, self.d)
@@ -70,7 +78,7 @@ ROWS = (
 
 
 def timed(work: Callable[[], Any], budget: float = 0.6) -> tuple[float, Any]:
-    """The median seconds of as many runs as fit in the budget, at least one, and the last result."""
+    """Repeat the work for `budget` seconds, at least once. Return the median seconds and the last result."""
     times: list[float] = []
     while sum(times) < budget:
         start = time.perf_counter()
@@ -80,23 +88,31 @@ def timed(work: Callable[[], Any], budget: float = 0.6) -> tuple[float, Any]:
 
 
 def against_peer(row: Row) -> str:
-    (peer, accuracy), ours, theirs, worst = PEERS[row.peer], 0.0, 0.0, 0.0
+    """Time our solver and the peer, check that they reach the same objective, and return the table's row."""
+    peer, accuracy = PEERS[row.peer]
+    ours = 0.0
+    theirs = 0.0
+    worst = 0.0
     for seed in SEEDS:
         X, y = row.data(seed)
-        own_time, model = timed(partial(row.fit, X, y))
+        our_time, model = timed(partial(row.fit, X, y))
         peer_time, judge = timed(partial(peer, X, y, row.strategy))
         excess = judge() / model.objective_ - 1
         if not -1e-10 < excess < accuracy or model.duality_gap_ > 1e-8:
             raise SystemExit(f"{row}: {row.peer} reached another objective, by a share of {excess:.1e}.")
-        ours, theirs, worst = ours + own_time, theirs + peer_time, max(worst, excess)
+        ours += our_time
+        theirs += peer_time
+        worst = max(worst, excess)
     times = " | ".join(f"{1000 * total / len(SEEDS):,.1f} ms" for total in (ours, theirs))
     target = f"{row.target:g}×" if row.target else ""
     return f"| {row} | {row.peer.split(',')[0]} | {times} | {theirs / ours:,.1f}× | {target} | {worst:.0e} |"
 
 
 def at_scale(size: int) -> tuple[float, float, float]:
-    """The seconds of a fit and of one evaluation of J, and the fit's peak of allocated bytes."""
-    row, fits, evaluations = Row(size, ""), [], []
+    """Return the seconds of a fit and of one evaluation of J, and the fit's peak of allocated bytes."""
+    row = Row(size, "")
+    fits = []
+    evaluations = []
     for seed in SEEDS:
         X, y = row.data(seed)
         fit_time, model = timed(partial(row.fit, X, y), 1.5)
