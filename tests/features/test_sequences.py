@@ -9,10 +9,10 @@ from ordinal_core import ChainSVM
 from ordinal_core.data.tagged import parse_corpus
 from ordinal_core.errors import InputError
 from ordinal_core.structured.mentions import tally
+from ordinal_lab.features.sequences.baselines import RIVALS
 from ordinal_lab.features.sequences.corpus import bio_file, built_in, split
 from ordinal_lab.features.sequences.explain import disagreement, verdict
 from ordinal_lab.features.sequences.page import OPENING, Corpora, Tagging, held_out_tags, material_of, rival_of, run_of
-from ordinal_lab.features.sequences.rivals import RIVALS
 from ordinal_lab.features.sequences.run import read_material, train
 from ordinal_lab.features.sequences.tagger import Reading
 from tests.helpers import (

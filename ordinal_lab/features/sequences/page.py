@@ -18,7 +18,7 @@ from ordinal_lab.state.parts import Part, State, link_names, setting
 from ordinal_lab.state.scene import C_LABEL
 
 if TYPE_CHECKING:
-    from ordinal_lab.features.sequences.rivals import Rival
+    from ordinal_lab.features.sequences.baselines import Rival
     from ordinal_lab.features.sequences.run import Material, Run
 
 OPENING = "We compared a sparse kernel machine with logistic regression."
@@ -138,7 +138,7 @@ def run_of(context: Context) -> "Run":
 
 
 def _train_rival(_sentences: object, key: str, material: "Material") -> "Rival":
-    from ordinal_lab.features.sequences.rivals import train_rival
+    from ordinal_lab.features.sequences.baselines import train_rival
 
     return train_rival(material, key)
 
@@ -169,7 +169,7 @@ def held_out_tags(context: Context, key: str) -> list[list[str]]:
 
 
 def _needs(context: Context) -> None:
-    from ordinal_lab.features.sequences.rivals import RIVALS
+    from ordinal_lab.features.sequences.baselines import RIVALS
 
     run_of(context)
     for key in RIVALS:

@@ -12,8 +12,8 @@ from ordinal_lab.features.sequences.page import Tagging, material_of, run_of
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
+from ordinal_lab.hosts.streamlit.forms.sequences.baselines import comparison
 from ordinal_lab.hosts.streamlit.forms.sequences.controls import LATTICE
-from ordinal_lab.hosts.streamlit.forms.sequences.rivals import comparison
 from ordinal_lab.hosts.streamlit.forms.sequences.training import held_out, marked, objective, progress
 from ordinal_lab.hosts.streamlit.tables import text_table
 from ordinal_lab.models.explain import Verdict

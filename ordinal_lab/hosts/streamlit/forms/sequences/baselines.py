@@ -9,9 +9,9 @@ from ordinal_core.errors import InputError
 from ordinal_core.structured.mentions import mentions, tally
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.sequences.baselines import RIVALS, SVM_AIM
 from ordinal_lab.features.sequences.explain import disagreement
 from ordinal_lab.features.sequences.page import held_out_tags, rival_of
-from ordinal_lab.features.sequences.rivals import RIVALS, SVM_AIM
 from ordinal_lab.features.sequences.run import Material, Run
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.hosts.streamlit.forms.sequences.training import marked, sentence_table
