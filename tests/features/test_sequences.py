@@ -9,11 +9,19 @@ from ordinal_core import ChainSVM
 from ordinal_core.data.tagged import parse_corpus
 from ordinal_core.errors import InputError
 from ordinal_core.structured.mentions import tally
-from ordinal_lab.features.sequences.baselines import RIVALS
+from ordinal_lab.features.sequences.baselines import BASELINES
 from ordinal_lab.features.sequences.corpus import bio_file, built_in, split
 from ordinal_lab.features.sequences.explain import disagreement, verdict
-from ordinal_lab.features.sequences.page import OPENING, Corpora, Tagging, held_out_tags, material_of, rival_of, run_of
-from ordinal_lab.features.sequences.run import read_material, train
+from ordinal_lab.features.sequences.page import (
+    OPENING,
+    Corpora,
+    Tagging,
+    baseline_of,
+    held_out_tags,
+    run_of,
+    tagging_data_of,
+)
+from ordinal_lab.features.sequences.run import read_tagging_data, train
 from ordinal_lab.features.sequences.tagger import Reading
 from tests.helpers import (
     ManualRunner,
@@ -32,7 +40,7 @@ def run():
 
 @pytest.fixture(scope="module")
 def tagger(run):
-    return read_material(None, None).tagger(run.weights)
+    return read_tagging_data(None, None).tagger(run.weights)
 
 
 def test_the_corpus_reads_back_and_its_held_out_sentences_are_new():
@@ -47,7 +55,7 @@ def test_the_page_trains_the_librarys_model_and_it_generalises(run, tagger):
     model = ChainSVM(100, tol=0.001).fit(seen.words, seen.tags)
     assert run.has_converged
     assert run.history[-1].objective == pytest.approx(model.objective_, rel=0.001)
-    assert tally(unseen.tags, tagger.tag(read_material(None, None).tested)).f1 > 0.7
+    assert tally(unseen.tags, tagger.tag(read_tagging_data(None, None).test_chains)).f1 > 0.7
 
 
 @pytest.mark.parametrize("asked", [None, (0, 0), (3, 0), (4, 2), (9, 1)])
@@ -67,9 +75,9 @@ def test_the_opening_sentence_has_a_term_that_the_corpus_lacks(tagger):
 
 
 def test_a_run_goes_on_from_any_round_to_the_same_weights(run):
-    material, rounds = read_material(None, None), []
-    train(material, 100, "hamming", lambda share, text, partial: rounds.append(pickle.dumps(partial)))
-    resumed = train(material, 100, "hamming", earlier=pickle.loads(rounds[3]))
+    data, rounds = read_tagging_data(None, None), []
+    train(data, 100, "hamming", lambda share, text, partial: rounds.append(pickle.dumps(partial)))
+    resumed = train(data, 100, "hamming", earlier=pickle.loads(rounds[3]))
     assert (resumed.history, resumed.weights.tolist()) == (run.history, run.weights.tolist())
 
 
@@ -77,7 +85,7 @@ def test_an_upload_stays_out_of_the_link_and_a_refused_one_changes_nothing():
     work = opened("sequences")
     context = upload(work, "train", "own.tsv", OWN)
     assert work.address() == {"margin": "hamming", "chain_C": "10", "corpus": "unlinked"}
-    words = material_of(context).tagger(run_of(context).weights).words_of("Don't won't 3.5")
+    words = tagging_data_of(context).tagger(run_of(context).weights).words_of("Don't won't 3.5")
     assert words == ["Don't", "won", "'", "t", "3.5"]
     assert upload(work, "train", "none.tsv", b"a\tO\n\nb\tO\n")[Corpora] is context[Corpora]
     assert "only the tag 'O'" in work.refusal.text
@@ -89,8 +97,8 @@ def test_a_test_file_ends_when_it_is_removed_or_the_training_file_changes():
     work = opened("sequences")
     upload(work, "train", "own.tsv", OWN)
     for end in (lambda: send(work, "test", None), lambda: upload(work, "train", "again.tsv", OWN)):
-        assert len(material_of(upload(work, "test", "test.tsv", OWN)).unseen) == 6
-        assert len(material_of(end()).unseen) == 1
+        assert len(tagging_data_of(upload(work, "test", "test.tsv", OWN)).test) == 6
+        assert len(tagging_data_of(end()).test) == 1
 
 
 def test_another_test_file_does_not_train_again():
@@ -117,7 +125,7 @@ def test_a_links_notice_outlasts_the_training():
     assert "margin must be" in work.notices[0]
 
 
-def test_the_rivals_train_once_whatever_c_and_find_terms():
+def test_the_baselines_train_once_whatever_c_and_find_terms():
     runner = ManualRunner()
     work = opened("sequences", runner)
     runner.drain(work)
@@ -125,7 +133,7 @@ def test_the_rivals_train_once_whatever_c_and_find_terms():
     runner.drain(work)
     assert runner.submitted == ["Training the tagger", "Training the CRF", "Training the tagger"]
     unseen = split(built_in())[1]
-    scores = {key: tally(unseen.tags, held_out_tags(work.context(), key)).f1 for key in RIVALS}
+    scores = {key: tally(unseen.tags, held_out_tags(work.context(), key)).f1 for key in BASELINES}
     assert min(scores.values()) > 0.5
 
 
@@ -133,7 +141,7 @@ def test_without_crfsuite_only_the_crf_is_missing(monkeypatch):
     monkeypatch.setitem(sys.modules, "pycrfsuite", None)
     context = opened("sequences").context()
     with pytest.raises(InputError, match="pip install python-crfsuite"):
-        rival_of(context, "crf")
+        baseline_of(context, "crf")
     assert len(held_out_tags(context, "hmm")) == len(split(built_in())[1])
 
 

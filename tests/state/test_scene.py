@@ -190,6 +190,25 @@ def test_any_damage_to_a_scene_file_is_refused_or_harmless():
     assert refused > 300
 
 
+@pytest.mark.parametrize(
+    ("key", "value", "words"),
+    [
+        ("ranks", [str(rank) for rank in range(51)], "51 ranks, past the limit of 50"),
+        ("ranks", ["low", "low"], "different names for its ranks"),
+        ("ranks", [0, 1], "short texts"),
+        ("label", "x" * 2_001, "short texts"),
+        ("label", "\ud800", "damaged"),
+        ("objects", {}, "a list of objects"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_a_misshapen_scene_file_says_what_is_wrong(key, value, words):
+    document = json.loads(SCENE_FILE)
+    document["points"][key] = value
+    with pytest.raises(InputError, match=words):
+        from_file(json.dumps(document).encode())
+
+
 def test_a_newer_format_asks_for_an_update():
     with pytest.raises(InputError, match="newer"):
         from_file(SCENE_FILE.replace(b'"version": 1', b'"version": 2'))

@@ -30,7 +30,8 @@ def views_of(context: Context) -> list[str]:
 
 def view_of(context: Context) -> str:
     """Return the view in the second panel: the chosen one if it is available, or else the first."""
-    beside, views = context[Classifier].beside, views_of(context)
+    beside = context[Classifier].beside
+    views = views_of(context)
     return beside if beside in views else views[0]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ordinal_core.structured.hidden_markov import HiddenMarkov
 from ordinal_core.structured.random_field import PENALTY, RandomField
-from ordinal_lab.features.sequences.run import Material
+from ordinal_lab.features.sequences.run import TaggingData
 
 SVM_AIM = "Minimises ½ w·w plus slack: a sentence's true tags should outscore every other labelling by a margin."
 
@@ -17,26 +17,26 @@ class BaselineKind:
 
     name: str
     aim: str
-    fit: Callable[[Material], HiddenMarkov | RandomField]
+    fit: Callable[[TaggingData], HiddenMarkov | RandomField]
 
 
-RIVALS = {
+BASELINES = {
     "crf": BaselineKind(
         "Conditional random field",
         f"Maximises log P(tags | words) − {PENALTY:g} w·w, on the SVM's features. Trained by CRFsuite.",
-        lambda material: RandomField.fit(material.seen.words, material.truth),
+        lambda data: RandomField.fit(data.training.words, data.true_tags),
     ),
     "hmm": BaselineKind(
         "Hidden Markov model",
         "Maximises P(words, tags), by counting. A tag sees only its own word, or the shape of a new one, and the "
         "tag before it.",
-        lambda material: HiddenMarkov.fit(material.seen.words, material.truth, len(material.tags)),
+        lambda data: HiddenMarkov.fit(data.training.words, data.true_tags, len(data.tags)),
     ),
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Rival:
+class Baseline:
     """A trained baseline, with the names of its tags and its training time."""
 
     model: HiddenMarkov | RandomField
@@ -47,6 +47,6 @@ class Rival:
         return [[self.tags[k] for k in path] for path in self.model.tag(sentences)] if sentences else []
 
 
-def train_rival(material: Material, key: str) -> Rival:
+def train_baseline(data: TaggingData, key: str) -> Baseline:
     start = time.perf_counter()
-    return Rival(RIVALS[key].fit(material), material.tags, time.perf_counter() - start)
+    return Baseline(BASELINES[key].fit(data), data.tags, time.perf_counter() - start)

@@ -18,8 +18,8 @@ from ordinal_lab.state.parts import Part, State, link_names, setting
 from ordinal_lab.state.scene import C_LABEL
 
 if TYPE_CHECKING:
-    from ordinal_lab.features.sequences.baselines import Rival
-    from ordinal_lab.features.sequences.run import Material, Run
+    from ordinal_lab.features.sequences.baselines import Baseline
+    from ordinal_lab.features.sequences.run import Run, TaggingData
 
 OPENING = "We compared a sparse kernel machine with logistic regression."
 LONGEST_SENTENCE = 600
@@ -92,14 +92,14 @@ def default_C(n_sentences: int) -> float:
     return float(min(C_STEPS[2:], key=lambda C: max(2 * C / n_sentences, n_sentences / (2 * C))))
 
 
-def material_of(context: Context, corpora: Corpora | None = None) -> "Material":
+def tagging_data_of(context: Context, corpora: Corpora | None = None) -> "TaggingData":
     """Return the training and test sentences with their features."""
-    from ordinal_lab.features.sequences.run import read_material
+    from ordinal_lab.features.sequences.run import read_tagging_data
 
     corpora = corpora or context[Corpora]
     files = (corpora.train, corpora.test) if corpora.is_own else (None, None)
     size = sum(len(file.content) for file in files if file)
-    return context.result(Task(read_material, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
+    return context.result(Task(read_tagging_data, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
 
 
 def _training_set_key(corpora: Corpora) -> tuple[File | None, bool] | None:
@@ -107,18 +107,18 @@ def _training_set_key(corpora: Corpora) -> tuple[File | None, bool] | None:
     return (corpora.train, corpora.test is None) if corpora.is_own else None
 
 
-def _train(_sentences: object, C: float, margin: str, material: "Material", **progress: Any) -> "Run":
+def _train(_sentences: object, C: float, margin: str, data: "TaggingData", **progress: Any) -> "Run":
     from ordinal_lab.features.sequences.run import train
 
-    return train(material, C, margin, **progress)
+    return train(data, C, margin, **progress)
 
 
 def run_of(context: Context) -> "Run":
     """Return the finished training run, or its latest round while it is still running."""
     tagging = context[Tagging]
     sentences = _training_set_key(context[Corpora])
-    material = material_of(context)
-    cost = 0.5 + 2e-4 * len(material.truth), 5_000 * len(material.truth)
+    data = tagging_data_of(context)
+    cost = 0.5 + 2e-4 * len(data.true_tags), 5_000 * len(data.true_tags)
     task = Task(
         _train,
         (sentences, tagging.C, tagging.margin),
@@ -126,7 +126,7 @@ def run_of(context: Context) -> "Run":
         *cost,
         reports=True,
         resumes=True,
-        keywords={"material": material},
+        keywords={"data": data},
     )
     try:
         return context.result(task)
@@ -137,42 +137,40 @@ def run_of(context: Context) -> "Run":
         return run
 
 
-def _train_rival(_sentences: object, key: str, material: "Material") -> "Rival":
-    from ordinal_lab.features.sequences.baselines import train_rival
+def _train_baseline(_sentences: object, key: str, data: "TaggingData") -> "Baseline":
+    from ordinal_lab.features.sequences.baselines import train_baseline
 
-    return train_rival(material, key)
+    return train_baseline(data, key)
 
 
-def rival_of(context: Context, key: str) -> "Rival":
+def baseline_of(context: Context, key: str) -> "Baseline":
     """Return the trained baseline whose key in `BASELINES` is `key`."""
-    material = material_of(context)
+    data = tagging_data_of(context)
     title = f"Training the {key.upper()}"
     seconds_per_token = 5e-4 if key == "crf" else 3e-6
-    seconds = seconds_per_token * len(material.truth)
-    memory = 5_000 * len(material.truth)
+    seconds = seconds_per_token * len(data.true_tags)
+    memory = 5_000 * len(data.true_tags)
     arguments = _training_set_key(context[Corpora]), key
-    return context.result(
-        Task(_train_rival, arguments, title, seconds, memory, kept=4, keywords={"material": material})
-    )
+    return context.result(Task(_train_baseline, arguments, title, seconds, memory, kept=4, keywords={"data": data}))
 
 
-def _tag_held_out(baseline: "Rival", material: "Material") -> list[list[str]]:
-    return baseline.tag(material.unseen.words)
+def _tag_held_out(baseline: "Baseline", data: "TaggingData") -> list[list[str]]:
+    return baseline.tag(data.test.words)
 
 
 def held_out_tags(context: Context, key: str) -> list[list[str]]:
     """Return a baseline's tags for the test sentences."""
-    material = material_of(context)
-    seconds = 3e-5 * sum(map(len, material.unseen.words))
-    arguments = rival_of(context, key), material
+    data = tagging_data_of(context)
+    seconds = 3e-5 * sum(map(len, data.test.words))
+    arguments = baseline_of(context, key), data
     return context.result(Task(_tag_held_out, arguments, "Testing a baseline", seconds, kept=4))
 
 
 def _needs(context: Context) -> None:
-    from ordinal_lab.features.sequences.baselines import RIVALS
+    from ordinal_lab.features.sequences.baselines import BASELINES
 
     run_of(context)
-    for key in RIVALS:
+    for key in BASELINES:
         or_none(held_out_tags, context, key)
 
 
@@ -183,9 +181,9 @@ def _with_corpora(context: Context, corpora: Corpora) -> State:
     return context.state.put(replace(corpora, shelved=context[Tagging]), corpora.shelved)
 
 
-def _checked(context: Context, corpora: Corpora, file: File) -> "Material":
+def _checked(context: Context, corpora: Corpora, file: File) -> "TaggingData":
     try:
-        return material_of(context, corpora)
+        return tagging_data_of(context, corpora)
     except InputError as error:
         raise uploads.not_opened(file, error) from None
 
@@ -196,22 +194,22 @@ def _open_training(context: Context, event: Event) -> State:
     corpora = replace(context[Corpora], uploading=True, train=file, test=None)
     if file is None:
         return _with_corpora(context, corpora)
-    material = _checked(context, corpora, file)
+    data = _checked(context, corpora, file)
     if old := context[Corpora].train:
         context.notices.append(uploads.replaced(old.name, file.name))
-    examples = zip(material.examples.words, material.examples.tags, strict=True)
+    examples = zip(data.examples.words, data.examples.tags, strict=True)
     # Start with a sentence that has a term and about 11 words.
     words, _ = min(examples, key=lambda pair: (set(pair[1]) == {"O"}, abs(len(pair[0]) - 11)))
-    first = Tagging(" ".join(words)[:LONGEST_SENTENCE], context[Tagging].margin, default_C(len(material.seen)))
+    first = Tagging(" ".join(words)[:LONGEST_SENTENCE], context[Tagging].margin, default_C(len(data.training)))
     return _with_corpora(context, corpora).put(first)
 
 
 def _open_test(context: Context, event: Event) -> State:
     corpora = replace(context[Corpora], test=None if event["value"] is None else uploads.file_of(event))
     if corpora.test:
-        material = _checked(context, corpora, corpora.test)
-        terms = [tag for tag in material.tags if tag != "O"]
-        if not any(tag in terms for tags in material.unseen.tags for tag in tags):
+        data = _checked(context, corpora, corpora.test)
+        terms = [tag for tag in data.tags if tag != "O"]
+        if not any(tag in terms for tags in data.test.tags for tag in tags):
             cause = f"It has none of the training file's tags for terms: {listed(terms)}. Choose a file that uses them."
             raise uploads.not_opened(corpora.test, InputError(cause))
     return context.state.put(corpora) if corpora.is_own else context.state
@@ -222,7 +220,7 @@ def _set_sentence(context: Context, event: Event) -> State:
 
 
 def _next_example(context: Context, _: Event) -> State:
-    corpus = material_of(context).examples
+    corpus = tagging_data_of(context).examples
     shown = context[Tagging].examples
     sentence = " ".join(corpus.words[shown % len(corpus)])[:LONGEST_SENTENCE]
     return context.state.set(Tagging, sentence=sentence, asked=None, examples=(shown + 1) % len(corpus))

@@ -19,14 +19,14 @@ from ordinal_lab.state.files import File
 SMALL_TOKENS = 5_000
 
 
-class Material:
+class TaggingData:
     """The training and test sentences with their features, which do not depend on C or the margin."""
 
-    def __init__(self, seen: Corpus, unseen: Corpus) -> None:
-        self.seen = seen
-        self.unseen = unseen
+    def __init__(self, training: Corpus, test: Corpus) -> None:
+        self.training = training
+        self.test = test
         self.files: tuple[Corpus, ...] = ()  # the uploads as they were read: to train on, and to test on
-        flat = [tag for tags in seen.tags for tag in tags]
+        flat = [tag for tags in training.tags for tag in tags]
         self.tags = sorted(set(flat), key=lambda tag: (tag == "O", tag[2:], tag))
         if len(self.tags) < 2:
             raise InputError(
@@ -34,37 +34,37 @@ class Material:
                 "Mark some terms, and leave some words O."
             )
         place = {tag: k for k, tag in enumerate(self.tags)}
-        self.truth = np.array([place[tag] for tag in flat])
+        self.true_tags = np.array([place[tag] for tag in flat])
         self.vocabulary: dict[str, int] = {}
-        self.chains = chains_of(seen.words, self.vocabulary, len(self.tags), learn=True)
-        self.tested = chains_of(unseen.words, self.vocabulary, len(self.tags)) if len(unseen) else None
+        self.chains = chains_of(training.words, self.vocabulary, len(self.tags), learn=True)
+        self.test_chains = chains_of(test.words, self.vocabulary, len(self.tags)) if len(test) else None
 
     @property
     def examples(self) -> Corpus:
         """The sentences to show as examples: the test sentences, if there are any."""
-        return self.unseen if len(self.unseen) else self.seen
+        return self.test if len(self.test) else self.training
 
     def tagger(self, weights: Floats) -> Tagger:
         return Tagger(self.tags, self.vocabulary, weights)
 
 
-def read_material(train: File | None, test: File | None) -> Material:
+def read_tagging_data(training_file: File | None, test_file: File | None) -> TaggingData:
     """Read the training and test files, and extract their features.
 
     Without a training file the built-in corpus is used. Without a test file, every fifth sentence is held out.
     """
-    if train is None:
-        return _built_in_material()
-    seen = parse_corpus(train.content)
-    material = Material(seen, parse_corpus(test.content)) if test else Material(*split(seen))
-    material.files = (seen, material.unseen) if test else (seen,)
-    Learner(material.chains, material.truth, 1.0, "unit")  # raises InputError if the corpus is past the limits
-    return material
+    if training_file is None:
+        return _built_in_data()
+    training = parse_corpus(training_file.content)
+    data = TaggingData(training, parse_corpus(test_file.content)) if test_file else TaggingData(*split(training))
+    data.files = (training, data.test) if test_file else (training,)
+    Learner(data.chains, data.true_tags, 1.0, "unit")  # raises InputError if the corpus is past the limits
+    return data
 
 
 @cache
-def _built_in_material() -> Material:
-    return Material(*split(built_in()))
+def _built_in_data() -> TaggingData:
+    return TaggingData(*split(built_in()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +91,12 @@ class Run:
         return f"{self.history[-1].gap:.2%} from the optimum after {counted(len(self.history), 'round')}"
 
 
-def train(material: Material, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
+def train(data: TaggingData, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
     """Train until the duality gap is small enough, resuming the `earlier` run if there is one."""
     learner = earlier.learner if earlier else None
     if learner is None:
-        learner = Learner(material.chains, material.truth, C, margin)
-    target = 0.001 if len(material.truth) <= SMALL_TOKENS else 0.01
+        learner = Learner(data.chains, data.true_tags, C, margin)
+    target = 0.001 if len(data.true_tags) <= SMALL_TOKENS else 0.01
     start = time.perf_counter() - (earlier.seconds if earlier else 0.0)
     while True:
         gap = learner.step().gap

@@ -9,10 +9,10 @@ from ordinal_core.errors import InputError
 from ordinal_core.structured.mentions import mentions, tally
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.features.sequences.baselines import RIVALS, SVM_AIM
+from ordinal_lab.features.sequences.baselines import BASELINES, SVM_AIM
 from ordinal_lab.features.sequences.explain import disagreement
-from ordinal_lab.features.sequences.page import held_out_tags, rival_of
-from ordinal_lab.features.sequences.run import Material, Run
+from ordinal_lab.features.sequences.page import baseline_of, held_out_tags
+from ordinal_lab.features.sequences.run import Run, TaggingData
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.hosts.streamlit.forms.sequences.training import marked, sentence_table
 from ordinal_lab.hosts.streamlit.tables import heading
@@ -22,31 +22,33 @@ SVM = "Structured SVM"
 Tags = Sequence[Sequence[str]]
 
 
-def comparison(context: Context, material: Material, run: Run, reading: Reading | None) -> None:
+def comparison(context: Context, data: TaggingData, run: Run, reading: Reading | None) -> None:
     """Show a card for each of the three models, and the test sentences on which they disagree."""
     heading("Three models on the same sentences", "Nothing is tuned, and C and the margin change only the SVM.")
-    first, *others = st.columns(1 + len(RIVALS), border=True)
-    unseen = material.unseen
+    first, *others = st.columns(1 + len(BASELINES), border=True)
+    test_corpus = data.test
     svm_tags = reading.names(reading.best) if reading else []
-    tested: dict[str, Tags] = {SVM: material.tagger(run.weights).tag(material.tested) if material.tested else []}
+    tags_by_model: dict[str, Tags] = {SVM: data.tagger(run.weights).tag(data.test_chains) if data.test_chains else []}
     sentence = marked(reading.words, svm_tags) if reading else ""
-    first.html(_card(SVM, SVM_AIM, _measures(unseen.tags, tested[SVM], run.seconds), sentence))
-    for column, (key, kind) in zip(others, RIVALS.items(), strict=True):
+    first.html(_card(SVM, SVM_AIM, _measures(test_corpus.tags, tags_by_model[SVM], run.seconds), sentence))
+    for column, (key, kind) in zip(others, BASELINES.items(), strict=True):
         try:
-            baseline = rival_of(context, key)
-            tested[kind.name] = held_out_tags(context, key)
+            baseline = baseline_of(context, key)
+            tags_by_model[kind.name] = held_out_tags(context, key)
         except (InputError, PendingError) as error:
             column.html(_card(kind.name, kind.aim, str(error) if isinstance(error, InputError) else "Not trained yet."))
             continue
-        measures = _measures(unseen.tags, tested[kind.name], baseline.seconds)
+        measures = _measures(test_corpus.tags, tags_by_model[kind.name], baseline.seconds)
         if reading:
             tags = baseline.tag([reading.words])[0]
             remark = disagreement(reading.words, svm_tags, tags)
             column.html(_card(kind.name, kind.aim, measures, marked(reading.words, tags), remark))
         else:
             column.html(_card(kind.name, kind.aim, measures))
-    differing = [i for i in range(len(unseen)) if len({tuple(mentions(tags[i])) for tags in tested.values()}) > 1]
-    sentence_table("Held-out sentences on which they disagree", unseen, differing, tested)
+    differing = [
+        i for i in range(len(test_corpus)) if len({tuple(mentions(tags[i])) for tags in tags_by_model.values()}) > 1
+    ]
+    sentence_table("Held-out sentences on which they disagree", test_corpus, differing, tags_by_model)
 
 
 def _measures(truth: Tags, predicted: Tags, seconds: float) -> str:

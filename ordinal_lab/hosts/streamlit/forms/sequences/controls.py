@@ -5,7 +5,7 @@ import streamlit as st
 from ordinal_core.errors import counted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.sequences.corpus import bio_file, built_in
-from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, material_of
+from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, tagging_data_of
 from ordinal_lab.hosts.streamlit import share
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, file_picker
@@ -37,12 +37,12 @@ def tagging_controls(context: Context) -> None:
 
 
 def _upload_controls(context: Context, corpora: Corpora) -> None:
-    material = or_none(material_of, context)
+    data = or_none(tagging_data_of, context)
 
     def describe(place: int) -> None:
-        if material is None or place >= len(material.files):
+        if data is None or place >= len(data.files):
             return
-        corpus = material.files[place]
+        corpus = data.files[place]
         st.caption(counted(len(corpus), "sentence"))
         for notice in corpus.notices:
             st.warning(markdown(notice))

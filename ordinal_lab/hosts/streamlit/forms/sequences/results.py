@@ -8,7 +8,7 @@ from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.plane.views import no_model
 from ordinal_lab.features.sequences.explain import verdict
 from ordinal_lab.features.sequences.figures import lattice, least_width
-from ordinal_lab.features.sequences.page import Tagging, material_of, run_of
+from ordinal_lab.features.sequences.page import Tagging, run_of, tagging_data_of
 from ordinal_lab.features.sequences.tagger import Reading
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.component import chart
@@ -26,7 +26,7 @@ WORDS_IN_VIEW = 16
 def results(context: Context) -> None:
     """Show the tagged sentence, the training run and, once that has ended, the held-out results."""
     try:
-        material = material_of(context)
+        data = tagging_data_of(context)
         run = run_of(context)
     except InputError as error:
         messages.refusal(error)
@@ -35,11 +35,11 @@ def results(context: Context) -> None:
         messages.banner(no_model(pending))
         return
     tagging = context[Tagging]
-    tagger = material.tagger(run.weights)
+    tagger = data.tagger(run.weights)
     is_training = not (run.is_over or context.results.is_stopped)
     words = tagger.words_of(tagging.sentence)
     asked = tagging.asked
-    is_node = asked is not None and asked[0] < min(len(words), MOST_WORDS) and asked[1] < len(material.tags)
+    is_node = asked is not None and asked[0] < min(len(words), MOST_WORDS) and asked[1] < len(data.tags)
     reading = Reading(tagger, words[:MOST_WORDS], asked if is_node else None) if words else None
     if reading:
         _sentence(reading, is_training, cut=len(words) > MOST_WORDS)
@@ -50,10 +50,10 @@ def results(context: Context) -> None:
         if reading:
             _reasons(reading)
     with right:
-        progress(material, run, is_training)
+        progress(data, run, is_training)
     if not is_training:
-        held_out(material, run)
-        comparison(context, material, run, reading)
+        held_out(data, run)
+        comparison(context, data, run, reading)
         objective(tagging, run)
 
 

@@ -11,7 +11,7 @@ from ordinal_core.errors import counted
 from ordinal_core.structured.mentions import mentions, tally
 from ordinal_lab.features.sequences.figures import gap_chart
 from ordinal_lab.features.sequences.page import Tagging
-from ordinal_lab.features.sequences.run import Material, Run
+from ordinal_lab.features.sequences.run import Run, TaggingData
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import figures, heading
 from ordinal_lab.text import joined, number, shortened
@@ -28,7 +28,7 @@ def marked(words: Sequence[str], tags: Sequence[str]) -> str:
     return " ".join(parts)
 
 
-def progress(material: Material, run: Run, is_training: bool) -> None:
+def progress(data: TaggingData, run: Run, is_training: bool) -> None:
     """Show the state of the training run, and its duality gap by round."""
     history = run.history
     text = f"{run.summary}, in {run.seconds:.1f} s."
@@ -38,22 +38,22 @@ def progress(material: Material, run: Run, is_training: bool) -> None:
         state = "Trained"
     else:
         state = "Stopped early"
-    heading(f"{state} on {counted(len(material.seen), 'sentence')}", text)
+    heading(f"{state} on {counted(len(data.training), 'sentence')}", text)
     if run.has_converged and run.largest_slack < 0.02:
         st.caption("Every training sentence has its margin, so a larger C would change next to nothing.")
     chart(gap_chart([each.gap for each in history], run.target), "gap", height="230px", description=text)
 
 
-def held_out(material: Material, run: Run) -> None:
+def held_out(data: TaggingData, run: Run) -> None:
     """Show the SVM's F1, precision and recall on the test sentences, and those that it gets wrong."""
-    unseen = material.unseen
-    tested = material.tested
-    if tested is None:
+    test_corpus = data.test
+    test_chains = data.test_chains
+    if test_chains is None:
         heading("Held-out sentences", "There are too few sentences to hold any out. Upload a file to test on.")
         return
-    predicted = material.tagger(run.weights).tag(tested)
-    count = tally(unseen.tags, predicted)
-    unknown = sorted(kind or "(no kind)" for kind in _kinds_of_term(unseen) - _kinds_of_term(material.seen))
+    predicted = data.tagger(run.weights).tag(test_chains)
+    count = tally(test_corpus.tags, predicted)
+    unknown = sorted(kind or "(no kind)" for kind in _kinds_of_term(test_corpus) - _kinds_of_term(data.training))
     notes = []
     if unknown:
         notes.append(f"Training has no terms of these kinds, so none can be found: {joined(unknown)}.")
@@ -67,11 +67,11 @@ def held_out(material: Material, run: Run) -> None:
             ),
             ("Recall", number(count.recall, 4), f"it found {count.right:,} of the {count.wanted:,} marked terms"),
         ],
-        f"On {counted(len(unseen), 'held-out sentence')}",
+        f"On {counted(len(test_corpus), 'held-out sentence')}",
         notes,
     )
-    wrong = [i for i in range(len(unseen)) if mentions(unseen.tags[i]) != mentions(predicted[i])]
-    sentence_table("Sentences with a mistake", unseen, wrong, {"Found": predicted})
+    wrong = [i for i in range(len(test_corpus)) if mentions(test_corpus.tags[i]) != mentions(predicted[i])]
+    sentence_table("Sentences with a mistake", test_corpus, wrong, {"Found": predicted})
 
 
 def _kinds_of_term(corpus: Corpus) -> set[str]:
