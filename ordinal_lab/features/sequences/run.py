@@ -19,52 +19,57 @@ from ordinal_lab.state.files import File
 SMALL_TOKENS = 5_000
 
 
-class Material:
-    """The features of the sentences to train and to test on. They outlive a change of C or margin."""
+class TaggingData:
+    """The training and test sentences with their features, which do not depend on C or the margin."""
 
-    def __init__(self, seen: Corpus, unseen: Corpus) -> None:
-        self.seen, self.unseen = seen, unseen
+    def __init__(self, training: Corpus, test: Corpus) -> None:
+        self.training = training
+        self.test = test
         self.files: tuple[Corpus, ...] = ()  # the uploads as they were read: to train on, and to test on
-        flat = [tag for tags in seen.tags for tag in tags]
+        flat = [tag for tags in training.tags for tag in tags]
         self.tags = sorted(set(flat), key=lambda tag: (tag == "O", tag[2:], tag))
         if len(self.tags) < 2:
             raise InputError(
-                f"The training sentences have only the tag {listed(self.tags)}. Mark some terms, and leave some words "
-                "O."
+                f"The training sentences have only the tag {listed(self.tags)}. "
+                "Mark some terms, and leave some words O."
             )
         place = {tag: k for k, tag in enumerate(self.tags)}
-        self.truth = np.array([place[tag] for tag in flat])
+        self.true_tags = np.array([place[tag] for tag in flat])
         self.vocabulary: dict[str, int] = {}
-        self.chains = chains_of(seen.words, self.vocabulary, len(self.tags), learn=True)
-        self.tested = chains_of(unseen.words, self.vocabulary, len(self.tags)) if len(unseen) else None
+        self.chains = chains_of(training.words, self.vocabulary, len(self.tags), learn=True)
+        self.test_chains = chains_of(test.words, self.vocabulary, len(self.tags)) if len(test) else None
 
     @property
     def examples(self) -> Corpus:
-        return self.unseen if len(self.unseen) else self.seen
+        """The sentences to show as examples: the test sentences, if there are any."""
+        return self.test if len(self.test) else self.training
 
     def tagger(self, weights: Floats) -> Tagger:
         return Tagger(self.tags, self.vocabulary, weights)
 
 
-def read_material(train: File | None, test: File | None) -> Material:
-    """Without a training file, the built-in corpus. Without a test file, every fifth sentence is held out."""
-    if train is None:
-        return _built_in_material()
-    seen = parse_corpus(train.content)
-    material = Material(seen, parse_corpus(test.content)) if test else Material(*split(seen))
-    material.files = seen, *[material.unseen] * bool(test)
-    Learner(material.chains, material.truth, 1.0, "unit")  # which refuses a corpus past the limits
-    return material
+def read_tagging_data(training_file: File | None, test_file: File | None) -> TaggingData:
+    """Read the training and test files, and extract their features.
+
+    Without a training file the built-in corpus is used. Without a test file, every fifth sentence is held out.
+    """
+    if training_file is None:
+        return _built_in_data()
+    training = parse_corpus(training_file.content)
+    data = TaggingData(training, parse_corpus(test_file.content)) if test_file else TaggingData(*split(training))
+    data.files = (training, data.test) if test_file else (training,)
+    Learner(data.chains, data.true_tags, 1.0, "unit")  # raises InputError if the corpus is past the limits
+    return data
 
 
 @cache
-def _built_in_material() -> Material:
-    return Material(*split(built_in()))
+def _built_in_data() -> TaggingData:
+    return TaggingData(*split(built_in()))
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Training so far, with its best weights. One that is not over keeps its `learner`, to go on from."""
+    """A training run so far, with its best weights. An unfinished run has its `learner`, so that it can resume."""
 
     weights: Floats
     largest_slack: float
@@ -86,9 +91,12 @@ class Run:
         return f"{self.history[-1].gap:.2%} from the optimum after {counted(len(self.history), 'round')}"
 
 
-def train(material: Material, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
-    learner = (earlier and earlier.learner) or Learner(material.chains, material.truth, C, margin)
-    target = 0.001 if len(material.truth) <= SMALL_TOKENS else 0.01
+def train(data: TaggingData, C: float, margin: str, report: Report = unreported, earlier: Run | None = None) -> Run:
+    """Train until the duality gap is small enough, resuming the `earlier` run if there is one."""
+    learner = earlier.learner if earlier else None
+    if learner is None:
+        learner = Learner(data.chains, data.true_tags, C, margin)
+    target = 0.001 if len(data.true_tags) <= SMALL_TOKENS else 0.01
     start = time.perf_counter() - (earlier.seconds if earlier else 0.0)
     while True:
         gap = learner.step().gap
@@ -96,6 +104,6 @@ def train(material: Material, C: float, margin: str, report: Report = unreported
         run = Run(learner.weights, float(learner.slacks.max()), learner.history[:], target, seconds, learner)
         if run.is_over:
             return replace(run, learner=None)
-        report(
-            float(np.log(gap) / np.log(target)) + 0.0, run.summary, run
-        )  # the share of the gap's digits that are gone
+        # Progress is measured on a logarithmic scale. Adding 0.0 turns −0.0 into 0.0.
+        share = float(np.log(gap) / np.log(target)) + 0.0
+        report(share, run.summary, run)

@@ -1,6 +1,5 @@
 """The ranking page's own controls in the sidebar."""
 
-
 import streamlit as st
 
 from ordinal_core.errors import InputError, quoted

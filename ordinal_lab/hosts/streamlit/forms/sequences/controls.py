@@ -6,7 +6,7 @@ from ordinal_core.errors import counted
 from ordinal_lab.engine.controls import Control, form, menu, note
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.sequences.corpus import bio_file, built_in
-from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, material_of
+from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, tagging_data_of
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.session import sender
@@ -16,12 +16,14 @@ LATTICE = "lattice"
 
 
 def tagging_controls(context: Context) -> None:
-    corpora, kinds = context[Corpora], {False: "Built in", True: "Upload"}
+    """Show the sidebar: the margin, C and the choice of corpus."""
+    corpora = context[Corpora]
+    kinds = {False: "Built in", True: "Upload"}
     with st.sidebar:
         control(context[Tagging], "margin")
         control(context[Tagging], "chain_C")
-        listed = {"options": list(kinds), "format_func": kinds.get, "required": True, "width": "stretch"}
-        bound(st.segmented_control, "Corpus", "corpus", corpora.uploading, sender("uploading"), **listed)
+        options = {"options": list(kinds), "format_func": kinds.get, "required": True, "width": "stretch"}
+        bound(st.segmented_control, "Corpus", "corpus", corpora.uploading, sender("uploading"), **options)
         if corpora.uploading:
             _upload_controls(context, corpora)
         else:
@@ -35,13 +37,15 @@ def tagging_controls(context: Context) -> None:
 
 
 def _upload_controls(context: Context, corpora: Corpora) -> None:
-    material = or_none(material_of, context)
+    data = or_none(tagging_data_of, context)
 
     def describe(place: int) -> None:
-        for corpus in material.files[place : place + 1] if material else ():
-            st.caption(counted(len(corpus), "sentence"))
-            for notice in corpus.notices:
-                st.warning(markdown(notice))
+        if data is None or place >= len(data.files):
+            return
+        corpus = data.files[place]
+        st.caption(counted(len(corpus), "sentence"))
+        for notice in corpus.notices:
+            st.warning(markdown(notice))
 
     file_picker("Tagged sentences to train on", "train", corpora.train)
     if corpora.train is None:
