@@ -8,21 +8,24 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.pairs import counted_pairs
 from ordinal_core.ordinal.rule import layer_edges
-from ordinal_lab.figures import plane, style, traces
+from ordinal_lab.figures import style, traces
+from ordinal_lab.figures.boundaries import Boundaries, chosen_line, threshold_badges
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
+from ordinal_lab.figures.layers.disorder import marked_as_crossed
 from ordinal_lab.figures.objects import Look, Objects, drawn
 from ordinal_lab.figures.picture import framed
-from ordinal_lab.figures.plane import Boundaries
+from ordinal_lab.figures.plane import objects_alone, plane
 from ordinal_lab.figures.style import INK, Figure, Trace
-from ordinal_lab.figures.tug import balance, focused, forces_in_plane, with_strip
+from ordinal_lab.figures.tug import balance, forces_in_plane, look_at_tug, with_strip
 from ordinal_lab.models.comparison import Comparison
 from ordinal_lab.models.forces import Tug
 from ordinal_lab.models.trained import Model, Online, Trained
 from ordinal_lab.text import threshold_name
 
+# The colour of the second of two things that are compared.
 CONTRAST = "#c2579a"
-
+DISAGREEMENT_COLOUR = "rgba(194,87,154,0.18)"
 
 Tugs = Sequence[Tug | None]
 
@@ -30,81 +33,103 @@ Tugs = Sequence[Tug | None]
 def side_by_side(
     pair: Comparison, frame: Frame, look: Look, threshold: int | None, tugs: Tugs = (None, None)
 ) -> Figure:
-    """A side that has a tug of war shows it, with its balance above the plane."""
-    data, shown = pair.left.data, drawn(pair.left.data, pair.left, look.selected)
-    made, notes, axes = [], [], frame.twin_axes(data)
-    for number, (trained, tug) in enumerate(zip((pair.left, pair.right), tugs, strict=True), 1):
-        own = focused(look, tug) if tug else _listening(trained, look, threshold)
-        objects = Objects(data, tug.shown if tug else trained, own, shown)
-        panel = plane.plane(objects, frame)
-        panel = panel + forces_in_plane(tug, frame) if tug else _chosen(trained, frame, threshold) + panel
-        made += traces.on_axes(panel, number) + (traces.on_axes(balance(tug), number + 2) if tug else [])
-        axes = with_strip(axes, number) if any(tugs) else axes
-        notes.append(style.heading(_title(trained, own, threshold), number + 2 if tug else number))
-    return framed(objects, made, axes, notes, planes=["x", "x2"])
+    """Draw each model in a plane of its own. A side that has a tug of war shows it, with its balance on top."""
+    data = pair.left.data
+    shown = drawn(data, pair.left, look.selected)
+    axes = frame.twin_axes(data)
+    made = []
+    headings = []
+    for panel, (model, tug) in enumerate(zip((pair.left, pair.right), tugs, strict=True), 1):
+        strip = panel + 2
+        if tug:
+            objects = Objects(data, tug.shown, look_at_tug(look, tug), shown)
+            made += traces.on_axes(plane(objects, frame) + forces_in_plane(tug, frame), panel)
+            made += traces.on_axes(balance(tug), strip)
+        else:
+            objects = Objects(data, model, _look_at(model, look, threshold), shown)
+            made += traces.on_axes(_highlight(model, frame, threshold) + plane(objects, frame), panel)
+        if any(tugs):
+            axes = with_strip(axes, panel)
+        headings.append(style.heading(_title(model, objects.look, threshold), strip if tug else panel))
+    return framed(objects, made, axes, headings, planes=["x", "x2"])
 
 
 def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None, tugs: Tugs = (None, None)) -> Figure:
-    """The objects, and any tug of war, are those of the left side."""
-    data, tug = pair.left.data, tugs[0]
-    objects = Objects(data, pair.left, replace(_listening(pair.left, look, threshold), layers=frozenset()))
-    left, right = Boundaries(tug.shown if tug else pair.left, frame), Boundaries(pair.right, frame)
-    made = [traces.area("rules differ here", "differ-region", _disagreement(left, right), "rgba(194,87,154,0.18)")]
-    differing, size = np.intersect1d(pair.differing, objects.shown), 1.6 * objects.size + 5
-    made += objects.with_marks(data.features)
-    made.append(
-        traces.rings("rank differs", "differing", data.features[differing], size, CONTRAST, 2, opacity=objects.ink)
-    )
+    """Draw both models' hyperplanes in one plane. The objects, and any tug of war, are those of the left side."""
+    data = pair.left.data
+    tug = tugs[0]
+    objects = Objects(data, pair.left, replace(_look_at(pair.left, look, threshold), layers=frozenset()))
+    left = Boundaries(tug.shown if tug else pair.left, frame)
+    right = Boundaries(pair.right, frame)
+
+    made = [] if left.model.rule.is_flat else _highlight(left.model, frame, threshold)
+    made.append(traces.area("rules differ here", "differ-region", _disagreement(left, right), DISAGREEMENT_COLOUR))
+    made += objects_alone(objects)
+    differing = data.features[np.intersect1d(pair.differing, objects.shown)]
+    size = 1.6 * objects.size + 5
+    made.append(traces.rings("rank differs", "differing", differing, size, CONTRAST, 2, opacity=objects.mark_strength))
     labels = []
-    for end, (side, colour, dash) in enumerate(((left, CONTRAST, "9px,5px"), (right, INK, "solid"))):
-        if not side.trained.rule.is_flat:
-            made = [
-                *_chosen(side.trained, frame, threshold if end == 0 else None),
-                *made,
-                side.lines(side.trained.name, colour, dash),
-            ]
-            labels += side.labels(look, colour, end)
+    for side, colour, dash, end in ((left, CONTRAST, "9px,5px", 0), (right, INK, "solid", 1)):
+        if not side.model.rule.is_flat:
+            made.append(side.lines(side.model.name, colour, dash) | {"legendrank": style.FIRST_LAYER_RANK})
+            labels += threshold_badges(side.label_spots_at(end), marked_as_crossed(side.model, look), colour)
+
     axes = frame.axes(data, "", (0, 1))
     if tug:
-        made, axes = made + forces_in_plane(tug, frame) + traces.on_axes(balance(tug), 3), with_strip(axes, 1)
-    titles = (_title(side, _listening(side, look, threshold), threshold) for side in (pair.left, pair.right))
-    notes = [] if threshold is None else [style.heading("; ".join(titles), 3 if tug else 1)]
-    return framed(objects, made + labels, axes, notes, planes=["x"])
+        made += forces_in_plane(tug, frame) + traces.on_axes(balance(tug), 3)
+        axes = with_strip(axes, 1)
+    headings = []
+    if threshold is not None:
+        titles = [_title(model, _look_at(model, look, threshold), threshold) for model in (pair.left, pair.right)]
+        headings.append(style.heading("; ".join(titles), 3 if tug else 1))
+    return framed(objects, made + labels, axes, headings, planes=["x"])
 
 
-def _listening(trained: Model, look: Look, threshold: int | None) -> Look:
-    if isinstance(trained, Online) and look.selected is None:
-        look = replace(look, selected=trained.corrected)
+def _look_at(model: Model, look: Look, threshold: int | None) -> Look:
+    """Dim the objects that the threshold ignores, and select the one that PRank corrected last."""
+    if isinstance(model, Online) and look.selected is None:
+        look = replace(look, selected=model.corrected)
     if threshold is None:
         return look
-    pairs = trained.fit.pairs if isinstance(trained, Trained) else "ffm"
-    return replace(look, dimmed=~counted_pairs(trained.ranks, len(trained.thresholds), pairs)[:, threshold])
+    pairs = model.fit.pairs if isinstance(model, Trained) else "ffm"
+    return replace(look, dimmed=~counted_pairs(model.ranks, len(model.thresholds), pairs)[:, threshold])
 
 
-def _title(trained: Model, look: Look, threshold: int | None) -> str:
-    title = f"<b>{trained.name}</b>" + (": a = 0, no hyperplanes" if trained.rule.is_flat else "")
+def _title(model: Model, look: Look, threshold: int | None) -> str:
+    title = f"<b>{model.name}</b>"
+    if model.rule.is_flat:
+        title += ": a = 0, no hyperplanes"
     if threshold is None or look.dimmed is None:
         return title
     return f"{title}: {threshold_name(threshold)} listens to {(~look.dimmed).sum():,} of {len(look.dimmed):,} objects"
 
 
-def _chosen(trained: Model, frame: Frame, threshold: int | None) -> list[Trace]:
-    return [] if threshold is None else [plane.chosen_line(Boundaries(trained, frame).line(threshold))]
+def _highlight(model: Model, frame: Frame, threshold: int | None) -> list[Trace]:
+    if threshold is None:
+        return []
+    return [chosen_line(Boundaries(model, frame).line(threshold))]
 
 
 def _disagreement(left: Boundaries, right: Boundaries) -> list[Floats]:
-    """Exact polygons for straight lines; otherwise traced where the two are on opposite sides of some threshold."""
+    """Return the outlines of where two models predict different ranks. For straight lines they are exact."""
     if not (isinstance(left.shared, Levels) and isinstance(right.shared, Levels)):
-        points = grid_points(left.frame)
-        ours, theirs = left.trained.heights(points), right.trained.heights(points)
-        opposed = np.maximum(np.minimum(ours, -theirs), np.minimum(-ours, theirs)).max(axis=1)
-        return Curves(opposed, left.frame).band(1e-9, np.inf)
-    ours, theirs = layer_edges(left.trained.thresholds), layer_edges(right.trained.thresholds)
-    return [
-        piece
-        for rank in range(len(ours) - 1)
-        for layer in left.shared.band(ours[rank], ours[rank + 1])
-        for low, high in ((-np.inf, theirs[rank]), (theirs[rank + 1], np.inf))
-        if low < high
-        for piece in right.shared.band(low, high, layer)
-    ]
+        return _traced_disagreement(left, right)
+    left_edges = layer_edges(left.model.thresholds)
+    right_edges = layer_edges(right.model.thresholds)
+    outlines = []
+    for rank in range(len(left_edges) - 1):
+        for region in left.shared.band(left_edges[rank], left_edges[rank + 1]):
+            for low, high in ((-np.inf, right_edges[rank]), (right_edges[rank + 1], np.inf)):
+                outlines += right.shared.band(low, high, inside=region)
+    return outlines
+
+
+def _traced_disagreement(left: Boundaries, right: Boundaries) -> list[Floats]:
+    """Trace where two models are on opposite sides of some threshold."""
+    points = grid_points(left.frame)
+    left_heights = left.model.heights(points)
+    right_heights = right.model.heights(points)
+    only_left_above = np.minimum(left_heights, -right_heights)
+    only_right_above = np.minimum(-left_heights, right_heights)
+    opposed = np.maximum(only_left_above, only_right_above).max(axis=1)
+    return Curves(opposed, left.frame).band(1e-9, np.inf)

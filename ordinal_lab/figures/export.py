@@ -11,6 +11,7 @@ CONFIG = {"displaylogo": False, "showSendToCloud": False, "responsive": True}
 
 
 def html_page(figure: Figure) -> str:
+    """Return a page with the figure, in the light theme, and all of plotly.js."""
     figure = figure | {"data": [trace | {"type": "scatter"} for trace in figure["data"]]}  # WebGL would cover the lines
     page = plotly.io.to_html(
         themed(json.loads(as_json(figure)), "light"),

@@ -1,4 +1,4 @@
-"""The frame of the plane, and a score's level lines and bands inside it."""
+"""The frame of the plane, and a linear score's lines and bands inside it."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,17 +10,27 @@ from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_lab.figures import style
 from ordinal_lab.text import plotted
 
+# A polygon in plain floats, since it has too few corners to repay NumPy's calls.
 Corners = list[list[float]]
 # Lines and regions run this many frames past the data, so that zooming out finds no edge.
 BEYOND = 12
-_CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+# The room around the objects, as a share of their extent.
+PADDING = 0.11
+# If one feature spreads this many times as far as the other, the axes get scales of their own.
+MOST_ELONGATED = 30
+_UNIT_SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+_EMPTY_PLANE = np.array([[0.0, 0.0], [6.0, 4.0]])
 
 
 @dataclass(frozen=True)
 class Frame:
-    """The box to show. `units` is the length on each axis that looks equal; None if the scales are free.
+    """The part of the plane that is shown at first.
 
-    Objects of one feature lie on a line, and their frame has no second axis.
+    Attributes:
+        low: Its lower left corner.
+        high: Its upper right corner.
+        units: The length on each axis that looks equal, or None if the axes have scales of their own.
+        is_line: Whether the objects have one feature, so that there is no second axis.
     """
 
     low: Floats
@@ -30,26 +40,50 @@ class Frame:
 
     @classmethod
     def around(cls, scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
-        points = np.vstack([cloud for cloud in clouds if len(cloud)] or [np.array([[0.0, 0.0], [6.0, 4.0]])])
+        """Return a frame that holds all the clouds of points. With `free`, each axis has a scale of its own."""
+        points = np.vstack([cloud for cloud in clouds if len(cloud)] or [_EMPTY_PLANE])
         columns = np.ascontiguousarray(points.T)  # NumPy is ten times slower down the rows
-        low, high = columns.min(axis=1), columns.max(axis=1)
+        low = columns.min(axis=1)
+        high = columns.max(axis=1)
         spans = (high - low) / scaling.scale
         widest = spans.max() or 2.0
-        comparable = spans.min() == 0 or (widest < 30 * spans.min() and not free)
-        room = np.maximum(0.11 * widest, (0.55 * widest - spans) / 2) if comparable else 0.11 * spans
+        has_equal_scales = spans.min() == 0 or (widest < MOST_ELONGATED * spans.min() and not free)
+        if has_equal_scales:
+            # The narrower side is padded to a good half of the wider one.
+            room = np.maximum(PADDING * widest, (0.55 * widest - spans) / 2)
+        else:
+            room = PADDING * spans
         room = np.maximum(room * scaling.scale, 1e-12 * np.abs(high))
-        return cls(low - room, high + room, scaling.scale if comparable else None)
+        return cls(low - room, high + room, scaling.scale if has_equal_scales else None)
+
+    @property
+    def size(self) -> Floats:
+        return self.high - self.low
+
+    @property
+    def middle(self) -> Floats:
+        return (self.low + self.high) / 2
+
+    @property
+    def equal_lengths(self) -> Floats:
+        """Return a length on each axis, such that the two look about equal and the larger spans the frame."""
+        if self.units is None:
+            return self.size
+        return self.units * (self.size / self.units).max()
 
     def as_line(self) -> "Frame":
+        """Return the frame for objects that have only the first feature."""
         return Frame(np.array([self.low[0], -1.0]), np.array([self.high[0], 1.0]), None, is_line=True)
 
     def corners(self, grown: float | Floats = 1.0) -> Floats:
-        return (self.low + self.high) / 2 + grown * _CORNERS * (self.high - self.low) / 2
+        """Return the corners, anticlockwise from the lower left, of the frame `grown` about its middle."""
+        return self.middle + grown * _UNIT_SQUARE * self.size / 2
 
     def axes(self, data: Dataset, number: str, domain: tuple[float, float]) -> dict[str, Any]:
-        across, up = (plotted(name) for name in data.feature_names)
-        x = style.axis(across, range=[self.low[0], self.high[0]], domain=list(domain), anchor=f"y{number}")
-        y = style.axis(up, range=[self.low[1], self.high[1]], anchor=f"x{number}")
+        """Return the two axes of a plane that takes the `domain` of the figure's width."""
+        x_name, y_name = (plotted(name) for name in data.feature_names)
+        x = style.axis(x_name, range=[self.low[0], self.high[0]], domain=list(domain), anchor=f"y{number}")
+        y = style.axis(y_name, range=[self.low[1], self.high[1]], anchor=f"x{number}")
         if self.is_line:
             y |= {"visible": False, "fixedrange": True}
         elif self.units is not None:
@@ -57,83 +91,106 @@ class Frame:
         return {f"xaxis{number}": x, f"yaxis{number}": y}
 
     def twin_axes(self, data: Dataset) -> dict[str, Any]:
-        """Two planes side by side, or two lines one above the other, that pan and zoom as one."""
+        """Return the axes of two planes side by side, or of two lines one above the other, that pan and zoom as one."""
         axes = self.axes(data, "", (0, 0.49)) | replace(self, units=None).axes(data, "2", (0.51, 1))
         axes["xaxis2"]["matches"] = "x"
         axes["yaxis2"] |= {"matches": "y", "showticklabels": False, "ticks": "", "title": {"text": ""}}
-        return stacked(axes, (0.6, 1), (0, 0.4)) if self.is_line else axes
+        if self.is_line:
+            return stacked(axes, (0.6, 1), (0, 0.4))
+        return axes
 
 
 def stacked(axes: dict[str, Any], upper: tuple[float, float], lower: tuple[float, float]) -> dict[str, Any]:
-    """The first panel above the second, each in the full width."""
+    """Put the first panel above the second, each in the full width."""
     domains = {"xaxis": (0, 1), "xaxis2": (0, 1), "yaxis": upper, "yaxis2": lower}
     return axes | {name: axes[name] | {"domain": list(domain)} for name, domain in domains.items()}
 
 
 def clip(polygon: Floats, heights: Floats) -> Floats:
-    """The part of a convex polygon where a linear function, given at its corners, is not negative."""
-    return np.array(_walk(polygon.tolist(), heights.tolist())).reshape(-1, polygon.shape[1])
+    """Return the part of a convex polygon where a linear function, given at its corners, is not negative."""
+    return np.array(_cut(polygon.tolist(), heights.tolist())).reshape(-1, polygon.shape[1])
 
 
-def _walk(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
-    """In plain floats, since a polygon has too few corners to repay NumPy's calls.
-
-    Without its own corners, what is left are the ends of the segment on which the function is 0.
-    """
+def _cut(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
+    """Go round a polygon, and return where its height crosses 0 and the corners at which it is not negative."""
     kept = []
-    for i, height in enumerate(heights):
-        if (heights[i - 1] < 0) != (height < 0):
-            share = heights[i - 1] / (heights[i - 1] - height)
-            kept.append([start + share * (end - start) for start, end in zip(corners[i - 1], corners[i], strict=True)])
+    for index, height in enumerate(heights):
+        previous = heights[index - 1]
+        if (previous < 0) != (height < 0):
+            share = previous / (previous - height)
+            side = zip(corners[index - 1], corners[index], strict=True)
+            kept.append([start + share * (end - start) for start, end in side])
         if keeps_corners and height >= 0:
-            kept.append(corners[i])
+            kept.append(corners[index])
     return kept
 
 
 class Levels:
-    """Where a linear score takes given values, in the data's own units."""
+    """Where a linear score takes given values, in the data's own units.
+
+    `height` is the score in the middle of the frame, and `unit_step` the move along the direction that raises it by 1.
+    """
 
     def __init__(self, direction: Floats, scaling: Scaling, frame: Frame, intercept: float = 0.0) -> None:
-        self.frame, self.slope = frame, direction / scaling.scale
-        self.middle = (frame.low + frame.high) / 2
+        self.frame = frame
+        self.slope = direction / scaling.scale
+        self.middle = frame.middle
         self.height = float(direction @ scaling.apply(self.middle)) + intercept
-        # The move along a that raises the score by one.
         self.unit_step = direction * scaling.scale / (direction @ direction or 1.0)
-        self._outer, self._is_flat = self._scored(frame.corners(BEYOND)), not self.slope.any()
+        self._outer = self._with_scores(frame.corners(BEYOND))
+        self._is_flat = not self.slope.any()
 
     def at(self, points: Floats) -> Floats:
+        """Return the score at each point."""
         return (points - self.middle) @ self.slope + self.height
 
-    def _scored(self, polygon: Floats) -> Corners:
-        """Each corner carries its score along, and cutting interpolates it."""
+    def _with_scores(self, polygon: Floats) -> Corners:
+        """Append to each corner its score, which cutting the polygon then interpolates."""
         return [[*corner, score] for corner, score in zip(polygon.tolist(), self.at(polygon).tolist(), strict=True)]
 
     def line(self, level: float) -> list[Floats]:
-        return [_places(_crossing(self._outer, level))]
+        """Return the one path on which the score is `level`."""
+        return [_without_scores(_crossing(self._outer, level))]
 
     def label_spot(self, level: float, end: int, inset: int = 0) -> Floats:
-        """A point near the upper (`end` 0) or lower end of the line, `inset` steps inward; none if it is far off."""
-        boxes = (self._scored(self.frame.corners(grown)) for grown in (0.92 - 0.14 * inset, 1, 1.2, 1.5))
-        ends = next(filter(None, (_crossing(box, level) for box in boxes)), [])
-        return _places(sorted(ends, key=lambda corner: 1e-9 * corner[0] - corner[1])[end : end + 1])
+        """Return a point near the upper (`end` 0) or lower end of a line, `inset` steps inward. A far line has none."""
+        for grown in (label_box_size(inset), 1, 1.2, 1.5):
+            ends = _crossing(self._with_scores(self.frame.corners(grown)), level)
+            if ends:
+                ends.sort(key=lambda corner: 1e-9 * corner[0] - corner[1])  # from the top; if level, from the left
+                return _without_scores([ends[end]])
+        return np.zeros((0, 2))
+
+    def nearest(self, spot: Floats, level: float) -> Floats | None:
+        """Return the point with the score `level` that lies straight across from `spot`."""
+        return spot + (level - self.at(spot)) * self.unit_step
 
     def band(self, low: float, high: float, inside: Floats | None = None) -> list[Floats]:
-        """Where low ≤ score < high."""
-        corners, low, high = self._outer if inside is None else self._scored(inside), float(low), float(high)
+        """Return the outline of where low ≤ score < high, within the polygon `inside` if one is given."""
+        corners = self._outer if inside is None else self._with_scores(inside)
+        low = float(low)
+        high = float(high)
         if self._is_flat:
-            return [_places(corners)] if low <= 0 < high else []
+            return [_without_scores(corners)] if low <= 0 < high else []
         if not low < high:
             return []
         if low > -np.inf:
-            corners = _walk(corners, [corner[2] - low for corner in corners])
+            corners = _cut(corners, [score - low for _, _, score in corners])
         if high < np.inf:
-            corners = _walk(corners, [high - corner[2] for corner in corners])
-        return [_places(corners)] if len(corners) > 2 else []
+            corners = _cut(corners, [high - score for _, _, score in corners])
+        return [_without_scores(corners)] if len(corners) > 2 else []
+
+
+def label_box_size(inset: int) -> float:
+    """Return the size, in frames, of the box on whose edge the lines are named."""
+    return 0.84 - 0.14 * inset
 
 
 def _crossing(corners: Corners, level: float) -> Corners:
-    return _walk(corners, [corner[2] - float(level) for corner in corners], keeps_corners=False)
+    """Return the ends of the segment within a polygon on which the score is `level`."""
+    level = float(level)
+    return _cut(corners, [score - level for _, _, score in corners], keeps_corners=False)
 
 
-def _places(corners: Corners) -> Floats:
+def _without_scores(corners: Corners) -> Floats:
     return np.array(corners).reshape(-1, 3)[:, :2]

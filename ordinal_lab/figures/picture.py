@@ -7,18 +7,13 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.geometry import Frame, stacked
 from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.panels import Span
 from ordinal_lab.figures.plane import plane
-from ordinal_lab.figures.score_axis import Span
 from ordinal_lab.figures.style import MUTED, Figure, Trace
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import plotted
 
 PANELS = ("plane", "score axis")
-_LEGEND_ORDER = (
-    *("map", "forces", "ignored-forces", "chosen", "hyperplanes", "margins", "intervals", "regions", "direction"),
-    *("on-margin", "shifted", "slacks", "crossed", "disorder", "outvoted", "outvoted-row", "violators"),
-    *("allowed", "excess"),
-)
 
 
 def picture(
@@ -26,27 +21,38 @@ def picture(
     trained: Trained | None,
     frame: Frame,
     look: Look,
-    fresh: Dataset | None = None,
+    test_points: Dataset | None = None,
     shading: Sequence[Trace] = (),
 ) -> Figure:
-    """`shading` takes the place of the plane's own areas."""
-    objects, span = Objects(data, trained, look), score_axis.score_range(trained) if trained else (-1, 1)
-    drawn = plane(objects, frame, fresh) + traces.on_axes(score_axis.score_axis(objects, span), 2)
+    """Draw the plane and the score axis. `shading` takes the place of the plane's own areas."""
+    objects = Objects(data, trained, look)
+    span = score_axis.score_range(trained) if trained else (-1, 1)
+    in_plane = plane(objects, frame, test_points)
     if shading:
-        drawn = [*shading, *(trace for trace in drawn if "fill" not in trace or "xaxis" in trace)]
+        without_areas = [trace for trace in in_plane if "fill" not in trace]
+        in_plane = [trace | {"legendrank": 0} for trace in shading] + without_areas
+    on_score_axis = traces.on_axes(score_axis.score_axis(objects, span), 2)
+    notes = _notes(trained, test_points) if trained else []
+    return framed(objects, in_plane + on_score_axis, both_axes(data, trained, frame, span), notes, ["x"], PANELS)
+
+
+def _notes(trained: Trained, test_points: Dataset | None) -> list[dict[str, Any]]:
     notes = []
-    if trained and trained.fit.rule.is_flat:
+    if trained.fit.rule.is_flat:
         notes.append(style.note("a = 0: every point has the same score,<br>so there is no hyperplane to draw."))
-    if trained and fresh is not None:
-        wrong = [(trained.predicted != data.ranks).mean(), (trained.predict(fresh.features) != fresh.ranks).mean()]
-        notes.append(style.note(f"Wrong rank: <b>{wrong[0]:.0%}</b> of training, <b>{wrong[1]:.0%}</b> of test points"))
-    return framed(objects, drawn, both_axes(data, trained, frame, span), notes, ["x"], PANELS)
+    if test_points is not None:
+        training = (trained.predicted != trained.data.ranks).mean()
+        test = (trained.predict(test_points.features) != test_points.ranks).mean()
+        notes.append(style.note(f"Wrong rank: <b>{training:.0%}</b> of training, <b>{test:.0%}</b> of test points"))
+    return notes
 
 
 def both_axes(data: Dataset, trained: Trained | None, frame: Frame, span: Span, share: float = 0.54) -> dict[str, Any]:
-    """The plane takes that `share` of the width. A line goes above the score axis instead."""
+    """Return the axes of the plane, in that `share` of the width, and of the score axis. A line goes above it."""
     axes = frame.axes(data, "", (0, share)) | score_axis.axes(trained, span, (share + 0.06, 1))
-    return stacked(axes, (0.8, 1), (0, 0.65)) if frame.is_line else axes
+    if frame.is_line:
+        return stacked(axes, (0.8, 1), (0, 0.65))
+    return axes
 
 
 def framed(
@@ -57,24 +63,22 @@ def framed(
     planes: list[str],
     panels: Sequence[str] = ("left", "right"),
 ) -> Figure:
-    """Fixed margins hold the legends, so that the axes never move when an entry comes or goes.
+    """Make a figure of traces and axes, with a legend of ranks above and one of marks below.
 
-    `planes` are the axes on which objects can be moved. The `panels` have the axes 1 and 2, and any strip that belongs
-    to one of them has 3 or 4. stage/static/layouts.js arranges them for the screen.
+    The margins are fixed, so that the axes never move when an entry comes or goes. `planes` are the axes on which
+    objects can be moved. The `panels` have the axes 1 and 2, and a strip on top of one of them has 3 or 4.
+    stage/static/layouts.js arranges them for the screen.
     """
     if len(objects.shown) < len(objects.data):
         order = ", violators first" if objects.trained and objects.trained.fit.diagnosis else ""
         sample = f"Showing {len(objects.shown):,} of {len(objects.data):,} objects{order}. All are in the fit."
         notes = [*notes, style.note(sample, 0.09)]
-    for trace in drawn:
-        role = trace["meta"]["role"]
-        trace.setdefault("legendrank", _LEGEND_ORDER.index(role) if role in _LEGEND_ORDER else len(_LEGEND_ORDER))
     title = {"text": f"{plotted(objects.data.label, 30)}:", "font": {"color": MUTED, "size": 14}}
-    is_headed = any(note.get("name") == "heading" for note in notes)
+    has_headings = any(note.get("name") == "heading" for note in notes)
     layout = style.layout(
         **axes,
         annotations=notes,
-        margin={"l": 54, "r": 6, "t": 54 if is_headed else 32, "b": 96, "autoexpand": False},
+        margin={"l": 54, "r": 6, "t": 54 if has_headings else 32, "b": 96, "autoexpand": False},
         legend=style.legend(
             x=0, y=0, xref="container", yref="container", yanchor="bottom", maxheight=62, font={"size": 13}
         ),
@@ -85,4 +89,4 @@ def framed(
         dragmode="pan",
         meta={"planes": planes, "panels": list(panels) if "xaxis2" in axes else []},
     )
-    return {"data": traces.finished(drawn, objects.crowded), "layout": layout}
+    return {"data": traces.finished(drawn, objects.is_crowded), "layout": layout}

@@ -11,7 +11,11 @@ import numpy as np
 Trace = dict[str, Any]
 Figure = dict[str, Any]
 
-INK, MUTED, GRID, PAPER, ALARM = "@ink", "@muted", "@grid", "@paper", "@alarm"
+INK = "@ink"
+MUTED = "@muted"
+GRID = "@grid"
+PAPER = "@paper"
+ALARM = "@alarm"
 THEMES = {
     "light": {INK: "#1c2430", MUTED: "#5d6878", GRID: "#dfe3ea", PAPER: "#ffffff", ALARM: "#d91e2e"},
     "dark": {INK: "#eef1f6", MUTED: "#a3adbd", GRID: "#333c4b", PAPER: "#11151c", ALARM: "#ff5c66"},
@@ -19,6 +23,8 @@ THEMES = {
 CLEAR = "rgba(0,0,0,0)"
 FOCUS = "#e08a00"
 FONT_SIZE = 14
+# Plotly orders a legend by rank. Lower ranks are for what a picture is about, such as the pushes of a tug of war.
+FIRST_LAYER_RANK = 10
 # Their lightness differs too, so that they can be told apart without the hue.
 VERDICT_COLOURS = {
     "equivalent": "rgba(24,160,120,0.16)",
@@ -32,7 +38,8 @@ _SYMBOLS = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-dow
 
 
 @cache
-def rank_colour(rank: int, n_ranks: int, opacity: float = 1.0, brightness: float = 1.0) -> str:
+def rank_colour(rank: float, n_ranks: int, opacity: float = 1.0, brightness: float = 1.0) -> str:
+    """Return the colour of a rank, from 0. A fraction gives the colour between two ranks."""
     position = rank / max(1, n_ranks - 1) * (len(_RAMP) - 1)
     low = min(int(position), len(_RAMP) - 2)
     mixed = brightness * (_RAMP[low] + (position - low) * (_RAMP[low + 1] - _RAMP[low]))
@@ -41,15 +48,19 @@ def rank_colour(rank: int, n_ranks: int, opacity: float = 1.0, brightness: float
 
 
 def rank_symbol(rank: int) -> str:
+    """Return Plotly's name for the shape of a rank."""
     return _SYMBOLS[rank % len(_SYMBOLS)]
 
 
 @lru_cache(100)
 def marker_size(n_objects: int) -> float:
-    return round(float(np.interp(np.log10(max(1, n_objects)), [1, 1.7, 2.5, 3.3, 4], [13, 10, 7, 4.5, 3.5])), 1)
+    """Return the size of an object's shape, in pixels: 13 for ten objects, falling to 3.5 for ten thousand."""
+    size = np.interp(np.log10(max(1, n_objects)), [1, 1.7, 2.5, 3.3, 4], [13, 10, 7, 4.5, 3.5])
+    return round(float(size), 1)
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    """Return an axis with a pale frame and no grid."""
     return {
         "title": {"text": title, "standoff": 6},
         "showgrid": False,
@@ -66,10 +77,12 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
 
 
 def legend(**place: Any) -> dict[str, Any]:
+    """Return a horizontal legend that ignores clicks."""
     return {"orientation": "h", "itemclick": False, "itemdoubleclick": False, "bgcolor": CLEAR, **place}
 
 
 def layout(**more: Any) -> dict[str, Any]:
+    """Return the layout that every figure starts from."""
     return {
         "font": {"family": '"Source Sans", "Source Sans Pro", sans-serif', "size": FONT_SIZE, "color": INK},
         "paper_bgcolor": PAPER,
@@ -84,24 +97,28 @@ def layout(**more: Any) -> dict[str, Any]:
 
 
 def on_panel(number: int, x: float, y: float) -> dict[str, Any]:
-    """An annotation's place as shares of a panel, so that it moves with the panel."""
+    """Return an annotation's place as shares of a panel, so that it moves with the panel."""
     suffix = "" if number == 1 else number
     return {"x": x, "y": y, "xref": f"x{suffix} domain", "yref": f"y{suffix} domain", "showarrow": False}
 
 
 def heading(text: str, panel: int) -> dict[str, Any]:
+    """Return an annotation that stands above a panel."""
     return {"text": text, "name": "heading", "xanchor": "left", "yanchor": "bottom", **on_panel(panel, 0, 1)}
 
 
 def note(text: str, y: float = 0.97, panel: int = 1) -> dict[str, Any]:
+    """Return an annotation that lies on a panel, at that share of its height."""
     look = {"bgcolor": PAPER, "opacity": 0.92, "borderpad": 3, "font": {"color": INK}}
     return {"text": text, "xanchor": "center", "yanchor": "top", **look, **on_panel(panel, 0.5, y)}
 
 
 def themed(part: Any, theme: str, key: str = "") -> Any:
-    """A figure with the theme's colours filled in."""
+    """Fill the theme's colours into a figure, or into the part of one that stands under `key`."""
     if isinstance(part, dict):
         return {name: themed(value, theme, name) for name, value in part.items()}
     if isinstance(part, list):
         return [themed(item, theme, key) for item in part]
-    return THEMES[theme].get(part, part) if key.endswith("color") and isinstance(part, str) else part
+    if isinstance(part, str) and key.endswith("color"):
+        return THEMES[theme].get(part, part)
+    return part

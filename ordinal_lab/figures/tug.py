@@ -1,8 +1,8 @@
-"""The tug of war at one threshold: an arrow for each force, the balance of the two totals, and the loss."""
+"""The tug of war at one threshold: an arrow for each push, the balance of the two totals, and the loss."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,162 +11,219 @@ from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.curves import levels_of
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.panels import ROW_REACH, Span
 from ordinal_lab.figures.picture import PANELS, both_axes, framed
 from ordinal_lab.figures.plane import plane
-from ordinal_lab.figures.score_axis import Span
 from ordinal_lab.figures.style import FOCUS, GRID, INK, MUTED, Figure, Trace
-from ordinal_lab.models.forces import Tug, Votes, weights_of
+from ordinal_lab.models.forces import Tug, weights_of
 from ordinal_lab.text import amount, number, threshold_name
 
-Field = Callable[[Floats], Floats]
-# Past this many, the forces are summed by rank.
+# A function that gives a vector for each row of an (N, 2) array.
+VectorField = Callable[[Floats], Floats]
+# Past this many, the pushes are summed by rank.
 MOST_ARROWS = 40
+# The loss is drawn exactly up to this many bends, and sampled at as many places beyond.
+MOST_BENDS = 100
+# The share of the figure's height that a balance takes.
 STRIP_HEIGHT = 0.17
-_LOSS_BOTTOM, _LOSS_HEIGHT = -1.4, 0.75
-_LONGEST_BAR, _MOST_TIPPED, _KNOT = 0.72, 0.18, 0.07
+# The loss lies under the score axis's rows, which are 1 high.
+_LOSS_BOTTOM = -1.4
+_LOSS_HEIGHT = 0.75
+# A balance runs from −1 to 1 across, and from 0 to 1 up.
+_LONGEST_BAR = 0.72
+_FURTHEST_TIP = 0.18
+_NAME_RADIUS = 0.07
+_BAR_MIDDLE = 0.52
+_BAR_HALF_HEIGHT = 0.15
+_BAR_POINT_LENGTH = 0.06
 
 
-def focused(look: Look, tug: Tug) -> Look:
-    """Regions and violators would compete with the arrows."""
+class _ArrowStyle(NamedTuple):
+    name: str
+    role: str
+    colour: str
+    opacity: float
+    legend_rank: int
+
+
+_PUSH = _ArrowStyle("→ push", "forces", INK, 1.0, 1)
+_IGNORED_PUSH = _ArrowStyle("→ ignored push", "ignored-forces", MUTED, 0.55, 2)
+
+
+def look_at_tug(look: Look, tug: Tug) -> Look:
+    """Dim the ignored objects, and leave out the regions and violators, which would compete with the arrows."""
     return replace(look, dimmed=~tug.heard, threshold=tug.threshold, layers=look.layers - {"regions", "violators"})
 
 
 def tug_picture(tug: Tug, span: Span, frame: Frame, look: Look) -> Figure:
-    shown = tug.shown
-    objects, step = Objects(shown.data, shown, focused(look, tug)), np.array([0.08 * (span[1] - span[0]), 0])
-    scores = score_axis.score_axis(objects, span) + _loss_row(tug, span)
-    scores += _forces(tug, score_axis.places_of(shown), lambda _: step)
+    """Draw a tug of war in the plane and on the score axis, which gets the balance on top and the loss beneath."""
+    model = tug.shown
+    objects = Objects(model.data, model, look_at_tug(look, tug))
+    full_push = np.array([0.08 * (span[1] - span[0]), 0])
+    on_score_axis = score_axis.score_axis(objects, span) + _loss_row(tug, span)
+    on_score_axis += _forces(tug, score_axis.places_of(model), lambda _: full_push)
     drawn = plane(objects, frame) + forces_in_plane(tug, frame)
-    drawn += traces.on_axes(scores, 2) + traces.on_axes(balance(tug), 4)
-    axes = with_strip(both_axes(shown.data, shown, frame, span, share=0.43), 2)
+    drawn += traces.on_axes(on_score_axis, 2) + traces.on_axes(balance(tug), 4)
+
+    axes = with_strip(both_axes(model.data, model, frame, span, share=0.43), 2)
     rows = axes["yaxis2"]
-    rows |= {"range": [_LOSS_BOTTOM - 0.15, rows["range"][1]], "tickvals": [-1, *rows["tickvals"]]}
+    rows["range"] = [_LOSS_BOTTOM - 0.15, rows["range"][1]]
+    rows["tickvals"] = [-1, *rows["tickvals"]]
     rows["ticktext"] = ["loss", *rows["ticktext"]]
-    is_hidden = len(levels_of(shown, frame).label_spot(tug.place, 0)) == 0
-    notes = [
-        style.note(f"{threshold_name(tug.threshold)} lies beyond every score<br>in this part of the plane.")
-    ] * is_hidden
+    notes = []
+    if len(levels_of(model, frame).label_spot(tug.place, 0)) == 0:
+        name = threshold_name(tug.threshold)
+        notes.append(style.note(f"{name} lies beyond every score<br>in this part of the plane."))
     return framed(objects, drawn, axes, notes, ["x"], PANELS)
 
 
 def with_strip(axes: dict[str, Any], panel: int) -> dict[str, Any]:
-    """The top of a panel becomes the axes numbered two higher, for its balance."""
-    suffix, strip = "" if panel == 1 else panel, panel + 2
-    across, up = axes[f"xaxis{suffix}"], axes[f"yaxis{suffix}"]
-    (low, high), hidden = up.get("domain", (0, 1)), {"visible": False, "fixedrange": True}
+    """Give the top of a panel to a strip for its balance. The strip's axes are numbered two higher."""
+    suffix = "" if panel == 1 else panel
+    strip = panel + 2
+    x = axes[f"xaxis{suffix}"]
+    y = axes[f"yaxis{suffix}"]
+    bottom, top = y.get("domain", (0, 1))
+    hidden = {"visible": False, "fixedrange": True}
     return axes | {
-        f"yaxis{suffix}": up | {"domain": [low, high - STRIP_HEIGHT]},
-        f"xaxis{strip}": hidden | {"range": [-1, 1], "domain": list(across["domain"]), "anchor": f"y{strip}"},
-        f"yaxis{strip}": hidden | {"range": [0, 1], "domain": [high - STRIP_HEIGHT, high], "anchor": f"x{strip}"},
+        f"yaxis{suffix}": y | {"domain": [bottom, top - STRIP_HEIGHT]},
+        f"xaxis{strip}": hidden | {"range": [-1, 1], "domain": list(x["domain"]), "anchor": f"y{strip}"},
+        f"yaxis{strip}": hidden | {"range": [0, 1], "domain": [top - STRIP_HEIGHT, top], "anchor": f"x{strip}"},
     }
 
 
 def forces_in_plane(tug: Tug, frame: Frame) -> list[Trace]:
-    """A force points the way in which the score rises or falls fastest."""
-    shown, size = tug.shown, frame.high - frame.low
+    """Draw each push in the plane, along the way in which the score rises or falls fastest."""
+    model = tug.shown
+    if model.rule.is_flat:
+        return []
+    size = frame.size
     length = np.array([0.045, 1]) if frame.is_line else 0.1
 
     def upward(places: Floats) -> Floats:
         nudges = np.diag(1e-4 * size)
-        slopes = np.column_stack([shown.project(places + each) - shown.project(places - each) for each in nudges])
-        steps = slopes / size * shown.scaling.scale**2
+        slopes = np.column_stack([model.project(places + each) - model.project(places - each) for each in nudges])
+        steps = slopes / size * model.scaling.scale**2
         return length * steps / np.maximum(np.linalg.norm(steps / size, axis=1, keepdims=True), 1e-300)
 
     def sideways(steps: Floats) -> Floats:
-        return (steps / size)[:, ::-1] * [-1, 1] * size * (5 if frame.is_line else 1.3)
+        turned = (steps / size)[:, ::-1] * [-1, 1]
+        return turned * size * (5 if frame.is_line else 1.3)
 
-    return [] if shown.rule.is_flat else _forces(tug, shown.data.features, upward, sideways)
+    return _forces(tug, model.data.features, upward, sideways)
 
 
-def _forces(tug: Tug, places: Floats, upward: Field, sideways: Field = np.zeros_like) -> list[Trace]:
-    """`upward` gives the arrow of a full upward force at each place. `sideways` turns it, to part the ranks' sums."""
-    ranks, made = tug.rest.ranks, []
+def _forces(tug: Tug, places: Floats, upward: VectorField, sideways: VectorField = np.zeros_like) -> list[Trace]:
+    """Draw an arrow for each push, or for each rank's sum if there are many.
+
+    `upward` gives the arrow of a full upward push at each place. `sideways` turns it, to keep the ranks' sums apart.
+    """
+    ranks = tug.rest.ranks
     is_summed = np.count_nonzero(tug.forces) + np.count_nonzero(tug.ignored_forces) > MOST_ARROWS
-    kinds = (
-        ("→ ignored push", "ignored-forces", tug.ignored_forces, MUTED, 0.55),
-        ("→ push", "forces", tug.forces, INK, 1.0),
-    )
-    strongest = max(np.bincount(ranks, forces).max() for _, _, forces, _, _ in kinds)
-    for name, role, forces, colour, opacity in kinds:
+    largest_sum = max(np.bincount(ranks, tug.forces).max(), np.bincount(ranks, tug.ignored_forces).max())
+    made = []
+    for kind, forces in ((_IGNORED_PUSH, tug.ignored_forces), (_PUSH, tug.forces)):
         pushers = np.flatnonzero(forces)
         if len(pushers) == 0:
             continue
-        starts, own, shares = places[pushers], ranks[pushers], forces[pushers] / weights_of(tug.rest).max()
         if is_summed:
-            totals = np.bincount(ranks, forces)
-            own = np.flatnonzero(totals)
-            starts = np.array([np.median(starts[ranks[pushers] == rank], axis=0) for rank in own])
-            starts += (own - tug.threshold - 0.5).clip(-2.5, 2.5)[:, None] * sideways(upward(starts))
-            shares, name = 0.5 + 2 * totals[own] / strongest, f"{name}es, by rank"
-        steps = upward(starts) * np.where(own > tug.threshold, -1, 1)[:, None]
-        ends = starts + (0.5 + 0.6 * shares[:, None]) * steps
-        width = 5 if is_summed else 2.2 * opacity + 0.2
-        made.append(traces.arrows(name, role, starts + 0.2 * steps, ends, colour, width, opacity=opacity))
-        if is_summed:
-            made.append(
-                traces.badges(
-                    "sums",
-                    starts,
-                    [amount(round(total) if total >= 10 else total) for total in totals[own]],
-                    colour,
-                    size=34,
-                )
-            )
+            sums = np.bincount(ranks, forces)
+            pushing_ranks = np.flatnonzero(sums)
+            sums = sums[pushing_ranks]
+            starts = np.array([np.median(places[pushers[ranks[pushers] == rank]], axis=0) for rank in pushing_ranks])
+            offsets = (pushing_ranks - tug.threshold - 0.5).clip(-2.5, 2.5)
+            starts += offsets[:, None] * sideways(upward(starts))
+            steps = upward(starts) * np.where(pushing_ranks > tug.threshold, -1, 1)[:, None]
+            summed = kind._replace(name=f"{kind.name}es, by rank")
+            made.append(_arrows(summed, starts, steps, 0.5 + 2 * sums / largest_sum, width=5))
+            texts = [amount(round(total) if total >= 10 else total) for total in sums]
+            made.append(traces.badges("sums", starts, texts, kind.colour, size=34))
+        else:
+            starts = places[pushers]
+            steps = upward(starts) * np.where(ranks[pushers] > tug.threshold, -1, 1)[:, None]
+            strengths = forces[pushers] / weights_of(tug.rest).max()
+            made.append(_arrows(kind, starts, steps, strengths, width=2.2 * kind.opacity + 0.2))
     return made
 
 
+def _arrows(kind: _ArrowStyle, places: Floats, steps: Floats, strengths: Floats, width: float) -> Trace:
+    """Draw arrows that start just clear of their places, and grow with their strengths."""
+    starts = places + 0.2 * steps
+    ends = places + (0.5 + 0.6 * strengths[:, None]) * steps
+    return traces.arrows(
+        kind.name, kind.role, starts, ends, kind.colour, width, opacity=kind.opacity, legendrank=kind.legend_rank
+    )
+
+
 def _loss_row(tug: Tug, span: Span) -> list[Trace]:
-    """The loss wherever the threshold can be pulled, under the rows of the ranks."""
-    middle = tug.place - tug.pull
-    low, high = max(span[0], middle - tug.reach), min(span[1], middle + tug.reach)
-    bends = tug.bends if len(tug.bends) <= 100 else np.linspace(low, high, 100)
+    """Draw the loss, as far as the threshold can be pulled, under the rows of the ranks. The row's name labels it."""
+    left, right = span
+    optimum = tug.place - tug.pull
+    low = max(left, optimum - tug.reach)
+    high = min(right, optimum + tug.reach)
+    bends = tug.bends if len(tug.bends) <= MOST_BENDS else np.linspace(low, high, MOST_BENDS)
     places = np.unique(np.clip([low, high, tug.place, *bends], low, high))
     losses = tug.losses(places)
-    curve = np.column_stack([places, _LOSS_BOTTOM + _LOSS_HEIGHT * (losses - losses.min()) / (np.ptp(losses) or 1)])
-    held = curve[[np.abs(places - tug.place).argmin()]]
+    heights = _LOSS_BOTTOM + _LOSS_HEIGHT * (losses - losses.min()) / (np.ptp(losses) or 1)
+    curve = np.column_stack([places, heights])
+    current = curve[np.abs(places - tug.place).argmin()]
+    divider = np.array([[left, -ROW_REACH], [right, -ROW_REACH]])
+    stem = np.array([current, [tug.place, -ROW_REACH]])
     return [
-        traces.lines("", "loss-edge", [np.array([[span[0], -0.55], [span[1], -0.55]])], GRID, 1, showlegend=False),
+        traces.lines("", "loss-edge", [divider], GRID, 1, showlegend=False),
         traces.lines("loss", "loss", [curve], FOCUS, 2.4),
-        traces.lines("", "stem", [np.array([held[0], [tug.place, -0.55]])], FOCUS, 1, showlegend=False),
-        traces.markers("loss", "held", held, "circle", 10, FOCUS),
+        traces.lines("", "stem", [stem], FOCUS, 1, showlegend=False),
+        traces.markers("loss", "held", np.array([current]), "circle", 10, FOCUS),
     ]
 
 
 def balance(tug: Tug) -> list[Trace]:
-    """Two arrows, coloured by rank, meet at the threshold. The stronger one drives it off the middle."""
-    up, down = float(tug.votes.up.sum()), float(tug.votes.down.sum())
-    knot = _MOST_TIPPED * (up - down) / (up + down or 1.0)
-    ignored, (loss, rise) = tug.ignored_votes, tug.loss_and_rise
-    unit = _LONGEST_BAR / max(up + ignored.up.sum(), down + ignored.down.sum(), 1e-300)
+    """Draw two bars, coloured by rank, that meet at the threshold. The stronger one drives it off the middle."""
+    up = float(tug.votes.up.sum())
+    down = float(tug.votes.down.sum())
+    ignored_up = float(tug.ignored_votes.up.sum())
+    ignored_down = float(tug.ignored_votes.down.sum())
+    middle = _FURTHEST_TIP * (up - down) / (up + down or 1.0)
+    vote_length = _LONGEST_BAR / max(up + ignored_up, down + ignored_down, 1e-300)
     made = [traces.lines("", "middle", [np.array([[0, 0.3], [0, 0.74]])], MUTED, 1, showlegend=False)]
-    for side, word, total in ((-1, "up", up), (1, "down", down)):
-        made += _bar(tug, side, knot + side * _KNOT, unit)
+    sides = (
+        (-1, "up", up, ignored_up, "middle left", "middle right"),
+        (1, "down", down, ignored_down, "middle right", "middle left"),
+    )
+    for side, word, total, ignored, outward, inward in sides:
+        tip = middle + side * _NAME_RADIUS
+        made += _bar(tug, side, tip, vote_length)
         verb = "pushes" if amount(total) == "1" else "push"
-        outward, inward = ("middle right", "middle left")[::side]
         text = f"{amount(total)} {verb} it {word}"
-        made.append(traces.labels("totals", np.array([[knot + side * _KNOT, 0.86]]), [text], INK, outward, scale=1.15))
-        if missed := getattr(ignored, word).sum():
-            spot = np.array([[side * 0.99, 0.17]])
-            made.append(traces.labels("totals", spot, [f"{amount(missed)} more ignored"], MUTED, inward))
-    text = f"loss {number(loss)}" + (f" (+{number(rise)})" if rise > 0 else "")
+        made.append(traces.labels("totals", np.array([[tip, 0.86]]), [text], INK, outward, scale=1.15))
+        if ignored:
+            text = f"{amount(ignored)} more ignored"
+            made.append(traces.labels("totals", np.array([[side * 0.99, 0.17]]), [text], MUTED, inward))
+    loss, rise = tug.loss_and_rise
+    text = f"loss {number(loss)}"
+    if rise > 0:
+        text += f" (+{number(rise)})"
     made.append(traces.labels("totals", np.array([[0, 0.14]]), [text], INK))
-    return [*made, traces.badges("knot", np.array([[knot, 0.52]]), [threshold_name(tug.threshold)])]
+    made.append(traces.badges("knot", np.array([[middle, _BAR_MIDDLE]]), [threshold_name(tug.threshold)]))
+    return made
 
 
-def _bar(tug: Tug, side: int, tip: float, unit: float) -> list[Trace]:
-    """From the threshold outward: the ranks that push from this side, and then, pale, those that are ignored."""
-
-    def of_side(votes: Votes) -> list[tuple[int, float]]:
-        found = [(rank, total) for rank, total in enumerate((votes.down if side > 0 else votes.up).tolist()) if total]
-        return found[::side]
-
-    made, start, names = [], 0.0, tug.rest.data.rank_names
+def _bar(tug: Tug, side: int, tip: float, vote_length: float) -> list[Trace]:
+    """Draw one side's bar from the threshold outward: the ranks that push, and then, pale, those that are ignored."""
+    rank_count = len(tug.rest.data.rank_names)
+    made = []
+    start = 0.0
     for votes, opacity in ((tug.votes, 1.0), (tug.ignored_votes, 0.3)):
-        for rank, total in of_side(votes):
-            along = np.unique(np.clip([0, 0.06, np.inf], start, start + total * unit))
-            half = 0.15 * np.minimum(1, along / 0.06)  # it narrows to a point at the threshold
-            outline = np.column_stack([tip + side * np.append(along, along[::-1]), 0.52 + np.append(half, -half[::-1])])
-            colour = style.rank_colour(int(tug.rest.present[rank]), len(names), opacity)
-            made.append(traces.area("", "balance", [outline], colour, showlegend=False))
-            start += total * unit
+        nearest_first = list(enumerate(votes.down.tolist())) if side > 0 else list(enumerate(votes.up.tolist()))[::-1]
+        for rank, total in nearest_first:
+            if not total:
+                continue
+            end = start + total * vote_length
+            along = np.unique(np.clip([0, _BAR_POINT_LENGTH, np.inf], start, end))
+            half_heights = _BAR_HALF_HEIGHT * np.minimum(1, along / _BAR_POINT_LENGTH)
+            x = tip + side * np.append(along, along[::-1])
+            y = _BAR_MIDDLE + np.append(half_heights, -half_heights[::-1])
+            colour = style.rank_colour(int(tug.rest.present[rank]), rank_count, opacity)
+            made.append(traces.area("", "balance", [np.column_stack([x, y])], colour, showlegend=False))
+            start = end
     return made

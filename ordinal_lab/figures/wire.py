@@ -2,6 +2,7 @@
 
 import base64
 import json
+import math
 from typing import Any
 
 import msgspec
@@ -9,24 +10,25 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 
-_MANY = 400
+_LONGEST_LIST = 400
 _COMPACT = (",", ":")
 
 
 def plain(numbers: Floats) -> Any:
-    """A short array as a list, with None for a gap; a long one in Plotly's binary form."""
+    """Return a short array as a list, with None for a gap, and a long one in Plotly's binary form."""
     array = np.asarray(numbers, dtype="<f8")
-    if len(array) > _MANY:
+    if len(array) > _LONGEST_LIST:
         return {"dtype": "f8", "bdata": base64.b64encode(array.tobytes()).decode()}
-    return [value if value == value else None for value in array.tolist()]
+    return [None if math.isnan(value) else value for value in array.tolist()]
 
 
 def as_json(part: Any) -> str:
+    """Write a figure, or anything that holds one, as JSON that Plotly can read."""
     return json.dumps(part, separators=_COMPACT, default=plain)
 
 
 def as_bytes(part: Any) -> bytes:
-    """For the stage, where writing numbers as text would take as long as the refit.
+    """Write a figure, or anything that holds one, for the stage. Numbers as text would take as long as the refit.
 
     First comes the count of numbers, then the numbers, all as doubles, and then the JSON. In that, each array is
     `{"span": [start, stop]}`. stage/static/figure.js reads this.

@@ -1,7 +1,7 @@
 """The scene: the points, the ordinal model's settings, and what is in focus."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ordinal_core import limits
 from ordinal_lab.state import fields
@@ -18,20 +18,21 @@ STRATEGY_CAPTIONS = {
     "auto": "Solves TFM, checks Theorem 3, and solves FFM only if needed.",
     "explicit": "TFM, with the thresholds forced into order.",
 }
+# The layers, in the order of the menu and the legend, and whether each is on by default. Each is described and drawn
+# by the module of its name in figures/layers/.
 LAYERS = {
-    "regions": "Rank regions",
-    "hyperplanes": "Hyperplanes",
-    "margins": "Margins",
-    "intervals": "Threshold intervals",
-    "direction": "Direction",
-    "support": "Support objects",
-    "slacks": "Slacks",
-    "disorder": "Disorder band",
-    "violators": "Violators",
-    "map": "What-if map of a clicked object",
-    "test": "Test points",
+    "regions": True,
+    "hyperplanes": True,
+    "margins": True,
+    "intervals": False,
+    "direction": False,
+    "support": True,
+    "slacks": False,
+    "disorder": True,
+    "violators": True,
+    "test": False,
 }
-CALM_LAYERS = frozenset({"regions", "hyperplanes", "margins", "support", "disorder", "violators", "map"})
+CALM_LAYERS = frozenset(name for name, is_default in LAYERS.items() if is_default)
 TUG_STAGES = {"own": "Its own two ranks", "all": "Add the ignored", "turned": "Turn to FFM"}
 CONTROLS = {
     "strategy": "Strategy",
@@ -45,6 +46,13 @@ C_LABEL = "C, the price of slack"
 _GAMMAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100)
 _AUTOMATIC: dict[float, str] = {0: "automatic"}
 COORDINATE = Number(-1e15, 1e15)
+
+
+class _Layers(Subset):
+    """The layers that are on. Released links and files may also name "map", which is no layer any more."""
+
+    def read(self, name: str, value: Any) -> frozenset[str]:
+        return super().read(name, value) - {"map"}
 
 
 def about_C(norm: str, scale: str) -> str:
@@ -75,7 +83,7 @@ class Settings(Part):
         fit=True,
         help="Both find the same model. The dense dual is as the paper prints it, and far slower.",
     )
-    layers: frozenset[str] = setting(CALM_LAYERS, Subset(LAYERS), "Layers")
+    layers: frozenset[str] = setting(CALM_LAYERS, _Layers((*LAYERS, "map")), "Layers")
     present: bool = setting(False, Switch())
     hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")

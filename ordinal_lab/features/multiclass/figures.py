@@ -10,6 +10,7 @@ from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.features.multiclass.regions import borders, leading, regions
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.geometry import BEYOND, Frame, Levels
+from ordinal_lab.figures.layers import margins
 from ordinal_lab.figures.objects import Look, Objects, halo
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Figure, Trace
@@ -30,20 +31,22 @@ def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = Fals
             "regions",
             [region.outline for region in found if region.winner == winner],
             style.rank_colour(own, len(data.rank_names), 0.16),
+            legendrank=style.FIRST_LAYER_RANK,
         )
         for winner, own in enumerate(model.present.tolist())
     ]
     made.append(traces.hatched("tie: first wins", "ties", [region.outline for region in found if region.tied], MUTED))
     if model.kind != "ecoc" and model.decoding == "dot":
-        made.append(traces.lines("margin", "margins", _margins(model, frame), MUTED, 1.2, "6px,4px"))
+        made += _margin(model, frame)
     starts, ends, steps = borders(model, frame, found)
     skips = (steps > 1) & _in_view(starts, ends, frame) & ranked
     made += [
-        traces.segments("border", "hyperplanes", starts[~skips], ends[~skips], INK, 2.2),
+        traces.segments(
+            "border", "hyperplanes", starts[~skips], ends[~skips], INK, 2.2, legendrank=style.FIRST_LAYER_RANK
+        ),
         traces.segments("skips a rank", "skips", starts[skips], ends[skips], ALARM, 3),
     ]
-    objects = Objects(data, None, look)
-    made += objects.with_marks(data.features, model.support())
+    made += plane.objects_alone(Objects(data, None, look, support=model.support()))
     return f"<b>{plotted(model.name)}</b>, C = {model.C:,.10g}", made
 
 
@@ -53,12 +56,14 @@ def _in_view(starts: Floats, ends: Floats, frame: Frame) -> np.ndarray:
     return shares.min(axis=0).max(axis=1).clip(min=0) < shares.max(axis=0).min(axis=1).clip(max=1)
 
 
-def _margins(model: Classified, frame: Frame) -> list[Floats]:
-    """Around the places where a class leads every rival by 1."""
+def _margin(model: Classified, frame: Frame) -> list[Trace]:
+    """Draw the band in which no class leads every rival by 1."""
     corners, classes = frame.corners(BEYOND), list(range(len(model.present)))
     piece = np.hstack([corners, model.outputs(corners) @ model.fit.code.T])
     outlines = [leading(piece, winner, classes, 1.0) for winner in classes]
-    return [np.vstack([outline, outline[:1]]) for outline in outlines if len(outline) > 2]
+    edges = [np.vstack([outline, outline[:1]]) for outline in outlines if len(outline) > 2]
+    holes = [edge[::-1] for edge in edges]  # an outline that runs the other way round stays unfilled
+    return margins.labelled_band([corners, *holes], edges)
 
 
 def columns_panel(model: Classified, frame: Frame, look: Look, column: int | None) -> Panel:
@@ -72,13 +77,13 @@ def columns_panel(model: Classified, frame: Frame, look: Look, column: int | Non
     else:
         own = levels[column]
         ignored = fit.code[model.present.searchsorted(data.ranks), column] == 0
-        objects = Objects(data, None, replace(look, dimmed=ignored))
+        support = model.support(column) if model.kind == "ecoc" else None
+        objects = Objects(data, None, replace(look, dimmed=ignored), support=support)
         side = own.band(0, np.inf) if sloped else [frame.corners(BEYOND)] * bool(own.height > 0)
         made.insert(0, traces.area("its +1 side", "side", side, PLUS_SIDE))
         if model.kind == "ecoc":
-            made.append(traces.lines("margin", "margins", own.line(-1) + own.line(1), MUTED, 1.2, "6px,4px"))
-    has_support = column is not None and model.kind == "ecoc"
-    made += objects.with_marks(data.features, model.support(column) if has_support else None)
+            made += margins.labelled_band(own.band(-1, 1), own.line(-1) + own.line(1))
+    made += plane.objects_alone(objects)
     spots = {i: spot for i in sloped if len(spot := levels[i].label_spot(0, i % 2, i // 2 % 3))}
     if spots:
         made.append(traces.badges("labels", np.vstack(list(spots.values())), [str(i + 1) for i in spots]))
@@ -101,7 +106,7 @@ def two_panels(
     """With no panels, the objects alone."""
     objects = Objects(replace(data, label="class") if data.label == "rank" else data, None, look)
     made, notes = [], []
-    for number, (title, drawn) in enumerate(panels or [("No model", objects.with_marks(data.features))] * 2):
+    for number, (title, drawn) in enumerate(panels or [("No model", plane.objects_alone(objects))] * 2):
         if probe is not None:
             drawn = [
                 *drawn,

@@ -12,10 +12,11 @@ from ordinal_lab.features.plane import decks
 from ordinal_lab.features.plane.installed import is_installed
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import has_two_ranks
+from ordinal_lab.figures.layers import LAYERS
 from ordinal_lab.state import link
 from ordinal_lab.state.points import NAME, Generated, Points
 from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
-from ordinal_lab.state.scene import LAYERS, Plane, Settings, is_shared
+from ordinal_lab.state.scene import Plane, Settings, is_shared
 from ordinal_lab.state.shelves import UPLOAD, chosen_source
 from ordinal_lab.state.upload import Upload
 
@@ -110,15 +111,10 @@ def model_menu(context: Context, has_strategy: bool = False) -> Control:
 
 def layers_menu(context: Context) -> Control:
     """Return a box to tick for each layer that applies to this scene."""
-    unused = {"map"}  # the map has its own button, beside the selected object
-    if not isinstance(context.points.source, Recipe):
-        unused.add("test")
-    if has_two_ranks(context):
-        unused |= {"disorder", "violators"}
     shown = [
-        controls.checkbox("layer", label, name in context.settings.layers, name=name)
-        for name, label in LAYERS.items()
-        if name not in unused
+        controls.checkbox("layer", layer.label, layer.name in context.settings.layers, name=layer.name)
+        for layer in LAYERS.values()
+        if layer.applies(context.points, context.settings)
     ]
     return controls.menu("layers", "Layers", shown, context.is_open("layers"))
 

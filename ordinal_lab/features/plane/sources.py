@@ -144,7 +144,7 @@ class Sources:
 
 
 def _switch_layer(context: Context, event: Event) -> State:
-    layers, own = context.settings.layers, {Choice(LAYERS).read("layer", event["name"])}
+    layers, own = context.settings.layers, {Choice(tuple(LAYERS)).read("layer", event["name"])}
     return context.state.set(Settings, layers=layers | own if Switch().read("layer", event["value"]) else layers - own)
 
 

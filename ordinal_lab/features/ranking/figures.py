@@ -12,6 +12,7 @@ from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.objects import CROWD, MOST_SEGMENTS, Look, Objects
 from ordinal_lab.figures.picture import framed
+from ordinal_lab.figures.plane import objects_alone
 from ordinal_lab.figures.style import ALARM, GRID, INK, MUTED, Figure, Trace
 from ordinal_lab.models.projection import AXES, widest_across
 from ordinal_lab.models.trained import object_name
@@ -67,7 +68,7 @@ def picture(
     axes = frame.axes(data, "", (0, 0.46)) | pairs_frame.axes(replace(data, feature_names=names), "2", (0.54, 1))
     for letter in "xy":
         axes[f"{letter}axis2"] |= {"zeroline": True, "zerolinecolor": GRID}
-    drawn = left + objects.with_marks(data.features) + traces.on_axes(right, 2)
+    drawn = left + objects_alone(objects) + traces.on_axes(right, 2)
     headings = [style.heading("<b>Documents</b>", 1), style.heading(title, 2)]
     return framed(objects, drawn, axes, headings, ["x"], panels=("documents", "pairs"))
 

@@ -2,11 +2,12 @@
 
 from ordinal_core.arrays import Floats
 from ordinal_lab.figures import traces
+from ordinal_lab.figures.boundaries import Boundaries
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import Look, Objects
 from ordinal_lab.figures.picture import framed
-from ordinal_lab.figures.plane import Boundaries, plane
+from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import INK, Figure
 from ordinal_lab.models.trained import Trained
 
@@ -14,20 +15,22 @@ HANDLE = "#f59e0b"
 
 
 def by_hand(yours: Trained, handles: Floats, optimum: Trained | None, frame: Frame, look: Look) -> Figure:
-    objects = Objects(yours.data, yours, Look(look.layers, draft=True))
-    made = [
-        trace | {"meta": {"role": "fixed"}} if trace["meta"]["role"] == "objects" else trace
-        for trace in plane(objects, frame)
-    ]
+    """Draw the student's line with its two handles, and the optimum if one is given."""
+    objects = Objects(yours.data, yours, Look(look.layers, is_preview=True))
+    # Only the handles can be dragged. They stand across the margin, where its bracket would be one bar too many.
+    made = [trace for trace in plane(objects, frame) if trace["meta"]["role"] != "brackets"]
+    for trace in made:
+        if trace["meta"]["role"] == "objects":
+            trace["meta"] = {"role": "fixed"}
     if optimum:
         best = Boundaries(optimum, frame)
-        made += [
-            best.lines("optimum", CONTRAST),
-            traces.lines("its margin", "margins", best.margins(), CONTRAST, 1.2, "6px,4px"),
-        ]
+        edges = best.margin_edges(0, *optimum.fit.margins[0])
+        made.append(best.lines("optimum", CONTRAST))
+        made.append(traces.lines("its margin", "margins", edges, CONTRAST, 1.2, "6px,4px"))
+    names = [traces.TEXT_GAP + "line", traces.TEXT_GAP + "margin"]
     made += [
         traces.lines("handles", "stem", [handles], HANDLE, 3),
         traces.markers("handles", "objects", handles, "circle", 20, HANDLE, INK, 1.5, customdata=[0, 1]),
-        traces.labels("labels", handles, ["\u00a0" * 5 + name for name in ("line", "margin")], position="middle right"),
+        traces.labels("labels", handles, names, position="middle right"),
     ]
     return framed(objects, made, frame.axes(yours.data, "", (0, 1)), [], planes=["x"])

@@ -1,4 +1,5 @@
 // The server places a plane's labels for the first view. After a zoom or a pan they are brought back into sight.
+import { moveBrackets } from "./brackets.js";
 import { holds, planeAxes } from "./figure.js";
 import { distance, inside, nearestOn, paths } from "./lines.js";
 
@@ -37,7 +38,7 @@ function placePanel(traces, axes) {
   let lines;
   const place = (home) => {
     if (isInside(home, axes)) return home;
-    lines ??= traces.filter(({ mode }) => mode === "lines").flatMap((trace) => paths(trace, x, y).map(segments)).filter((line) => line.length);
+    lines ??= traces.filter(({ mode, meta }) => mode === "lines" && meta.role !== "brackets").flatMap((trace) => paths(trace, x, y).map(segments)).filter((line) => line.length);
     taken.push(slid(home, lines, axes, taken));
     return taken.at(-1);
   };
@@ -55,7 +56,9 @@ function placePanel(traces, axes) {
 export function keepInView(plot, { data, layout }) {
   const changes = (layout.meta?.planes ?? []).flatMap((xaxis) => {
     const traces = data.filter((trace) => (trace.xaxis ?? "x") === xaxis);
-    return placePanel(traces, planeAxes(plot, xaxis));
+    const moves = placePanel(traces, planeAxes(plot, xaxis));
+    moveBrackets(traces);
+    return moves;
   });
   return changes.includes(true);
 }

@@ -55,7 +55,12 @@ function isolate(figure, panel) {
   const { layout } = figure;
   const other = 3 - panel;
   const isOwn = (/** @type {string} */ axis) => ![other, other + 2].includes(Number(/\d/.exec(axis)?.[0] ?? 1));
-  figure.data = figure.data.filter(({ xaxis = "x" }) => isOwn(xaxis));
+  const drawn = figure.data.filter(({ xaxis = "x", meta }) => isOwn(xaxis) && meta.role !== "legend-key");
+  // A key gives a legend entry its symbol, and serves both panels.
+  const keys = figure.data
+    .filter(({ meta, name }) => meta.role === "legend-key" && drawn.some((trace) => trace.name === name))
+    .map((key) => ({ ...key, xaxis: panel === 1 ? undefined : "x2", yaxis: panel === 1 ? undefined : "y2" }));
+  figure.data = [...keys, ...drawn];
   layout.annotations = layout.annotations?.filter(({ xref = "x" }) => isOwn(xref));
   const listed = new Set();
   for (const trace of figure.data) {

@@ -5,6 +5,7 @@ const MOVING = new Set([
   "selected",
   "hyperplanes",
   "margins",
+  "brackets",
   "chosen",
   "labels",
   "rows",
@@ -70,7 +71,7 @@ export function between(from, to) {
   const leaving = before.filter((trace) => !moved.has(keyOf(trace)));
   /** @type {(trace: Trace, share: number) => Trace} */
   const faded = (trace, share) => {
-    const visible = trace.meta.role === "regions" ? share : Math.max(0, 4 * share - 3);
+    const visible = ["regions", "bands"].includes(trace.meta.role) ? share : Math.max(0, 4 * share - 3);
     return { ...trace, opacity: (trace.opacity ?? 1) * visible };
   };
   const [first, last] = [from.layout.xaxis2, to.layout.xaxis2];

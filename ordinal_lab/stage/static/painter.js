@@ -78,6 +78,7 @@ function drawTicks(pen, plot, layout) {
 }
 
 function drawTrace(pen, trace, x, y, ratio, layout) {
+  if (trace.meta.role === "legend-key") return;
   pen.globalAlpha = trace.opacity ?? 1;
   if (trace.fill) drawArea(pen, trace, x, y);
   if (trace.mode.includes("lines")) drawLines(pen, trace, x, y);

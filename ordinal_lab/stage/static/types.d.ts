@@ -20,7 +20,8 @@ interface Trace {
   type: string;
   name: string;
   mode: string;
-  meta: { role: string };
+  /** `home` is where a label or a bracket stood before it was brought into view. */
+  meta: { role: string; home?: Pick<Trace, "x" | "y">; thresholds?: number[]; isStraight?: boolean };
   x: ArrayLike<number>;
   y: ArrayLike<number>;
   xaxis?: string;
