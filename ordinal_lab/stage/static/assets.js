@@ -1,4 +1,5 @@
 // Loading plotly.js and the style sheet, and making elements.
+import { addPlotlyStyle } from "./plotly-internals.js";
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -17,6 +18,7 @@ function load(tag, properties) {
 let loading;
 
 export function loadAssets(assets) {
+  if (!loading) addPlotlyStyle();
   loading ??= Promise.all([
     load("script", { src: assets.plotly }),
     load("link", { rel: "stylesheet", href: assets.style }),

@@ -11,6 +11,7 @@ import { arrange } from "./layouts.js";
 import { between, glide, prefersStill } from "./motion.js";
 import { paint } from "./painter.js";
 import { Pinch } from "./pinch.js";
+import { drawnXAxes, hideHoverText, isDrawn } from "./plotly-internals.js";
 import { Pointer } from "./pointer.js";
 import { Toolbar } from "./toolbar.js";
 import { View as Zoom } from "./view.js";
@@ -210,7 +211,7 @@ export class Chart {
     if (this.isBehind || !stage.clientWidth) return;
     clearTimeout(this.pause);
     this.banner.offer(data.offers ?? []);
-    const opensTools = Boolean(data.tools?.length && plot._fullLayout) && !this.tools.made.length;
+    const opensTools = Boolean(data.tools?.length && isDrawn(plot)) && !this.tools.made.length;
     this.tools.show(data.tools ?? []);
     this.toolbar.update(data.editor);
     this.caption.show(data);
@@ -233,7 +234,7 @@ export class Chart {
     this.figure = figure;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
-    const isFirst = !plot._fullLayout;
+    const isFirst = !isDrawn(plot);
     const size = { width: stage.clientWidth, height: stage.clientHeight };
     await Plotly.react(plot, figure.data, { ...figure.layout, ...size }, CONFIG);
     if (isFirst) plot.on("plotly_relayout", () => this.panned());
@@ -247,12 +248,8 @@ export class Chart {
    * @param {Figure} figure
    */
   hasAxesOf({ layout }) {
-    const namesOf = (/** @type {object} */ each) =>
-      Object.keys(each)
-        .filter((name) => /^xaxis/.test(name))
-        .sort()
-        .join();
-    return namesOf(layout) === namesOf(this.plot._fullLayout ?? {});
+    const wanted = Object.keys(layout).filter((name) => name.startsWith("xaxis"));
+    return wanted.sort().join() === drawnXAxes(this.plot).sort().join();
   }
 
   /** @param {Figure} figure */
@@ -280,7 +277,7 @@ export class Chart {
 
   /** @param {View} view */
   drawPreview({ figure: source, verdict, numbers, transition_key }) {
-    if (this.options.route !== this.channel.route || !this.plot._fullLayout) return;
+    if (this.options.route !== this.channel.route || !isDrawn(this.plot)) return;
     const { figure } = this.arranged(source, numbers);
     this.isBehind = true;
     this.stopGliding();
@@ -318,7 +315,7 @@ export class Chart {
 
   /** @param {number[]} objects */
   light(objects) {
-    const shown = this.plot._fullLayout && this.options.route ? this.figure.data : [];
+    const shown = isDrawn(this.plot) && this.options.route ? this.figure.data : [];
     const rings = shown
       .filter(({ meta }) => meta.role === "objects")
       .flatMap((trace) => {
@@ -351,7 +348,7 @@ export class Chart {
    * @param {number} [top]
    */
   follow(left, top) {
-    if (this.handle.hidden && left !== undefined) Plotly.Fx.unhover(this.plot);
+    if (this.handle.hidden && left !== undefined) hideHoverText(this.plot);
     this.handle.hidden = left === undefined;
     this.handle.style.transform = `translate(${left}px, ${top}px)`;
   }

@@ -1,4 +1,5 @@
 // From the server's figure to one that can be drawn: arrays unpacked and colours themed.
+import { drawnAxis } from "./plotly-internals.js";
 
 function unpack(text) {
   const bytes = Uint8Array.fromBase64?.(text) ?? Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
@@ -43,8 +44,8 @@ export function prepare(source, colours, numbers) {
 export function axesOf(plot, trace, layout = {}) {
   return ["x", "y"].map((letter) => {
     const name = `${letter}axis${(trace[`${letter}axis`] ?? letter).slice(1)}`;
-    const { _offset: start, _length: length, range, fixedrange } = plot._fullLayout[name];
-    const [low, high] = (fixedrange && layout[name]?.range) || range;
+    const { start, length, range, isFixed } = drawnAxis(plot, name);
+    const [low, high] = (isFixed && layout[name]?.range) || range;
     const scale = ((letter === "x" ? 1 : -1) * length) / (high - low);
     const origin = letter === "x" ? start : start + length;
     const pixel = (value) => origin + (value - low) * scale;

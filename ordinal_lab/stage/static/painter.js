@@ -3,6 +3,7 @@
 import { drawCrowds } from "./crowd.js";
 import { axesOf } from "./figure.js";
 import { inside, paths } from "./lines.js";
+import { drawnSize } from "./plotly-internals.js";
 import { hatching, sprite } from "./sprites.js";
 
 function follow(pen, path) {
@@ -88,7 +89,7 @@ function drawTrace(pen, trace, x, y, ratio, layout) {
 }
 
 function cleared(canvas, plot, ratio) {
-  const [width, height] = [plot._fullLayout.width, plot._fullLayout.height].map((length) => Math.round(length * ratio));
+  const [width, height] = drawnSize(plot).map((length) => Math.round(length * ratio));
   // Setting the size, even to what it is, makes the browser build the page's layers anew.
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d", { willReadFrequently: true });

@@ -1,6 +1,7 @@
 // Two fingers zoom and move the plane. Plotly itself knows only one, and would take a pinch for a pan.
 import { holds, planeAxes } from "./figure.js";
 import { along, distance } from "./lines.js";
+import { isDrawn } from "./plotly-internals.js";
 
 export class Pinch {
   constructor(chart, signal) {
@@ -18,7 +19,7 @@ export class Pinch {
 
   start(event) {
     const { chart } = this;
-    if (event.touches.length !== 2 || !chart.plot._fullLayout || chart.pointer.isDragging) return;
+    if (event.touches.length !== 2 || !isDrawn(chart.plot) || chart.pointer.isDragging) return;
     const fingers = this.fingers(event);
     const axes = chart.planes.map((xaxis) => planeAxes(chart.plot, xaxis)).find((both) => holds(both, ...fingers.middle));
     if (!axes) return;

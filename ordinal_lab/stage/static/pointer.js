@@ -1,6 +1,7 @@
 // Mouse and touch on a chart: drag or select an object, add or erase one, choose or pull a threshold, or pick a value.
 import { axesOf, holds, planeAxes } from "./figure.js";
 import { distance } from "./lines.js";
+import { isDrawn } from "./plotly-internals.js";
 import { thresholdAt } from "./thresholds.js";
 
 const CLICK_PIXELS = 4;
@@ -69,7 +70,7 @@ export class Pointer {
   }
 
   down(event) {
-    if (event.button !== 0 || !event.isPrimary || !this.chart.plot._fullLayout || !this.chart.data.listening) return;
+    if (event.button !== 0 || !event.isPrimary || !isDrawn(this.chart.plot) || !this.chart.data.listening) return;
     const start = this.place(event);
     const { hit, line } = this.target(start, event.pointerType === "touch" ? 22 : 11);
     this.press = { id: event.pointerId, start, hit, line };
@@ -80,7 +81,7 @@ export class Pointer {
 
   move(event) {
     const { press, chart } = this;
-    if (!chart.plot._fullLayout) return;
+    if (!isDrawn(chart.plot)) return;
     const [left, top] = this.place(event);
     if (!press) {
       if (!chart.data.listening || !chart.stage.contains(event.target)) return;

@@ -1,4 +1,5 @@
 // What part of the plane is shown: its first frame, or the user's zoom, until the server names a new view.
+import { drawnAxis } from "./plotly-internals.js";
 
 // By page, since a chart is mounted anew after a visit to another page or a change to presenting.
 const zooms = new Map();
@@ -10,7 +11,7 @@ export class View {
   }
 
   get shown() {
-    return [this.plot._fullLayout.xaxis.range.slice(), this.plot._fullLayout.yaxis.range.slice()];
+    return [drawnAxis(this.plot, "xaxis").range, drawnAxis(this.plot, "yaxis").range];
   }
 
   applyTo(layout, name) {
