@@ -48,11 +48,10 @@ class Frame:
         spans = (high - low) / scaling.scale
         widest = spans.max() or 2.0
         has_equal_scales = spans.min() == 0 or (widest < MOST_ELONGATED * spans.min() and not free)
+        room = PADDING * spans
         if has_equal_scales:
             # The narrower side is padded to a good half of the wider one.
             room = np.maximum(PADDING * widest, (0.55 * widest - spans) / 2)
-        else:
-            room = PADDING * spans
         room = np.maximum(room * scaling.scale, 1e-12 * np.abs(high))
         return cls(low - room, high + room, scaling.scale if has_equal_scales else None)
 

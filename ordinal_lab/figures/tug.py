@@ -135,15 +135,29 @@ def _forces(tug: Tug, places: Floats, upward: VectorField, sideways: VectorField
             starts += offsets[:, None] * sideways(upward(starts))
             steps = upward(starts) * np.where(pushing_ranks > tug.threshold, -1, 1)[:, None]
             summed = kind._replace(name=f"{kind.name}es, by rank")
-            made.append(_arrows(summed, starts, steps, 0.5 + 2 * sums / largest_sum, width=5))
             texts = [amount(round(total) if total >= 10 else total) for total in sums]
-            made.append(traces.badges("sums", starts, texts, kind.colour, size=34))
+            own = [
+                _arrows(summed, starts, steps, 0.5 + 2 * sums / largest_sum, width=5),
+                traces.badges("sums", starts, texts, kind.colour, size=34),
+            ]
         else:
             starts = places[pushers]
             steps = upward(starts) * np.where(ranks[pushers] > tug.threshold, -1, 1)[:, None]
             strengths = forces[pushers] / weights_of(tug.rest).max()
-            made.append(_arrows(kind, starts, steps, strengths, width=2.2 * kind.opacity + 0.2))
+            own = [_arrows(kind, starts, steps, strengths, width=2.2 * kind.opacity + 0.2)]
+        if kind is _IGNORED_PUSH:
+            own = [_marked_as_ignored(trace) for trace in own]
+        made += own
     return made
+
+
+def _marked_as_ignored(trace: Trace) -> Trace:
+    return trace | {"meta": trace["meta"] | {"isIgnored": True}}
+
+
+def shows_ignored_pushes(trace: Trace) -> bool:
+    """Say whether a trace shows pushes that TFM ignores. There are some exactly when Theorem 3 fails."""
+    return "isIgnored" in trace["meta"]
 
 
 def _arrows(kind: _ArrowStyle, places: Floats, steps: Floats, strengths: Floats, width: float) -> Trace:
@@ -198,7 +212,8 @@ def balance(tug: Tug) -> list[Trace]:
         made.append(traces.labels("totals", np.array([[tip, 0.86]]), [text], INK, outward, scale=1.15))
         if ignored:
             text = f"{amount(ignored)} more ignored"
-            made.append(traces.labels("totals", np.array([[side * 0.99, 0.17]]), [text], MUTED, inward))
+            label = traces.labels("totals", np.array([[side * 0.99, 0.17]]), [text], MUTED, inward)
+            made.append(_marked_as_ignored(label))
     loss, rise = tug.loss_and_rise
     text = f"loss {number(loss)}"
     if rise > 0:
@@ -213,7 +228,7 @@ def _bar(tug: Tug, side: int, tip: float, vote_length: float) -> list[Trace]:
     rank_count = len(tug.rest.data.rank_names)
     made = []
     start = 0.0
-    for votes, opacity in ((tug.votes, 1.0), (tug.ignored_votes, 0.3)):
+    for votes, is_ignored in ((tug.votes, False), (tug.ignored_votes, True)):
         nearest_first = list(enumerate(votes.down.tolist())) if side > 0 else list(enumerate(votes.up.tolist()))[::-1]
         for rank, total in nearest_first:
             if not total:
@@ -223,7 +238,8 @@ def _bar(tug: Tug, side: int, tip: float, vote_length: float) -> list[Trace]:
             half_heights = _BAR_HALF_HEIGHT * np.minimum(1, along / _BAR_POINT_LENGTH)
             x = tip + side * np.append(along, along[::-1])
             y = _BAR_MIDDLE + np.append(half_heights, -half_heights[::-1])
-            colour = style.rank_colour(int(tug.rest.present[rank]), rank_count, opacity)
-            made.append(traces.area("", "balance", [np.column_stack([x, y])], colour, showlegend=False))
+            colour = style.rank_colour(int(tug.rest.present[rank]), rank_count, 0.3 if is_ignored else 1.0)
+            piece = traces.area("", "balance", [np.column_stack([x, y])], colour, showlegend=False)
+            made.append(_marked_as_ignored(piece) if is_ignored else piece)
             start = end
     return made

@@ -54,7 +54,7 @@ def _rests(tug: Tug) -> str:
 def _pulled(tug: Tug) -> str:
     (up, down), rise = _totals(tug), tug.loss_and_rise[1]
     if up == down and not rise:
-        return f"the pushes still balance, {up} to {down}. All of the grey band is equally good."
+        return f"the pushes still balance, {up} to {down}. All of the hatched band is equally good."
     if rise < 0:
         return f"it is pushed up by {up} and down by {down}. The loss is lower here, but the order forbids this place."
     way, winners, losers = ("up", up, down) if tug.votes.up.sum() > tug.votes.down.sum() else ("down", down, up)

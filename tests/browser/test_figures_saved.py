@@ -2,6 +2,7 @@
 
 from io import BytesIO
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
@@ -39,3 +40,15 @@ def test_every_chart_of_a_page_can_be_saved(new_tab, path):
     files = dict(saved(tab, chart=i) for i in range(tab.page.locator(".ol-chart").count()))
     assert len(files) == tab.page.locator(".ol-plot").count() > 0
     assert all(b'width="1280" height="720"' in content and b"<text" in content for content in files.values())
+
+
+def test_a_saved_panel_keeps_its_bands_and_tells_the_support_objects_apart(new_tab):
+    _, content = saved(new_tab("/?preset=crossing"), "score axis")
+    svg = "{http://www.w3.org/2000/svg}"
+    shapes = {}
+    for group in ElementTree.fromstring(content).iter(f"{svg}g"):
+        if group.get("class") == "traces":
+            shapes[group.find(f"{svg}text").text] = group.find(f".//{svg}path[@class='scatterpts']")
+    assert "A" in shapes["support, on margin"].get("d")  # an arc
+    assert "A" not in shapes["support, shifted"].get("d")
+    assert content.count(b"fill: rgb(112, 126, 150)") == 3  # two traces of bands, and the legend's symbol

@@ -39,5 +39,5 @@ def test_the_picture_during_a_drag_is_the_picture_after_the_drop(new_tab, link, 
     tab.page.mouse.up()
     expect(tab.page.locator(".st-key-picture .ol-overlay")).to_be_hidden()
     difference = np.abs(painted - panels(tab.settle())).max(axis=2)
-    # Leaving out the thin dashed margins alone would exceed this. WebGL shades a crowd's markers a little differently.
+    # Leaving out the margins alone would exceed this. WebGL shades a crowd's markers a little differently.
     assert (difference > 12).mean() < (0.03 if "n=1000" in link else 0.005)

@@ -31,6 +31,6 @@ def by_hand(yours: Trained, handles: Floats, optimum: Trained | None, frame: Fra
     made += [
         traces.lines("handles", "stem", [handles], HANDLE, 3),
         traces.markers("handles", "objects", handles, "circle", 20, HANDLE, INK, 1.5, customdata=[0, 1]),
-        traces.labels("labels", handles, names, position="middle right"),
+        traces.labels("labels", handles, names, position="top right"),
     ]
     return framed(objects, made, frame.axes(yours.data, "", (0, 1)), [], planes=["x"])

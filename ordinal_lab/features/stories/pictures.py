@@ -15,7 +15,8 @@ from ordinal_lab.features.stories.story import PANELS
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.objects import numbers
-from ordinal_lab.figures.style import MUTED, Figure
+from ordinal_lab.figures.style import MUTED, Figure, Trace
+from ordinal_lab.figures.tug import shows_ignored_pushes
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.models.tug_words import balance_only
@@ -28,36 +29,53 @@ _DIFFERENCE_ROLES = ("differ-region", "differing")
 
 
 def with_threshold(context: Context) -> Context:
-    """For a tug of war, which must have one."""
+    """Return the context with a threshold that the model has, since a tug of war needs one."""
     threshold = min(max(context.settings.threshold, 1), len(trained_of(context).thresholds))
     return context.at(context.state.set(Settings, threshold=threshold))
 
 
 def _objective(headline: str, trained: Trained) -> Verdict:
+    """Return a verdict that gives only the objective and the margin's width."""
     fit = trained.fit
     terms = f"{number(fit.squared_norm)} + {number(fit.objective - fit.squared_norm)} = {number(fit.objective)}"
-    width = (
-        f"The margin is {number(2 / fit.squared_norm**0.5)} wide." if fit.squared_norm else "Pull the handles apart."
-    )
+    width = "Pull the handles apart."
+    if fit.squared_norm:
+        width = f"The margin is {number(2 / fit.squared_norm**0.5)} wide."
     return Verdict("neutral", headline, f"J = a·a + C Σ δ = {terms}. {width}")
 
 
 def _whole(attempt: Attempt) -> tuple[View, Verdict | None]:
-    """The view, and the verdict of a step that does not say which it wants: one that gives no prediction away."""
-    context, step, layers = attempt.work, attempt.step, attempt.work.settings.layers
-    if step.view.startswith("compare"):
-        view = (comparison_picture if step.view == "compare" else comparison_with_forces)(context)
-        is_same = "violators" not in layers and comparison(context).same_rule
-        return view, Verdict("neutral", "TFM and FFM", "both give the same lines.") if is_same else view.verdict
-    if step.is_by_hand:
-        optimum, handles = trained_of(attempt.scene), context.points.data.features
-        yours, frame = hand.placed(optimum, handles), Frame.around(optimum.scaling, optimum.data.features)
-        look = replace(look_of(context), layers=attempt.scene.settings.layers)
-        view = View(
-            _objective("Your line", yours),
-            figures.by_hand(yours, handles, None if step.view == "hand" else optimum, frame, look),
-        )
+    """Return the whole view, and the verdict for a step that chooses none: one that gives no prediction away."""
+    if attempt.step.view.startswith("compare"):
+        return _comparison(attempt)
+    if attempt.step.is_by_hand:
+        view = _by_hand(attempt)
         return view, view.verdict
+    return _one_model(attempt)
+
+
+def _comparison(attempt: Attempt) -> tuple[View, Verdict | None]:
+    context = attempt.work
+    view = comparison_picture(context) if attempt.step.view == "compare" else comparison_with_forces(context)
+    if "violators" not in context.settings.layers and comparison(context).same_rule:
+        return view, Verdict("neutral", "TFM and FFM", "both give the same lines.")
+    return view, view.verdict
+
+
+def _by_hand(attempt: Attempt) -> View:
+    optimum = trained_of(attempt.scene)
+    handles = attempt.work.points.data.features
+    yours = hand.placed(optimum, handles)
+    frame = Frame.around(optimum.scaling, optimum.data.features)
+    look = replace(look_of(attempt.work), layers=attempt.scene.settings.layers)
+    shown_optimum = None if attempt.step.view == "hand" else optimum
+    return View(_objective("Your line", yours), figures.by_hand(yours, handles, shown_optimum, frame, look))
+
+
+def _one_model(attempt: Attempt) -> tuple[View, Verdict | None]:
+    context = attempt.work
+    step = attempt.step
+    layers = context.settings.layers
     trained = trained_of(context)
     view = tug.tug_view(with_threshold(context)) if step.view in ("tug", "loss") else fit_picture(context)
     if step.view == "tug" and "tug" not in step.controls and (own := tug.one_tug(with_threshold(context))):
@@ -65,32 +83,48 @@ def _whole(attempt: Attempt) -> tuple[View, Verdict | None]:
     crossed = "disorder" in layers and bool((np.diff(trained.thresholds) < 0).any())
     if step.view == "tug" or "violators" in layers or crossed or trained.strategy == "auto" or trained.rule.is_flat:
         return view, view.verdict
-    return view, _objective(
-        "The optimum" if step.scene[Settings].strategy == trained.strategy == "ffm" else trained.name, trained
-    )
+    is_ffm = step.scene[Settings].strategy == trained.strategy == "ffm"
+    return view, _objective("The optimum" if is_ffm else trained.name, trained)
 
 
 def _held_back(figure: Figure, side: str) -> Figure:
-    """The panel's axes stay, so that nothing moves when it is revealed."""
-    own, number = _AXES[side], 1 if side == "left" else 2
-    if side == "right" and "xaxis2" not in figure["layout"]:
+    """Put a question mark in place of a panel. Its axes stay, so that nothing moves when it is revealed."""
+    layout = figure["layout"]
+    if side == "right" and "xaxis2" not in layout:
         return figure
-    across, up = (figure["layout"][f"{letter}axis{own[0][1:]}"]["range"] for letter in "xy")
-    mark = traces.labels("held-back", np.array([[np.mean(across), np.mean(up)]]), ["?"], MUTED, scale=5)
-    kept = [trace for trace in figure["data"] if trace.get("xaxis", "x") not in own]
-    kept = [{key: value for key, value in trace.items() if key != "showlegend" or not trace["name"]} for trace in kept]
-    return figure | {"data": traces.finished(kept + traces.on_axes([mark], number))}
+    suffix = "" if side == "left" else "2"
+    middle = [np.mean(layout[f"xaxis{suffix}"]["range"]), np.mean(layout[f"yaxis{suffix}"]["range"])]
+    mark = traces.labels("held-back", np.array([middle]), ["?"], MUTED, scale=5)
+    kept = []
+    for trace in figure["data"]:
+        if trace.get("xaxis", "x") not in _AXES[side] or trace["meta"]["role"] == traces.LEGEND_KEY:
+            kept.append(dict(trace))
+    for trace in kept:
+        if trace["name"]:
+            del trace["showlegend"]  # the trace that had this legend entry may be gone
+    return figure | {"data": traces.finished(kept + traces.on_axes([mark], 1 if side == "left" else 2))}
 
 
-def _without_verdict_marks(figure: Figure) -> Figure:
-    """Leave out the marks of a difference, and the legend entry that is there only if Theorem 3 fails."""
-    kept = [trace for trace in figure["data"] if trace["meta"]["role"] not in _DIFFERENCE_ROLES]
-    kept = [trace | {"showlegend": False} if trace["meta"]["role"] == "ignored-forces" else trace for trace in kept]
-    return figure | {"data": kept}
+def _tells_verdict(trace: Trace) -> bool:
+    """Say whether a trace marks a difference between two models, or pushes that exist only if Theorem 3 fails."""
+    return trace["meta"]["role"] in _DIFFERENCE_ROLES or shows_ignored_pushes(trace)
+
+
+def _chosen_verdict(attempt: Attempt, view: View, usual: Verdict | None) -> Verdict | None:
+    """Return the verdict that the step asks for: its own text, the view's, none, or else the `usual` one."""
+    wanted = attempt.step.verdict
+    if isinstance(wanted, str):
+        headline, _, reason = attempt.render(wanted).partition(":")
+        return Verdict("neutral", headline, reason.strip())
+    if wanted is None:
+        return usual
+    return view.verdict if wanted else None
 
 
 def picture(attempt: Attempt) -> View:
-    step, place = attempt.step, attempt.place
+    """Return the view of a step, without what it holds back."""
+    step = attempt.step
+    place = attempt.place
     held = set(step.hold if attempt.is_open or attempt.holds_back else ())
     if held & _AXES.keys() and step.view.startswith("compare"):
         # Overlaid models have no panel of their own to hold back.
@@ -101,19 +135,16 @@ def picture(attempt: Attempt) -> View:
         calm = attempt.work.settings.layers - {"disorder", "violators"}
         attempt = attempt.at(attempt.work.state.set(Settings, layers=calm))
     view, usual = _whole(attempt)
-    verdict = view.verdict if step.verdict is True else usual if step.verdict is None else None
-    if isinstance(step.verdict, str):
-        headline, _, reason = attempt.render(step.verdict).partition(":")
-        verdict = Verdict("neutral", headline, reason.strip())
+    verdict = _chosen_verdict(attempt, view, usual)
     figure = view.figure
     if step.numbered:
         data = attempt.work.points.data
-        figure["data"].append(numbers(data, range(len(data))) | {"showlegend": False})
+        figure["data"].append(numbers(data, range(len(data))))
     for side in _AXES.keys() & held:
         figure = _held_back(figure, side)
     if "verdict" in held:
         verdict = Verdict("neutral", "The verdict", "what do you expect?")
-        figure = _without_verdict_marks(figure)
+        figure["data"] = [trace for trace in figure["data"] if not _tells_verdict(trace)]
     if attempt.is_open or held:
         # The text that appears on pointing has the numbers, and a saved figure's name and caption have the verdict.
         view = replace(view, name="", caption="")

@@ -1,7 +1,7 @@
 """The layers of the picture, each in the module of its name.
 
-To add one, write a module here that defines `LAYER`, and add its name to `LAYERS` in state/scene.py, which says what a
-link may name. Menus, links, the legend and both panels follow.
+To add one, write a module here that defines `LAYER`, and add its name and default to `LAYERS` in state/scene.py,
+which links are checked against. Menus, links, the legend and both panels follow.
 """
 
 from importlib import import_module

@@ -5,9 +5,15 @@ import numpy as np
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark
 from ordinal_lab.figures.panels import PlanePanel
-from ordinal_lab.figures.style import Trace
+from ordinal_lab.figures.style import INK, Trace
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
+
+SYMBOL = {
+    "mode": "lines+markers",
+    "line": {"color": INK, "width": 2},
+    "marker": {"symbol": "triangle-right", "size": 11, "color": INK},
+}
 
 
 def _arrow(panel: PlanePanel) -> list[Trace]:
@@ -24,4 +30,4 @@ def _is_linear(points: Points, settings: Settings) -> bool:
     return settings.kernel == "linear"
 
 
-LAYER = Layer("direction", "Direction", (Mark("direction a", Depth.LABELS, _arrow),), applies=_is_linear)
+LAYER = Layer("direction", "Direction", (Mark("direction a", Depth.LABELS, _arrow, symbol=SYMBOL),), applies=_is_linear)

@@ -15,6 +15,8 @@ MOST_NAMES = 12
 MOST_VALUES = 7
 # Among more objects than this, a threshold's value would be buried.
 MOST_OBJECTS_BESIDE_VALUES = 60
+# The share of the score axis that a value needs.
+VALUE_WIDTH = 0.2
 
 
 def _lines_in_plane(panel: PlanePanel) -> list[Trace]:
@@ -54,12 +56,12 @@ def _names_on_score_axis(panel: ScorePanel) -> list[Trace]:
 
 
 def _has_value_on_left(panel: ScorePanel, scores: list[float], threshold: int) -> bool:
-    """Say whether the right side is taken, by the panel's edge or by a threshold that this one has crossed."""
+    """Say whether another threshold or the panel's edge leaves too little room on the right, and less than left."""
     left, right = panel.span
-    share = (scores[threshold] - left) / (right - left)
-    if share > 0.8:
-        return True
-    return share > 0.2 and threshold > 0 and scores[threshold - 1] > scores[threshold]
+    score = scores[threshold]
+    room_left = score - max([left, *(other for other in scores if other < score)])
+    room_right = min([right, *(other for other in scores if other > score)]) - score
+    return room_right < min(room_left, VALUE_WIDTH * (right - left))
 
 
 LAYER = Layer(

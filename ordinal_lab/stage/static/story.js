@@ -58,6 +58,9 @@ export class StoryPlayer extends Follower {
     );
     listenToClicker(this, this.listeners.signal);
     window.addEventListener("resize", () => this.fit(), { signal: this.listeners.signal });
+    const resizer = new ResizeObserver(() => this.shareHeight());
+    resizer.observe(this.body);
+    this.listeners.signal.addEventListener("abort", () => resizer.disconnect());
   }
 
   isPresented() {
@@ -159,7 +162,13 @@ export class StoryPlayer extends Follower {
     );
   }
 
-  /** A caption has a fixed height, so that the picture stays put. A long one gets smaller type. */
+  /** Tell the page's style how high the caption is, so that the picture gets the rest of the window. */
+  shareHeight() {
+    if (!this.isPresented()) return;
+    document.documentElement.style.setProperty("--ol-caption-height", `${this.body.offsetHeight}px`);
+  }
+
+  /** Shrink a long caption's type until it fits. One with a task has a fixed height, so an answer moves nothing. */
   fit() {
     const { body } = this;
     body.style.removeProperty("--fit");
@@ -170,5 +179,6 @@ export class StoryPlayer extends Follower {
     ) {
       body.style.setProperty("--fit", String(fit));
     }
+    this.shareHeight();
   }
 }

@@ -10,6 +10,7 @@ from tests.helpers import opened, send
 
 RED = re.compile(r"@alarm|rgba\(235,50,65")
 VERDICT_WORDS = re.compile(r"disorder|violat|equivalent|crossed|outvoted|excess|differ|ignored push", re.IGNORECASE)
+IGNORED_PUSHES = re.compile(r"ignored-forces|more ignored|isIgnored")
 EVERY_LAYER = "layers=regions,hyperplanes,margins,intervals,direction,support,slacks,disorder,violators"
 VIEWS = [
     ("playground", ""),
@@ -34,7 +35,8 @@ def giveaways(view):
     notes = [note["text"] for note in view.figure["layout"]["annotations"]]
     saved = re.sub("crossed.thresholds", "", f"{view.name} {view.caption}", flags=re.IGNORECASE)  # the preset's title
     words = [legend, notes, vars(view.verdict), saved, view.hint, view.controls, view.grid]
-    return RED.findall(repr(view.figure)) + VERDICT_WORDS.findall(json.dumps(words))
+    ignored_pushes = IGNORED_PUSHES.findall(repr(view.figure))
+    return RED.findall(repr(view.figure)) + ignored_pushes + VERDICT_WORDS.findall(json.dumps(words))
 
 
 @pytest.mark.parametrize("C", [1, 10, 50])
