@@ -59,7 +59,7 @@ def picture(
         )
         right = _boundary(model, None if is_projected else plain, pairs_frame)
         right.append(traces.segments("its pairs", "own", 0 * differences[own], differences[own], "#e08a00", 1.2))
-        right += _differences(model, chosen, differences, is_wrong, (better, worse), look.draft)
+        right += _differences(model, chosen, differences, is_wrong, (better, worse), look.is_preview)
     else:
         pairs_frame = Frame(-reach, reach, frame.units)
     names = tuple(f"difference in {name}" if name else "" for name in data.feature_names)
