@@ -8,7 +8,8 @@ from ordinal_lab.hosts.streamlit.layout import form_page_top
 from ordinal_lab.hosts.streamlit.session import current_context
 
 context = current_context()
-form, plan = or_none(form_of, context), plan_of(context)
+form = or_none(form_of, context)
+plan = plan_of(context)
 edited_form = or_none(edited_form_of, context)
 form_page_top(context, "Bring a table with a ranked column, and see how well the other columns predict it.")
 messages.notices(setup.pending_notices(context), elsewhere=setup.FILE_EVENTS)

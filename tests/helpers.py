@@ -13,6 +13,8 @@ from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.scene import Focus, Plane, Settings
 
 SITE = full_app()
+# What app.py has Streamlit run, as a script for AppTest.
+APP_SCRIPT = "from ordinal_lab.hosts.streamlit import navigation; navigation.run_chosen_page()"
 
 
 def scene(source="crossing", **settings):

@@ -182,7 +182,7 @@ def _test_in_words(analysis: Analysis, is_balanced: bool) -> str:
 
 
 def _verdict_sentence(trained: Trained) -> str:
-    verdict = explain.verdict(trained)
+    verdict = explain.detailed_verdict(trained)
     return f"{verdict.headline}: {verdict.reason}"
 
 

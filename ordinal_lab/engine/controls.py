@@ -81,6 +81,11 @@ def menu(name: str, title: str, controls: Sequence[Control], is_open: bool | Non
     return _control("menu", name, title, is_open, {}) | {"controls": list(controls)}
 
 
+def without_folded(controls: Sequence[Control]) -> list[Control]:
+    """Return the controls with the folded menus among them emptied."""
+    return [each | {"controls": []} if each["kind"] == "menu" and each["value"] is False else each for each in controls]
+
+
 def setting_control(part: Part, name: str) -> Control:
     """Return the usual control for a setting, from its declaration."""
     setting = declared(type(part))[name]

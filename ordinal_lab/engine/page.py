@@ -55,23 +55,20 @@ class View:
 
 @dataclass
 class Context:
-    """One state, in a page's scope, with the results that go with it. A preview is a moment of a drag.
-
-    The `known` points are those that undo can reach. A handler can add `notices`, and name a page in `destinations`.
-    """
+    """What a page's functions get: the state in the page's scope, and a way to ask for slow results."""
 
     site: "Site"
     state: State
     results: Results
-    is_preview: bool = False
+    is_preview: bool = False  # a preview is a moment of a drag, which must change nothing
     can_undo: bool = False
     can_redo: bool = False
-    known: Sequence[Points] = ()
-    notices: list[str] = field(default_factory=list)
-    destinations: list[str] = field(default_factory=list)
-    pending: list[Task[Any]] = field(default_factory=list)
-    optional: list[Task[Any]] = field(default_factory=list)
-    tried: dict[Task[Any], Any] = field(default_factory=dict)
+    known: Sequence[Points] = ()  # the points that a link may refer to: those in use, and those that Undo can reach
+    notices: list[str] = field(default_factory=list)  # a handler adds what the user should be told
+    destinations: list[str] = field(default_factory=list)  # a handler adds the route of a page to go to
+    pending: list[Task[Any]] = field(default_factory=list)  # the slow tasks whose results were missing
+    optional: list[Task[Any]] = field(default_factory=list)  # the same, for results that the view can do without
+    preview_results: dict[Task[Any], Any] = field(default_factory=dict)
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
         return self.state[kind]
@@ -89,17 +86,21 @@ class Context:
         return self.state[Focus].selected
 
     def is_open(self, section: str) -> bool:
+        """Whether the folded section of this name is open."""
         return section in self.state[Sections].open
 
     def at(self, state: State) -> "Context":
+        """Return the same context with another state."""
         return replace(self, state=state)
 
     def result(self, task: Task[Value]) -> Value:
         """Return a task's result, or raise PendingError while it is a job. A preview adds nothing to the cache."""
         try:
-            if self.is_preview and task not in self.tried:
-                self.tried[task] = self.results.get(task, keep=False)
-            return cast(Value, self.tried[task]) if self.is_preview else self.results.get(task)
+            if not self.is_preview:
+                return self.results.get(task)
+            if task not in self.preview_results:
+                self.preview_results[task] = self.results.get(task, keep=False)
+            return cast(Value, self.preview_results[task])
         except PendingError:
             self.pending.append(task)
             raise
@@ -173,15 +174,15 @@ class Page:
 
     - `parts` are what its Undo covers. Its events may change `other_parts` too.
     - An event whose type names a setting of its `parts` sets that, unless `events` has a handler for the type.
-    - `scope` names the scope of its parts. `settle` fills that in on the first visit, and mends settings that no longer
-      fit the points.
+    - `scope` names the scope of its parts. `normalise` fills that in on the first visit, and mends settings that no
+      longer fit the points.
     - `opening` gives the scene to show in place of the app's opening one, if the user has brought none.
 
     Its link:
 
-    - `link` and `follow` write and read its own parameters, where declaring them as settings is not enough.
+    - `write_link` and `read_link` write and read its own parameters, where declaring them as settings is not enough.
     - `own_C` is the link name of its C, if that is not the scene's.
-    - `claimed` are link names of the scene that, on this page, are the page's own.
+    - `shadowed_names` are link names of the scene that, on this page, are the page's own.
     - `room_link` gives the route and the query that its QR code holds, if those are not its own address.
     """
 
@@ -194,11 +195,11 @@ class Page:
     events: Mapping[str, Handler] = field(default_factory=dict)
     needs: Callable[[Context], object] = lambda _: None
     scope: Callable[[State], str] = lambda _: ""
-    settle: Callable[[Context], State] = lambda context: context.state
-    link: Callable[[Context], dict[str, str]] | None = None
-    follow: Callable[[Context, Query], State] | None = None
+    normalise: Callable[[Context], State] = lambda context: context.state
+    write_link: Callable[[Context], dict[str, str]] | None = None
+    read_link: Callable[[Context, Query], State] | None = None
     own_C: str = ""
-    claimed: frozenset[str] = frozenset()
+    shadowed_names: frozenset[str] = frozenset()
     menus: Callable[[Context], Menus] = lambda _: Menus()
     layout: Layout = field(default_factory=Layout)
     downloads: Callable[[Context], Mapping[str, Download]] = lambda _: {}
@@ -220,13 +221,15 @@ class Page:
         return [state.key(kind) for kind in self.parts]
 
     def own_query(self, context: Context) -> dict[str, str]:
-        if self.link:
-            return self.link(context)
+        """Return the page's own link parameters."""
+        if self.write_link:
+            return self.write_link(context)
         return {name: text for kind in self.own_parts for name, text in context[kind].query().items()}
 
     def open_query(self, context: Context, query: Query) -> State:
-        if self.follow:
-            return self.follow(context, query)
+        """Return the state with the page's own link parameters applied. Bad values become notices."""
+        if self.read_link:
+            return self.read_link(context, query)
         faults: list[str] = []
         named = [default(kind).updated(query, faults) for kind in self.own_parts if query.keys() & link_names(kind)]
         context.notices += ignored(faults)

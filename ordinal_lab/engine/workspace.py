@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.controls import Control
+from ordinal_lab.engine.controls import without_folded
 from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
 from ordinal_lab.engine.results import Results
-from ordinal_lab.engine.tasks import PendingError, Runner, Task
+from ordinal_lab.engine.tasks import PendingError, Runner
+from ordinal_lab.engine.waiting import Subject, WaitingEvents
 from ordinal_lab.state import link
 from ordinal_lab.state.fields import Number
 from ordinal_lab.state.files import File
@@ -24,8 +25,8 @@ from ordinal_lab.state.shelves import shelving
 
 
 @contextmanager
-def _dropping_misfits() -> Iterator[None]:
-    """An event can be malformed, or be meant for a state that has passed."""
+def _ignoring_bad_events() -> Iterator[None]:
+    """Drop an event that is malformed, or that was meant for a state which has since changed."""
     try:
         yield
     except (LookupError, TypeError, ValueError, OverflowError):
@@ -40,44 +41,43 @@ class Refusal:
     text: str
 
 
-class _Subject(NamedTuple):
-    """What an event is about. A new event replaces a waiting one with the same subject."""
+class _CachedView(NamedTuple):
+    """A view, with all that it was made from, and with the context that lists the results which it lacked."""
 
-    route: str
-    type: str
-    detail: tuple[object, ...]
-
-    @classmethod
-    def of(cls, page: Page, event: Event) -> "_Subject":
-        return cls(page.route, event["type"], (event.get("name"), event.get("column")))
+    inputs: object
+    view: View | None
+    context: Context
 
 
 class Workspace:
-    """`notices` and the `refusal` stand until the user's next event. `changes` counts those that Back should retrace.
-
-    `destination` is a page that an event asked the host to go to. `times_cleared` counts "Clear my work".
-    """
+    """One user's state, undo history and cached results, and the page that they are on."""
 
     def __init__(self, site: Site, runner: Runner | None = None) -> None:
-        self.site, self.page, self.state = site, site.first, State()
-        self.results, self.history, self.lock = Results(runner), History(), RLock()
-        self.notices: tuple[str, ...] = ()
-        self.refusal: Refusal | None = None
-        self.destination: str | None = None
-        self.changes = 0
-        self.times_cleared = 0
+        self.site = site
+        self.page = site.first
+        self.state = State()
+        self.results = Results(runner)
+        self.history = History()
+        self.lock = RLock()
         self.lasting = LastingEntries(site.parts)
-        self._is_untouched = True  # the first address replaces nothing that Undo should bring back
-        self._waiting: dict[_Subject, tuple[Event, Task[Any]]] = {}  # oldest first
-        self._lent: dict[Key, Part] = {}  # the opening scene of the current page, if that has its own
-        self._drawn: tuple[object, View | None, Context] | None = None
+        self.notices: tuple[str, ...] = ()  # these and the refusal are shown until the user's next event
+        self.refusal: Refusal | None = None
+        self.destination: str | None = None  # the route of a page that an event has asked the host to go to
+        self.changes = 0  # counts the changes that the browser's Back button should retrace
+        self.times_cleared = 0  # counts presses of "Clear my work"
+        self._is_first_address = True  # that one replaces nothing that Undo should bring back
+        self._waiting = WaitingEvents()
+        self._opening_parts: dict[Key, Part] = {}  # the current page's own opening scene, if it was put in
+        self._cached_view: _CachedView | None = None
 
     def context(self, page: Page | None = None) -> Context:
+        """Return the current state as a page sees it, by default the current page."""
         with self.lock:
             page = page or self.page
             state = self.state.within(page.scope(self.state))
             keys = page.keys(state)
-            can_undo, can_redo = self.history.can_undo(keys), self.history.can_redo(keys)
+            can_undo = self.history.can_undo(keys)
+            can_redo = self.history.can_redo(keys)
             return Context(self.site, state, self.results, can_undo=can_undo, can_redo=can_redo)
 
     def visit(self, route: str) -> None:
@@ -88,67 +88,73 @@ class Workspace:
                 self.destination = None
             if page is self.page:
                 return
-            self.page, self.notices, self.refusal = page, (), None
+            self.page = page
+            self._clear_messages()
             self._swap_opening_scene()
-            self._settle(page)
+            self._normalise(page)
             if "visit" in page.events:
                 self._apply(page, {"type": "visit"})
 
+    def _clear_messages(self) -> None:
+        self.notices = ()
+        self.refusal = None
+
     def _swap_opening_scene(self) -> None:
-        """Take back the last page's own opening scene if it is unchanged, and put in this page's if it has one."""
-        lent, self._lent = self._lent, {}
-        if all(self.state.parts.get(key) is part for key, part in lent.items()):
-            self.state = self.state.without(*lent)
-        is_untouched = not self.state.has(Plane) and self.state[Settings] == Settings()
-        if self.page.opening and is_untouched:
-            self._lent = dict(self.page.opening(State()).parts)
-            self.state = State({**self.state.parts, **self._lent})
+        """Take out the last page's own opening scene if it is unchanged, and put in this page's if it has one."""
+        if all(self.state.parts.get(key) is part for key, part in self._opening_parts.items()):
+            self.state = self.state.without(*self._opening_parts)
+        self._opening_parts = {}
+        has_brought_scene = self.state.has(Plane) or self.state[Settings] != Settings()
+        if self.page.opening and not has_brought_scene:
+            self._opening_parts = dict(self.page.opening(State()).parts)
+            self.state = State({**self.state.parts, **self._opening_parts})
 
     def open(self, route: str, query: Query) -> None:
         """Go to an address. What it does not name stays as it is, and Undo brings back what it replaced."""
         with self.lock:
             self.visit(route)
             if query and query != self.address():
-                self._follow(query)
-            self._is_untouched = False
+                self._open_query(query)
+            self._is_first_address = False
 
-    def _follow(self, query: Query) -> None:
-        query, own_C = dict(query), self.page.own_C
-        names = link.scene_names(self.site.scene_parts) - self.page.claimed
-        if own_C and own_C not in query and query.keys() & names == {"C"}:
+    def _open_query(self, query: Query) -> None:
+        query = dict(query)
+        own_C = self.page.own_C
+        scene_names = query.keys() & (link.scene_names(self.site.scene_parts) - self.page.shadowed_names)
+        if own_C and own_C not in query and scene_names == {"C"}:
             query[own_C] = query.pop("C")  # a C with nothing else of the scene is meant for a page that has its own
+            scene_names = set()
         planes = [part.points for part in self.state.parts.values() if isinstance(part, Plane)]
         context = replace(self.context(), known=[*planes, *self.history.points()])
         state = context.state
-        if query.keys() & names:
-            state, context.notices = link.from_query(
-                self.state,
-                {name: query[name] for name in query.keys() & names},
-                self.site.scene_parts,
-                context.known,
-            )
+        if scene_names:
+            scene_query = {name: query[name] for name in scene_names}
+            state, context.notices = link.from_query(self.state, scene_query, self.site.scene_parts, context.known)
             state = shelving(self.state, state)
         state = self.page.open_query(context.at(state.within(context.state.scope)), query)
-        if self._is_untouched:
-            self._put(self.page, state)
+        if self._is_first_address:
+            self._set_state(self.page, state)
         else:
             self._commit(self.page, state)
-        self.notices, self.refusal = tuple(context.notices), None
+        self.notices = tuple(context.notices)
+        self.refusal = None
 
     def address(self) -> dict[str, str]:
-        """Beside a page's own parameters, the opening scene is left out."""
+        """Return the query of the link to this page. A page with parameters of its own leaves out the opening scene."""
         with self.lock:
-            own, scene = self.page.own_query(self.context()), link.to_query(self.state, self.site.scene_parts)
+            own = self.page.own_query(self.context())
+            scene = link.to_query(self.state, self.site.scene_parts)
             if own and scene == link.to_query(State(), self.site.scene_parts):
                 return own
-            return own | {name: text for name, text in scene.items() if name not in self.page.claimed}
+            return own | {name: text for name, text in scene.items() if name not in self.page.shadowed_names}
 
     def handle(self, event: Event) -> None:
-        """An event that names a `route` is handled by that page. One that does not fit the state is dropped."""
-        with self.lock, _dropping_misfits():
-            page, kind = self.site.pages[event.get("route", self.page.route)], event["type"]
+        """Handle an event, on the current page unless it names a `route`. One that fits no state is dropped."""
+        with self.lock, _ignoring_bad_events():
+            page = self.site.pages[event.get("route", self.page.route)]
+            kind = event["type"]
             if kind == "stop":
-                self._waiting = {}
+                self._waiting.clear()
                 self.results.stop()
             elif kind == "go on":
                 self.results.go_on()
@@ -162,31 +168,41 @@ class Workspace:
             elif kind == "too large":
                 self.refusal = Refusal(kind, "That was too large to send to the server, so nothing was changed.")
             else:
-                self.notices, self.refusal = (), None
-                self.changes += not event.get("isPassing")
-                if kind == "undo" and self._waiting:
-                    self._waiting.popitem()
-                elif kind in ("undo", "redo"):
-                    self._put(page, getattr(self.history, kind)(self.state, page.keys(self.context(page).state)))
-                else:
-                    self._apply(page, event)
+                self._handle_change(page, event)
+
+    def _handle_change(self, page: Page, event: Event) -> None:
+        """Handle Undo, Redo or one of the page's own events."""
+        self._clear_messages()
+        if not event.get("isPassing"):  # the steps of a playing slider are not worth going back through
+            self.changes += 1
+        if event["type"] == "undo" and self._waiting:
+            self._waiting.discard_newest()
+        elif event["type"] == "undo":
+            self._set_state(page, self.history.undo(self.state, page.keys(self.context(page).state)))
+        elif event["type"] == "redo":
+            self._set_state(page, self.history.redo(self.state, page.keys(self.context(page).state)))
+        else:
+            self._apply(page, event)
 
     def restore(self, state: State, losses: Iterable[str] = ()) -> None:
         """Start again from this state, with nothing to undo and nothing cached. `losses` say what it lacks."""
         with self.lock:
             unread = {key: part for key, part in state.parts.items() if isinstance(part, BeingOpened)}
-            self.state, self.history, self._waiting, self._drawn = state.without(*unread), History(), {}, None
-            self.notices, self.refusal = (), None
+            self.state = state.without(*unread)
+            self.history = History()
             self.lasting = LastingEntries(self.site.parts)
-            self._is_untouched = False
             self.results.clear()
+            self._waiting.clear()
+            self._cached_view = None
+            self._is_first_address = False
+            self._clear_messages()
             self._add_losses(list(losses))
-            self._settle(self.page)
+            self._normalise(self.page)
             for (scope, _), part in unread.items():
                 route, _, kind = scope.partition(" ")
                 if part.file and route in self.site.pages:
-                    with _dropping_misfits():
-                        self._settle(self.site.pages[route])
+                    with _ignoring_bad_events():
+                        self._normalise(self.site.pages[route])
                         self._apply(self.site.pages[route], {"type": kind, "value": part.file})
 
     def state_to_store(self) -> State:
@@ -194,7 +210,7 @@ class Workspace:
         with self.lock:
             unread: dict[Key, Part] = {
                 (f"{subject.route} {subject.type}", BeingOpened): BeingOpened(event["value"])
-                for subject, (event, _) in self._waiting.items()
+                for subject, event in self._waiting
                 if isinstance(event.get("value"), File)
             }
             return State({**self.state.parts, **unread}) if unread else self.state
@@ -211,39 +227,37 @@ class Workspace:
                 parts[change.key] = change.applied_to(parts.get(change.key) or default(change.key[1]))
                 self.history.include(change)
             self.state = State(parts)
-            self._settle(self.page)
+            self._normalise(self.page)
 
     def _add_losses(self, losses: list[str]) -> None:
         if losses:
             self.state = self.state.put(self.state[Losses].adding(losses))
 
     def _apply(self, page: Page, event: Event) -> None:
-        """Handle an event. One that needs a slow result waits for it, and so do later ones of its type."""
-        context, subject = self.context(page), _Subject.of(page, event)
-        for other, (_, task) in self._waiting.items():
-            if other == subject:
-                break
-            if (other.route, other.type) == (subject.route, subject.type):
-                self._waiting[subject] = event, task
-                return
-        with_event = dict(self._waiting)
-        self._waiting.pop(subject, None)
+        """Apply a page's event. One that needs a slow result waits for it, and so do later ones of its type."""
+        context = self.context(page)
+        subject = Subject.of(page, event)
+        if task := self._waiting.task_ahead_of(subject):
+            self._waiting.put(subject, event, task)
+            return
+        still_waits = False
         try:
-            state = self._outcome(page, context, event)
+            state = _state_after(page, context, event)
         except InputError as error:
             self.refusal = Refusal(event["type"], str(error))
             return
         except PendingError as pending:
-            self._waiting = with_event | {subject: (event, pending.task)}  # it keeps its place in the queue
+            self._waiting.put(subject, event, pending.task)
+            still_waits = True
             return
-        before, after = context[Plane], state.within(context.state.scope)[Plane]
+        finally:
+            if not still_waits:
+                self._waiting.discard(subject)
+        before = context[Plane]
+        after = state.within(context.state.scope)[Plane]
         if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
             # The user has chosen other data since, which a file that is still being read must not replace.
-            self._waiting = {
-                other: each
-                for other, each in self._waiting.items()
-                if other.route != page.route or other.type == subject.type
-            }
+            self._waiting.discard_other_types(subject)
         if isinstance(file := event.get("value"), File) and state[Losses].notices:
             still_lost = [each for each in state[Losses].notices if each != lost_file_notice(file.name)]
             state = state.put(Losses(tuple(still_lost)))
@@ -253,64 +267,69 @@ class Workspace:
         self.notices += tuple(context.notices)
         self.destination = next(iter(context.destinations), None)
 
-    def _outcome(self, page: Page, context: Context, event: Event) -> State:
-        name = event["type"]
-        if name in page.events:
-            return page.events[name](context, event)
-        if name == "section":
-            others = [each for each in context[Sections].open if each != event["name"]]
-            opened = [*others, event["name"]] if event["value"] else others
-            return context.state.put(Sections().updated({"open": opened}, only_linked=False))
-        return context.state.put(context[page.settable[name]].updated({name: event["value"]}, only_linked=False))
-
     def _commit(self, page: Page, state: State, slider: object = None) -> None:
+        """Set the state as a step that can be undone. Changes of one `slider` in a row are a single step."""
         self.history.record(self.state, state, slider)
-        self._put(page, state)
+        self._set_state(page, state)
 
-    def _put(self, page: Page, state: State) -> None:
+    def _set_state(self, page: Page, state: State) -> None:
+        """Set the state, less any selection or chosen threshold that its new points no longer have."""
         for (scope, kind), part in state.parts.items():
             if isinstance(part, Plane) and part is not self.state.parts.get((scope, kind)):
-                before, now = self.state.within(scope), state.within(scope)
-                if now[Focus] is before[Focus] and before.has(Focus):
-                    now = now.put(now[Focus].following(before[Plane].points, part.points))
-                is_beyond = now[Settings].threshold >= len(part.points.data.rank_names)
-                state = now.set(Settings, threshold=0) if is_beyond else now
+                before = self.state.within(scope)
+                state = state.within(scope)
+                if state[Focus] is before[Focus] and before.has(Focus):
+                    state = state.put(state[Focus].after_change(before[Plane].points, part.points))
+                if state[Settings].threshold >= len(part.points.data.rank_names):
+                    state = state.set(Settings, threshold=0)
         self.state = state.within("")
-        self._settle(page)
+        self._normalise(page)
 
-    def _settle(self, page: Page) -> None:
-        state = page.settle(self.context(page))
-        is_lost = (state[Focus].selected or 0) >= max(1, len(state[Plane].points.data))  # if a kept file was missing
-        self.state = (state.put(Focus()) if is_lost else state).within("")
+    def _normalise(self, page: Page) -> None:
+        """Let the page fill in and mend its state."""
+        state = page.normalise(self.context(page))
+        selected = state[Focus].selected
+        if selected and selected >= len(state[Plane].points.data):  # as when a stored file has gone missing
+            state = state.put(Focus())
+        self.state = state.within("")
 
     def preview(self, event: Event) -> View | None:
-        """The view that an event would give. It changes nothing and starts no job."""
-        with _dropping_misfits(), suppress(PendingError):
-            page, context = self.page, replace(self.context(), is_preview=True)
+        """Return the view that an event would give. This changes nothing and starts no job."""
+        with _ignoring_bad_events(), suppress(PendingError):
+            page = self.page
+            context = replace(self.context(), is_preview=True)
             if page.view:
-                return page.view(context.at(self._outcome(page, context, event)))
+                return page.view(context.at(_state_after(page, context, event)))
         return None
 
     def refresh(self) -> View | None:
-        """The current view. It also starts the job that the page needs next, and ends any other."""
+        """Return the current view. Also start the job that the page needs next, and end any other."""
         with self.lock:
             if self.results.collect():
-                self._settle(self.page)
-            for key, (event, _) in list(self._waiting.items()):
-                with _dropping_misfits():
-                    if key in self._waiting:
-                        self._apply(self.site.pages[key.route], event)
-                        self.changes += key not in self._waiting
-            context = self.context()
-            inputs = self.page, self.state.parts, self.results.version, context.can_undo, context.can_redo
-            if self._drawn is None or self._drawn[0] != inputs:
-                view = self.page.view(context) if self.page.view else None
-                with suppress(InputError, PendingError):
-                    self.page.needs(context)
-                self._drawn = inputs, view, context
-            needed = [*(task for _, task in self._waiting.values()), *self._drawn[2].pending]
-            self.results.want(next(iter(needed or self._drawn[2].optional), None), is_optional=not needed)
-            return self._drawn[1]
+                self._normalise(self.page)
+            self._retry_waiting_events()
+            _, view, context = self._current_view()
+            needed = [*self._waiting.tasks(), *context.pending]
+            self.results.want(next(iter(needed or context.optional), None), is_optional=not needed)
+            return view
+
+    def _retry_waiting_events(self) -> None:
+        for subject, event in self._waiting:
+            with _ignoring_bad_events():
+                if subject in self._waiting:
+                    self._apply(self.site.pages[subject.route], event)
+                    if subject not in self._waiting:
+                        self.changes += 1
+
+    def _current_view(self) -> _CachedView:
+        context = self.context()
+        inputs = self.page, self.state.parts, self.results.version, context.can_undo, context.can_redo
+        if self._cached_view is None or self._cached_view.inputs != inputs:
+            view = self.page.view(context) if self.page.view else None
+            with suppress(InputError, PendingError):
+                self.page.needs(context)
+            self._cached_view = _CachedView(inputs, view, context)
+        return self._cached_view
 
     def rerun_key(self) -> object:
         """Return a value that changes whenever what the host has drawn around the stage is out of date."""
@@ -318,19 +337,21 @@ class Workspace:
             context = self.context()
             messages = self.notices, self.refusal, self.destination
             if self.page.has_forms:
-                return (
-                    self.page,
-                    messages,
-                    self.state.parts,
-                    context.can_undo,
-                    context.can_redo,
-                    self.results.host_version,
-                )
+                history = context.can_undo, context.can_redo
+                return self.page, messages, self.state.parts, history, self.results.host_version
             menus = self.page.menus(context)
-            in_sight = [_in_sight(place) for place in (menus.sidebar, menus.top, menus.below)]
+            in_sight = [without_folded(place) for place in (menus.sidebar, menus.top, menus.below)]
             return self.page, messages, in_sight, menus.notices, menus.is_presented
 
 
-def _in_sight(controls: Iterable[Control]) -> list[Control]:
-    """Return the controls without the contents of folded menus."""
-    return [each | {"controls": []} if each["kind"] == "menu" and each["value"] is False else each for each in controls]
+def _state_after(page: Page, context: Context, event: Event) -> State:
+    """Return the state that an event leads to. Without a handler it folds a section, or sets the setting it names."""
+    name = event["type"]
+    if name in page.events:
+        return page.events[name](context, event)
+    if name == "section":
+        opened = [each for each in context[Sections].open if each != event["name"]]
+        if event["value"]:
+            opened.append(event["name"])
+        return context.state.put(Sections().updated({"open": opened}, only_linked=False))
+    return context.state.put(context[page.settable[name]].updated({name: event["value"]}, only_linked=False))

@@ -1,4 +1,4 @@
-"""What any host's engine says to a stage, in answer to what it hears. docs/architecture.md lists the messages."""
+"""The messages between a stage and the engine, on any host. docs/architecture.md lists them."""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -22,56 +22,62 @@ def _undrawable(_: Context) -> View:
 
 
 class Conversation:
-    """An update leaves out the view while it is the one that this stage has had.
+    """The exchange of messages between one stage and a workspace.
 
-    `acknowledged` is the number of the stage's last event that was handled. A host overrides `handle_message` and
-    `extra_update_fields`.
+    `acknowledged` is the number of the stage's last event that was handled. An update leaves out the view if this stage
+    already has it. A host overrides `handle_message` and `extra_update_fields`.
     """
 
     def __init__(self, work: Workspace) -> None:
-        self.work, self.acknowledged, self.is_greeted = work, 0, False
+        self.work = work
+        self.acknowledged = 0
+        self.is_greeted = False
         self._view: object = ()
 
     def handle_message(self, message: Message) -> list[Message]:
-        """Any message but an event or a preview."""
-        self.is_greeted |= "hello" in message
+        """Handle a message that is neither an event nor a preview, and return any replies."""
+        if "hello" in message:
+            self.is_greeted = True
         return []
 
     def extra_update_fields(self) -> dict[str, Any]:
+        """Return what this host adds to every update."""
         return {}
 
     def replies(self, messages: Sequence[Message]) -> list[Message]:
-        """One update serves for all the messages that have queued up. An empty one only asks for an update."""
+        """Handle the queued messages, and return the replies. One update covers them all.
+
+        An empty message only asks for an update.
+        """
         replies: list[Message] = []
         for message in messages:
             try:
-                replies += self._hear(message)
+                replies += self._handle(message)
             except Exception:
                 logging.getLogger(__name__).exception("A message of the stage could not be handled.")
-                replies += [{"type": "preview", "view": None}] * ("preview" in message)
+                if "preview" in message:  # the stage waits for an answer before it asks for the next one
+                    replies.append({"type": "preview", "view": None})
         if self.is_greeted and any("preview" not in message for message in messages):
             replies.append(self._update())
         return replies
 
-    def _hear(self, message: Message) -> list[Message]:
+    def _handle(self, message: Message) -> list[Message]:
         if "preview" not in message and "event" not in message:
             return self.handle_message(message)
         if self.is_greeted and "preview" in message:
             view = self.work.preview(message["preview"])
-            return [
-                {
-                    "type": "preview",
-                    "view": view
-                    and {"figure": view.figure, "verdict": view.verdict, "transition_key": view.transition_key},
-                }
-            ]
+            shown = view and {"figure": view.figure, "verdict": view.verdict, "transition_key": view.transition_key}
+            return [{"type": "preview", "view": shown}]
         if self.is_greeted and (event := dict(message["event"]))["number"] > self.acknowledged:
             self.acknowledged = int(event["number"])
             self.work.handle(event | {"query": query_of(event.get("query", ""))})
         return []
 
-    def _refreshed(self) -> View | None:
-        """A fault of ours must not end the conversation: the browser would come back to the same state for ever."""
+    def _view_or_error(self) -> View | None:
+        """Return the current view, or an error view if making it fails.
+
+        A bug must not end the conversation, since the browser would reconnect to the same state for ever.
+        """
         try:
             return self.work.refresh()
         except Exception:
@@ -81,7 +87,7 @@ class Conversation:
     def _update(self) -> Message:
         work = self.work
         with work.lock:
-            view = self._refreshed()
+            view = self._view_or_error()
             update: dict[str, Any] = {
                 "type": "update",
                 "route": work.page.route,

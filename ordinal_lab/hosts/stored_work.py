@@ -13,7 +13,8 @@ from ordinal_lab.state.parts import State, default
 
 def restore(work: Workspace, stored: Message, files: Mapping[str, bytes]) -> None:
     """Give a new workspace what the browser has stored for its tab."""
-    state, losses = State(), list[str]()
+    state = State()
+    losses = list[str]()
     if text := stored.get("tab"):
         state, losses = saved.load(text.encode(errors="replace"), files, work.site.parts)
     known = {kind.__name__ for kind in work.site.parts}

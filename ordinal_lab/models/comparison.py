@@ -27,17 +27,13 @@ class Comparison:
     def angle(self) -> float | None:
         """The angle between the directions in degrees, or None unless both have one direction in the same space."""
         left, right = self.left, self.right
-        sides = self.left, self.right
-        if (
-            any(side.rule.is_flat or isinstance(side, Voting) for side in sides)
-            or self.left.is_linear != self.right.is_linear
-        ):
+        lacks_direction = any(side.rule.is_flat or isinstance(side, Voting) for side in (left, right))
+        if lacks_direction or left.is_linear != right.is_linear:
             return None
         if isinstance(left, Trained) and isinstance(right, Trained) and not left.is_linear:
             product = left.rule.direction @ right.rule.project(left.rule.centre)
-            return float(
-                np.degrees(np.arccos(np.clip(product / np.sqrt(left.fit.squared_norm * right.fit.squared_norm), -1, 1)))
-            )
+            cosine = product / np.sqrt(left.fit.squared_norm * right.fit.squared_norm)
+            return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
         a, b = (side.rule.direction / np.linalg.norm(side.rule.direction) for side in (self.left, self.right))
         return float(np.degrees(2 * np.arctan2(np.linalg.norm(a - b), np.linalg.norm(a + b))))
 
@@ -47,6 +43,7 @@ class Comparison:
         return all(np.allclose(one, other, rtol=1e-9, atol=1e-9) for one, other in pairs)
 
     def object_summary(self, index: int) -> str:
+        """Say what each of the two models makes of one object."""
         data = self.left.data
         sentences = (
             f"{side.name} predicts {rank_in_words(data.rank_names[side.predicted[index]])}"
@@ -57,6 +54,7 @@ class Comparison:
         return f"{object_name(data, index).capitalize()} is {own}. {'. '.join(sentences)}."
 
     def verdict(self) -> Verdict:
+        """Say in one sentence how the two models differ."""
         by_method = {side.strategy: side for side in (self.left, self.right) if isinstance(side, Trained)}
         differ = f"predictions differ on {len(self.differing):,} of {counted(len(self.left.data), 'object')}"
         diagnosis = by_method["tfm"].fit.diagnosis if by_method.keys() == {"tfm", "ffm"} else None

@@ -1,6 +1,6 @@
 """A fit in plain words. All text here is literal, and is escaped where it is shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -83,8 +83,10 @@ def _crossings(diagnosis: Diagnosis) -> str:
 def verdict_details(trained: Trained) -> str:
     """Give the numbers behind the verdict on a TFM model: the votes at each crossing, or the worst violator."""
     diagnosis = trained.diagnosis
-    if diagnosis is None or trained.strategy != "tfm" or len(trained.thresholds) == 1:
+    if diagnosis is None or len(trained.thresholds) == 1:
         return ""
+    if trained.strategy != "tfm":  # Auto shows another model than the one that was diagnosed
+        return f"Under TFM, {_first_reversal(diagnosis)}." if diagnosis.verdict == "disordered" else ""
     if trained.rule.is_flat:
         return f"Theorem 3's verdict on TFM: {diagnosis.verdict}."
     if diagnosis.verdict == "equivalent":
@@ -95,10 +97,21 @@ def verdict_details(trained: Trained) -> str:
     return " ".join(sentences)
 
 
-def _reversals(trained: Trained, diagnosis: Diagnosis) -> list[str]:
+def detailed_verdict(trained: Trained) -> Verdict:
+    """Return the verdict together with its numbers, for places that have no Show why."""
+    short = verdict(trained)
+    return replace(short, reason=f"{short.reason} {verdict_details(trained)}".strip())
+
+
+def _first_reversal(diagnosis: Diagnosis) -> str:
     first = int(diagnosis.disordered[0])
     upper, lower = apart(*diagnosis.thresholds[first : first + 2])
-    sentences = [f"{threshold_name(first)} = {upper} lies above {threshold_name(first + 1)} = {lower}."]
+    return f"{threshold_name(first)} = {upper} lies above {threshold_name(first + 1)} = {lower}"
+
+
+def _reversals(trained: Trained, diagnosis: Diagnosis) -> list[str]:
+    first = int(diagnosis.disordered[0])
+    sentences = [f"{_first_reversal(diagnosis)}."]
     if diagnosis.orderable:
         return [*sentences, "Only the midpoints cross: ordered optimal thresholds exist too."]
     sentences += [_outvoting(trained, threshold) for threshold in diagnosis.disordered.tolist()]
@@ -107,7 +120,8 @@ def _reversals(trained: Trained, diagnosis: Diagnosis) -> list[str]:
 
 
 def _worst(trained: Trained, diagnosis: Diagnosis) -> str:
-    worst, count = int(diagnosis.excess.argmax()), len(diagnosis.violators)
+    worst = int(diagnosis.excess.argmax())
+    count = len(diagnosis.violators)
     shift, allowed = apart(diagnosis.shift[worst], diagnosis.allowed[worst])
     name = object_name(trained.data, worst)
     subject = f"{count:,} objects break Theorem 3. The worst, {name},"
@@ -118,8 +132,11 @@ def _worst(trained: Trained, diagnosis: Diagnosis) -> str:
 
 def _outvoting(trained: Trained, threshold: int) -> str:
     """Say who wins the tug of war in the gap between this threshold's optimal values and the next one's."""
-    rank, intervals = threshold + 1, trained.fit.intervals
-    first, second, gap = threshold_name(threshold), threshold_name(rank), (intervals[rank, 1], intervals[threshold, 0])
+    rank = threshold + 1
+    intervals = trained.fit.intervals
+    first = threshold_name(threshold)
+    second = threshold_name(rank)
+    gap = (intervals[rank, 1], intervals[threshold, 0])
     if gap[0] >= gap[1]:
         return f"Of {first} and {second} only the midpoints cross."
     place = float(np.mean(gap))
@@ -129,10 +146,11 @@ def _outvoting(trained: Trained, threshold: int) -> str:
         return " to ".join(amount(side.sum()) for side in sides)
 
     below, own, above = (trained.rank_name(rank + step) for step in (-1, 0, 1))
-    outvoted, sizes = "outvoted" if trained.data.weights is None else "outweighed", np.bincount(trained.ranks)
-    few = (
-        f", with only {counted(int(sizes[rank]), 'object')}," if sizes[rank] < sizes[[rank - 1, rank + 1]].min() else ""
-    )
+    outvoted = "outvoted" if trained.data.weights is None else "outweighed"
+    sizes = np.bincount(trained.ranks)
+    few = ""
+    if sizes[rank] < min(sizes[rank - 1], sizes[rank + 1]):
+        few = f", with only {counted(int(sizes[rank]), 'object')},"
     return (
         f"At {number(place)}, {own}{few} is {outvoted}: {below} pushes {first} up, {score(lower.up, lower.down)}, "
         f"and {above} pushes {second} down, {score(upper.down, upper.up)}."
@@ -153,7 +171,9 @@ def _ending_with_ties(reason: str, trained: Trained) -> str:
 
 
 def object_summary(trained: Trained, index: int) -> str:
-    fit, rank = trained.fit, int(trained.ranks[index])
+    """Say in a sentence or two what one object does in the model."""
+    fit = trained.fit
+    rank = int(trained.ranks[index])
     name = object_name(trained.data, index).capitalize()
     start = f"{name}, {trained.rank_name(rank)}, scores {number(trained.scores[index])}"
     if trained.roles[index] == 0:
@@ -170,7 +190,8 @@ def object_summary(trained: Trained, index: int) -> str:
 
 
 def _violation(trained: Trained, index: int) -> str:
-    found, rank = trained.fit.diagnosis, int(trained.ranks[index])
+    found = trained.fit.diagnosis
+    rank = int(trained.ranks[index])
     if found is None or trained.strategy != "tfm" or not found.excess[index]:
         return ""
     own, beyond = (threshold_name(i) for i in ((rank, rank + 1) if found.side[index] > 0 else (rank - 1, rank - 2)))
@@ -182,7 +203,7 @@ def _violation(trained: Trained, index: int) -> str:
 def pair_roles(trained: Trained, index: int) -> list[str]:
     """Return what one object is to each threshold."""
     fit = trained.fit
-    heard = counted_pairs(trained.ranks[[index]], len(trained.thresholds), fit.pairs)[0]
+    is_counted = counted_pairs(trained.ranks[[index]], len(trained.thresholds), fit.pairs)[0]
     roles = np.where(fit.slacks[index] > 0, 2, fit.multipliers[index] > 0)
     names = ("clear of the margin", *ROLE_NAMES[1:])
-    return [names[role] if counts else "ignored" for role, counts in zip(roles, heard, strict=True)]
+    return [names[role] if counts else "ignored" for role, counts in zip(roles, is_counted, strict=True)]

@@ -11,48 +11,49 @@ from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
 def tug_verdict(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
     """Describe a tug of war. `verdict` is that on the page's own model, and `truncated` is TFM's, if it is there."""
-    name, rest = threshold_name(tug.threshold), tug.rest
+    name = threshold_name(tug.threshold)
+    rest = tug.rest
     if tug.pull or len(rest.thresholds) == 1:
         return balance_only(tug)
     if stage == "all" and truncated:
-        return Verdict("neutral", "With the ignored objects", _slid(tug, truncated))
+        return Verdict("neutral", "With the ignored objects", _slide_sentence(tug, truncated))
     if rest.fit.pairs == "ffm":
-        reason = f"{_turn(truncated, rest)}{name} listens to every rank, and {_rests(tug)}. {_never_cross(tug)}"
-        return Verdict(
-            "warning" if rest.certification_warning else "neutral",
-            verdict.headline if rest.certification_warning else rest.name,
-            reason.strip(),
-        )
+        balance = f"{name} listens to every rank, and {_balance_clause(tug)}."
+        reason = f"{_turn_sentence(truncated, rest)}{balance} {_order_sentence(tug)}"
+        if rest.certification_warning:
+            return Verdict("warning", verdict.headline, reason.strip())
+        return Verdict("neutral", rest.name, reason.strip())
     own = f"{rest.rank_name(tug.threshold)} and {rest.rank_name(tug.threshold + 1)}"
     return Verdict(
-        verdict.tone, verdict.headline, f"{name} listens only to {own}, and {_rests(tug)}.{_passed(tug)}{_ignored(tug)}"
+        verdict.tone,
+        verdict.headline,
+        f"{name} listens only to {own}, and {_balance_clause(tug)}.{_crossing_sentence(tug)}{_ignored_sentence(tug)}",
     )
 
 
 def balance_only(tug: Tug) -> Verdict:
     """Describe only how the pushes on the threshold add up, and not what it ignores."""
     if tug.pull:
-        return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pulled(tug))
-    return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_rests(tug)}.")
+        return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pull_sentence(tug))
+    return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_balance_clause(tug)}.")
 
 
 def _totals(tug: Tug) -> tuple[str, str]:
     return amount(tug.votes.up.sum()), amount(tug.votes.down.sum())
 
 
-def _rests(tug: Tug) -> str:
+def _balance_clause(tug: Tug) -> str:
     up, down = _totals(tug)
     if not np.isclose(tug.votes.up.sum(), tug.votes.down.sum(), rtol=1e-6, atol=1e-6):
         return f"is pushed up by {up} and down by {down}. The constraint on the order holds the difference"
-    return (
-        "rests in the middle of a gap, where nothing pushes it"
-        if up == "0"
-        else f"rests where the pushes balance, {up} to {down}"
-    )
+    if up == "0":
+        return "rests in the middle of a gap, where nothing pushes it"
+    return f"rests where the pushes balance, {up} to {down}"
 
 
-def _pulled(tug: Tug) -> str:
-    (up, down), rise = _totals(tug), tug.loss_and_rise[1]
+def _pull_sentence(tug: Tug) -> str:
+    (up, down) = _totals(tug)
+    rise = tug.loss_and_rise[1]
     if up == down and not rise:
         return f"the pushes still balance, {up} to {down}. All of the grey band is equally good."
     if rise < 0:
@@ -63,9 +64,10 @@ def _pulled(tug: Tug) -> str:
     )
 
 
-def _passed(tug: Tug) -> str:
+def _crossing_sentence(tug: Tug) -> str:
     """Say why the threshold has crossed a neighbour, with the votes in the gap between the two."""
-    rest, i = tug.rest, tug.threshold
+    rest = tug.rest
+    i = tug.threshold
     for other, rank in ((i + 1, i + 1), (i - 1, i)):
         if rank in rest.outvoted:
             gap = np.mean([rest.fit.intervals[rank, 1], rest.fit.intervals[rank - 1, 0]])
@@ -80,45 +82,45 @@ def _passed(tug: Tug) -> str:
     return ""
 
 
-def _ignored(tug: Tug) -> str:
-    parts = [
-        joined([f"{amount(totals[rank])} of {tug.rest.rank_name(rank)}" for rank in np.flatnonzero(totals).tolist()], 3)
-        + f" that would push it {way}"
-        for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down))
-        if totals.any()
-    ]
-    return f" It ignores {', and '.join(parts)} from here." if parts else _elsewhere(tug)
+def _ignored_sentence(tug: Tug) -> str:
+    """Say how many of the objects that the threshold ignores would push it, and which way."""
+    parts = []
+    for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down)):
+        counts = [f"{amount(totals[rank])} of {tug.rest.rank_name(rank)}" for rank in np.flatnonzero(totals).tolist()]
+        if counts:
+            parts.append(f"{joined(counts, 3)} that would push it {way}")
+    return f" It ignores {', and '.join(parts)} from here." if parts else _nothing_ignored_sentence(tug)
 
 
-def _elsewhere(tug: Tug) -> str:
+def _nothing_ignored_sentence(tug: Tug) -> str:
     faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.rest).any(axis=0)).tolist()]
     text = " None of the objects that it ignores would push it."
     return f"{text} Some would push {joined(faulty)}." if faulty else text
 
 
-def _slid(tug: Tug, truncated: Trained) -> str:
-    before, name = float(truncated.thresholds[tug.threshold]), threshold_name(tug.threshold)
-    move = (
-        "stays"
-        if np.isclose(before, tug.place, rtol=1e-9, atol=1e-9)
-        else "slides from {} to {}".format(*apart(before, tug.place))
-    )
+def _slide_sentence(tug: Tug, truncated: Trained) -> str:
+    before = float(truncated.thresholds[tug.threshold])
+    name = threshold_name(tug.threshold)
+    move = "stays"
+    if not np.isclose(before, tug.place, rtol=1e-9, atol=1e-9):
+        start, end = apart(before, tug.place)
+        move = f"slides from {start} to {end}"
     order = ""
     if (np.diff(truncated.thresholds) < 0).any():
         order = " The thresholds no longer cross."
-    return f"{name} now listens to every rank. It {move}, and {_rests(tug)}.{order} The direction is still TFM's."
-
-
-def _turn(truncated: Trained | None, full: Trained) -> str:
-    angle = truncated and Comparison(truncated, full).angle
     return (
-        f"the direction is fitted anew, and turns by {number(angle, 1)}° from TFM's. "
-        if angle and angle >= 0.05
-        else ""
+        f"{name} now listens to every rank. It {move}, and {_balance_clause(tug)}.{order} The direction is still TFM's."
     )
 
 
-def _never_cross(tug: Tug) -> str:
+def _turn_sentence(truncated: Trained | None, full: Trained) -> str:
+    angle = truncated and Comparison(truncated, full).angle
+    if not angle or angle < 0.05:
+        return ""
+    return f"the direction is fitted anew, and turns by {number(angle, 1)}° from TFM's. "
+
+
+def _order_sentence(tug: Tug) -> str:
     lower = min(tug.threshold, len(tug.rest.thresholds) - 2)
     first, second = threshold_name(lower), threshold_name(lower + 1)
     return f"Whatever pushes {first} up pushes {second} up too, so they cannot cross." if lower >= 0 else ""

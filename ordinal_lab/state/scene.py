@@ -48,6 +48,7 @@ COORDINATE = Number(-1e15, 1e15)
 
 
 def about_C(norm: str, scale: str) -> str:
+    """Return the help text of C, for an objective with this `norm`. `scale` relates it to scikit-learn's C."""
     return (
         f"The model minimises {norm} + C × (sum of slacks). A small C buys wide margins by tolerating objects "
         f"inside them; a large C gives a hard margin wherever one exists. This C is {scale}."
@@ -56,9 +57,10 @@ def about_C(norm: str, scale: str) -> str:
 
 @dataclass(frozen=True)
 class Settings(Part):
-    """`threshold` is the one in focus, from 1, with 0 for none, and `tug` is the stage of its tug of war.
+    """The settings of the ordinal model and of its picture.
 
-    PRank's `step` of −1 is its last.
+    `threshold` is the one whose tug of war is shown, from 1, with 0 for none, and `tug` is the phase of that tug of
+    war. `step` is how many of PRank's corrections are made, with −1 for all.
     """
 
     scoped: ClassVar[bool] = True
@@ -99,12 +101,13 @@ class Settings(Part):
     step: int = setting(-1, Number(-1, 1_000_000, whole=True), "Corrections", fit=True)
 
     def shows(self, control: str) -> bool:
+        """Whether this control of `CONTROLS` is on screen. A presenter may hide it."""
         return not (self.present and control in self.hidden)
 
 
 @dataclass(frozen=True)
 class Plane(Part):
-    """`pending` is an upload that does not give points yet. Otherwise the data controls show the points' own source."""
+    """The points on a page. `pending` is an upload that does not give points yet, and waits to replace them."""
 
     scoped: ClassVar[bool] = True
 
@@ -134,8 +137,8 @@ class Focus(Part):
     has_map: bool = setting(False, Switch(), linked=False)
     pull: float = setting(0.0, COORDINATE, linked=False)
 
-    def following(self, before: Points, after: Points) -> "Focus":
-        """An index means nothing once objects have come or gone."""
+    def after_change(self, before: Points, after: Points) -> "Focus":
+        """Return the focus after the points have changed. The selection ends once objects have come or gone."""
         if after.lineage != before.lineage:
             return replace(self, selected=None, probe=None)
         return replace(self, selected=None) if len(after.data) != len(before.data) else self
@@ -149,10 +152,12 @@ class Sharing(Part):
 
 
 def is_shared(state: State, points: Points) -> bool:
+    """Whether links may hold these points. The user's own data needs their permission."""
     return not points.is_own or points.lineage in state[Sharing].lineages
 
 
 def with_sharing(state: State, points: Points, shared: bool) -> State:
+    """Return the state with the permission to put these points into links given or withdrawn."""
     others = tuple(lineage for lineage in state[Sharing].lineages if lineage != points.lineage)
     return state.put(Sharing((*others[-99:], points.lineage) if shared and points.is_own else others))
 

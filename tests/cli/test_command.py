@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+from tests.helpers import APP_SCRIPT
 from tests.problems import FILES, ROOT
 
 EXPECTED = json.loads((FILES / "expected.json").read_text(encoding="utf-8"))
@@ -89,7 +90,7 @@ def test_a_port_in_use_is_refused(run):
 def test_slow_libraries_stay_off_the_path_to_the_first_picture():
     script = (
         "import sys; from streamlit.testing.v1 import AppTest\n"
-        "app = AppTest.from_file('app.py', default_timeout=60).run()\n"
+        f"app = AppTest.from_string({APP_SCRIPT!r}, default_timeout=60).run()\n"
         "print(len(app.exception), app.title[0].value, {'sklearn', 'cvxopt', 'scipy.optimize'} & set(sys.modules))"
     )
     finished = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)

@@ -98,7 +98,7 @@ def test_an_event_that_does_not_fit_changes_nothing(event):
     assert work.refresh() is before
 
 
-def test_the_playground_needs_no_rerun_for_a_drop_until_its_tables_are_open():
+def test_the_playground_needs_no_rerun_for_a_drop_even_with_its_tables_open():
     work = opened()
     send(work, "move", index=0, x=1, y=1)
     before = work.rerun_key()
@@ -107,9 +107,22 @@ def test_the_playground_needs_no_rerun_for_a_drop_until_its_tables_are_open():
     send(work, "move", index=1, x=1, y=2)
     assert work.rerun_key() == before
     send(work, "section", True, name="numbers")
-    before = work.rerun_key()
+    tables = work.refresh().details
     send(work, "select", index=5)
-    assert work.rerun_key() != before
+    send(work, "move", index=5, x=3, y=2)
+    assert work.rerun_key() == before
+    assert work.refresh().details != tables
+
+
+def test_a_rerun_is_needed_exactly_when_a_menu_in_sight_has_changed():
+    work = opened()
+    folded = work.rerun_key()
+    send(work, "strategy", "ffm")
+    assert work.rerun_key() == folded
+    send(work, "section", True, name="model")
+    unfolded = work.rerun_key()
+    send(work, "strategy", "tfm")
+    assert folded != unfolded != work.rerun_key()
 
 
 def test_a_scene_file_opened_after_an_upload_is_shown_and_the_upload_waits():

@@ -58,10 +58,9 @@ def test_the_opening_scenes_verdicts_start_at_the_printed_numbers_and_no_earlier
 @pytest.mark.parametrize("route", ["playground", "compare", "worked"])
 def test_the_track_has_the_banners_verdict_at_any_typed_C(route):
     runner = ManualRunner()
-    work = opened(route, runner)
+    work = opened(route, runner, preset="crossing")
     runner.drain(work)
-    if route != "compare":  # which has waited for the sweep already
-        runner.finish_silent(work)
+    runner.finish_silent(work)
     for C in np.linspace(26.9, 26.96, 25).tolist():
         send(work, "C", C)
         view = runner.drain(work)

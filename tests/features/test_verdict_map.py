@@ -1,9 +1,9 @@
-"""The what-if map, held to refits by another solver."""
+"""The verdict map, held to refits by another solver."""
 
 import numpy as np
 import pytest
 
-from ordinal_lab.features.playground import what_if
+from ordinal_lab.features.playground import verdict_map
 from tests import oracles
 from tests.helpers import ManualRunner, opened, scene, send
 
@@ -21,7 +21,7 @@ def inside(outlines, point):
 
 
 def shading_at(found, *point):
-    [verdict] = [name for name, own in zip(what_if.VERDICTS, found.outlines, strict=True) if inside(own, point)]
+    [verdict] = [name for name, own in zip(verdict_map.VERDICTS, found.outlines, strict=True) if inside(own, point)]
     return verdict
 
 
@@ -38,7 +38,7 @@ def refitted(context, index, point):
 @pytest.fixture(scope="module")
 def opening():
     context, partials = scene(C=10.0), []
-    task = what_if.map_task(context, GOOD)
+    task = verdict_map.map_task(context, GOOD)
     found = task.run(lambda share, text="", partial=None: partials.append(partial)).value
     return context, task, found, list(dict.fromkeys(filter(None, partials)))
 
@@ -61,10 +61,10 @@ def test_the_good_object_has_a_narrow_violated_band_between_two_disordered_regio
 def test_the_samples_and_the_shading_are_independent_refits(opening):
     context, task, found, _ = opening
     left, bottom, right, top = task.arguments[3]
-    rng, tried = np.random.RandomState(0), np.argwhere(found.tried != what_if.UNKNOWN)
+    rng, tried = np.random.RandomState(0), np.argwhere(found.tried != verdict_map.UNKNOWN)
     for row, column in tried[rng.choice(len(tried), 60)]:
         point = left + (right - left) * column / 128, bottom + (top - bottom) * row / 128
-        assert what_if.VERDICTS[found.tried[row, column]] == refitted(context, GOOD, point)
+        assert verdict_map.VERDICTS[found.tried[row, column]] == refitted(context, GOOD, point)
     anywhere = rng.uniform((left, bottom), (right, top), (60, 2))
     assert sum(shading_at(found, *point) == refitted(context, GOOD, point) for point in anywhere) >= 58
 
@@ -83,24 +83,42 @@ def test_it_sharpens_and_goes_on_from_where_it_was_stopped(opening):
 
 def test_objects_of_one_feature_get_a_map_along_their_line():
     context = scene("one_outlier")
-    found = what_if.map_task(context, 2).run().value
+    found = verdict_map.map_task(context, 2).run().value
     assert [shading_at(found, x, 0) for x in (0.5, 9)] == ["equivalent", "violated"]
     assert [refitted(context, 2, (x, 0)) for x in (0.5, 9)] == ["equivalent", "violated"]
 
 
-def test_a_click_starts_the_map_and_a_drag_neither_starts_nor_waits_for_it():
+def test_the_map_waits_to_be_asked_for_and_a_drag_neither_starts_it_nor_waits_for_it():
     runner = ManualRunner()
     work = opened(runner=runner, preset="one_outlier")
     send(work, "move", index=2, x=8, y=0)
     assert (bool(work.refresh()), runner.active) == (True, [])
     send(work, "select", index=2)
-    outline = (work.refresh(), work.rerun_key())[1]
+    assert (work.refresh().hint.startswith("Object 2"), runner.active) == (True, [])
+    send(work, "map", True)
+    work.refresh()
+    rerun_key = work.rerun_key()
     send(work, "move", index=2, x=0.5, y=0)
     assert work.refresh().verdict.headline == "Equivalent"
     assert "sampled at 129 places" in runner.drain(work).hint
-    assert (runner.submitted, work.rerun_key()) == (["Sampling the what-if map of object 2"], outline)
+    assert (runner.submitted, work.rerun_key()) == (["Sampling the verdict map of object 2"], rerun_key)
     held = work.preview({"type": "move", "index": 2, "x": 5, "y": 0})
     assert "map" in {trace["meta"]["role"] for trace in held.figure["data"]}
-    send(work, "map", False)
     send(work, "select", index=1)
     assert ("sampled" in work.refresh().hint, runner.active) == (False, [])
+
+
+def test_a_map_of_one_colour_is_not_drawn_and_offers_a_C_at_which_it_has_more():
+    runner = ManualRunner()
+    work = opened(runner=runner)
+    send(work, "select", index=0)
+    send(work, "map", True)
+    view = runner.drain(work)
+    assert "map" not in {trace["meta"]["role"] for trace in view.figure["data"]}
+    offered = view.offers[0]["event"]
+    assert f"At C = {offered['value']:g}" in view.hint
+    work.handle(offered)
+    found = verdict_map.map_task(work.context(), 0)
+    left, bottom, right, top = found.arguments[3]
+    places = [(x, y) for x in np.linspace(left, right, 5) for y in np.linspace(bottom, top, 5)]
+    assert len({refitted(work.context(), 0, place) for place in places}) > 1

@@ -7,9 +7,10 @@ from streamlit.testing.v1 import AppTest
 
 from ordinal_core.data.generators import GENERATORS
 from ordinal_lab.features.plane.compared import METHOD
+from ordinal_lab.hosts.streamlit.navigation import page_path
 from ordinal_lab.state.presets import PRESETS
-from tests.helpers import choose, opened, send, upload
-from tests.problems import FILES, ROOT
+from tests.helpers import APP_SCRIPT, choose, opened, send, upload
+from tests.problems import FILES
 
 VALUES = {
     "strategy": ["tfm", "ffm", "auto", "explicit"],
@@ -30,9 +31,9 @@ VALUES = {
 
 
 def run(page, query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
+    app = AppTest.from_string(APP_SCRIPT, default_timeout=120)
     app.query_params.update(query)
-    return app.run() if page == "playground" else app.switch_page(f"pages/{page}.py").run()
+    return app.run() if page == "playground" else app.switch_page(str(page_path(page))).run()
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -132,7 +133,7 @@ def test_every_page_shows_an_upload_that_is_ready_unfinished_or_useless(page, co
     for slot in UPLOADS[page]:
         upload(work, slot, "own.csv", content)
     choose(work, UPLOADS[page][0], "features", ["x", "when", "kind"])
-    for name in ("numbers", "editor", "layers"):
+    for name in ("numbers", "editor", "layers", "model"):
         send(work, "section", True, name=name)
     assert [error.value for error in app.run().exception] == []
     assert any("In use" in each.value for each in app.markdown)

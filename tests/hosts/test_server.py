@@ -110,14 +110,14 @@ def test_a_message_that_the_stage_cannot_have_sent_closes_only_its_own_socket(se
 @pytest.mark.parametrize("text", ["1," * 200_000, "[" * 17 + "]" * 17])
 def test_size_and_nesting_are_checked_before_parsing(monkeypatch, text):
     monkeypatch.setattr(guards, "json", None)
-    assert guards.parsed(text) is None
+    assert guards.parse_message(text) is None
 
 
 @pytest.mark.parametrize("typed", ["[" * 60, '{"' * 30, '\\"[' * 20, "\\" * 3 + "[" * 20, "[" * 20 + "\\"])
 def test_brackets_inside_a_string_are_only_text(typed):
     message = {"event": {"type": "answer", "value": typed, "more": typed}}
-    assert guards.parsed(json.dumps(message)) == message
-    assert guards.parsed(json.dumps(message).replace('"answer"', "[" * 15 + "]" * 15)) is None
+    assert guards.parse_message(json.dumps(message)) == message
+    assert guards.parse_message(json.dumps(message).replace('"answer"', "[" * 15 + "]" * 15)) is None
 
 
 def test_an_event_that_is_sent_again_after_a_lost_connection_counts_once(server):

@@ -29,7 +29,7 @@ class BrowserTab:
     def __init__(self, storage, query="", route="lessons", tab=None, format1=None, files=None):
         self.storage, self.tab, self.written, self.format1 = storage, tab, {}, format1 or {}
         self.server = Tab(Workspace(SITE))
-        self.server.inbox = {digest: base64.b64decode(text) for digest, text in (files or {}).items()}
+        self.server.returned_files = {digest: base64.b64decode(text) for digest, text in (files or {}).items()}
         self.connect(route, query)
 
     @property

@@ -33,12 +33,12 @@ def test_the_counts_of_the_opening_scene(threshold, pairs, up, down):
     assert (found.up.sum(), found.down.sum()) == (up, down)
 
 
-def test_the_verdict_says_who_outvotes_whom():
+def test_show_why_says_who_outvotes_whom():
     cause = (
         "At 5.92, “good”, with only 3 objects, is outvoted: “fair” pushes h₂ up, 6 to 2, and “excellent” pushes h₃ "
         "down, 4 to 3."
     )
-    assert cause in explain.verdict(trained_of(scene())).reason
+    assert cause in opened(threshold="2").refresh().grid["explanation"]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -56,7 +56,7 @@ def test_every_reversal_is_explained_and_a_rank_that_is_said_to_lose_does():
     losses = 0
     for seed in range(60):
         trained = trained_of(weighted_scene(seed))
-        found, reason = trained.fit.diagnosis, explain.verdict(trained).reason
+        found, reason = trained.fit.diagnosis, explain.verdict_details(trained)
         if len(found.disordered) and not found.orderable and not trained.rule.is_flat:
             scores = re.findall(r"(?:up|down), ([\d.]+\d|\d) to (\d+(?:\.\d+)?)", reason)
             assert len(scores) / 2 + reason.count("only the midpoints cross") == len(found.disordered)
@@ -74,7 +74,7 @@ def test_the_votes_that_are_quoted_are_those_at_the_place_that_is_named(preset):
         ).groups()
         held = work.preview({"type": "pull", "panel": 1, "x": float(place.replace("−", "-")), "y": 0})
         assert re.search(rf"is pushed (up|down), {score},", held.verdict.reason)
-        assert f"At {place}," in explain.verdict(trained_of(scene(preset))).reason
+        assert f"At {place}," in explain.verdict_details(trained_of(scene(preset)))
 
 
 def test_a_threshold_that_is_not_at_fault_points_to_the_one_that_is():
@@ -210,7 +210,8 @@ def test_every_stage_of_every_preset_can_be_drawn_and_pulled(preset):
 
 
 def test_the_grid_is_banded_for_tfm_and_full_for_ffm():
-    truncated, full = (method["pushes"] for method in opened().refresh().grid["methods"])
+    assert opened().refresh().grid is None  # it belongs to Show why
+    truncated, full = (method["pushes"] for method in opened(threshold="2").refresh().grid["methods"])
     assert truncated == [[1, -1, 0, 0], [0, 1, -1, 0], [0, 0, 1, -1]]
     assert full == [[1, -1, -1, -1], [1, 1, -1, -1], [1, 1, 1, -1]]
 

@@ -34,7 +34,7 @@ class Causes:
 
 
 def causes_of(pair: Comparison) -> Causes | None:
-    """The causes, or None unless the pair is TFM and FFM and TFM's direction does not solve FFM."""
+    """Return the causes, or None unless the pair is TFM and FFM and TFM's direction does not solve FFM."""
     models = {side.strategy: side for side in (pair.left, pair.right) if isinstance(side, Trained)}
     if models.keys() != {"tfm", "ffm"}:
         return None

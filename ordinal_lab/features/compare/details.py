@@ -23,6 +23,7 @@ SWEEP_HEIGHT = 340
 
 
 def sections(context: Context, pair: Comparison) -> list[Block]:
+    """Return the folded sections that apply to this pair of models."""
     shown = []
     if causes := causes_of(pair):
         title = f"The cause: {counted(len(causes.objects), 'object')} that TFM ignores"
@@ -43,7 +44,8 @@ def _causes(context: Context, causes: Causes) -> Iterator[Block]:
 
 def _sweep(context: Context) -> Iterator[Block]:
     try:
-        truncated, full = swept(context, "tfm"), swept(context, "ffm")
+        truncated = swept(context, "tfm")
+        full = swept(context, "ffm")
     except InputError as error:
         yield details.paragraph(str(error))
         return
@@ -89,7 +91,8 @@ def _measures(model: Model) -> dict[str, str]:
 
 
 def _numbers(context: Context, pair: Comparison) -> Iterator[Block]:
-    data, objects = pair.left.data, pair.differing
+    data = pair.left.data
+    objects = pair.differing
     angle = "none" if pair.angle is None else f"{number(pair.angle)}°"
     differing = f"{len(objects):,} of {len(data):,}"
     yield details.cards(

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def sweep_figure(truncated: "Sweep", full: "Sweep", current: float) -> Figure:
-    """Paths are cut off where they leave the data far behind, as they do when a shrinks."""
+    """Draw each hyperplane's position against C. A path is cut off where it leaves the data far behind."""
     values = np.array(C_STEPS)
     settled = np.concatenate([each.paths[values >= 1].ravel() for each in (truncated, full)])
     reach = 2.2 * float(np.nanmax(np.abs(settled), initial=0.5))

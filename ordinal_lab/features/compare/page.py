@@ -34,7 +34,8 @@ def _view(context: Context) -> View:
     view = with_editor(context, comparison_with_forces)
     if context.is_preview:
         return view
-    chosen, pair = context[Compared], or_none(comparison, context)
+    chosen = context[Compared]
+    pair = or_none(comparison, context)
     hint = view.hint or "The same points under two methods. Drag one, and watch both answers move."
     if pair and context.selected is not None and not view.tools:
         hint = pair.object_summary(context.selected)

@@ -10,7 +10,8 @@ from ordinal_lab.text import plotted
 
 
 def probability_figure(trained: Trained, calibration: Calibration) -> Figure:
-    offset, names = trained.scaling.offset(trained.rule), trained.data.rank_names
+    offset = trained.scaling.offset(trained.rule)
+    names = trained.data.rank_names
     low, high = np.quantile(trained.scores, [0.001, 0.999]) + offset
     scores = np.linspace(low, high, 200) if high > low else np.array([low - 1, low + 1])
     cuts = [np.array([[h, 0], [h, 1]]) for h in trained.thresholds + offset]

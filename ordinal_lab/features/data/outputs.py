@@ -77,7 +77,9 @@ def _projection(trained: Trained) -> tuple[Verdict, Figure]:
     on_plane = projected(trained)
     frame = Frame.around(on_plane.scaling, on_plane.data.features, free=True)
     left_out = set() if trained.strategy == "tfm" else {"violators"}
-    return explain.verdict(on_plane), picture(on_plane.data, on_plane, frame, Look(Settings().layers - left_out))
+    return explain.detailed_verdict(on_plane), picture(
+        on_plane.data, on_plane, frame, Look(Settings().layers - left_out)
+    )
 
 
 def projection_task(trained: Trained) -> Task[tuple[Verdict, Figure]]:

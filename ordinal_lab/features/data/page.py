@@ -247,7 +247,7 @@ def _visit(context: Context, _: Event) -> State:
     return context.state
 
 
-def _settle(context: Context) -> State:
+def _normalise(context: Context) -> State:
     """Set the defaults on the first visit, and start using a pending file as soon as it can be used."""
     state = context.state
     if not state.has(Settings):  # real data needs the correct model, so the default here is Auto and not TFM
@@ -274,5 +274,5 @@ DATA = Page(
     has_forms=True,
     needs=_needs,
     scope=lambda _: "data",
-    settle=_settle,
+    normalise=_normalise,
 )

@@ -18,10 +18,12 @@ VERDICT_FILLS = {
 
 
 def verdict_map(cells: list[Row], against: str, title: str) -> Figure:
-    """Each cell is a bar cut by its three verdicts, under the share for which Theorem 3 fails."""
+    """Draw a grid of bars, each divided into the three verdicts and labelled with the share that fails Theorem 3."""
     noises, values = (sorted({cell[key] for cell in cells}) for key in ("noise", against))
     boxes: dict[str, list[Any]] = {verdict: [] for verdict in VERDICT_FILLS}
-    places, texts, hovers = [], [], []
+    places = []
+    texts = []
+    hovers = []
     for cell in cells:
         x, y = noises.index(cell["noise"]), values.index(cell[against])
         left = x - BAR_WIDTH / 2
@@ -73,7 +75,7 @@ def extra_errors(summary: list[Row]) -> Figure:
 
 
 def cost_ratios(summary: list[Row], against: str, title: str) -> Figure:
-    """How many times longer FFM takes than TFM, measured and as predicted."""
+    """Draw how many times longer FFM takes than TFM, as measured and as predicted."""
     x, m = (np.array([line[key] for line in summary], dtype=float) for key in (against, "thresholds"))
     made = []
     for solver, colour, predicted, law in (

@@ -22,8 +22,9 @@ Panel = tuple[str, list[Trace]]
 
 
 def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = False) -> Panel:
-    """If the classes are `ranked`, a border that skips a rank is marked."""
-    data, found = model.data, regions(model, frame)
+    """Draw a model's regions. If the classes are `ranked`, a border that skips a rank is marked."""
+    data = model.data
+    found = regions(model, frame)
     made = [
         traces.area(
             "predicted class",
@@ -48,21 +49,24 @@ def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = Fals
 
 
 def _in_view(starts: Floats, ends: Floats, frame: Frame) -> np.ndarray:
+    """Return which segments pass through the frame."""
     with np.errstate(divide="ignore", invalid="ignore"):
         shares = (np.array([frame.low, frame.high])[:, None] - starts) / (ends - starts)
     return shares.min(axis=0).max(axis=1).clip(min=0) < shares.max(axis=0).min(axis=1).clip(max=1)
 
 
 def _margins(model: Classified, frame: Frame) -> list[Floats]:
-    """Around the places where a class leads every rival by 1."""
-    corners, classes = frame.corners(BEYOND), list(range(len(model.present)))
+    """Return the outlines of the places where a class leads every rival by 1."""
+    corners = frame.corners(BEYOND)
+    classes = list(range(len(model.present)))
     piece = np.hstack([corners, model.outputs(corners) @ model.fit.code.T])
     outlines = [leading(piece, winner, classes, 1.0) for winner in classes]
     return [np.vstack([outline, outline[:1]]) for outline in outlines if len(outline) > 2]
 
 
 def columns_panel(model: Classified, frame: Frame, look: Look, column: int | None) -> Panel:
-    data, fit = model.data, model.fit
+    data = model.data
+    fit = model.fit
     chosen = list(range(len(fit.weights))) if column is None else [column]
     levels = {i: Levels(fit.weights[i], model.scaling, frame, fit.intercepts[i]) for i in chosen}
     sloped = [i for i in chosen if fit.weights[i].any()]
@@ -73,7 +77,12 @@ def columns_panel(model: Classified, frame: Frame, look: Look, column: int | Non
         own = levels[column]
         ignored = fit.code[model.present.searchsorted(data.ranks), column] == 0
         objects = Objects(data, None, replace(look, dimmed=ignored))
-        side = own.band(0, np.inf) if sloped else [frame.corners(BEYOND)] * bool(own.height > 0)
+        if sloped:
+            side = own.band(0, np.inf)
+        elif own.height > 0:  # the column gives the same positive score everywhere
+            side = [frame.corners(BEYOND)]
+        else:
+            side = []
         made.insert(0, traces.area("its +1 side", "side", side, PLUS_SIDE))
         if model.kind == "ecoc":
             made.append(traces.lines("margin", "margins", own.line(-1) + own.line(1), MUTED, 1.2, "6px,4px"))
@@ -98,9 +107,10 @@ def ordinal_panel(trained: Trained, frame: Frame, look: Look) -> Panel:
 def two_panels(
     data: Dataset, frame: Frame, look: Look, panels: list[Panel], probe: Floats | None, model: Classified | None = None
 ) -> Figure:
-    """With no panels, the objects alone."""
+    """Put two panels side by side. If `panels` is empty, both show the objects alone."""
     objects = Objects(replace(data, label="class") if data.label == "rank" else data, None, look)
-    made, notes = [], []
+    made = []
+    notes = []
     for number, (title, drawn) in enumerate(panels or [("No model", objects.with_marks(data.features))] * 2):
         if probe is not None:
             drawn = [

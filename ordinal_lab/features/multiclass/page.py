@@ -1,4 +1,4 @@
-"""What the engine needs to know of the multi-class page."""
+"""The multi-class page: its view, events and menus."""
 
 from dataclasses import replace
 
@@ -29,8 +29,9 @@ SOURCES = Sources(purpose=Purpose(on_plane=True, needs_order=False))
 
 
 def clicked_point(context: Context) -> tuple[Floats, str] | None:
-    """The probe or the selected object, and what to call it."""
-    focus, data = context[Focus], context.points.data
+    """Return the clicked place or the selected object's position, with its name."""
+    focus = context[Focus]
+    data = context.points.data
     if focus.probe is not None:
         return np.array(focus.probe), "your point"
     return None if focus.selected is None else (data.features[focus.selected], object_name(data, focus.selected))
@@ -48,16 +49,18 @@ def shown_code(context: Context) -> Floats | None:
 
 
 def picture(context: Context) -> View:
-    points, settings = context.points, context.settings
-    data, source = points.data, points.source
-    frame, look = frame_of(points), replace(look_of(context), layers=figures.LAYERS)
+    points = context.points
+    settings = context.settings
+    data = points.data
+    source = points.source
+    frame = frame_of(points)
+    look = replace(look_of(context), layers=figures.LAYERS)
     probe = None if context[Focus].probe is None else np.array(context[Focus].probe)
     try:
-        model, view = training.chosen_model(context), training.view_of(context)
-        left, certification_warning = (
-            figures.model_panel(model, frame, look, ranked=view == "ordinal"),
-            model.fit.certification_warning,
-        )
+        model = training.chosen_model(context)
+        view = training.view_of(context)
+        left = figures.model_panel(model, frame, look, ranked=view == "ordinal")
+        certification_warning = model.fit.certification_warning
         if view == "ordinal":
             ordinal = training.ordinal_model(context)
             fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not points.is_edited else None
@@ -66,10 +69,12 @@ def picture(context: Context) -> View:
             right = figures.ordinal_panel(ordinal, frame, look)
         elif view == "twin":
             twin = training.twin_model(context)
-            verdict, right = explain.against_twin(model, twin), figures.model_panel(twin, frame, look)
+            verdict = explain.against_twin(model, twin)
+            right = figures.model_panel(twin, frame, look)
         else:
             column = shown_column(context, len(model.fit.weights))
-            verdict, right = explain.of_columns(model, column), figures.columns_panel(model, frame, look, column)
+            verdict = explain.of_columns(model, column)
+            right = figures.columns_panel(model, frame, look, column)
     except (InputError, PendingError) as cause:
         return View(no_model(cause), figures.two_panels(data, frame, look, [], probe))
     offers = []
@@ -93,7 +98,8 @@ def _view(context: Context) -> View:
 
 
 def held_out(context: Context) -> list[rivals.Entry]:
-    points, settings = context.points, replace(context[Classifier].for_fit, decoding=context[Classifier].decoding)
+    points = context.points
+    settings = replace(context[Classifier].for_fit, decoding=context[Classifier].decoding)
     seconds, memory = training.classify_cost(points.data, settings)
     arguments = points.weighted, points.original, points.scaling, settings, context.settings.C
     return context.result(
@@ -119,20 +125,16 @@ def _choose_code(context: Context, event: Event) -> State:
 
 def _remember_own_code(context: Context) -> State:
     chosen = context[Classifier]
-    return (
-        context.state
-        if chosen.code in (*CODES, chosen.own_code)
-        else context.state.set(Classifier, own_code=chosen.code)
-    )
+    if chosen.code in (*CODES, chosen.own_code):
+        return context.state
+    return context.state.set(Classifier, own_code=chosen.code)
 
 
 def _edit_code(context: Context, event: Event) -> State:
     code = shown_code(context)
-    return (
-        context.state
-        if code is None
-        else context.state.set(Classifier, code=coding.spelled(coding.edited(code, event)))
-    )
+    if code is None:
+        return context.state
+    return context.state.set(Classifier, code=coding.spelled(coding.edited(code, event)))
 
 
 def _show_column(context: Context, event: Event) -> State:
@@ -172,5 +174,5 @@ MULTICLASS = Page(
     downloads=lambda context: scene_downloads(context, _view),
     has_forms=True,
     needs=_needs,
-    settle=_remember_own_code,
+    normalise=_remember_own_code,
 )

@@ -20,11 +20,12 @@ PLAYED_PER_DECADE = 8
 
 
 def is_swept_unasked(context: Context) -> bool:
+    """Whether the scene is small enough to be trained at every C without the user asking for it."""
     return len(context.points.data) <= SWEPT_UNASKED["linear" if context.settings.kernel == "linear" else "kernel"]
 
 
 def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
-    """Without a `title` it is silent."""
+    """Return the task that trains a strategy at every C. Without a `title` it shows no progress bar."""
     points = context.points
     model = replace(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
     seconds, memory = fit_cost(points.data, model)
@@ -35,7 +36,7 @@ def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
 
 
 def live_C(context: Context, *shown: Model | None) -> list[Control]:
-    """The slider for C, to be played too. Once the sweep is there, each step has its verdict and each band a step.
+    """Return the slider for C, with its Play button. Once the sweep is ready, each step is coloured by its verdict.
 
     The current C takes its verdict from the `shown` models if one has it, since a sweep can miss a narrow band.
     """
@@ -63,7 +64,7 @@ def _one_in_each_band(swept: Sweep) -> list[float]:
 
 
 def _played(swept: Sweep | None) -> list[float]:
-    """From well below the first turn of the verdict to half a decade above the last."""
+    """Return the values that Play goes through: from well below the verdict's first change to just above its last."""
     turns = np.log10([turn for turn, _ in swept.bands[1:]] if swept else [])
     low, high = (np.floor(turns[0] - 0.5), turns[-1] + 0.5) if len(turns) else (-2, 2.01)
     values = {float(f"{10**power:.1e}") for power in np.arange(low, high, 1 / PLAYED_PER_DECADE).tolist()}

@@ -26,6 +26,8 @@ DRAWINGS = {"side": compare.side_by_side, "overlaid": compare.overlaid}
 
 @dataclass(frozen=True)
 class Compared(Part):
+    """Which two methods are compared, and how they are drawn."""
+
     scoped: ClassVar[bool] = True
     in_scene: ClassVar[bool] = True
 
@@ -39,8 +41,10 @@ def comparison(context: Context) -> Comparison:
 
 
 def comparison_picture(context: Context) -> View:
-    """A chosen threshold only dims the objects that it ignores."""
-    chosen, frame, look = context[Compared], frame_of(context.points), look_of(context)
+    """Return the picture of the two methods. A chosen threshold only dims the objects that it ignores."""
+    chosen = context[Compared]
+    frame = frame_of(context.points)
+    look = look_of(context)
     try:
         pair = comparison(context)
     except UnboundedError as error:
@@ -61,34 +65,36 @@ def verdict_on(pair: Comparison) -> Verdict:
 
 
 def _staged_pair(context: Context) -> Comparison:
-    pair, stage = comparison(context), context.settings.tug
+    pair = comparison(context)
+    stage = context.settings.tug
     return Comparison(tug.at_stage(context, pair.left, stage), tug.at_stage(context, pair.right, stage))
 
 
 def tug_in(context: Context, panel: int) -> Tug | None:
-    """Without a panel that has one, the first that there is."""
+    """Return the tug of war in this panel, or in the other one if this has none."""
     pair = _staged_pair(context)
     sides = (pair.right, pair.left) if panel else (pair.left, pair.right)
     return tug.tug_of(context, sides[0]) or tug.tug_of(context, sides[1])
 
 
 def comparison_with_forces(context: Context) -> View:
-    """A chosen threshold has its tug of war, and without one there is the offer of it."""
+    """Return the picture with the tug of war at the chosen threshold, or else with a button that opens one."""
     pair = or_none(comparison, context)
     if pair is None:
         return comparison_picture(context)  # it says what is missing
-    models, threshold = [pair.left, pair.right], tug.chosen_threshold(context, pair.left)
+    models = [pair.left, pair.right]
+    threshold = tug.chosen_threshold(context, pair.left)
     if threshold is None:
         view = comparison_picture(context)
         tug.choosable(view.figure)
         return replace(view, offers=[tug.why_offer(models)])
-    shown, verdict = _staged_pair(context), verdict_on(pair)
+    shown = _staged_pair(context)
+    verdict = verdict_on(pair)
     tugs = [tug.tug_of(context, side) for side in (shown.left, shown.right)]
     truncated = next((side for side in models if isinstance(side, Trained) and side.strategy == "tfm"), None)
-    stage, narrated = (
-        context.settings.tug if truncated else "",
-        tugs[1] if truncated is pair.right else tugs[0] or tugs[1],
-    )
+    stage = context.settings.tug if truncated else ""
+    # The verdict describes one of the two tugs of war: TFM's, or else the first that there is.
+    narrated = tugs[1] if truncated is pair.right else tugs[0] or tugs[1]
     figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), look_of(context), threshold, tugs)
     view = View(tug_verdict(narrated, stage, verdict, truncated) if narrated else verdict, figure)
     return tug.with_tools(context, view, models, narrated, stage)

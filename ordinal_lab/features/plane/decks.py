@@ -16,8 +16,11 @@ def button_label(context: Context) -> str:
 
 
 def adding(route: str) -> dict[str, Handler]:
+    """Return the event that adds the scene to the deck, as a slide of the page at `route`."""
+
     def add(context: Context, _: object) -> State:
-        deck, caption = context[OwnDeck].deck, f"{context.points.title}, C = {plain(context.settings.C)}"
+        deck = context[OwnDeck].deck
+        caption = f"{context.points.title}, C = {plain(context.settings.C)}"
         slide = replace(
             Slide.of(context.state, route, [Settings, Compared]), caption=shortened(caption, LONGEST_CAPTION)
         )

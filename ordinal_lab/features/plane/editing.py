@@ -13,22 +13,23 @@ def with_data(state: State, data: Dataset) -> State:
     return state.set(Plane, points=state[Plane].points.edited(data))
 
 
-def _place(number: object, count: int) -> int:
+def _checked_index(number: object, count: int) -> int:
+    """Return the number if it is an index below `count`, and otherwise raise IndexError."""
     if not isinstance(number, int) or not 0 <= number < count:
         raise IndexError(number)
     return number
 
 
 def index_of(context: Context, event: Event) -> int:
-    return _place(event["index"], len(context.points.data))
+    return _checked_index(event["index"], len(context.points.data))
 
 
 def rank_of(context: Context, event: Event) -> int:
-    return _place(event["rank"], len(context.points.data.rank_names))
+    return _checked_index(event["rank"], len(context.points.data.rank_names))
 
 
 def editing(change: Callable[[Context, Dataset, Event], Dataset]) -> Handler:
-    """A handler from a change to the data. Points that cannot be edited stay as they are."""
+    """Make an event handler from a function that changes the data. It does nothing to points that cannot be edited."""
 
     def handle(context: Context, event: Event) -> State:
         points = context.points
@@ -55,12 +56,14 @@ def _reset(context: Context, _: Event) -> State:
 
 
 def _replace_all(context: Context, event: Event) -> State:
-    """From a table of the points. One that was typed outside the others' bounds is brought into view."""
+    """Take the points from the table editor. If one lies outside the old bounds, zoom out to show it."""
     before, after = context.points.data.features, event["data"]
     if event["instead_of"] is not context.points.data:
         raise LookupError("The table was made of other points.")
-    low, high = before.min(axis=0, initial=float("inf")), before.max(axis=0, initial=-float("inf"))
-    state, is_outside = with_data(context.state, after), ((after.features < low) | (after.features > high)).any()
+    low = before.min(axis=0, initial=float("inf"))
+    high = before.max(axis=0, initial=-float("inf"))
+    state = with_data(context.state, after)
+    is_outside = ((after.features < low) | (after.features > high)).any()
     if not is_outside:
         return state
     return state.put(Focus(zoom_key=context[Focus].zoom_key + 1))

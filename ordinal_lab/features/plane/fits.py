@@ -29,14 +29,16 @@ def train_for_drawing(
 
 
 def frame_of(points: Points) -> Frame:
+    """Return the part of the plane that shows these points, with or without their edits."""
     frame = Frame.around(points.scaling, points.original.features, points.data.features, np.array(points.landmarks))
     return frame.as_line() if points.is_on_line else frame
 
 
 def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:
-    """On the page's points; by default with its settings and its strategy."""
+    """Return a method's model of the page's points. The method and the settings default to the page's own."""
     points = context.points
-    data, own = points.weighted, model_settings(points, settings or context.settings, method)
+    data = points.weighted
+    own = model_settings(points, settings or context.settings, method)
     starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
     starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
     task = Task(
@@ -52,4 +54,5 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
 
 
 def trained_of(context: Context, strategy: str | None = None, settings: Settings | None = None) -> Trained:
+    """Return the model of a strategy that finds an optimum, with its multipliers and certificate."""
     return as_optimum(model_of(context, strategy, settings))

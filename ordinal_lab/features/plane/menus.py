@@ -38,7 +38,8 @@ class UploadForm(NamedTuple):
 
 def data_menu(context: Context, sources: Sources) -> Control:
     """Return the choice of a source, with the controls of the one that is chosen."""
-    points, chosen = context.points, chosen_source(context.state)
+    points = context.points
+    chosen = chosen_source(context.state)
     kinds = [kind for kind in sources.offered(context.state) if kind != UPLOAD or context.site.reads_tables]
     shown = [controls.switch("source", "Data", chosen, {kind: kind for kind in kinds})]
     if chosen == UPLOAD:
@@ -56,7 +57,7 @@ def data_menu(context: Context, sources: Sources) -> Control:
 
 
 def _preset_control(current: str, sources: Sources) -> Control:
-    """The presets are listed topic by topic, and the label is the topic of the current one."""
+    """Return the list of presets, in order of topic. Its label is the topic of the current one."""
     topic = next((topic for topic, names in TOPICS.items() if current in names), None)
     names = [name for names in TOPICS.values() for name in names] if topic else sources.presets
     titles = {name: (PRESETS.get(name) or SEARCHES[name]).title for name in names}
@@ -97,7 +98,8 @@ def kernel_controls(settings: Settings) -> list[Control]:
 
 def model_menu(context: Context, has_strategy: bool = False) -> Control:
     """Return the less common settings. The menu's title names a kernel or a solver that is not the usual one."""
-    settings, shown = context.settings, []
+    settings = context.settings
+    shown = []
     if has_strategy and not has_two_ranks(context):
         shown.append(setting_control(settings, "strategy") | {"kind": "list"})
     shown += kernel_controls(settings)
@@ -125,7 +127,8 @@ def layers_menu(context: Context) -> Control:
 
 def share_menu(context: Context, page: Page, way_out: str, more: Sequence[Control] = ()) -> Control:
     """Return the link, the page's downloads and `more`. `way_out` says how to pass on points that no link holds."""
-    points, unlinked = context.points, link.why_unlinked(context.state)
+    points = context.points
+    unlinked = link.why_unlinked(context.state)
     about = f"{unlinked}. {way_out}" if unlinked else "The address bar holds exactly what this page shows."
     shown = [controls.note(about), controls.form("link", not unlinked)]
     if points.is_own and points.is_editable and len(points.data) <= link.MOST_LINKED:
@@ -174,7 +177,8 @@ def scene_menus(
 
     While presenting, the menus that are not hidden stand in one row on top.
     """
-    settings, is_ordinal = context.settings, sources.purpose.needs_order
+    settings = context.settings
+    is_ordinal = sources.purpose.needs_order
     data = [data_menu(context, sources)]
     layers = [layers_menu(context)] if is_ordinal else []
     notices = pending_notices(context, sources)

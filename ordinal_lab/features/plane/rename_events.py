@@ -21,24 +21,22 @@ def _name_in(event: Event) -> str:
 
 
 def _changing(change: Callable[[Context, Dataset, Event], Dataset]) -> Handler:
+    """Make an event handler from a function that changes a drawing. It does nothing to other points."""
+
     def handle(context: Context, event: Event) -> State:
         points = context.points
-        return (
-            context.state.set(Plane, points=points.edited(change(context, points.data, event)))
-            if points.is_drawing
-            else context.state
-        )
+        if not points.is_drawing:
+            return context.state
+        return context.state.set(Plane, points=points.edited(change(context, points.data, event)))
 
     return handle
 
 
 def _rename(context: Context, event: Event) -> State:
     points = context.points
-    return (
-        context.state.set(Plane, points=replace(points.edited(points.data), name=_name_in(event)))
-        if points.is_drawing
-        else context.state
-    )
+    if not points.is_drawing:
+        return context.state
+    return context.state.set(Plane, points=replace(points.edited(points.data), name=_name_in(event)))
 
 
 def _rename_axis(_: Context, data: Dataset, event: Event) -> Dataset:

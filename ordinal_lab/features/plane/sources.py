@@ -11,8 +11,7 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Handler
-from ordinal_lab.features.plane import editing
-from ordinal_lab.features.plane import rename_events as drawing
+from ordinal_lab.features.plane import editing, rename_events
 from ordinal_lab.features.tables import uploads
 from ordinal_lab.features.tables.purpose import PLANE, Purpose
 from ordinal_lab.features.tables.uploads import Slot
@@ -35,7 +34,7 @@ def upload_slot(state: State) -> Slot:
 
 
 def _same_objects(one: Dataset, other: Dataset) -> bool:
-    """Whether they differ in nothing but the order of the ranks."""
+    """Whether two data sets differ in nothing but the order of their ranks."""
     if set(one.rank_names) != set(other.rank_names):
         return False
     other = replace(edits.reorder_ranks(other, one.rank_names), ordered=one.ordered)
@@ -44,9 +43,10 @@ def _same_objects(one: Dataset, other: Dataset) -> bool:
 
 @dataclass(frozen=True)
 class Sources:
-    """The sources that a page offers. The `tied` attributes of its `model` go with the points that they were set for.
+    """The sources of points that a page offers, and the events that switch between them.
 
-    `borrow` gives a table that is open on another page, to start from.
+    The settings of the part `model` that are named in `tied` belong to the points that they were set for, and come and
+    go with them. `borrow` gives a table that is open on another page, for Upload to start from.
     """
 
     kinds: tuple[str, ...] = (PRESET, GENERATE, DRAW, UPLOAD)
@@ -57,36 +57,43 @@ class Sources:
     borrow: Callable[[State], Upload | None] = lambda state: state[uploads.Tables].table
 
     def offered(self, state: State) -> list[str]:
+        """Return the kinds of source to choose from. Points opened from a link or a file are one more kind."""
         has_opened = kind_of(state[Plane].points) == OPENED or shelf_of(state, OPENED).has(Plane)
-        return [*self.kinds, *[OPENED] * has_opened]
+        return [*self.kinds, OPENED] if has_opened else list(self.kinds)
 
     def form(self, context: Context) -> "Form | None":
+        """Return the form of the current upload, or None if there is no file."""
         upload = context[Plane].upload
         return uploads.form(context, upload, self.purpose) if upload and upload.file else None
 
     @property
     def events(self) -> dict[str, Handler]:
-        return {
+        events: dict[str, Handler] = {
             "source": self._switch,
-            "preset": lambda context, event: self.show(
-                context, source_points(Choice(self.presets).read("preset", event["value"]))
-            ),
-            **{name: self._generate for name in declared(Generated) if GENERATE in self.kinds},
-            **(drawing.EVENTS | {"clear": self._blank} if DRAW in self.kinds else {}),
-            **uploads.events("upload", self.purpose, upload_slot, self.read),
+            "preset": self._choose_preset,
             "layer": _switch_layer,
-            "share": lambda context, event: with_sharing(
-                context.state, context.points, Switch().read("share", event["value"])
-            ),
-            **({"scene file": partial(_open_scene_file, self)} if self.model is Settings else {}),
+            "share": _switch_sharing,
+            **uploads.events("upload", self.purpose, upload_slot, self.read),
         }
+        if GENERATE in self.kinds:
+            events |= dict.fromkeys(declared(Generated), self._generate)
+        if DRAW in self.kinds:
+            events |= rename_events.EVENTS | {"clear": self._blank}
+        if self.model is Settings:
+            events["scene file"] = partial(_open_scene_file, self)
+        return events
+
+    def _choose_preset(self, context: Context, event: Event) -> State:
+        name = Choice(self.presets).read("preset", event["value"])
+        return self.show(context, source_points(name))
 
     def _tied(self, part: Part) -> dict[str, Any]:
         return {name: getattr(part, name) for name in self.tied}
 
     def show(self, context: Context, points: Points) -> State:
-        """A preset brings its own settings, and they leave with it. Those that the user chose stay."""
-        state, before = context.state, context.points
+        """Replace the points. A preset brings its own settings, which leave with it; those that the user chose stay."""
+        state = context.state
+        before = context.points
         if kind_of(points) == kind_of(before) and before.is_edited and points.lineage != before.lineage:
             context.notices.append("These are new points, without your edits. Undo brings back the edited ones.")
         if points.preset:
@@ -101,7 +108,9 @@ class Sources:
         return shelving(state, state.put(Plane(points)).set(self.model, **changes), self.model)
 
     def _switch(self, context: Context, event: Event) -> State:
-        state, kind = context.state, Choice(self.offered(context.state)).read("source", event["value"])
+        """Change to another kind of source, and bring back the points that it last had."""
+        state = context.state
+        kind = Choice(self.offered(context.state)).read("source", event["value"])
         if kind == kind_of(context.points):
             return state if kind == UPLOAD else shelving(state, state.set(Plane, pending=None), self.model)
         if (shelf := shelf_of(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
@@ -113,10 +122,11 @@ class Sources:
         return self.show(context, source_points(next(iter(self.presets)) if kind == PRESET else Recipe()))
 
     def _blank(self, context: Context, event: Event) -> State:
-        """A drawing is emptied, and keeps its names. Other points make way for a new one, which links may hold."""
+        """Empty the drawing but for its names, or start a new drawing if the points are not one."""
         if context.points.is_drawing:
             return editing.EVENTS["clear"](context, event)
-        shelf, points = shelf_of(context.state, DRAW), blank_drawing()
+        shelf = shelf_of(context.state, DRAW)
+        points = blank_drawing()
         if shelf.has(Plane) and len(shelf[Plane].points.data):
             context.notices.append("This is a new drawing. To go back to your earlier one, press Undo and choose Draw.")
         return with_sharing(self.show(context, points), points, True)
@@ -131,7 +141,8 @@ class Sources:
         form = uploads.form(context, upload, self.purpose) if upload and upload.file else None
         if form is None or form.data is None:
             return context.state.set(Plane, pending=upload or Upload())
-        points, before = own_points(form.data, form.upload.standardize, form.upload), context.points
+        points = own_points(form.data, form.upload.standardize, form.upload)
+        before = context.points
         if not (before.upload and _same_objects(before.original, points.original)):
             return self.show(context, points)
         original = points.original
@@ -144,8 +155,15 @@ class Sources:
 
 
 def _switch_layer(context: Context, event: Event) -> State:
-    layers, own = context.settings.layers, {Choice(LAYERS).read("layer", event["name"])}
-    return context.state.set(Settings, layers=layers | own if Switch().read("layer", event["value"]) else layers - own)
+    name = Choice(LAYERS).read("layer", event["name"])
+    layers = context.settings.layers - {name}
+    if Switch().read("layer", event["value"]):
+        layers |= {name}
+    return context.state.set(Settings, layers=layers)
+
+
+def _switch_sharing(context: Context, event: Event) -> State:
+    return with_sharing(context.state, context.points, Switch().read("share", event["value"]))
 
 
 def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:

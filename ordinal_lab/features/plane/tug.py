@@ -24,29 +24,30 @@ from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_STAGES, Focus
 from ordinal_lab.text import threshold_name
 
-MOST_BUTTONS, MOST_IN_GRID = 6, 10
+MOST_BUTTONS = 6
+MOST_IN_GRID = 10
 _STAGE_HELPS = {
     "own": "TFM: the threshold listens only to the ranks on its two sides",
     "all": "Switch on the objects that TFM ignores, and keep TFM's direction",
     "turned": "Fit the direction anew too, which gives FFM",
 }
-_STAGE_NAMES = {"all": "with the ignored objects"}
 
 
 def chosen_threshold(context: Context, model: Model) -> int | None:
+    """Return the index of the threshold whose tug of war is shown, or None."""
     threshold = context.settings.threshold
     return threshold - 1 if 0 < threshold <= len(model.thresholds) else None
 
 
 def at_stage(context: Context, model: Model, stage: str) -> Model:
-    """Only TFM has stages."""
+    """Return a TFM model as it is in one phase of the way to FFM. Any other model has no phases."""
     if stage == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
         return model
     return renamed(trained_of(context, "ffm"), "TFM, turned to FFM") if stage == "turned" else hearing_all(model)
 
 
 def tug_of(context: Context, model: Model) -> Tug | None:
-    """None without a chosen threshold, and for a method whose multipliers are not such forces."""
+    """Return the tug of war at the chosen threshold, or None if there is none or the method has no such forces."""
     threshold = chosen_threshold(context, model)
     if threshold is None or model.strategy not in STRATEGIES or not isinstance(model, Trained):
         return None
@@ -55,9 +56,13 @@ def tug_of(context: Context, model: Model) -> Tug | None:
 
 
 def one_stage(context: Context) -> str:
-    """Where one model is shown, the last stage is the strategy FFM itself."""
+    """Return the phase on a page with one model, or "" if it has none. There the last phase is FFM itself."""
     settings = context.settings
-    return {"ffm": "turned", "tfm": "own" if settings.tug == "own" else "all"}.get(settings.strategy, "")
+    if settings.strategy == "ffm":
+        return "turned"
+    if settings.strategy == "tfm":
+        return "own" if settings.tug == "own" else "all"
+    return ""
 
 
 def one_tug(context: Context) -> Tug | None:
@@ -65,14 +70,16 @@ def one_tug(context: Context) -> Tug | None:
 
 
 def tug_view(context: Context) -> View:
-    """The page's one model, with the tug of war at its chosen threshold."""
-    trained, tug, stage = trained_of(context), one_tug(context), one_stage(context)
+    """Return the picture of the page's one model, with the tug of war at its chosen threshold."""
+    trained = trained_of(context)
+    tug = one_tug(context)
+    stage = one_stage(context)
     assert tug is not None
     # Both of TFM's stages share one score axis, so that it is the threshold that slides.
     span = score_range(trained, hearing_all(trained)) if trained.strategy == "tfm" else score_range(trained)
     start = tug.place - tug.pull
     tug = replace(tug, pull=min(span[1] - start, max(span[0] - start, tug.pull)))
-    truncated = trained if trained.strategy == "tfm" else or_none(trained_of, context, "tfm") if stage else None
+    truncated = or_none(trained_of, context, "tfm") if stage else None
     view = View(
         tug_verdict(tug, stage, verdict_of(trained), truncated),
         tug_picture(tug, span, frame_of(context.points), look_of(context)),
@@ -81,13 +88,15 @@ def tug_view(context: Context) -> View:
 
 
 def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug | None, stage: str) -> View:
-    """The controls of the chosen threshold. With no `stage` there is no way from TFM to FFM to offer."""
-    chosen, count = context.settings.threshold, len(models[0].thresholds)
+    """Add the controls of the tug of war to a view. An empty `stage` leaves out the way from TFM to FFM."""
+    chosen = context.settings.threshold
+    count = len(models[0].thresholds)
     name = threshold_name(chosen - 1)
     thresholds = switch("threshold", "Threshold", chosen, {i + 1: threshold_name(i) for i in range(count)})
     tools: list[Control] = [thresholds | {"kind": "list"} if count > MOST_BUTTONS else thresholds]
     if has_two_ranks(context):
-        tools, stage = [], ""
+        tools = []
+        stage = ""
     if stage:
         tools.append(switch("tug", "From TFM to FFM", stage, TUG_STAGES, _STAGE_HELPS))
     hint = f"The pale objects are those that {name} ignores."
@@ -100,7 +109,9 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
         if stage == "own":
             hint += " Then add the ignored objects."
     tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
-    more = [f"tug of war at {name}", *filter(None, [_STAGE_NAMES.get(stage)])]
+    more = [f"tug of war at {name}"]
+    if stage == "all":
+        more.append("with the ignored objects")
     transition_key = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
     choosable(view.figure, pulled=chosen - 1 if tug else None)
     return replace(view, tools=tools, hint=hint, transition_key=transition_key, **described(context, models, *more))
@@ -112,9 +123,10 @@ def choosable(figure: Figure, pulled: int | None = None) -> None:
 
 
 def why_offer(models: Sequence[Model]) -> dict[str, Any]:
-    """The way into the tug of war: at a threshold that has crossed, or else the one that ignores the largest shift."""
+    """Return the button that opens a tug of war: at a crossed threshold, or the one that ignores the largest shift."""
     truncated = next((each for each in models if isinstance(each, Trained) and each.strategy == "tfm"), None)
-    found, threshold = truncated.diagnosis if truncated else None, 0
+    found = truncated.diagnosis if truncated else None
+    threshold = 0
     if truncated and found and found.verdict != "equivalent":
         reversals = [*(truncated.outvoted - 1), *found.disordered]
         threshold = int(reversals[0] if reversals else ignored_shifts(truncated).max(axis=0).argmax())
@@ -154,13 +166,16 @@ def grid(context: Context, current: Sequence[str]) -> dict[str, Any] | None:
 
 
 def choose(context: Context, event: Event) -> State:
-    """Closing the tug of war ends its stages too."""
+    """Choose the threshold whose tug of war is shown. Closing it also goes back to the first phase."""
     settings = context.settings.updated({"threshold": event["value"]})
     return context.state.put(settings if settings.threshold else replace(settings, tug="own"))
 
 
 def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) -> Handler:
-    """The event gives the pull as its `value`, or else a place in a `panel`, from 0. It only ever makes a preview."""
+    """Return the handler that pulls a threshold off its optimum, which only ever happens in a preview.
+
+    The event gives the pull as its `value`, or else gives a place in a `panel`, counted from 0.
+    """
 
     def pull(context: Context, event: Event) -> State:
         tug = tug_in(context, event.get("panel", 0)) if context.is_preview else None
@@ -176,8 +191,7 @@ def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) 
 
 
 def choose_one_stage(context: Context, event: Event) -> State:
-    """Where one model is shown."""
-    is_last = event["value"] == "turned"
-    return context.state.put(
-        context.settings.updated({"strategy": "ffm" if is_last else "tfm", "tug": "own" if is_last else event["value"]})
-    )
+    """Go to a phase on a page with one model. The last phase switches the strategy to FFM."""
+    if event["value"] == "turned":
+        return context.state.put(context.settings.updated({"strategy": "ffm", "tug": "own"}))
+    return context.state.put(context.settings.updated({"strategy": "tfm", "tug": event["value"]}))

@@ -53,25 +53,27 @@ def look_of(context: Context) -> Look:
 
 
 def no_model(cause: InputError | PendingError) -> Verdict:
+    """Return the verdict that says why there is no model."""
     if isinstance(cause, PendingError):
         if cause.is_stopped:
             return Verdict("warning", "Stopped", "there is no model for these settings. Press Go on, or change them.")
         return Verdict("neutral", cause.task.title, "this one takes a while. You can go on working meanwhile.")
-    few = isinstance(cause, TooFewRanksError)
-    return Verdict("neutral" if few else "alarm", "Nothing to train yet" if few else "Cannot train", str(cause))
+    if isinstance(cause, TooFewRanksError):
+        return Verdict("neutral", "Nothing to train yet", str(cause))
+    return Verdict("alarm", "Cannot train", str(cause))
 
 
 def verdict_of(trained: Trained) -> Verdict:
-    return (
-        Verdict("warning", "Not certified", trained.certification_warning)
-        if trained.certification_warning
-        else explain.verdict(trained)
-    )
+    if trained.certification_warning:
+        return Verdict("warning", "Not certified", trained.certification_warning)
+    return explain.verdict(trained)
 
 
 def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
     """Return the picture of the page's model. `shading` replaces the rank regions and the band of disorder."""
-    settings, source, trained = context.settings, context.points.source, trained_of(context)
+    settings = context.settings
+    source = context.points.source
+    trained = trained_of(context)
     fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
     figure = picture(trained.data, trained, frame_of(context.points), look_of(context), fresh, shading)
     return View(verdict_of(trained), figure, transition_key=trained.strategy, **described(context, [trained]))
@@ -79,7 +81,8 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
 
 def described(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
     """Return the file name and the caption of a figure, with the data, the methods, C and TFM's verdict."""
-    settings, title = context.settings, context.points.title
+    settings = context.settings
+    title = context.points.title
     names = [model.name for model in models]
     verdict = next((model.diagnosis.verdict for model in models if model.diagnosis), "")
     if has_two_ranks(context):
@@ -106,7 +109,8 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
         view = draw(context)
     except (InputError, PendingError) as cause:
         view = View(no_model(cause), picture(points.data, None, frame_of(points), look_of(context)))
-    name, caption = file_name(points.title), points.title
+    name = file_name(points.title)
+    caption = points.title
     if view.verdict:
         name = file_name(points.title, view.verdict.headline)
         caption = f"{points.title}. {view.verdict.headline}: {view.verdict.reason}"
@@ -130,8 +134,10 @@ def rank_marks(data: Dataset) -> list[dict[str, str]]:
 
 
 def _editor(context: Context) -> dict[str, Any]:
-    points, index = context.points, context.selected
-    data, locked = points.data, not context.settings.shows("editing")
+    points = context.points
+    index = context.selected
+    data = points.data
+    locked = not context.settings.shows("editing")
     history = {
         "undo": context.can_undo,
         "redo": context.can_redo,

@@ -63,12 +63,15 @@ def _objective(trained: Trained) -> Iterator[Block]:
 
 def score_formula(trained: Trained) -> str:
     if isinstance(rule := trained.fit.rule, KernelRule):
-        gamma, degree = f"{rule.kernel.gamma:.4g}", rule.kernel.degree
+        gamma = f"{rule.kernel.gamma:.4g}"
+        degree = rule.kernel.degree
         kernel = f"exp(−{gamma} ‖x − z‖²)" if rule.kernel.name == "rbf" else f"({gamma} x·z + 1)^{degree}"
         return f"The score is f(x) = Σ gλ K(x, z) over the support objects z, with K(x, z) = {kernel}."
-    terms, scaling = [], trained.scaling
+    terms = []
+    scaling = trained.scaling
     for i, weight in enumerate(trained.fit.rule.direction):
-        term, centre = shortened(trained.data.feature_names[i] or "height", 40), scaling.centre[i]
+        term = shortened(trained.data.feature_names[i] or "height", 40)
+        centre = scaling.centre[i]
         if not scaling.is_identity:
             term = f"({term} {'−' if centre >= 0 else '+'} {number(abs(centre), 4)}) / {number(scaling.scale[i], 4)}"
         if weight or trained.data.feature_names[i]:
@@ -78,7 +81,9 @@ def score_formula(trained: Trained) -> str:
 
 def _checked_lines(truncated: Trained, members: Ints) -> list[dict[str, str]]:
     """Return the lines of (18) for some objects of one rank, each with the largest of their shifts."""
-    diagnosis, rank, rows = truncated.fit.diagnosis, int(truncated.ranks[members[0]]), []
+    diagnosis = truncated.fit.diagnosis
+    rank = int(truncated.ranks[members[0]])
+    rows = []
     assert diagnosis is not None
     shifts, allowances = theorem3.lines(truncated.ranks[members], truncated.fit.slacks[members], diagnosis.thresholds)
     for slack, upper, shift, allowed in zip(("δ′", "δ″"), (rank + 1, rank - 1), shifts, allowances[:, 0], strict=True):
@@ -116,7 +121,8 @@ def _inequality(truncated: Trained) -> Iterator[Block]:
 
 
 def _thresholds(trained: Trained) -> Iterator[Block]:
-    fit, count = trained.fit, len(trained.thresholds)
+    fit = trained.fit
+    count = len(trained.thresholds)
     counted = counted_pairs(trained.ranks, count, fit.pairs)
     by_theorem = None
     if fit.exact and fit.pairs != "explicit":
@@ -144,7 +150,8 @@ def _thresholds(trained: Trained) -> Iterator[Block]:
 
 def _object_columns(trained: Trained) -> list[Column]:
     """Return the columns of the table of objects. A pair that its threshold ignores has NaN."""
-    data, fit = trained.data, trained.fit
+    data = trained.data
+    fit = trained.fit
     columns = object_columns(data, np.arange(len(data)))
     columns.append(("predicted", np.array(data.rank_names, dtype=object)[trained.predicted]))
     columns.append(("role", np.array(explain.ROLE_NAMES, dtype=object)[trained.roles]))

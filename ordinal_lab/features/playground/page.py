@@ -48,7 +48,8 @@ def _has_map(context: Context) -> bool:
 
 
 def _picture(context: Context) -> View:
-    trained, index = trained_of(context), context.selected
+    trained = trained_of(context)
+    index = context.selected
     if tug.chosen_threshold(context, trained) is not None:
         return tug.tug_view(context)
     found = None

@@ -27,13 +27,16 @@ from ordinal_lab.text import plain
 Codes = NDArray[np.int8]
 VERDICTS = tuple(VERDICT_NAMES)
 UNKNOWN = -1
-# The grid has SIDE places each way. Every WHOLE_STEP-th is tried, and between those only places near a border.
-SIDE, STEPS, WHOLE_STEP = 129, (16, 8, 4, 2, 1), 4
+# The grid has SIDE places each way, and is refined through STEPS. Every WHOLE_STEP-th place is tried, and between
+# those only the places near a border.
+SIDE = 129
+STEPS = (16, 8, 4, 2, 1)
+WHOLE_STEP = 4
 USUAL_FITS = 2_500
 # At another C, only every SEARCH_STEP-th place is tried.
 SEARCH_STEP = 32
 # A panel is wider than the frame of most scenes.
-_GROWN = np.array([1.45, 1.1])
+_FRAME_GROWTH = np.array([1.45, 1.1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,8 @@ class VerdictMap:
 
     def summary(self, name: str, current: str) -> str:
         """Say what the map shows. `current` is the verdict with the object where it is."""
-        count, best = int((self.tried != UNKNOWN).sum()), self.verdicts[0]
+        count = int((self.tried != UNKNOWN).sum())
+        best = self.verdicts[0]
         if len(self.verdicts) == 1:
             start = f"At all {count:,} places that were tried for {name}, TFM is {VERDICTS[best]}"
             if not self.is_done:
@@ -84,11 +88,12 @@ class VerdictMap:
 def map_task(context: Context, index: int) -> Task[VerdictMap]:
     """Return the task of an object's map. Its key leaves out where the object is, so a drag keeps the map."""
     points = context.points
-    data, settings = points.weighted, replace(model_settings(points, context.settings, "tfm"), solver="auto")
+    data = points.weighted
+    settings = replace(model_settings(points, context.settings, "tfm"), solver="auto")
     others = np.delete(data.features, index, axis=0)
     frame = Frame.around(points.scaling, points.original.features, others, np.array(points.landmarks))
     frame = frame.as_line() if points.is_on_line else frame
-    low, _, high, _ = frame.corners(_GROWN)
+    low, _, high, _ = frame.corners(_FRAME_GROWTH)
     weights = np.ones(0) if data.weights is None else data.weights
     key = hashlib.sha256(
         b"".join(each.tobytes() for each in (others, data.ranks, weights, *vars(points.scaling).values()))
@@ -120,9 +125,11 @@ def verdict_map(
     earlier: VerdictMap | None = None,
 ) -> VerdictMap:
     """Refit from a coarse grid to a fine one, over the box (left, bottom, right, top)."""
-    across, up = np.linspace(bounds[0], bounds[2], SIDE), np.zeros(1) if is_line else np.linspace(*bounds[1::2], SIDE)
+    across = np.linspace(bounds[0], bounds[2], SIDE)
+    up = np.zeros(1) if is_line else np.linspace(*bounds[1::2], SIDE)
     tried = earlier.tried.copy() if earlier else np.full((len(up), SIDE), UNKNOWN, dtype=np.int8)
-    codes, found = np.zeros((1, 1), dtype=np.int8), earlier
+    codes = np.zeros((1, 1), dtype=np.int8)
+    found = earlier
     starts: Starts = {}
     for level, step in enumerate(STEPS):
         own = tried[::step, ::step]  # a view, through which `tried` is filled
@@ -164,7 +171,7 @@ def _nearest_C_with_a_map(
 
 
 def _doubled(codes: Codes, shape: tuple[int, ...]) -> Codes:
-    """On the next finer grid, each new place takes the verdict of a neighbour."""
+    """Return the codes on the next finer grid, where each new place takes the verdict of a neighbour."""
     rows, columns = (np.minimum(np.arange(new) // 2, old - 1) for new, old in zip(shape, codes.shape, strict=True))
     return codes[np.ix_(rows, columns)]
 
@@ -176,5 +183,6 @@ def _near_border(codes: Codes) -> NDArray[np.bool_]:
 
 def _outlines(codes: Codes, bounds: tuple[float, float, float, float]) -> list[list[Floats]]:
     rows = np.vstack([codes, codes]) if len(codes) == 1 else codes
-    across, up = np.linspace(*bounds[::2], rows.shape[1]), np.linspace(*bounds[1::2], len(rows))
+    across = np.linspace(*bounds[::2], rows.shape[1])
+    up = np.linspace(*bounds[1::2], len(rows))
     return [filled_outlines(tracer(across, up, 1.0 * (rows == code)), 0.5, 2) for code in range(len(VERDICTS))]

@@ -26,13 +26,18 @@ WRONG_SIDE = "rgba(217,30,46,0.07)"
 def picture(
     data: Dataset, frame: Frame, look: Look, focus: int | None, model: Ranked | None, plain: Ranked | None
 ) -> Figure:
-    """The pairs are those of `plain`, the unweighted Ranking SVM, whose line is drawn too if `model` differs."""
+    """Draw the documents beside their pairs.
+
+    The pairs are those of `plain`, the unweighted Ranking SVM, whose line is drawn too if `model` differs from it.
+    """
     is_projected = data.features.shape[1] > 2
     if is_projected:
         data, frame, model = _projected(data, model)
     dimmed = None if focus is None else queries_of(data) != focus
     objects = Objects(data, None, replace(look, dimmed=dimmed))
-    left, right, reach = _outlines(data, frame), [], (frame.high - frame.low) / 2
+    left = _outlines(data, frame)
+    right = []
+    reach = (frame.high - frame.low) / 2
     title = "<b>Pairs</b> in a query: better minus worse"
     if model and plain and plain.fit:
         chosen = np.arange(len(plain.fit.better)) if dimmed is None else np.flatnonzero(~dimmed[plain.fit.better])
@@ -73,7 +78,7 @@ def picture(
 
 
 def _projected(data: Dataset, model: Ranked | None) -> tuple[Dataset, Frame, Ranked | None]:
-    """The score against the widest direction across it. Without a model, the first two features."""
+    """Project onto the score and the widest direction across it, or without a model onto the first two features."""
     flat = replace(data, features=data.features[:, :2], feature_names=data.feature_names[:2])
     if model:
         scaled = model.scaling.apply(data.features)
@@ -95,14 +100,16 @@ def _pairs_frame(differences: Floats, scaling: Scaling, frame: Frame) -> Frame:
 
 
 def _outlines(data: Dataset, frame: Frame) -> list[Trace]:
-    """A rounded hull and a name for each query, if they are few."""
+    """Draw a rounded hull and a name for each query, if there are few."""
     from scipy.spatial import ConvexHull
 
-    queries, size = queries_of(data), frame.high - frame.low
+    queries = queries_of(data)
+    size = frame.high - frame.low
     if not 1 < len(data.query_names) <= MOST_OUTLINED or len(data) > CROWD or len(data) == 0:
         return []
     angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-    circle, hulls = 0.04 * np.column_stack([np.cos(angles), np.sin(angles)]), {}
+    circle = 0.04 * np.column_stack([np.cos(angles), np.sin(angles)])
+    hulls = {}
     for query in np.unique(queries).tolist():
         cloud = (((data.features[queries == query] - frame.low) / size)[:, None] + circle).reshape(-1, 2)
         hulls[query] = frame.low + cloud[ConvexHull(cloud, qhull_options="QJ").vertices] * size
@@ -118,10 +125,11 @@ def _outlines(data: Dataset, frame: Frame) -> list[Trace]:
 
 
 def _scoring(model: Ranked, frame: Frame) -> list[Trace]:
-    """Lines of equal score and the way up; for the point-wise model, its thresholds."""
+    """Draw the lines of equal score and the direction, and for the point-wise model its thresholds."""
     if not model.direction.any():
         return []
-    levels, size = Levels(model.direction, model.scaling, frame), frame.high - frame.low
+    levels = Levels(model.direction, model.scaling, frame)
+    size = frame.high - frame.low
     heights = levels.at(frame.corners())
     even = [line for level in np.linspace(heights.min(), heights.max(), 11)[1:-1] for line in levels.line(level)]
     reach = levels.unit_step * 0.08 / np.abs(levels.unit_step / size).max()
@@ -155,12 +163,14 @@ def _boundary(model: Ranked, plain: Ranked | None, frame: Frame) -> list[Trace]:
 def _differences(
     model: Ranked, chosen: Ints, differences: Floats, is_wrong: Bools, ends: tuple[Ints, Ints], draft: bool
 ) -> list[Trace]:
-    """A pair's area grows with its weight τ μ. A click on it selects its better document."""
+    """Draw each pair as a dot whose area grows with its weight τ μ. A click on it selects its better document."""
     if len(chosen) == 0:
         return []
-    fit, size = model.fit, 0.75 * style.marker_size(len(chosen))
+    fit = model.fit
+    size = 0.75 * style.marker_size(len(chosen))
     weights = fit.weights[chosen] / fit.weights.mean() if fit else np.ones(len(chosen))
-    sizes, made = np.maximum(2, np.round(size * np.sqrt(weights.clip(0.2, 6)))), []
+    sizes = np.maximum(2, np.round(size * np.sqrt(weights.clip(0.2, 6))))
+    made = []
     name = "pair, sized by weight" if np.ptp(sizes) else "pair"
     for label, role, members, colour in (
         (name, "pairs", ~is_wrong, PAIR_COLOUR),

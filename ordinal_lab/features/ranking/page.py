@@ -1,4 +1,4 @@
-"""What the engine needs to know of the ranking page."""
+"""The ranking page: its view, events and menus."""
 
 from dataclasses import replace
 from functools import partial
@@ -42,7 +42,10 @@ _NOT_IN_LINK = "unlinked"
 
 
 def picture(context: Context) -> View:
-    points, choices, model, plain = context.points, context[Choices], None, None
+    points = context.points
+    choices = context[Choices]
+    model = None
+    plain = None
     try:
         plain = training.model_of(context, training.plain(choices))
         model = training.model_of(context)
@@ -62,9 +65,12 @@ def _hint(context: Context) -> str:
     if points.preset:
         return points.preset.shows
     count = points.data.features.shape[1]
-    view = f" Their {count:,} features are drawn as the score and the widest direction across it." * (count > 2)
-    scaled = "" if points.scaling.is_identity else " The model sees their features standardised."
-    return f"Your documents.{scaled}{view}"
+    hint = "Your documents."
+    if not points.scaling.is_identity:
+        hint += " The model sees their features standardised."
+    if count > 2:
+        hint += f" Their {count:,} features are drawn as the score and the widest direction across it."
+    return hint
 
 
 def _view(context: Context) -> View:
@@ -73,7 +79,7 @@ def _view(context: Context) -> View:
 
 
 def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
-    """The test file, read as the documents in the picture were."""
+    """Return the test file's documents, read in the same way as those in the picture."""
     upload = context.points.upload
     if upload is None or upload.test is None:
         return None
@@ -96,8 +102,9 @@ def _needs(context: Context) -> None:
 
 
 def _add_document(context: Context, data: Dataset, event: Event) -> Dataset:
-    """It joins the query in focus, or that of its nearest neighbour."""
-    query, place = context[Choices].focused(data), edits.position(event["x"], event["y"])
+    """Add a document to the query in focus, or else to that of its nearest neighbour."""
+    query = context[Choices].focused(data)
+    place = edits.position(event["x"], event["y"])
     if query is None and len(data) and data.queries is not None:
         query = int(
             data.queries[np.square((data.features - place) / context.points.scaling.scale).sum(axis=1).argmin()]
@@ -106,7 +113,7 @@ def _add_document(context: Context, data: Dataset, event: Event) -> Dataset:
 
 
 def _add_query(context: Context, _: Event) -> State:
-    """An empty query, in focus so that clicks fill it."""
+    """Add an empty query, and put it in focus so that clicks fill it."""
     data = context.points.data
     if not context.points.is_editable:
         return context.state
@@ -125,7 +132,7 @@ def _test_slot(state: State) -> uploads.Slot:
 
 
 def _with_test(context: Context, test: Upload | None) -> State:
-    """The test file belongs to the training file, and so leaves with it."""
+    """Attach a test file to the training file, so that the two are replaced together."""
     points = context.points
     if points.upload is None:
         return context.state
@@ -139,14 +146,15 @@ def _with_test(context: Context, test: Upload | None) -> State:
     return state
 
 
-def _settle(context: Context) -> State:
-    state, data = context.state, context.points.data
+def _normalise(context: Context) -> State:
+    state = context.state
+    data = context.points.data
     if data.queries is None:
         return state.put(Plane(source_points(OPENING_SEARCH)))
     return state.set(Choices, focus=0) if context[Choices].focus > len(data.query_names) else state
 
 
-def _link(context: Context) -> dict[str, str]:
+def _write_link(context: Context) -> dict[str, str]:
     points = context.points
     query = {"search": str(points.source)} if points.preset else {}
     query |= context[Choices].query(link.usual(Choices, points))
@@ -158,9 +166,10 @@ def _link(context: Context) -> dict[str, str]:
 
 
 def _linked_documents(context: Context, query: Query) -> Points:
-    """Where the link's documents cannot be had, the current ones stay."""
+    """Return the documents that a link names, or the current ones if those are not available."""
     name = Choice(SEARCHES.keys()).read("search", query["search"]) if "search" in query else None
-    points, known = source_points(name) if name else context.points, [p for p in context.known if p.data.query_names]
+    points = source_points(name) if name else context.points
+    known = [p for p in context.known if p.data.query_names]
     mark, _, tag = query.get("documents", "").partition(".")
     if mark == _NOT_IN_LINK:
         found = next((each for each in known if each.tag == tag), None)
@@ -175,11 +184,12 @@ def _linked_documents(context: Context, query: Query) -> Points:
     return points.edited(linked.data) if name else linked
 
 
-def _follow(context: Context, query: Query) -> State:
+def _read_link(context: Context, query: Query) -> State:
     if not query.keys() & (link_names(Choices) | {"search", "documents"}):
         return context.state
     faults: list[str] = []
-    state, points = context.state, context.points
+    state = context.state
+    points = context.points
     try:
         points = _linked_documents(context, query)
     except InputError as error:
@@ -227,8 +237,8 @@ RANKING = Page(
     has_forms=True,
     needs=_needs,
     scope=lambda _: "ranking",
-    settle=_settle,
-    link=_link,
-    follow=_follow,
+    normalise=_normalise,
+    write_link=_write_link,
+    read_link=_read_link,
     own_C="pair_C",
 )

@@ -20,9 +20,12 @@ MEANINGS = {"B": "begins a term", "I": "inside a term", "O": "outside"}
 
 
 def lattice(reading: Reading) -> Figure:
-    """A node's number is how far the best path through it trails the best of all."""
-    words, tags, through = reading.words, reading.tagger.tags, reading.lattice.through
-    behind, size = through.max() - through, 36
+    """Draw the lattice of tags. A node's number is how far the best path through it trails the best of all."""
+    words = reading.words
+    tags = reading.tagger.tags
+    through = reading.lattice.through
+    behind = through.max() - through
+    size = 36
 
     def path(chosen: Ints) -> Floats:
         return np.column_stack([np.arange(len(words)), chosen]).astype(float)
@@ -104,7 +107,8 @@ def least_width(reading: Reading) -> int:
 
 
 def gap_chart(gaps: Sequence[float], target: float) -> Figure:
-    rounds, last = np.arange(1, len(gaps) + 1), max(10, len(gaps))
+    rounds = np.arange(1, len(gaps) + 1)
+    last = max(10, len(gaps))
     closing = traces.lines("duality gap", "gap", [np.column_stack([rounds, np.maximum(gaps, target / 3)])], BLUE, 2.4)
     goal = traces.lines(
         "where training stops", "target", [np.array([[1, target], [last, target]])], MUTED, 1.2, "6px,4px"

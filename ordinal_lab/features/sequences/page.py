@@ -232,14 +232,14 @@ def _select_node(context: Context, event: Event) -> State:
     return context.state.put(context[Tagging].updated({"asked": node if is_new else None}, only_linked=False))
 
 
-def _link(context: Context) -> dict[str, str]:
+def _write_link(context: Context) -> dict[str, str]:
     """Return the page's link parameters. With an uploaded corpus the sentence is left out, as it may come from it."""
     if context[Corpora].is_own:
         return replace(context[Tagging], sentence=OPENING).query() | {"corpus": "unlinked"}
     return context[Tagging].query()
 
 
-def _follow(context: Context, query: Query) -> State:
+def _read_link(context: Context, query: Query) -> State:
     if not query.keys() & (link_names(Tagging) | {"corpus"}):
         return context.state
     faults: list[str] = []
@@ -270,7 +270,7 @@ SEQUENCES = Page(
     },
     has_forms=True,
     needs=_needs,
-    link=_link,
-    follow=_follow,
+    write_link=_write_link,
+    read_link=_read_link,
     own_C="chain_C",
 )

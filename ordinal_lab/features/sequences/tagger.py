@@ -85,8 +85,10 @@ class Reading:
 
     def reasons(self) -> list[Reason]:
         """List every weight in which the two paths differ, largest difference first. They add up to the lead."""
-        best, rival = self.best, self.rival
-        best_tags, rival_tags = self.names(best), self.names(rival)
+        best = self.best
+        rival = self.rival
+        best_tags = self.names(best)
+        rival_tags = self.names(rival)
         vocabulary = self.tagger.vocabulary
         table = self.tagger.weights.reshape(-1, len(self.tagger.tags))
         transitions = self.lattice.transitions

@@ -45,7 +45,7 @@ def attempt_of(context: Context) -> Attempt:
     return Attempt(context, *nearest(context.state, context[Place]))
 
 
-def _settle(context: Context) -> State:
+def _normalise(context: Context) -> State:
     if not context[Student].seed:
         context = context.at(context.state.set(Student, seed=1 + secrets.randbelow(2**32 - 1)))
     attempt = attempt_of(context.at(refiled(context.state, stories_of(context.state))))
@@ -58,7 +58,7 @@ def _settle(context: Context) -> State:
     return attempt.work.state
 
 
-def _follow(context: Context, query: Query) -> State:
+def _read_link(context: Context, query: Query) -> State:
     state, faults, name = context.state, list[str](), query.get("lesson")
     if query.keys() & link_names(Homework):
         homework = Homework().updated(query, faults)
@@ -83,7 +83,7 @@ def _follow(context: Context, query: Query) -> State:
     return _going(context.at(state.set(Place, present=present)), story.name, part + 1)
 
 
-def _link(context: Context) -> dict[str, str]:
+def _write_link(context: Context) -> dict[str, str]:
     deck = context[OpenedDeck].deck.packed if context[Place].lesson == OPENED_DECK else None
     optional = {"present": "1" * context[Place].present, "deck": deck}
     return (
@@ -267,10 +267,10 @@ LESSONS = Page(
         ),
     },
     scope=lambda state: scope_of(state, *nearest(state, state[Place]), state[Place].present),
-    settle=_settle,
-    link=_link,
-    follow=_follow,
-    claimed=frozenset({"present"}),
+    normalise=_normalise,
+    write_link=_write_link,
+    read_link=_read_link,
+    shadowed_names=frozenset({"present"}),
     menus=_menus,
     layout=Layout(beside="story", picture_share=0.62, reserved_height=210),
     room_link=_room_link,

@@ -49,7 +49,9 @@ def all_steps(trained: Trained, truncated: Trained) -> list[Step]:
 
 def documents(context: Context) -> dict[str, Download]:
     """Return the exercise and its solution in LaTeX, by their labels. Only a small scene has them."""
-    trained, truncated, title = or_none(model_of, context), or_none(trained_of, context, "tfm"), context.points.title
+    trained = or_none(model_of, context)
+    truncated = or_none(trained_of, context, "tfm")
+    title = context.points.title
     if trained is None or truncated is None or not is_small(trained):
         return {}
 
@@ -82,8 +84,10 @@ def _sheet(trained: Trained, truncated: Trained) -> list[dict[str, Any]]:
 
 def _picture(context: Context) -> View:
     """Return the plane alone, with the number of each object whose terms are written."""
-    trained, frame = model_of(context), frame_of(context.points)
-    objects, data = Objects(trained.data, trained, look_of(context)), trained.data
+    trained = model_of(context)
+    frame = frame_of(context.points)
+    objects = Objects(trained.data, trained, look_of(context))
+    data = trained.data
     labels = numbers(data, written_objects(trained) if can_be_worked(trained) else [])
     figure = framed(objects, [*plane(objects, frame), labels], frame.axes(data, "", (0, 1)), [], ["x"])
     offers = []
@@ -96,7 +100,9 @@ def _view(context: Context) -> View:
     view = with_editor(context, _picture)
     if context.is_preview:
         return view
-    trained, truncated, steps = or_none(model_of, context), or_none(trained_of, context, "tfm"), None
+    trained = or_none(model_of, context)
+    truncated = or_none(trained_of, context, "tfm")
+    steps = None
     if trained and truncated and can_be_worked(trained):
         steps = context.result(Task(_sheet, (trained, truncated)))
     hint = too_large(context) or "Point at a term to find its object, or drag an object to change the numbers."

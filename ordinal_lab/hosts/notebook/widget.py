@@ -39,7 +39,7 @@ def _workers() -> Workers:
 
 @cache
 def _sources() -> bytes:
-    """A notebook has no address for the stage's files, so they travel as a message, once for each page."""
+    """Return the stage's files as one message, since a notebook has no address to fetch them from."""
     texts = {path.name: path.read_text(encoding="utf-8") for path in _STAGE.iterdir() if path.suffix in (".js", ".css")}
     plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     return json.dumps({"files": texts, "plotly": plotly, "themes": THEMES}).encode()
@@ -51,39 +51,42 @@ class _WidgetConversation(Conversation):
 
 
 class Explorer(AnyWidget):
-    """`X`, `y` and `model` are always those in the picture."""
+    """The notebook widget. Its `X`, `y` and `model` are always those in the picture."""
 
     _esm = Path(__file__).with_name("widget.js").read_text(encoding="utf-8")
 
     def __init__(self, state: State, labels: list[Any]) -> None:
         super().__init__()
-        self._work, self._labels = Workspace(Site(PLAYGROUND), _workers()), labels
+        self._work = Workspace(Site(PLAYGROUND), _workers())
+        self._labels = labels
         self._conversations: dict[str, Conversation] = {}  # one for each place where the widget is shown
         self._work.restore(state)
-        self._work.results.notify = lambda: self._tell(None, {})
-        self.on_msg(lambda _, content, __: self._hear(content))
+        self._work.results.notify = lambda: self._reply(None, {})
+        self.on_msg(lambda _, content, __: self._receive(content))
 
-    def _hear(self, content: dict[str, Any]) -> None:
-        view, message = content["view"], content["message"]
+    def _receive(self, content: dict[str, Any]) -> None:
+        view = content["view"]
+        message = content["message"]
         if "sources" in message:
             self.send({"view": view, "isSources": True}, [_sources()])
         elif "bye" in message:
             self._conversations.pop(view, None)
         else:
             self._conversations.setdefault(view, _WidgetConversation(self._work))
-            self._tell(view, message)
+            self._reply(view, message)
 
-    def _tell(self, speaker: str | None, message: Message) -> None:
-        """Every view is brought up to date, unless the message was only for a preview."""
+    def _reply(self, sender: str | None, message: Message) -> None:
+        """Answer a message from the view `sender`, and update every other view unless it only asked for a preview."""
         with self._work.lock:
-            for view, conversation in sorted(self._conversations.items(), key=lambda each: each[0] != speaker):
-                if view == speaker or "preview" not in message:
-                    for reply in conversation.replies([message if view == speaker else {}]):
+            for view, conversation in sorted(self._conversations.items(), key=lambda each: each[0] != sender):
+                if view == sender or "preview" not in message:
+                    for reply in conversation.replies([message if view == sender else {}]):
                         self.send({"view": view}, [as_bytes(reply)])
 
     def _tables(self) -> tuple[Any, Any]:
         points = self._work.context().points
-        known, names = {str(label): label for label in self._labels}, points.data.rank_names
+        known = {str(label): label for label in self._labels}
+        names = points.data.rank_names
         labels = [known[name] for name in names] if known.keys() >= set(names) else None
         return as_tables(points.data, 1 if points.is_on_line else 2, labels)
 
@@ -99,8 +102,9 @@ class Explorer(AnyWidget):
 
     @property
     def model(self) -> OrdinalSVM:
-        """Fitted to `X` and `y`, with the strategy and C in the picture."""
-        context, (X, y) = self._work.context(), self._tables()
+        """An estimator fitted to `X` and `y`, with the strategy and C in the picture."""
+        context = self._work.context()
+        (X, y) = self._tables()
         own = model_settings(context.points, context.settings)
         model = OrdinalSVM(strategy=own.strategy, C=own.C, kernel=own.kernel, solver=own.solver)
         if own.kernel != "linear":
@@ -109,9 +113,10 @@ class Explorer(AnyWidget):
 
 
 def explore(X: Any = None, y: Any = None, *, ranks: Any = None, **settings: Any) -> Explorer:
-    """The live picture of up to two features; by default the opening scene. Features are not scaled.
+    """Return an interactive picture of data with up to two features, by default the opening scene.
 
-    `ranks` lists the labels from lowest to highest. `settings` are those of a link, such as `strategy` and `C`.
+    Features are not scaled. `ranks` lists the labels from lowest to highest. `settings` are those of a link, such as
+    `strategy` and `C`.
     """
     if unknown := settings.keys() - link_names(Settings):
         raise InputError(

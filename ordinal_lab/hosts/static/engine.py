@@ -35,10 +35,15 @@ def _written_points(path: Path) -> Any:
 
 
 class SecondWorker:
-    """Runs the one job. `start` gets its pickle and whether it is silent; `end` is told whether it may be spared."""
+    """Runs the user's one job in a second Web Worker, through two JavaScript functions.
+
+    `start` gets the pickled job and whether it is silent. `end` gets whether the job is short enough to let it finish,
+    which saves starting a new worker.
+    """
 
     def __init__(self, start: Callable[[bytes, bool], object], end: Callable[[bool], object]) -> None:
-        self.start, self.end = start, end
+        self.start = start
+        self.end = end
         self.job: Job | None = None
 
     def submit(self, job: Job) -> None:
@@ -50,22 +55,29 @@ class SecondWorker:
         self.end(job.task.is_silent and job.task.seconds <= 1)
 
     def receive(self, buffer: Any = None) -> None:
-        """A report or the outcome, from JavaScript; or nothing if the job failed."""
-        job, message = self.job, buffer and pickle.loads(buffer.to_bytes())
-        if job and isinstance(message, tuple):
-            job.share, job.text, job.partial = message[0], message[1], job.partial if message[2] is None else message[2]
-        elif job:
-            job.outcome, job.has_failed = message if isinstance(message, Outcome) else None, not message
+        """Take in the job's pickled progress or outcome. No buffer means that the job failed."""
+        job = self.job
+        if job is None:
+            return
+        message = pickle.loads(buffer.to_bytes()) if buffer else None
+        if isinstance(message, tuple):
+            job.share, job.text, partial_result = message
+            if partial_result is not None:
+                job.partial = partial_result
+        elif isinstance(message, Outcome):
+            job.outcome = message
+        else:
+            job.has_failed = True
 
 
 def run_pickled(buffer: Any, write: Callable[[bytes], object]) -> None:
-    """In the second worker."""
+    """Run a pickled job. This is called in the second worker."""
     task, earlier = pickle.loads(buffer.to_bytes())
     run_job(task, earlier, write)
 
 
 class StaticConversation(StoringConversation):
-    """Its updates also describe the page's menus, and carry the content of each new file that the page must store."""
+    """A conversation whose updates also carry the page's menus, and each new file that the browser must store."""
 
     def __init__(self, runner: Runner | None = None) -> None:
         super().__init__(Workspace(static_site(), runner))

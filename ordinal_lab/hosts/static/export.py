@@ -21,7 +21,8 @@ from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene_file import points_part
 
 Files = dict[str, bytes]
-KIND, MANIFEST = "ordinal-lab site", "site.json"
+KIND = "ordinal-lab site"
+MANIFEST = "site.json"
 LACKS = (
     "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, "
     "experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full "
@@ -48,7 +49,7 @@ _LICENCE = re.compile(r"\.dist-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNOR
 
 
 def _zipped(contents: Files) -> bytes:
-    """The same contents give the same bytes."""
+    """Return a zip archive. The same contents always give the same bytes."""
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
         for name, content in sorted(contents.items()):
@@ -68,21 +69,23 @@ def _members(package: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _runtime(sources: list[Path]) -> tuple[Files, Files]:
-    """What others wrote, and its licences."""
+    """Return the files of Pyodide, Plotly and the libraries, and their licences."""
     runtime: Files = {}
     libraries: Files = {}
     licences: Files = {}
     for package in sources:
         for name, content in _members(package):
             if package.suffix != ".whl":
-                runtime |= {name: content} if name in _RUNTIME else {}
-                licences |= {f"{package.name.rsplit('-', 1)[0]}/{name}": content} if name == "LICENSE" else {}
+                if name in _RUNTIME:
+                    runtime[name] = content
+                if name == "LICENSE":
+                    licences[f"{package.name.rsplit('-', 1)[0]}/{name}"] = content
                 if name.startswith("licenses/") and (kind := Path(name).stem) in _LICENCES:
                     licences[f"{_LICENCES[kind]}/LICENSE.txt"] = json.loads(content)["licenseText"].encode()
             elif _LICENCE.search(name):
-                licences[
-                    f"{package.name.split('-')[0]}/{name.partition('.dist-info/')[2].removeprefix('licenses/')}"
-                ] = content
+                project = package.name.split("-")[0]
+                file = name.partition(".dist-info/")[2].removeprefix("licenses/")
+                licences[f"{project}/{file}"] = content
             elif not _UNUSED.search(name):
                 libraries[name] = content
     licences["VERSIONS.txt"] = "".join(f"{package.name}\n" for package in sources).encode()
@@ -98,6 +101,7 @@ def _tree(folder: Path, prefix: str) -> Files:
 
 
 def _app(lessons: Path | None) -> Files:
+    """Return the files that are ours: the Python code, the stage, the lessons and the opening views."""
     code = {
         name: content
         for package in ("ordinal_core", "ordinal_lab")
@@ -122,14 +126,15 @@ def _app(lessons: Path | None) -> Files:
 
 
 def _entry_pages() -> Files:
-    """Every route of the full app has one, so that none of its links ends at the server's "not found"."""
+    """Return an HTML page for every route of the full app, so that none of its links ends at "not found"."""
     opening = (_WEB / "index.html").read_bytes()
-    return {"index.html": opening} | {
-        f"{route}/index.html": opening.replace(b'data-root="./"', b'data-root="../"')
-        if route in static_site().pages
-        else _ABSENT_PAGE.format(title=page.title, lacks=LACKS).encode()
-        for route, page in full_app().pages.items()
-    }
+    pages = {"index.html": opening}
+    for route, page in full_app().pages.items():
+        if route in static_site().pages:
+            pages[f"{route}/index.html"] = opening.replace(b'data-root="./"', b'data-root="../"')
+        else:
+            pages[f"{route}/index.html"] = _ABSENT_PAGE.format(title=page.title, lacks=LACKS).encode()
+    return pages
 
 
 def _folder_name(kind: str, contents: Files) -> str:
@@ -138,7 +143,7 @@ def _folder_name(kind: str, contents: Files) -> str:
 
 
 def _own_files(target: Path) -> set[str]:
-    """Those of an earlier export. Names that would lead out of the folder are nobody's."""
+    """Return the files of an earlier export in this folder, less any name that would lead out of it."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         manifest = json.loads((target / MANIFEST).read_bytes())
         if manifest["format"] == KIND:
@@ -150,7 +155,7 @@ def _own_files(target: Path) -> set[str]:
 
 
 def _write(target: Path, site: Files) -> None:
-    """site.json goes last, so that a visitor never meets half an export."""
+    """Write the site's files. site.json goes last, so that a visitor never meets half an export."""
     own = _own_files(target)
     if foreign := [name for name in site if name not in own and (target / name).exists()]:
         raise InputError(
@@ -170,7 +175,7 @@ def _write(target: Path, site: Files) -> None:
 
 
 def export(target: Path, lessons: Path | None = None, given: Path | None = None) -> int:
-    """Returns the site's size in bytes."""
+    """Write the static site into `target`, and return its size in bytes."""
     app = _app(lessons)
     runtime, licences = _runtime(packages(given))
     names = {"app": _folder_name("app", app), "runtime": _folder_name("runtime", runtime)}

@@ -18,34 +18,35 @@ from ordinal_lab.state.parts import Part
 Widget = Callable[..., Any]
 Change = Callable[[Any], object]
 _POPOVER = "menu-"
-_STARTING_VALUE = {"segmented_control": "default", "pills": "default", "multiselect": "default", "expander": "expanded"}
+_VALUE_ARGUMENT = {"segmented_control": "default", "pills": "default", "multiselect": "default", "expander": "expanded"}
 
 
 @dataclass
-class _Shown:
-    """The living widget's own `key`, the `value` that it holds, and what Streamlit last `reported` for it."""
+class _WidgetRecord:
+    """What is known of a widget on the page."""
 
-    key: str
-    value: Any
+    key: str  # its Streamlit key: the caller's key with a random suffix
+    value: Any  # the value that it shows
     change: Change
-    reported: Any = None
+    reported: Any = None  # the value that Streamlit last gave for it
     is_new: bool = True
 
 
-def _take(key: str, own_key: str) -> bool:
-    """Pass on a widget's new value. Streamlit also calls back for one that was replaced, or whose page was left.
+def _pass_on_change(key: str, streamlit_key: str) -> bool:
+    """Call a widget's `change` if the user has given it a new value, and return whether they had.
 
-    It is given only keys, because Streamlit holds on to the last session's callbacks after its tab has closed.
+    Streamlit also calls back for a widget that was replaced, or whose page was left. The arguments are only keys,
+    because Streamlit holds on to the last session's callbacks after its tab has closed.
     """
-    shown: _Shown | None = session.current().widgets.get(key)
-    if (
-        shown is None
-        or shown.key != own_key
-        or (new := st.session_state.get(own_key, shown.reported)) == shown.reported
-    ):
+    record: _WidgetRecord | None = session.current().widgets.get(key)
+    if record is None or record.key != streamlit_key:
         return False
-    shown.value = shown.reported = new
-    shown.change(new)
+    new_value = st.session_state.get(streamlit_key, record.reported)
+    if new_value == record.reported:
+        return False
+    record.value = new_value
+    record.reported = new_value
+    record.change(new_value)
     return True
 
 
@@ -57,18 +58,19 @@ def bound(widget: Widget, label: str, key: str, value: Any, change: Change, **op
     """
     widgets = session.current().widgets
     if key not in widgets or widgets[key].value != value:
-        widgets[key] = _Shown(f"{key}--{secrets.token_hex(3)}", value, change)
-    shown: _Shown = widgets[key]
-    shown.change = change
+        widgets[key] = _WidgetRecord(f"{key}--{secrets.token_hex(3)}", value, change)
+    record: _WidgetRecord = widgets[key]
+    record.change = change
 
     if widget.__name__ in ("selectbox", "radio"):
         options["index"] = list(options["options"]).index(value) if value in options["options"] else None
     elif widget.__name__ != "file_uploader":
-        options[_STARTING_VALUE.get(widget.__name__, "value")] = value
-    made = widget(label, key=shown.key, on_change=partial(_take, key, shown.key), **options)
-    if shown.is_new:
-        shown.is_new, shown.reported = False, st.session_state.get(shown.key)
-    elif _take(key, shown.key):  # its callback was abandoned
+        options[_VALUE_ARGUMENT.get(widget.__name__, "value")] = value
+    made = widget(label, key=record.key, on_change=partial(_pass_on_change, key, record.key), **options)
+    if record.is_new:
+        record.is_new = False
+        record.reported = st.session_state.get(record.key)
+    elif _pass_on_change(key, record.key):  # its callback was abandoned
         st.rerun()
     return made
 

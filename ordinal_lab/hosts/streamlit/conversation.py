@@ -10,10 +10,12 @@ from ordinal_lab.hosts.stored_work import StoringConversation, restore
 from ordinal_lab.hosts.streamlit.tabs import TABS, Tab
 
 QUICK_SECONDS = 0.03
-SMALL_EVENTS = ("move", "select", "add", "remove", "rank", "C", "pull")
+CHEAP_EVENTS = ("move", "select", "add", "remove", "rank", "C", "pull")
 
 
 class SocketConversation(StoringConversation):
+    """A conversation over one socket. The tab outlives its sockets, so it holds the work and the count of events."""
+
     def __init__(self, tab: Tab) -> None:
         super().__init__(tab.work)
         self.tab = tab
@@ -21,7 +23,7 @@ class SocketConversation(StoringConversation):
         self._view_seconds = 0.0
 
     def is_quick(self, messages: Sequence[Message]) -> bool:
-        """Whether they only touch single objects, or C, in a linear scene whose last view was quickly made."""
+        """Whether the messages change only C or single objects, in a linear scene whose last view took little time."""
         work = self.tab.work
         job = work.results.job
         is_unchanged = work.state.parts is self.stored_parts and work.page is self._page
@@ -30,11 +32,13 @@ class SocketConversation(StoringConversation):
         if self._view_seconds > QUICK_SECONDS or not is_unchanged or work.context().settings.kernel != "linear":
             return False
         events = [message.get("event") or message.get("preview") for message in messages if message]
-        return all(isinstance(event, dict) and event.get("type") in SMALL_EVENTS for event in events)
+        return all(isinstance(event, dict) and event.get("type") in CHEAP_EVENTS for event in events)
 
     def answer(self, messages: Sequence[Message]) -> list[bytes]:
-        """The tab outlives its sockets, and holds the work and the count of events."""
-        start, self.work, self.acknowledged = time.thread_time(), self.tab.work, self.tab.acknowledged
+        """Return the encoded replies to the messages."""
+        start = time.thread_time()
+        self.work = self.tab.work
+        self.acknowledged = self.tab.acknowledged
         replies = self.replies(messages)
         self.tab.acknowledged = max(self.tab.acknowledged, self.acknowledged)
         if any(reply.get("view") for reply in replies):
@@ -62,8 +66,10 @@ class SocketConversation(StoringConversation):
         self.work = tab.work
         with tab.work.lock:
             if not tab.is_restored:
-                restore(tab.work, hello.get("stored", {}), tab.inbox)
-            tab.inbox, tab.is_restored, tab.work.results.notify = {}, True, tab.notify
+                restore(tab.work, hello.get("stored", {}), tab.returned_files)
+            tab.returned_files = {}
+            tab.is_restored = True
+            tab.work.results.notify = tab.notify
             self.greet(hello)
         TABS.attach(tab, str(hello.get("session")))
         return []
@@ -71,5 +77,5 @@ class SocketConversation(StoringConversation):
     def extra_update_fields(self) -> dict[str, Any]:
         tab = self.tab
         self._page = self.work.page
-        is_stale = not tab.is_running and self.work.rerun_key() != tab.shown
+        is_stale = not tab.is_running and self.work.rerun_key() != tab.drawn_rerun_key
         return super().extra_update_fields() | {"runs": tab.runs, "isStale": is_stale}

@@ -1,15 +1,13 @@
 """Getting a file from the user, and giving them one."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from ordinal_lab.features.tables.uploads import Slot
-from ordinal_lab.hosts.streamlit import messages
+from ordinal_lab.hosts.streamlit import internals, messages
 from ordinal_lab.hosts.streamlit.bound import bound
 from ordinal_lab.hosts.streamlit.session import send, sender
 from ordinal_lab.hosts.streamlit.stored_work import MOST_MB, size_of
@@ -17,19 +15,17 @@ from ordinal_lab.state.files import File
 from ordinal_lab.text import markdown, shortened
 
 
-def _taken(file: UploadedFile) -> File:
-    if run := get_script_run_ctx():  # Streamlit would hold its copy until the session ends
-        with suppress(AttributeError):
-            run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+def _as_file(file: UploadedFile) -> File:
+    internals.release_upload(file)
     return File(shortened(file.name, 200), file.getvalue())
 
 
 def files_picker(label: str, event: str) -> None:
-    """For many files at once. It too empties itself."""
+    """Draw an uploader for several files, which sends them in this event and then empties itself."""
 
     def receive(files: list[object]) -> None:
-        if taken := [_taken(file) for file in files or () if isinstance(file, UploadedFile)]:
-            send(event, value=taken)
+        if received := [_as_file(file) for file in files or () if isinstance(file, UploadedFile)]:
+            send(event, value=received)
 
     bound(st.file_uploader, label, f"{event}-file", None, receive, accept_multiple_files=True)
     messages.refusal_of(event)
@@ -38,11 +34,14 @@ def files_picker(label: str, event: str) -> None:
 def file_picker(
     label: str, event: str, current: File | None, can_remove: bool = True, then: Callable[[], object] = lambda: None
 ) -> None:
-    """The uploader empties itself at once, so that the one file named here is the one in use."""
+    """Draw an uploader that sends its file in this event, and name the `current` file under it.
+
+    The uploader empties itself at once, so that the only file named on screen is the one in use.
+    """
 
     def receive(file: object) -> None:
         if isinstance(file, UploadedFile):
-            send(event, value=_taken(file))
+            send(event, value=_as_file(file))
             then()
 
     bound(st.file_uploader, label, f"{event}-file", None, receive)
@@ -60,7 +59,7 @@ def file_picker(
 
 
 def table_picker(label: str, event: str, slot: Slot, pending_setting: str, can_remove: bool = True) -> None:
-    """A file picker that also names a file which waits to replace the one in use. `pending_setting` holds that one."""
+    """Draw a file picker that also names the file which waits to replace the one in use, from `pending_setting`."""
     if slot.in_use is None or slot.pending is None:
         file_picker(label, event, slot.edited.file if slot.edited else None, can_remove)
         return
@@ -71,5 +70,5 @@ def table_picker(label: str, event: str, slot: Slot, pending_setting: str, can_r
 
 
 def download(label: str, content: Callable[[], bytes | str], name: str, key: str | None = None, **options: Any) -> None:
-    """The content is made only when the button is clicked."""
+    """Draw a download button. The content is made only when it is clicked."""
     st.download_button(label, content, name, key=key or name, on_click="ignore", **options)

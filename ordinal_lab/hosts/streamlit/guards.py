@@ -4,9 +4,12 @@ import json
 import re
 from typing import Any
 
-from starlette.requests import HTTPConnection
-from streamlit import net_util
-from streamlit.web.server.starlette.starlette_websocket import _is_origin_allowed
+from starlette.datastructures import Headers
+from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from ordinal_lab.hosts.streamlit import internals
 
 # The longest message is a greeting. It holds all that the browser has stored, which is up to 10 million characters.
 LONGEST_MESSAGE = 32_000_000
@@ -16,17 +19,23 @@ LONGEST_STRUCTURE = 40_000
 MOST_BRACKETS = 16
 
 
-def forbid_address_lookup() -> None:
-    """Streamlit would ask the internet for this machine's public address whenever it doubts an Origin."""
-    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+class OriginGuard:
+    """Middleware that refuses a foreign Host or Origin on a route, as Streamlit does on its own socket."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        if internals.is_origin_allowed(headers.get("origin"), headers.get("host")):
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await WebSocketClose()(scope, receive, send)
+        else:
+            await Response(status_code=403)(scope, receive, send)
 
 
-def is_allowed(connection: HTTPConnection) -> bool:
-    """The same rule for Host and Origin as on Streamlit's own socket."""
-    return _is_origin_allowed(connection.headers.get("origin"), connection.headers.get("host"))
-
-
-def parsed(text: str) -> dict[str, Any] | None:
+def parse_message(text: str) -> dict[str, Any] | None:
     """Parse a message, or return None if the stage cannot have sent it. Its size and nesting are checked first."""
     if len(text) > LONGEST_MESSAGE:
         return None
@@ -41,7 +50,7 @@ def parsed(text: str) -> dict[str, Any] | None:
     return message if isinstance(message, dict) else None
 
 
-def refusal_of_event(text: str) -> dict[str, Any] | None:
+def event_for_refused(text: str) -> dict[str, Any] | None:
     """Return an event to take the place of a refused one, or None if the text is no event.
 
     It has the same number. That is then acknowledged, so the stage does not send the refused event again.

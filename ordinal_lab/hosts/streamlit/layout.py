@@ -23,13 +23,15 @@ def stage_page(
     under_picture: Callable[[], None] = lambda: None,
 ) -> None:
     """Draw a page that has a picture. The other arguments add what only Streamlit shows of it."""
-    page, drawer = session.workspace().page, MenuDrawer(context, forms or {})
-    menus, layout = page.menus(context), page.layout
+    page = session.workspace().page
+    drawer = MenuDrawer(context, forms or {})
+    menus = page.menus(context)
+    layout = page.layout
     if menus.sidebar:
         with st.sidebar:
             drawer.in_column(menus.sidebar)
             _piece("grid")
-    # page.css clears the screen while there is a container with the key "presenter".
+    # frame.css clears the screen while there is a container with the key "presenter".
     with st.container(key="presenter" if menus.is_presented else "top", horizontal=True, vertical_alignment="center"):
         st.title(page.title, width="content")
         _piece("controls")

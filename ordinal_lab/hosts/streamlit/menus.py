@@ -25,7 +25,7 @@ MENU_WIDTH = 440
 
 @dataclass(frozen=True)
 class MenuDrawer:
-    """`forms` draw, by their names, the forms that only this page has."""
+    """Draws one page's controls. `forms` maps the names of the page's own forms to the functions that draw them."""
 
     context: Context
     forms: Forms = field(default_factory=dict)
@@ -51,7 +51,8 @@ class MenuDrawer:
                     self.in_column(control["controls"])
 
     def draw(self, control: Control) -> None:
-        kind, label = control["kind"], control["label"]
+        kind = control["kind"]
+        label = control["label"]
         if kind == "row":
             self._row(control["controls"])
         elif kind == "form":
@@ -73,7 +74,7 @@ class MenuDrawer:
             input_widget(control)
 
     def _row(self, controls: list[Control]) -> None:
-        """Inputs share the width equally, and buttons take only what they need."""
+        """Draw controls side by side. Inputs share the width equally, and buttons take only what they need."""
         if any(control["kind"] in ("button", "download") for control in controls):
             can_wrap = controls[0]["kind"] != "text"
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=can_wrap):
@@ -103,5 +104,6 @@ def _button(control: Control) -> None:
         if control.get("closesMenu"):
             close_menus()
 
-    style, is_disabled = control.get("style", "secondary"), control.get("isDisabled", False)
+    style = control.get("style", "secondary")
+    is_disabled = control.get("isDisabled", False)
     st.button(control["label"], key_of(control), control.get("help"), press, type=style, disabled=is_disabled)

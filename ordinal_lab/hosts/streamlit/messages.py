@@ -8,11 +8,11 @@ from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import markdown
 
-_TONES = {"good": "success", "warning": "warning", "alarm": "error", "neutral": "info"}
+_BOX_OF_TONE = {"good": st.success, "warning": st.warning, "alarm": st.error, "neutral": st.info}
 
 
 def banner(verdict: Verdict) -> None:
-    getattr(st, _TONES[verdict.tone])(f"**{markdown(verdict.headline)}:** {markdown(verdict.reason)}")
+    _BOX_OF_TONE[verdict.tone](f"**{markdown(verdict.headline)}:** {markdown(verdict.reason)}")
 
 
 def refusal(error: Exception | str) -> None:
@@ -20,15 +20,16 @@ def refusal(error: Exception | str) -> None:
 
 
 def refusal_of(*events: str) -> None:
-    """Why the user's last event, if it was one of these, changed nothing."""
+    """Show why the user's last event changed nothing, if it was one of these."""
     if (found := session.workspace().refusal) and found.type in events:
         refusal(found.text)
 
 
 def notices(standing: Iterable[str] = (), elsewhere: Iterable[str] = ()) -> None:
-    """The refusals of the events `elsewhere` are shown beside their own controls.
+    """Show the last refusal, the last event's notices, and the `standing` ones.
 
-    Always one container, so that what follows keeps its place and is not mounted again.
+    The events named in `elsewhere` show their refusals beside their own controls. The container is there even when
+    empty, so that what follows it keeps its place and is not mounted again.
     """
     work = session.workspace()
     with st.container(key="notices"):

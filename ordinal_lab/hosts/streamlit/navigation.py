@@ -1,4 +1,4 @@
-"""The top bar, and running the page that it names. A route equals its file's name."""
+"""The navigation bar. Each page in features/pages.py has a script in pages/, named after its route."""
 
 from itertools import groupby
 from pathlib import Path
@@ -10,18 +10,18 @@ from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.serve import SITE_FOLDER
 
 _HERE = Path(__file__).parent
-# Streamlit marks the current page in the top bar, but not the menu that holds it.
-_CURRENT_MENU = '[data-testid="stTopNavSection"] { background: rgb(151 166 195 / 0.25); }'
 
 
 def page_path(route: str) -> Path:
     return SITE_FOLDER / "pages" / f"{route}.py"
 
 
-def route() -> None:
+def run_chosen_page() -> None:
+    """Draw the navigation bar and the page that the address names. Streamlit calls this for every run."""
     st.set_page_config(page_icon=str(_HERE / "icon.svg"), layout="wide")
     st.logo(str(_HERE / "logo.svg"), size="large")
-    st.html(_HERE / "page.css")
+    st.html(_HERE / "frame.css")
+    st.html(_HERE / "forms.css")
     sections = {
         section: [st.Page(page_path(page.route), title=page.title, default=page is full_app().first) for page in pages]
         for section, pages in groupby(full_app().pages.values(), lambda page: page.section)
@@ -29,7 +29,7 @@ def route() -> None:
     chosen = st.navigation(sections, position="top")
     page = full_app().pages.get(chosen.url_path, full_app().first)
     if page.section:
-        st.html(f"<style>{_CURRENT_MENU}</style>")
+        st.html('<span class="ol-in-section"></span>')  # for frame.css
     st.set_page_config(page_title=f"{page.title} · Ordinal Lab")
     with session.page_run(page.route) as destination:
         if destination:

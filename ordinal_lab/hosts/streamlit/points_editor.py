@@ -14,6 +14,7 @@ from ordinal_lab.text import markdown, spreadsheet_cell
 
 
 def points_editor(context: Context) -> None:
+    """Draw the points as an editable grid."""
     import pandas as pd
 
     points = context.points
@@ -22,7 +23,8 @@ def points_editor(context: Context) -> None:
     if state is None or state["result"] is not points.data or state["key"] not in st.session_state:
         state = {"base": points.data, "result": points.data, "key": f"grid-{secrets.token_hex(3)}"}
         st.session_state["editor-state"] = state
-    base, state["shown"] = state["base"], points.data
+    base = state["base"]
+    state["shown"] = points.data
 
     def apply() -> None:
         try:
@@ -68,15 +70,14 @@ def edited(data: Dataset, changes: dict[str, Any]) -> Dataset:
     rank_of = {spreadsheet_cell(name): rank for rank, name in enumerate(data.rank_names)}
     query_of = {spreadsheet_cell(name): query for query, name in enumerate(data.query_names)}
     for row, cells in changes["edited_rows"].items():
+        index = int(row)
         if cells.get("query") in query_of:
-            data = edits.set_query(data, int(row), query_of[cells["query"]])
-        x, y = (
-            old if cells.get(name) is None else cells[name]
-            for name, old in zip("xy", data.features[int(row)], strict=True)
-        )
-        data = edits.set_rank(
-            edits.move(data, int(row), x, y), int(row), rank_of.get(cells.get("rank"), data.ranks[int(row)])
-        )
+            data = edits.set_query(data, index, query_of[cells["query"]])
+        old_x, old_y = data.features[index]
+        x = old_x if cells.get("x") is None else cells["x"]
+        y = old_y if cells.get("y") is None else cells["y"]
+        data = edits.move(data, index, x, y)
+        data = edits.set_rank(data, index, rank_of.get(cells.get("rank"), data.ranks[index]))
     data = edits.remove(data, *changes["deleted_rows"])
     for cells in changes["added_rows"]:
         if cells.get("x") is not None and cells.get("y") is not None:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
-from streamlit import net_util
 
 from ordinal_lab.engine.page import Context
+from ordinal_lab.hosts.streamlit import internals
 from ordinal_lab.hosts.streamlit.serve import LOOPBACK
 from ordinal_lab.hosts.streamlit.server import base_path
 from ordinal_lab.hosts.streamlit.session import workspace
@@ -27,12 +27,13 @@ def room_address(page_url: str, listening: str | None, own_address: Callable[[],
 
 def app_address() -> str:
     """Return the address for a link to pass on: the room's if there is one, and otherwise the one in this browser."""
-    page, base = urlsplit(st.context.url or ""), base_path()
+    page = urlsplit(st.context.url or "")
+    base = base_path()
     return reachable_address() or f"{page.scheme}://{page.netloc}{base}"
 
 
 def reachable_address() -> str | None:
-    return room_address(st.context.url or "", st.get_option("server.address"), net_util.get_internal_ip)
+    return room_address(st.context.url or "", st.get_option("server.address"), internals.local_network_address)
 
 
 def qr_code(context: Context) -> None:

@@ -17,23 +17,22 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
     # The matrices are small and many users share the cores, so BLAS threads would only wait for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    from streamlit.web.cli import main
+    from ordinal_lab.hosts.streamlit import internals
 
-    flags = [
-        f"--server.address={host}",
-        f"--server.headless={not open_browser}",
-        *[f"--server.port={port}"] * bool(port),
-    ]
+    flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
+    if port:
+        flags.append(f"--server.port={port}")
     if host not in LOOPBACK:
         # Others reach the server by names that it cannot know. Streamlit prints the one that it is given.
         flags += [
             "--server.allowedHosts=*",
             f"--browser.serverAddress={socket.gethostname() if host in ('0.0.0.0', '::') else host}",
         ]
-    main(["run", str(SITE_FOLDER / "app.py"), *flags], prog_name="ordinal-lab")
+    internals.run_command(["run", str(SITE_FOLDER / "app.py"), *flags], "ordinal-lab")
 
 
 def _check_address(host: str, port: int | None) -> None:
+    """Raise InputError unless a server can listen there."""
     if port is not None and not 0 < port < 65536:
         raise InputError(f"--port must be from 1 to 65535, not {port}.")
     try:

@@ -12,29 +12,36 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 import streamlit as st
+from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from ordinal_lab.hosts.streamlit import guards, stage_socket
+from ordinal_lab.hosts.streamlit import assets, guards, internals, stage_socket
 from ordinal_lab.hosts.streamlit.tabs import TABS
 
-guards.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
+internals.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
 
 
 def base_path() -> str:
+    """Return the path under which the app is served: "" or one such as "/lab"."""
     return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 
 def routes() -> list[BaseRoute]:
+    base = base_path()
+    guard = [Middleware(guards.OriginGuard)]
+    socket_path = f"{base}/{stage_socket.SOCKET_PATH}"
+    files_path = f"{base}/{stage_socket.FILES_PATH}"
     return [
-        WebSocketRoute(f"{base_path()}/{stage_socket.SOCKET_PATH}", stage_socket.serve_stage_socket),
-        Route(f"{base_path()}/{stage_socket.FILES_PATH}", stage_socket.serve_kept_file, methods=["GET", "PUT"]),
+        WebSocketRoute(socket_path, stage_socket.serve_stage_socket, middleware=guard),
+        Route(files_path, stage_socket.serve_stored_file, methods=["GET", "PUT"], middleware=guard),
+        *assets.mounts(base),
     ]
 
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     TABS.is_serving = True
-    threading.Thread(target=_prepare, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     forgetting = asyncio.create_task(_forget_closed_tabs())
     yield
     forgetting.cancel()
@@ -42,17 +49,16 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 
 
 async def _forget_closed_tabs() -> None:
-    """Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever.
+    """Free the memory of closed tabs, for as long as the server runs.
 
+    Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever.
     Nothing is lost by closing one early: a page that comes back gets a new session, attached to the same tab.
     """
     seconds = st.get_option("server.disconnectedSessionTTL")
     while True:
         await asyncio.sleep(max(0.25, seconds / 20))
-        runtime = st.runtime.get_instance()
         for name, session in list(TABS.sessions.items()):
-            if not runtime.is_active_session(session.streamlit_id):
-                runtime.close_session(session.streamlit_id)
+            if internals.close_session_if_disconnected(session.streamlit_id):
                 TABS.sessions.pop(name).detach()
         if TABS.expire(seconds):
             gc.collect()
@@ -60,14 +66,15 @@ async def _forget_closed_tabs() -> None:
 
 
 def _return_freed_memory() -> None:
-    """The allocators of Arrow and of glibc would otherwise keep it for this process."""
+    """Hand freed memory back to the system. The allocators of Arrow and glibc would keep it for this process."""
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def _prepare() -> None:
+def _warm_up() -> None:
+    """Open the browser, and get ready for the first page."""
     if not st.get_option("server.headless"):
         host = st.get_option("server.address")
         host = "localhost" if host in (None, "0.0.0.0", "::", "::1") else host

@@ -1,4 +1,4 @@
-"""The routes of the stage: its WebSocket, and the files that the browser keeps and hands back.
+"""The routes of the stage: its WebSocket, and the files that the browser stores and sends back.
 
 A Streamlit rerun takes several times as long as a refit, so the stage's events never pass through Streamlit.
 """
@@ -20,14 +20,18 @@ from ordinal_lab.hosts.streamlit.tabs import TABS
 from ordinal_lab.state import saved
 from ordinal_lab.state.files import LARGEST_KEPT
 
-SOCKET_PATH, FILES_PATH = "api/drag", "api/kept/{token}/{name}"
+SOCKET_PATH = "api/drag"
+FILES_PATH = "api/kept/{token}/{name}"
 MOST_QUEUED = 64
-LARGEST_INBOX = 8 * LARGEST_KEPT
-REFUSED_MESSAGE = 1008
+MOST_RETURNED_BYTES = 8 * LARGEST_KEPT
+POLICY_VIOLATION = 1008  # the WebSocket's closing code for a refused message
 
 
 async def _answer(conversation: SocketConversation, messages: list[Message]) -> list[bytes]:
-    """A quick answer is given at once, in turn. On threads a class's answers would crawl, contending for the GIL."""
+    """Answer the messages: on the event loop if that is quick, and otherwise in a thread.
+
+    With a thread for every answer, a whole class would be slowed down by contention for the GIL.
+    """
     lock = conversation.tab.work.lock
     if lock.acquire(blocking=False):
         try:
@@ -39,57 +43,60 @@ async def _answer(conversation: SocketConversation, messages: list[Message]) -> 
 
 
 async def serve_stage_socket(socket: WebSocket) -> None:
-    """The browser's random `token` names its tab, and is the only way to its work."""
+    """Talk to one stage until it disconnects. Its random `token` names its tab, and is the only way to its work."""
     token = socket.query_params.get("token", "")
-    tab = TABS.find_or_open(token) if guards.is_allowed(socket) and re.fullmatch(r"\w{32,64}", token) else None
+    tab = TABS.find_or_open(token) if re.fullmatch(r"\w{32,64}", token) else None
     if tab is None:
         await socket.close()
         return
     await socket.accept()
-    loop, heard = asyncio.get_running_loop(), asyncio.Queue[Message | None](MOST_QUEUED)
+    loop = asyncio.get_running_loop()
+    received = asyncio.Queue[Message | None](MOST_QUEUED)  # None marks the end
 
-    def ask_for_update() -> None:
-        if not heard.full():
-            heard.put_nowait({})
+    def queue_update() -> None:
+        if not received.full():
+            received.put_nowait({})
 
-    def wake() -> None:
-        loop.call_soon_threadsafe(ask_for_update)
+    def request_update() -> None:
+        loop.call_soon_threadsafe(queue_update)
 
     async def listen() -> None:
         while (frame := await socket.receive())["type"] == "websocket.receive":
             text = frame.get("text") or ""
-            message = guards.parsed(text)
+            message = guards.parse_message(text)
             if message is None:
-                message = guards.refusal_of_event(text)
+                message = guards.event_for_refused(text)
             if message is None:
-                await socket.close(REFUSED_MESSAGE)
+                await socket.close(POLICY_VIOLATION)
                 break
-            await heard.put(message)
-        await heard.put(None)
+            await received.put(message)
+        await received.put(None)
 
-    tab.wake, conversation, listening = wake, SocketConversation(tab), asyncio.create_task(listen())
+    tab.request_update = request_update
+    conversation = SocketConversation(tab)
+    listening = asyncio.create_task(listen())
     try:
-        with suppress(WebSocketDisconnect, RuntimeError):  # Starlette's words for a socket that has closed
+        with suppress(WebSocketDisconnect, RuntimeError):  # Starlette raises these once a socket has closed
             while True:
-                queued = [await heard.get(), *(heard.get_nowait() for _ in range(heard.qsize()))]
+                queued = [await received.get(), *(received.get_nowait() for _ in range(received.qsize()))]
                 messages = [message for message in queued if message is not None]
                 replies = await _answer(conversation, messages) if messages else []
-                if None in queued or tab.wake is not wake:
+                if None in queued or tab.request_update is not request_update:
                     break
                 for reply in replies:
                     await socket.send_bytes(reply)
     finally:
         listening.cancel()
-        if tab.wake is wake:  # and not that of a newer socket
-            tab.wake, tab.last_connected = None, time.monotonic()
+        if tab.request_update is request_update:  # no newer socket has taken over
+            tab.request_update = None
+            tab.last_connected = time.monotonic()
             tab.work.results.pause()
 
 
-async def serve_kept_file(request: Request) -> Response:
-    """GET gives a file of the tab's work by its digest, and PUT takes one back."""
-    tab, name = TABS.by_token.get(request.path_params["token"]), request.path_params["name"]
-    if not guards.is_allowed(request):
-        return Response(status_code=403)
+async def serve_stored_file(request: Request) -> Response:
+    """Give a file of the tab's work to the browser's store (GET), or take one back from it (PUT), by its digest."""
+    tab = TABS.by_token.get(request.path_params["token"])
+    name = request.path_params["name"]
     if tab is None:
         return Response(status_code=404)
     if request.method != "PUT":
@@ -98,7 +105,7 @@ async def serve_kept_file(request: Request) -> Response:
         return Response(file.content, 200, headers, "application/octet-stream") if file else Response(status_code=404)
     if tab.is_restored:
         return Response(status_code=409)
-    room = LARGEST_INBOX - sum(map(len, tab.inbox.values()))
+    room = MOST_RETURNED_BYTES - sum(map(len, tab.returned_files.values()))
     most = min(LARGEST_KEPT, room)
     content = bytearray()
     async for piece in request.stream():
@@ -107,5 +114,5 @@ async def serve_kept_file(request: Request) -> Response:
             return Response(status_code=413)
     if (await asyncio.to_thread(hashlib.sha256, content)).hexdigest() != name:
         return Response(status_code=400)
-    tab.inbox[name] = bytes(content)
+    tab.returned_files[name] = bytes(content)
     return Response(status_code=204)

@@ -12,7 +12,7 @@ from ordinal_lab.text import distinct, shortened, spreadsheet_cell
 
 
 def text_table(rows: Sequence[dict[str, str]], title: str = "", caption: str = "") -> None:
-    """A small table as plain HTML: `st.table` would cost more than the fit, in the server and in the browser."""
+    """Show a small table as plain HTML. `st.table` would cost more than the fit, in the server and in the browser."""
 
     def cell(text: str) -> str:
         mark = {"✗": ' class="fails"', "✓": ' class="holds"'}.get(text[:1], "")
@@ -27,7 +27,7 @@ def text_table(rows: Sequence[dict[str, str]], title: str = "", caption: str = "
 
 
 def figures(items: Iterable[tuple[str, str, str]], title: str = "", notes: Sequence[str] = ()) -> None:
-    """Large numbers in a row, each with its name and its meaning."""
+    """Show large numbers in a row, each with its name and its meaning."""
     cards = "".join(
         f"<div><dt>{escape(name)}</dt><dd>{escape(value)}</dd><dd><small>{escape(meaning)}</small></dd></div>"
         for name, value, meaning in items
@@ -53,22 +53,22 @@ def _section(title: str, content: str) -> None:
 
 
 def data_table(columns: Sequence[tuple[str, Any]], rounded: Iterable[str] = (), **options: Any) -> None:
-    """Streamlit offers every grid as a CSV download, so text that would run as a formula is guarded here too."""
+    """Show a sortable grid. Streamlit offers it as CSV too, so text that would run as a formula is escaped."""
     import pyarrow as pa
 
     names = distinct(str(spreadsheet_cell(name)) for name, _ in columns)
-    table = pa.table([pa.array(_guarded(values), from_pandas=True) for _, values in columns], names)
+    table = pa.table([pa.array(_without_formulas(values), from_pandas=True) for _, values in columns], names)
     formats = dict.fromkeys(rounded, st.column_config.NumberColumn(format="%.4f"))
     options.setdefault("placeholder", "")
     st.dataframe(table, hide_index=True, column_config=formats, **options)
 
 
 def short_height(rows: int) -> int:
-    """For a grid that shows its first few rows, and scrolls to the rest."""
+    """Return the height in pixels of a grid that shows its first few rows, and scrolls to the rest."""
     return min(280, 36 * rows + 38)
 
 
-def _guarded(values: Any) -> Any:
+def _without_formulas(values: Any) -> Any:
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         return values
     safe = {value: spreadsheet_cell(value) for value in set(values)}
@@ -76,18 +76,18 @@ def _guarded(values: Any) -> Any:
 
 
 def matrix(names: Sequence[str], counts: Floats, corner: str, title: str = "", caption: str = "") -> None:
-    """Counts by row and column, each shaded by its share of its row."""
+    """Show counts by row and column, each shaded by its share of its row."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1e-300)
     labels = [f"<th>{escape(shortened(name, 24))}</th>" for name in names]
-    rows = [
-        label
-        + "".join(
-            f'<td class="{"own" * (i == j)}" style="background:rgb(47 124 205/{0.5 * share:.2f})">{count:,.6g}</td>'
-            for j, (count, share) in enumerate(zip(counts[i].round(1), shares[i], strict=True))
-        )
-        for i, label in enumerate(labels)
-    ]
-    body = "".join(f"<tr>{row}</tr>" for row in [f"<th>{escape(corner)}</th>{''.join(labels)}", *rows])
+    rows = [f"<th>{escape(corner)}</th>{''.join(labels)}"]
+    for row, label in enumerate(labels):
+        cells = [label]
+        for column, count in enumerate(counts[row].round(1)):
+            kind = "own" if row == column else ""
+            shade = f"rgb(47 124 205/{0.5 * shares[row, column]:.2f})"
+            cells.append(f'<td class="{kind}" style="background:{shade}">{count:,.6g}</td>')
+        rows.append("".join(cells))
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
     _section(
         title, f'{_paragraph(caption)}<div class="scrolls" tabindex="0"><table class="matrix">{body}</table></div>'
     )

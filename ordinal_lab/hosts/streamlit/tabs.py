@@ -15,24 +15,29 @@ MOST_TABS = 2_000
 
 
 class Tab:
-    """One page load. `acknowledged` is the number of the browser's last event that was handled.
-
-    `inbox` holds the files that the browser hands back, until the tab `is_restored`. `shown` is the rerun key of what
-    Streamlit last drew, in the last of its `runs`.
-    `wake` sends the browser an update, and is None while no socket is open.
-    """
+    """The server's side of one browser tab, from the time its page loads until it loads again."""
 
     def __init__(self, work: Workspace) -> None:
-        self.work, self.is_restored, self.acknowledged = work, False, 0
-        self.inbox: dict[str, bytes] = {}
-        self.shown: object = None
-        self.runs, self.is_running = 0, False
-        self.wake: Callable[[], object] | None = None
+        self.work = work
+        self.is_restored = False  # whether `work` has received what the browser had stored
+        self.returned_files: dict[str, bytes] = {}  # the stored files that have arrived for that, by digest
+        self.acknowledged = 0  # the number of the browser's last event that was handled
+        self.runs = 0  # how many runs of a page's script have finished
+        self.is_running = False
+        self.drawn_rerun_key: object = None  # the workspace's `rerun_key` in the last finished run
+        self.request_update: Callable[[], object] | None = None  # None while no socket is open
         self.last_connected = time.monotonic()
 
+    def finish_run(self, rerun_key: object) -> None:
+        self.drawn_rerun_key = rerun_key
+        self.is_running = False
+        self.runs += 1
+        self.notify()
+
     def notify(self) -> None:
-        if wake := self.wake:
-            wake()
+        """Have an update sent to the browser, if it is connected."""
+        if request_update := self.request_update:
+            request_update()
 
 
 class Session:
@@ -42,7 +47,8 @@ class Session:
     """
 
     def __init__(self, streamlit_id: str) -> None:
-        self.streamlit_id, self.name = streamlit_id, secrets.token_urlsafe(18)
+        self.streamlit_id = streamlit_id
+        self.name = secrets.token_urlsafe(18)
         self.tab: Tab | None = None
         self.attached = threading.Event()
         self.route = ""
@@ -51,10 +57,14 @@ class Session:
 
     def detach(self) -> None:
         self.attached.clear()
-        self.tab, self.context, self.widgets = None, None, {}
+        self.tab = None
+        self.context = None
+        self.widgets = {}
 
 
 class Tabs:
+    """All the tabs and sessions of this server, and the worker processes that they share."""
+
     def __init__(self) -> None:
         self.workers = Workers()
         self.by_token: dict[str, Tab] = {}
@@ -62,30 +72,36 @@ class Tabs:
         self.is_serving = False
 
     def find_or_open(self, token: str) -> Tab | None:
+        """Return the tab with this token, or a new one. Return None if the server is full."""
         if token not in self.by_token and len(self.by_token) < MOST_TABS:
             self.by_token[token] = Tab(Workspace(full_app(), self.workers))
         return self.by_token.get(token)
 
     def adopt(self, tab: Tab, token: str) -> None:
-        """After a reload the tab takes over its earlier self's workspace, undo and cache included.
+        """Give a reloaded tab the workspace that it had under its earlier `token`, with its undo history and cache.
 
-        If that one is still connected, this is a duplicate of it, and needs a copy of its own.
+        If the earlier tab is still connected, the user has duplicated it, and the new one needs its own workspace.
         """
         earlier = self.by_token.get(token)
-        if earlier and earlier.is_restored and earlier.wake is None:
+        if earlier and earlier.is_restored and earlier.request_update is None:
             tab.work, earlier.work = earlier.work, tab.work
-            tab.is_restored, earlier.is_restored = True, False
+            tab.is_restored = True
+            earlier.is_restored = False
 
     def attach(self, tab: Tab, name: str) -> None:
+        """Tell the session of this name which tab it belongs to."""
         if (session := self.sessions.get(name)) and tab.is_restored:
-            session.tab, tab.shown = tab, None
+            session.tab = tab
+            tab.drawn_rerun_key = None
             session.attached.set()
 
     def expire(self, seconds: float) -> bool:
         """Forget the tabs that have had no socket for that long, and say whether there were any."""
         now = time.monotonic()
         old = {
-            token: tab for token, tab in self.by_token.items() if not tab.wake and now - tab.last_connected > seconds
+            token: tab
+            for token, tab in self.by_token.items()
+            if tab.request_update is None and now - tab.last_connected > seconds
         }
         for token, tab in old.items():
             del self.by_token[token]

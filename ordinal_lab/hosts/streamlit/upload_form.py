@@ -18,7 +18,8 @@ FILE_EVENTS = ("upload", "upload choice", "test", "test choice")
 
 
 def upload_form(context: Context, sources: Sources) -> None:
-    upload, has_queries = context[Plane].upload, sources.purpose.queries
+    upload = context[Plane].upload
+    has_queries = sources.purpose.queries
     kinds = "A table with a query column, or LETOR" if has_queries else "CSV, text, Excel or ARFF"
     slot = upload_slot(context.state)
     table_picker(kinds, "upload", slot if slot.has_two_files else Slot(upload), "pending", can_remove=False)

@@ -114,6 +114,10 @@ def test_the_printed_numbers_of_a_case_add_up_to_its_exact_answer(name, strategy
     assert known["J"] == pytest.approx(exact["objective"], rel=1e-4)
     assert [known["a", str(k + 1), None] for k in range(len(exact["coef"]))] == pytest.approx(exact["coef"], abs=1e-4)
     assert [known["h", str(i + 1), None] for i in range(max(case["y"]))] == pytest.approx(exact["thresholds"], abs=1e-3)
+    if max(case["y"]) == 1:  # two ranks make a plain SVM
+        assert "Theorem 3" not in [step.title for step in steps]
+        return
+    assert steps[-1].title == "Theorem 3"
     assert steps[-1].blocks[-1].endswith(f"{case['verdict']}.")
     lines = steps[-1].blocks[1].lines
     assert len(lines) == sum(int(y <= max(case["y"]) - 2) + int(y >= 2) for y in case["y"])

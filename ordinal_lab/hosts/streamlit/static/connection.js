@@ -1,4 +1,5 @@
 // The stage's transport under Streamlit: a WebSocket that reconnects, hands the work back, and asks for reruns.
+import { closeConnectionDialogs, isPageLink, isScriptRunning } from "./internals.js";
 
 /** @typedef {{session: string, route: string, routes: string[], run: number}} Mounted */
 /**
@@ -14,16 +15,6 @@ const LEAVING_MS = 5000;
 const SILENCE_MS = 30_000;
 const LOST = "No connection to the server. Your work is kept, and the page will go on by itself once it is back.";
 const NEVER = "Cannot reach the server's live connection yet. A proxy must pass the WebSocket api/drag.";
-
-/** Close Streamlit's dialog about the connection before it is painted. It would block the page, and blames the internet. */
-function closeConnectionDialogs() {
-  const close = () => {
-    const dialog = document.querySelector('[data-testid="stDialog"]');
-    if (!dialog?.textContent?.includes("Connection error")) return;
-    dialog.querySelector('button[aria-label="Close"]')?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
-  };
-  new MutationObserver(close).observe(document.body, { childList: true });
-}
 
 export class Connection {
   token = Array.from(crypto.getRandomValues(new Uint8Array(20)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -57,8 +48,6 @@ export class Connection {
     const leave = () => {
       this.leavingUntil = performance.now() + LEAVING_MS;
     };
-    const isPageLink = (/** @type {EventTarget | null} */ target) =>
-      target instanceof Element && target.closest('[data-testid$="NavLink"], [data-testid="stTopNavDropdownLink"]');
     window.addEventListener("click", ({ target }) => isPageLink(target) && leave(), { capture: true });
     window.addEventListener("popstate", () => {
       if (this.address.route !== this.mounted?.route) leave();
@@ -169,8 +158,7 @@ export class Connection {
   /** Streamlit's own socket may be down, or about to begin a new session, so the request is repeated. */
   askForRerun() {
     const ask = () => {
-      const isRunning = document.querySelector('[data-test-script-state="running"]');
-      if (this.isLive && !isRunning) this.rerunUnlessLeaving();
+      if (this.isLive && !isScriptRunning()) this.rerunUnlessLeaving();
     };
     this.rerunTimer = window.setInterval(ask, RERUN_RETRY_MS);
     this.rerunUnlessLeaving();

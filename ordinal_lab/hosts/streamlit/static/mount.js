@@ -1,5 +1,6 @@
 // Keeps one live piece for each mounted component, across Streamlit's reruns, and one connection for all of them.
 import { Connection } from "./connection.js";
+import { onThemeChange, scrollToTop, theme } from "./internals.js";
 
 /** @typedef {typeof import("../../../stage/static/stage.js").Stage} StageClass */
 /** @typedef {{data: any, parentElement: HTMLElement, setTriggerValue(name: string, value: unknown): void}} Component */
@@ -9,29 +10,7 @@ const mounted = new WeakMap();
 /** @type {Connection | undefined} */
 let connection;
 
-// The page scrolls inside Streamlit's main element, of which the story player knows nothing.
-document.addEventListener("ordinal-lab-turned", () => document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0));
-
-/**
- * @param {Host["assets"]} assets
- * @returns {Host}
- */
-function streamlitHost(assets) {
-  const app = () => document.querySelector(".stApp") ?? document.body;
-  return {
-    assets,
-    theme() {
-      const parts = getComputedStyle(app()).backgroundColor.match(/[\d.]+/g) ?? [];
-      return parts.slice(0, 3).reduce((sum, part) => sum + Number(part), 0) < 384 ? "dark" : "light";
-    },
-    // Streamlit changes theme without a rerun, by swapping the app's class.
-    onThemeChange(listener, signal) {
-      const observer = new MutationObserver(listener);
-      observer.observe(app(), { attributeFilter: ["class"] });
-      signal.addEventListener("abort", () => observer.disconnect());
-    },
-  };
-}
+document.addEventListener("ordinal-lab-turned", scrollToTop);
 
 /**
  * @param {Component} component
@@ -40,7 +19,7 @@ function streamlitHost(assets) {
  */
 export async function update({ data, parentElement, setTriggerValue }, Stage, assets) {
   if (!connection && document.querySelector(".ol-status")) return location.reload(); // the server was upgraded
-  connection ??= new Connection(new Stage(streamlitHost(assets)));
+  connection ??= new Connection(new Stage({ assets, theme, onThemeChange }));
   const { stage } = connection;
   if (data.piece === "connection") connection.update(data, () => setTriggerValue("rerun", Date.now()));
   await stage.ready;

@@ -39,7 +39,7 @@ def shown_analysis(context: Context) -> Analysis | None:
 
 
 def older_table_note(context: Context) -> None:
-    """While the controls above are those of a pending table, say which table the results belong to."""
+    """Say which table the results belong to, while the controls above are those of a pending one."""
     tables = context[Tables]
     if tables.table and tables.pending_table:
         st.info(markdown(f"The results below are those of {quoted(tables.table.name)}."))

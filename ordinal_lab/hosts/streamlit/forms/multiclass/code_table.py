@@ -19,7 +19,8 @@ from ordinal_lab.text import markdown, number, shortened
 
 
 def code_table(context: Context, model: Classified | None) -> None:
-    code, data = shown_code(context), context.points.data
+    code = shown_code(context)
+    data = context.points.data
     if code is None or context[Classifier].classifier == "cs":
         return
     present = np.unique(data.ranks).tolist()

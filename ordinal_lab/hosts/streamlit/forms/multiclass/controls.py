@@ -43,7 +43,8 @@ def _code_controls(settings: Classifier, n_classes: int) -> None:
 
 
 def matrix_notices(context: Context) -> list[str]:
-    settings, n_classes = context[Classifier], len(np.unique(context.points.data.ranks))
+    settings = context[Classifier]
+    n_classes = len(np.unique(context.points.data.ranks))
     if settings.classifier == "cs" or n_classes < 2 or code_name(settings, n_classes) in (None, settings.code):
         return []
     rows = settings.code.count(".") + 1

@@ -22,9 +22,15 @@ OBJECTIVES = {
 
 
 def numbers(context: Context, model: Classified) -> None:
-    fit, data = model.fit, model.data
+    fit = model.fit
+    data = model.data
     shifted, holding = model.support()
-    half_norm = 0.5 * (np.square(fit.weights).sum() + (model.kind != "ecoc") * np.square(fit.intercepts).sum())
+    half_norm = 0.5 * np.square(fit.weights).sum()
+    notes = []
+    if model.kind != "ecoc":  # the other models penalise their intercepts too
+        half_norm += 0.5 * np.square(fit.intercepts).sum()
+        if context[Classifier].intercept:
+            notes.append("Here x is centred and ends in a constant 1, whose weights are the intercepts.")
     figures(
         [
             (
@@ -41,30 +47,29 @@ def numbers(context: Context, model: Classified) -> None:
             gap_card(fit.duality_gap),
         ],
         "What is minimised",
-        ["Here x is centred and ends in a constant 1, whose weights are the intercepts."]
-        * (context[Classifier].intercept and model.kind != "ecoc"),
+        notes,
     )
     st.latex(OBJECTIVES[model.kind])
     slopes = fit.weights / model.scaling.scale
-    intercepts, clicked = fit.intercepts - slopes @ model.scaling.centre, clicked_point(context)
-    rows = [
-        {
-            "Class" if model.kind == "cs" else "Column": model.class_names[i] if model.kind == "cs" else str(i + 1),
-            **{
-                f"Weight {axis + 1}: {name}": number(slopes[i, axis], 4)
-                for axis, name in enumerate(data.feature_names)
-                if name
-            },
-            "Intercept": number(intercepts[i], 4),
-            **({f"Score of {clicked[1]}": number(model.outputs(clicked[0][None])[0, i], 4)} if clicked else {}),
-        }
-        for i in range(len(slopes))
-    ]
+    intercepts = fit.intercepts - slopes @ model.scaling.centre
+    clicked = clicked_point(context)
+    rows = []
+    for i in range(len(slopes)):
+        row = {"Class": model.class_names[i]} if model.kind == "cs" else {"Column": str(i + 1)}
+        for axis, name in enumerate(data.feature_names):
+            if name:
+                row[f"Weight {axis + 1}: {name}"] = number(slopes[i, axis], 4)
+        row["Intercept"] = number(intercepts[i], 4)
+        if clicked:
+            position, clicked_name = clicked
+            row[f"Score of {clicked_name}"] = number(model.outputs(position[None])[0, i], 4)
+        rows.append(row)
     text_table(rows, "Weights", "In the data's own units.")
 
 
 def held_out(context: Context) -> None:
-    place, points = section(context, "held-out", "Compare with other classifiers on held-out objects"), context.points
+    place = section(context, "held-out", "Compare with other classifiers on held-out objects")
+    points = context.points
     entries = or_none(page.held_out, context) if place else None
     if place is None or entries is None:
         return
@@ -72,18 +77,15 @@ def held_out(context: Context) -> None:
         size = min(len(points.data), rivals.MOST_OBJECTS)
         accuracies = np.array([entry.errors.accuracy.value for entry in entries])
         noise = float(np.sqrt(np.mean(accuracies * (1 - accuracies)) / size))
-        sample = f" of a sample of up to {size:,}" * (size < len(points.data))
-        rows = [
-            {
-                "Classifier": entry.name,
-                "Accuracy": f"{entry.errors.accuracy.value:.1%}",
-                **({"Mean error in ranks": number(entry.errors.mean_absolute.value, 3)} if points.data.ordered else {}),
-                **(
-                    {"Guessed the commonest class in": entry.fault or ""} if any(each.fault for each in entries) else {}
-                ),
-            }
-            for entry in entries
-        ]
+        sample = f" of a sample of up to {size:,}" if size < len(points.data) else ""
+        rows = []
+        for entry in entries:
+            row = {"Classifier": entry.name, "Accuracy": f"{entry.errors.accuracy.value:.1%}"}
+            if points.data.ordered:
+                row["Mean error in ranks"] = number(entry.errors.mean_absolute.value, 3)
+            if any(each.fault for each in entries):
+                row["Guessed the commonest class in"] = entry.fault or ""
+            rows.append(row)
         text_table(
             rows,
             caption=f"Five-fold cross-validation{sample}, on the two features shown. Nothing is tuned: "

@@ -44,19 +44,19 @@ def _cost_controls(choices: Choices, letters: list[str]) -> None:
             f"With more than {MOST_SET_GRADES} grades, τ is the better one's place times its distance from the worse."
         )
         return
-    pairs, costs = grade_pairs(len(letters)), costs_of(choices, len(letters))
+    pairs = grade_pairs(len(letters))
+    costs = costs_of(choices, len(letters))
     for start in range(0, len(pairs), 3):
         for column, place in zip(st.columns(3, gap="xsmall"), range(start, len(pairs)), strict=False):
-            label, steps = (
-                markdown(f"τ({letters[pairs[place][0]]}, {letters[pairs[place][1]]})"),
-                COST.options(costs[place]),
-            )
+            label = markdown(f"τ({letters[pairs[place][0]]}, {letters[pairs[place][1]]})")
+            steps = COST.options(costs[place])
             listed = {"options": list(steps), "format_func": steps.get}
             bound(column.select_slider, label, f"cost-{place}", costs[place], sender("cost", place=place), **listed)
 
 
 def _query_controls(context: Context) -> None:
-    names, choices = context.points.data.query_names, context[Choices]
+    names = context.points.data.query_names
+    choices = context[Choices]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         bound(
             st.selectbox,

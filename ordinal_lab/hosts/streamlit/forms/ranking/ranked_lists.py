@@ -20,30 +20,45 @@ def _measure(value: float) -> str:
 
 
 def _chips(model: Ranked, query: int, letters: list[str], selected: int | None) -> str:
-    data, listed, chips = model.data, model.lists.of(query), []
+    data = model.data
+    listed = model.lists.of(query)
+    chips = []
     for index in listed[:MOST_CHIPS].tolist():
-        grade, passed = data.ranks[index], model.lists.outranked[index]
+        grade = data.ranks[index]
+        passed = model.lists.outranked[index]
         title = f"{object_name(data, index)}: {data.rank_names[grade]}, score {number(model.scores[index], 3)}"
-        kinds = "chip" + " outranked" * bool(passed) + " chosen" * (index == selected)
+        kinds = "chip outranked" if passed else "chip"
+        if index == selected:
+            kinds += " chosen"
         colour = rank_colour(grade, len(letters), 0.45)
         count = f"<sup>{passed}</sup>" if passed else ""
         attributes = f'class="{kinds}" style="background:{colour}" title="{escape(title)}"'
         chips.append(f"<span {attributes}>{escape(letters[grade])}{count}</span>")
-    return "".join(chips) + f" and {len(listed) - MOST_CHIPS:,} more" * (len(listed) > MOST_CHIPS)
+    if len(listed) > MOST_CHIPS:
+        chips.append(f" and {len(listed) - MOST_CHIPS:,} more")
+    return "".join(chips)
 
 
 def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None:
-    data, lists, counts, letters = model.data, model.lists, pair_counts(model.data), grade_letters(model.data)
+    """Show a row for each query. Those without pairs go last, and in a long table the one in focus goes first."""
+    data = model.data
+    lists = model.lists
+    counts = pair_counts(data)
+    letters = grade_letters(data)
     filled = np.flatnonzero(np.diff(lists.starts)).tolist()
-    rows = [
-        f'<tr class="{"focus" * (query == focus)}"><td>{escape(shortened(data.query_names[query], 30))}</td>'
-        f"<td>{_chips(model, query, letters, selected)}</td>"
-        f"<td>{f'{lists.wrong_pairs[query]:,} of {counts[query]:,}' if counts[query] else 'no pairs'}</td>"
-        f"<td>{_measure(lists.ndcg[query])}</td><td>{_measure(lists.average_precision[query])}</td></tr>"
-        for query in sorted(filled, key=lambda query: (query != focus and len(filled) > 6, not counts[query]))[
-            :MOST_QUERIES
+    is_long = len(filled) > 6
+    in_order = sorted(filled, key=lambda query: (is_long and query != focus, counts[query] == 0))
+    rows = []
+    for query in in_order[:MOST_QUERIES]:
+        cells = [
+            escape(shortened(data.query_names[query], 30)),
+            _chips(model, query, letters, selected),
+            f"{lists.wrong_pairs[query]:,} of {counts[query]:,}" if counts[query] else "no pairs",
+            _measure(lists.ndcg[query]),
+            _measure(lists.average_precision[query]),
         ]
-    ]
+        kind = "focus" if query == focus else ""
+        rows.append(f'<tr class="{kind}">{"".join(f"<td>{cell}</td>" for cell in cells)}</tr>')
     head = "".join(
         f"<th>{name}</th>"
         for name in ("Query", "Ranked list, best score first", "Wrong pairs", "NDCG@10", "Average precision")
@@ -53,12 +68,12 @@ def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None
         for letter, name in zip(letters, data.rank_names, strict=True)
         if letter != name
     )
-    notes = [
-        f"{key}{'. ' * bool(key)}A red number counts the worse documents above that one. A tie counts as wrong.",
-        f"The first {MOST_QUERIES} of {len(filled):,} queries are listed; Share downloads them all."
-        * (len(filled) > MOST_QUERIES),
-        idle_queries(data) or "",
-    ]
+    notes = [f"{key}."] if key else []
+    notes.append("A red number counts the worse documents above that one. A tie counts as wrong.")
+    if len(filled) > MOST_QUERIES:
+        notes.append(f"The first {MOST_QUERIES} of {len(filled):,} queries are listed; Share downloads them all.")
+    if idle := idle_queries(data):
+        notes.append(idle)
     table = (
         '<div class="scrolls short" '
         f'tabindex="0"><table><thead><tr>{head}</tr></thead><tbody>{"".join(rows)}</tbody></table></div>'

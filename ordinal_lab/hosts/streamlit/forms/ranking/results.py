@@ -30,28 +30,35 @@ def comparison(context: Context) -> None:
             cause = error if isinstance(error, InputError) else "not trained yet"
             rows.append(dict.fromkeys(rows[0] if rows else (), "") | {"Model": f"{name}: {cause}"})
             continue
-        flat = ": w = 0, so all documents tie" * (not model.direction.any())
-        row = {"Model": name + " (shown)" * (name == training.model_name(context[Choices])) + flat}
-        for prefix, lists in [("", model.lists), *([("Test ", model.lists_of(tested))] if tested else [])]:
+        if name == training.model_name(context[Choices]):
+            name += " (shown)"
+        if not model.direction.any():
+            name += ": w = 0, so all documents tie"
+        row = {"Model": name}
+        measured = {"": model.lists}
+        if tested:
+            measured["Test "] = model.lists_of(tested)
+        for prefix, lists in measured.items():
             row[f"{prefix}wrong pairs".capitalize()] = f"{lists.wrong_pairs.sum():,}"
             row[f"{prefix}NDCG@10"] = number(lists.mean_ndcg, 4)
             row[f"{prefix}MAP"] = number(lists.mean_average_precision, 4)
-        rows.append(
-            row | {"Its objective": number(model.objective, 4) + " (not certified)" * bool(model.certification_warning)}
-        )
+        row["Its objective"] = number(model.objective, 4)
+        if model.certification_warning:
+            row["Its objective"] += " (not certified)"
+        rows.append(row)
     text_table(
         rows,
         "The models on the same documents",
         "NDCG@10 is the gain of the first ten places, 2ʳ − 1 for grade r and discounted by place, as a share of the "
-        "best "
-        "possible. MAP is the mean precision at each relevant document. Both are means over the queries that have a "
-        "document above the lowest grade. The point-wise models use the Playground's C at twice this one, and their "
-        "objective is halved.",
+        "best possible. MAP is the mean precision at each relevant document. Both are means over the queries that "
+        "have a document above the lowest grade. The point-wise models use the Playground's C at twice this one, "
+        "and their objective is halved.",
     )
 
 
 def numbers(context: Context, model: Ranked) -> None:
-    half_norm, fit = 0.5 * float(model.direction @ model.direction), model.fit
+    half_norm = 0.5 * float(model.direction @ model.direction)
+    fit = model.fit
     cards = [
         (
             "Objective",
@@ -70,10 +77,12 @@ def numbers(context: Context, model: Ranked) -> None:
             gap_card(fit.duality_gap),
         ]
     figures(cards, "What is minimised")
-    weights = r"\tau\," * context[Choices].tau + r"\mu\," * context[Choices].mu
+    weights = r"\tau\," if context[Choices].tau else ""
+    if context[Choices].mu:
+        weights += r"\mu\,"
     pairs = rf"\sum_{{\text{{pairs}}}}{weights}\max\bigl(0,\;1-w\cdot(x^+-x^-)\bigr)"
-    heard = r"i:\,y_i\in\{k-1,\,k\}" if context[Choices].strategy == "tfm" else "i"
-    points = rf"\sum_k\;\sum_{{{heard}}}\max\bigl(0,\;1\mp(w\cdot x_i-h_k)\bigr)"
+    counted = r"i:\,y_i\in\{k-1,\,k\}" if context[Choices].strategy == "tfm" else "i"
+    points = rf"\sum_k\;\sum_{{{counted}}}\max\bigl(0,\;1\mp(w\cdot x_i-h_k)\bigr)"
     st.latex(rf"\tfrac12\|w\|^2+C{pairs if fit else points}")
     with st.expander("The weights w, in the features' own units"):
         data_table([("feature", list(model.data.feature_names)), ("weight", model.direction / model.scaling.scale)])
