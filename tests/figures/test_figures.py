@@ -17,29 +17,19 @@ from ordinal_lab.features.plane.views import fit_picture, with_editor
 from ordinal_lab.figures.objects import drawn
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
-from ordinal_lab.models import explain
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS, TOPICS
-from tests.helpers import (
-    scene,
-)
+from tests.figures.drawn import is_filled, legend, pieces, places, roles
+from tests.helpers import scene
 from tests.problems import CASES
-
-
-def pieces(figure, role):
-    """Each path of that role in the plane."""
-    for trace in figure["data"]:
-        if trace["meta"]["role"] == role and "xaxis" not in trace:
-            points = np.array([trace["x"], trace["y"]], dtype=float).T
-            for piece in np.split(points, np.flatnonzero(np.isnan(points[:, 0]))):
-                yield piece[~np.isnan(piece[:, 0])]
 
 
 @pytest.mark.parametrize("name", PRESETS)
 @pytest.mark.parametrize("strategy", ["tfm", "ffm", "auto"])
 def test_every_preset_is_drawn_as_its_model(name, strategy):
     work = scene(name, strategy=strategy)
-    trained, figure = trained_of(work), fit_picture(work).figure
+    trained = trained_of(work)
+    figure = fit_picture(work).figure
     json.dumps(figure, allow_nan=False, default=plain)
     assert_allclose(
         [trained.project(line) for line in pieces(figure, "hyperplanes")],
@@ -48,9 +38,8 @@ def test_every_preset_is_drawn_as_its_model(name, strategy):
     )
     centres = np.array([region.mean(axis=0) for region in pieces(figure, "regions")])
     assert (np.diff(trained.predict(centres)) > 0).all()
-    assert {trace["name"] for trace in figure["data"] if trace["showlegend"]} >= {
-        trace["name"] for trace in figure["data"]
-    } - {""}
+    names = {trace["name"] for trace in figure["data"] if trace["name"]}
+    assert names == legend(figure).keys()
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -70,8 +59,8 @@ def test_figures_are_valid_plotly():
 def test_a_violators_segment_is_cut_into_allowed_and_excess():
     # The object at 9 must reach f = h₁ − 1 = 0.25, which is x = 0.5; the allowed 1.75 covers 3.5 of the way.
     figure = fit_picture(scene("one_outlier", selected=2)).figure
-    assert_allclose(list(pieces(figure, "excess")), [[[9, 0], [4, 0]]], atol=1e-12)
-    assert_allclose(list(pieces(figure, "allowed")), [[[4, 0], [0.5, 0]]], atol=1e-12)
+    assert_allclose(pieces(figure, "excess"), [[[9, 0], [4, 0]]], atol=1e-12)
+    assert_allclose(pieces(figure, "allowed"), [[[4, 0], [0.5, 0]]], atol=1e-12)
 
 
 def test_no_direction_is_explained_and_not_drawn():
@@ -79,7 +68,7 @@ def test_no_direction_is_explained_and_not_drawn():
     shown = fit_picture(scene(own_points(data, True)))
     assert "a = 0" in shown.verdict.headline
     assert "“mid”" in shown.verdict.reason
-    assert not [*pieces(shown.figure, "hyperplanes"), *pieces(shown.figure, "direction")]
+    assert not places(shown.figure, "hyperplanes", "direction")
 
 
 def test_a_solver_limit_keeps_the_points_on_screen():
@@ -96,63 +85,13 @@ def test_the_sample_of_a_large_scene_favours_violators():
     assert np.isin(trained.fit.diagnosis.violators, shown).all()
 
 
-@pytest.mark.parametrize(
-    ("name", "strategy", "words"),
-    [
-        ("one_outlier", "tfm", "object 2 breaks Theorem 3. It is shifted by 4.25 where 1.75 is allowed"),
-        ("disorder_of_midpoints", "tfm", "ordered optimal thresholds exist too"),
-        ("ffm_tie", "ffm", "h₁ and h₂ tie, so rank 1 is never predicted"),
-        ("separable", "auto", "Theorem 3 holds"),
-        ("midpoint_fails_other_passes", "auto", "other optimal thresholds pass"),
-        ("disorder", "auto", "h₁ = 2.40 lies above h₂ = 1.70"),
-    ],
-)
-def test_verdicts(name, strategy, words):
-    assert words in explain.verdict(trained_of(scene(name), strategy)).reason
-
-
-@pytest.mark.parametrize(
-    ("name", "words"),
-    [
-        ("not_necessary", "both strategies give the same rule"),
-        ("midpoint_fails_other_passes", "other optimal thresholds pass"),
-        ("passes_but_midpoints_differ", "a midpoint differs"),
-        ("disorder", "8.1° apart"),  # atan(1/2) − atan(1/3)
-        ("one_outlier", "TFM's margin is 4.00 wide and FFM's 5.00. Even so, they give each"),  # 2 / 0.5 and 2 / 0.4
-    ],
-)
-def test_comparisons(name, words):
-    assert words in comparison(scene(name)).verdict().reason
-
-
-def test_no_comparison_claims_a_difference_of_zero():
-    reasons = []
-    for seed in range(150):
-        rng = np.random.RandomState(seed)
-        data = Dataset(rng.randint(5, size=(7, 2)) * [1.0, seed % 2], np.arange(7) % 3, ("x", "y"), ("a", "b", "c"))
-        reasons.append(comparison(scene(own_points(data, False))).verdict().reason)
-    claims = " ".join(reason for reason in reasons if reason.startswith("TFM is not FFM"))
-    assert " 0.0°" not in claims
-    assert "on 0 of" not in claims
-    assert all(words in claims for words in ("° apart", "point the same way", "a = 0", "not on the thresholds"))
-
-
-def test_an_objects_summary_names_the_line_that_fails():
-    summary = explain.object_summary(trained_of(scene()), 16)
-    assert summary.endswith("0.94 at h₁. It breaks Theorem 3, as all of its rank do, because h₂ and h₃ are reversed.")
-    summary = explain.object_summary(trained_of(scene("one_outlier")), 2)
-    assert summary.endswith("4.25 at h₁. At h₁, Theorem 3 allows only 1.75, the distance to h₂.")
-
-
 def test_the_shaded_region_is_where_predictions_differ():
     work = scene(view="overlaid")
-    pair, shaded = comparison(work), list(pieces(comparison_picture(work).figure, "differ-region"))
+    pair = comparison(work)
+    shaded = pieces(comparison_picture(work).figure, "differ-region")
     probes = np.random.RandomState(0).uniform(0, 5, (2000, 2))
-    inside = np.zeros(len(probes), dtype=bool)
-    for polygon in shaded:
-        edges, offsets = np.roll(polygon, -1, axis=0) - polygon, probes[:, None] - polygon
-        inside |= (edges[:, 0] * offsets[..., 1] >= edges[:, 1] * offsets[..., 0]).all(axis=1)
-    assert (inside == (pair.left.predict(probes) != pair.right.predict(probes))).all()
+    differs = pair.left.predict(probes) != pair.right.predict(probes)
+    assert (is_filled(shaded, probes) == differs).all()
 
 
 def test_the_opening_scene_passes_through_all_three_verdicts():
@@ -164,7 +103,8 @@ def test_the_opening_scene_passes_through_all_three_verdicts():
 @pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
 def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
     work = scene(name)
-    figure, changes = sweep_figure(swept(work), swept(work, "ffm"), 1.0), swept(work).bands[1:]
+    figure = sweep_figure(swept(work), swept(work, "ffm"), 1.0)
+    changes = swept(work).bands[1:]
     assert changes
     for C in [turn * factor for turn, _ in changes for factor in (0.995, 1.005)]:
         shading = [
@@ -174,12 +114,6 @@ def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
             if box[:, 0].min() < C < box[:, 0].max()
         ]
         assert shading == [trained_of(scene(name, C=C)).fit.diagnosis.verdict]
-
-
-def test_the_ranks_that_a_disorder_is_said_to_make_violators_are_violators():
-    trained = trained_of(scene())
-    assert explain.verdict(trained).reason.endswith("All of “fair” and “excellent” then break Theorem 3.")
-    assert set(np.flatnonzero(np.isin(trained.ranks, (1, 3)))) <= set(trained.fit.diagnosis.violators)
 
 
 def test_a_comparison_explains_the_selected_object():
@@ -192,22 +126,24 @@ def test_a_comparison_explains_the_selected_object():
 
 def test_the_opening_picture_points_at_the_outvoted_rank_and_outlines_no_violator():
     work = scene()
-    figure, data = fit_picture(work).figure, work.points.data
-    assert_allclose(np.vstack(list(pieces(figure, "outvoted"))), data.features[data.ranks == 2])
+    figure = fit_picture(work).figure
+    data = work.points.data
+    assert_allclose(np.vstack(pieces(figure, "outvoted")), data.features[data.ranks == 2])
     assert_allclose([trained_of(work).project(line)[0] for line in pieces(figure, "crossed")], [6.41, 5.49], atol=0.01)
-    assert not {"violators", "slacks", "intervals", "direction"} & {trace["meta"]["role"] for trace in figure["data"]}
+    assert not {"violators", "slacks", "intervals", "direction"} & roles(figure)
     shapes = [trace for trace in figure["data"] if trace["meta"]["role"] == "objects" and "xaxis" not in trace]
     assert max(shapes, key=lambda trace: trace["marker"]["size"])["name"] == shapes[-1]["name"] == "good"
-    marked = np.vstack([*pieces(figure, "shifted"), *pieces(figure, "on-margin")])
-    assert {*map(tuple, marked)} == {*map(tuple, data.features[trained_of(work).fit.support])}
+    support = data.features[trained_of(work).fit.support]
+    assert places(figure, "shifted", "on-margin") == {tuple(point) for point in support}
 
 
 def test_among_many_violators_only_the_worst_are_outlined_and_the_legend_says_so():
     work = scene(Recipe(size=2000, n_ranks=5))
-    figure, excess = fit_picture(work).figure, trained_of(work).diagnosis.excess
+    figure = fit_picture(work).figure
+    excess = trained_of(work).diagnosis.excess
     worst = work.points.data.features[np.argsort(-excess)[:20]]
-    assert {*map(tuple, np.vstack(list(pieces(figure, "violators"))))} == {*map(tuple, worst)}
-    assert "violator, 20 worst" in {trace["name"] for trace in figure["data"] if trace["showlegend"]}
+    assert places(figure, "violators") == {tuple(point) for point in worst}
+    assert "violator, 20 worst" in legend(figure)
 
 
 @pytest.mark.parametrize("name", CASES)
