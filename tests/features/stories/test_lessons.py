@@ -197,7 +197,7 @@ def test_what_is_held_back_is_not_sent_until_the_next_key():
     [
         ("critically-4", "h₁ = 4, outside the gap. **With the weights** it gives 2,"),
         ("critically-5", "Here 0 of 3 are"),
-        ("critically-6", "λ = 0.5, which is C/2, and a slack of 0."),
+        ("critically-6", r"$\lambda = 0.5$, which is $C/2$, and a slack of 0."),
         ("critically-2", "as here: 7 and 7"),
         ("lecture-16", "*fair* outvotes *good*, 6 to 2"),
         ("lecture-17", "*excellent* outvotes *good*, 4 to 3"),
