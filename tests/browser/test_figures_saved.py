@@ -42,8 +42,8 @@ def test_every_chart_of_a_page_can_be_saved(new_tab, path):
     assert all(b'width="1280" height="720"' in content and b"<text" in content for content in files.values())
 
 
-def test_a_saved_panel_keeps_its_bands_and_tells_the_support_objects_apart(new_tab):
-    _, content = saved(new_tab("/?preset=crossing"), "score axis")
+def test_a_saved_slide_keeps_its_bands_and_tells_the_support_objects_apart(new_tab):
+    _, content = saved(new_tab("/lessons?lesson=dual&part=5"))
     svg = "{http://www.w3.org/2000/svg}"
     shapes = {}
     for group in ElementTree.fromstring(content).iter(f"{svg}g"):
@@ -51,4 +51,4 @@ def test_a_saved_panel_keeps_its_bands_and_tells_the_support_objects_apart(new_t
             shapes[group.find(f"{svg}text").text] = group.find(f".//{svg}path[@class='scatterpts']")
     assert "A" in shapes["support, on margin"].get("d")  # an arc
     assert "A" not in shapes["support, shifted"].get("d")
-    assert content.count(b"fill: rgb(112, 126, 150)") == 3  # two traces of bands, and the legend's symbol
+    assert content.count(b"fill: rgb(112, 126, 150)") == 3  # the band in each panel, and the legend's symbol
