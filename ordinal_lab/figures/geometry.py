@@ -138,6 +138,7 @@ class Levels:
         self.unit_step = direction * scaling.scale / (direction @ direction or 1.0)
         self._outer = self._with_scores(frame.corners(BEYOND))
         self._is_flat = not self.slope.any()
+        self._label_boxes: dict[float, Corners] = {}
 
     def at(self, points: Floats) -> Floats:
         """Return the score at each point."""
@@ -154,7 +155,9 @@ class Levels:
     def label_spot(self, level: float, end: int, inset: int = 0) -> Floats:
         """Return a point near the upper (`end` 0) or lower end of a line, `inset` steps inward. A far line has none."""
         for grown in (label_box_size(inset), 1, 1.2, 1.5):
-            ends = _crossing(self._with_scores(self.frame.corners(grown)), level)
+            if grown not in self._label_boxes:
+                self._label_boxes[grown] = self._with_scores(self.frame.corners(grown))
+            ends = _crossing(self._label_boxes[grown], level)
             if ends:
                 ends.sort(key=lambda corner: 1e-9 * corner[0] - corner[1])  # from the top; if level, from the left
                 return _without_scores([ends[end]])

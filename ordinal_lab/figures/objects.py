@@ -105,6 +105,7 @@ class Objects:
         # Thousands of marks would hide the objects, so they fade as their number grows.
         self.mark_strength = round(min(1.0, max(0.22, 12 / (len(self.shown) + 1) ** 0.5)), 2)
         self._given_support = support
+        self._rank_names = [plotted(name) for name in data.rank_names]
         self._hover = None if look.is_preview else np.array(self._hover_texts(), dtype=object)
 
         shown_ranks = data.ranks[self.shown]
@@ -139,10 +140,10 @@ class Objects:
 
     def _shapes(self, places: Floats, rank: int, positions: Ints, is_dimmed: bool) -> Trace:
         """Draw the objects at these positions in `shown`. Dimmed ones are pale, with a grey edge."""
-        names = self.data.rank_names
+        names = self._rank_names
         indices = self.shown[positions]
         trace = traces.markers(
-            plotted(names[rank]),
+            names[rank],
             "objects",
             places[indices],
             style.rank_symbol(rank),
@@ -208,7 +209,7 @@ class Objects:
         """Return the text that appears on pointing at each shown object."""
         data = self.data
         shown = self.shown
-        names = [plotted(name) for name in data.rank_names]
+        names = self._rank_names
         ranked = zip(shown.tolist(), data.ranks[shown].tolist(), strict=True)
         texts = [f"<b>{object_name(data, index)}</b> · {names[rank]}" for index, rank in ranked]
         if data.queries is not None:

@@ -13,6 +13,7 @@ _THRESHOLD = re.compile(r"h[₀-₉]+(?![^<]*>)")
 
 @cache
 def _markdown() -> Any:
+    """Return the Markdown parser, which typesets `$formulas$` as MathML."""
     from latex2mathml.converter import convert
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -31,7 +32,10 @@ def _markdown() -> Any:
 
 @lru_cache(2_000)
 def html(text: str, rank_names: tuple[str, ...], is_inline: bool = False) -> str:
-    """A rank in italics gets its shape and colour, and a threshold its ring. `:slack[δ]` colours δ like that mark."""
+    """Convert a lesson's text to HTML.
+
+    A rank in italics gets its shape and colour, and a threshold its ring. `:slack[δ]` styles δ like that mark.
+    """
     made = str(_markdown().renderInline(text) if is_inline else _markdown().render(text))
     for rank, name in enumerate(rank_names):
         mark = (
@@ -39,6 +43,5 @@ def html(text: str, rank_names: tuple[str, ...], is_inline: bool = False) -> str
             f'style="--rank:{style.rank_colour(rank, len(rank_names))}"'
         )
         made = made.replace(f"<em>{escape(name, quote=False)}</em>", f"<em {mark}>{escape(name)}</em>")
-    return _THRESHOLD.sub(
-        r'<span class="ol-threshold">\g<0></span>', _COLOURED.sub(r'<span data-mark="\1">\2</span>', made)
-    )
+    made = _COLOURED.sub(r'<span data-mark="\1">\2</span>', made)
+    return _THRESHOLD.sub(r'<span class="ol-threshold">\g<0></span>', made)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 
 
-class Depth(Enum):
+class Depth(IntEnum):
     """How far back a mark lies, from the back to the front. At one depth, later layers cover earlier ones."""
 
     AREAS = auto()
