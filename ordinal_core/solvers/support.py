@@ -1,107 +1,109 @@
-"""Among equally good multipliers, choose a set with the largest support and equal twins."""
+"""Break ties among optimal multipliers: choose the largest support, and give duplicate rows equal shares.
+
+The optimal multipliers differ by moves δ with Rᵀδ = 0. In this module `inward` is the sign of a feasible move for each
+multiplier: +1 if it is at zero, −1 if it is at its upper bound, and 0 if it is free to move either way.
+"""
 
 import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.solvers.face import column_units, thin_svd
-from ordinal_core.solvers.lapack import HAS_SCIPY
+
+MAX_NEWTON_STEPS = 200
+BISECTION_STEPS = 80
 
 
 def largest_support(block: Floats, multipliers: Floats, bounds: Floats, reach: Floats) -> Floats:
-    """New multipliers for the rows on their margins, with the same Rᵀλ.
+    """Return new multipliers with the same Rᵀλ for the rows in `block`, which lie on their margins.
 
-    A multiplier ends at a bound only if it is there in every optimum. Equal rows get equal
-    shares of their bounds.
+    A multiplier ends at a bound only if it is there in every optimum. Equal rows get equal shares of their bounds.
     """
-    rows, twin = np.unique(block + 0.0, axis=0, return_inverse=True)
-    pooled, room = np.bincount(twin, multipliers), np.bincount(twin, bounds)
-    inward = (pooled == 0).astype(float) - (pooled == room)
+    rows, group = np.unique(block + 0.0, axis=0, return_inverse=True)  # adding 0.0 turns −0.0 into 0.0
+    totals = np.bincount(group, multipliers)
+    total_bounds = np.bincount(group, bounds)
+    inward = (totals == 0).astype(float) - (totals == total_bounds)
     if inward.any():
         rows[:, : len(reach)] /= column_units(rows[:, : len(reach)], reach)
-        move = _opening_move(rows, inward)
-        moving = move != 0
-        if moving.any():
-            ends = np.where(move > 0, room, 0.0)
-            pooled = pooled + 0.5 * ((ends - pooled)[moving] / move[moving]).min() * move
-    return np.where((pooled == room)[twin], bounds, (pooled / room)[twin] * bounds)
+        move = _move_off_bounds(rows, inward)
+        is_moving = move != 0
+        if is_moving.any():
+            limits = np.where(move > 0, total_bounds, 0.0)
+            longest_step = ((limits - totals)[is_moving] / move[is_moving]).min()
+            totals = totals + 0.5 * longest_step * move
+    return np.where((totals == total_bounds)[group], bounds, (totals / total_bounds)[group] * bounds)
 
 
-def _opening_move(rows: Floats, inward: Floats) -> Floats:
-    """A δ with Rᵀδ = 0 that takes as many multipliers as possible off their bounds."""
+def _move_off_bounds(rows: Floats, inward: Floats) -> Floats:
+    """Find a δ with Rᵀδ = 0 that takes as many multipliers as possible off their bounds."""
     span = thin_svd(rows)[0]
-    movable = (span**2).sum(axis=1) < 1.0 - 1e-12  # a row that no others can stand in for is fixed
-    stuck = movable & (inward != 0)
-    if not stuck.any():
+    is_movable = (span**2).sum(axis=1) < 1.0 - 1e-12  # a row that is independent of the others has a unique multiplier
+    is_candidate = is_movable & (inward != 0)
+    if not is_candidate.any():
         return np.zeros(len(rows))
-    move = np.where(movable, inward - span @ (inward @ span), 0.0)
-    if (move * inward)[stuck].min() > 1e-6:
+    # Usually the projection of `inward` onto Rᵀδ = 0 already frees every candidate.
+    move = np.where(is_movable, inward - span @ (inward @ span), 0.0)
+    if (move * inward)[is_candidate].min() > 1e-6:
         return move
 
-    move = (_open_by_linear_program if HAS_SCIPY else _open_by_projection)(span, inward)
-    movable &= (inward == 0) | (move * inward > 0.5)
-    # The program meets Rᵀδ = 0 only to its own tolerance; a projection makes that exact.
-    span = thin_svd(rows[movable])[0]
+    move = _sum_of_feasible_moves(span, inward)
+    is_movable &= (inward == 0) | (move * inward > 0.5)
+    # Newton's method meets Rᵀδ = 0 only to its own tolerance. A projection makes that exact.
+    span = thin_svd(rows[is_movable])[0]
     exact = np.zeros(len(rows))
-    exact[movable] = move[movable] - span @ (move[movable] @ span)
-    opened = (exact * inward)[movable & (inward != 0)]
-    return exact if len(opened) and opened.min() > 0.1 else np.zeros(len(rows))
+    exact[is_movable] = move[is_movable] - span @ (move[is_movable] @ span)
+    gains = (exact * inward)[is_movable & (inward != 0)]
+    if len(gains) and gains.min() > 0.1:
+        return exact
+    return np.zeros(len(rows))
 
 
-def _open_by_linear_program(span: Floats, inward: Floats) -> Floats:
-    """Maximise Σ t over spanᵀδ = 0, where δ = inward · (t + rest), 0 ≤ t ≤ 1, rest ≥ 0 at a bound."""
-    from scipy.optimize import linprog  # slow to import, and needed only for rare ties
+def _sum_of_feasible_moves(span: Floats, inward: Floats) -> Floats:
+    """Return a feasible δ that moves each multiplier that can leave its bound inward by at least 1.
 
-    stuck = inward != 0
-    signs, count = np.where(stuck, inward, 1.0), int(stuck.sum())
-    equations = span.T * signs
-    lows = np.concatenate([np.where(stuck, 0.0, -np.inf), np.zeros(count)])
-    highs = np.concatenate([np.full(len(span), np.inf), np.ones(count)])
-    result = linprog(
-        np.concatenate([np.zeros(len(span)), -np.ones(count)]),
-        A_eq=np.hstack([equations, equations[:, stuck]]),
-        b_eq=np.zeros(len(equations)),
-        bounds=np.column_stack([lows, highs]),
-    )
-    if not result.success:
-        return np.zeros(len(span))
-    move = result.x[: len(span)]
-    move[stuck] += result.x[len(span) :]
-    return move * signs
-
-
-def _open_by_projection(span: Floats, inward: Floats) -> Floats:
-    """The same rows opened without SciPy. The allowed δ form a cone, and a sum of two opens what either does.
-
-    The projection of `inward` onto that cone opens some row, unless none can be opened. So it is repeated for the rest.
+    The feasible moves form a cone, so the sum of two frees every multiplier that either one frees. The projection of
+    `inward` onto the cone frees at least one, if any can be freed. It is repeated for those still at their bounds.
     """
-    move, closed = np.zeros(len(span)), inward != 0
-    while closed.any():
-        step = _onto_cone(span, inward, inward * closed)
-        opened = closed & (step * inward > 1e-7)
-        if not opened.any():
+    move = np.zeros(len(span))
+    is_at_bound = inward != 0
+    while is_at_bound.any():
+        step = _project_onto_cone(span, inward, inward * is_at_bound)
+        # In a narrow cone the projection is short, so a gain is judged against its length, above a floor for rounding.
+        is_freed = is_at_bound & (step * inward > max(1e-10, 1e-7 * np.abs(step).max()))
+        if not is_freed.any():
             break
-        move += step / (step * inward)[opened].min()
-        closed &= ~opened
+        move += step / (step * inward)[is_freed].min()
+        is_at_bound &= ~is_freed
     return move
 
 
-def _onto_cone(span: Floats, inward: Floats, wanted: Floats) -> Floats:
-    """The nearest δ with spanᵀδ = 0 and δ · inward ≥ 0 in each row, by Newton's method on the dual."""
+def _project_onto_cone(span: Floats, inward: Floats, target: Floats) -> Floats:
+    """Find the δ nearest to `target` with spanᵀδ = 0 and δ · inward ≥ 0 in each row, by Newton's method on the dual."""
 
-    def clipped(prices: Floats) -> Floats:
-        free = wanted - span @ prices
-        return np.where(free * inward < 0, 0.0, free)
+    def move_at(dual: Floats) -> Floats:
+        unclipped = target - span @ dual
+        return np.where(unclipped * inward < 0, 0.0, unclipped)
 
-    prices = np.zeros(span.shape[1])
-    for _ in range(200):
-        move = clipped(prices)
-        if np.abs(slope := move @ span).max(initial=0) < 1e-13:
+    def step_length(dual: Floats, step: Floats) -> float:
+        """Return 1 if the dual rises along the whole step, and otherwise bisect for its maximum."""
+        change = span @ step
+        if move_at(dual + step) @ change >= 0:
+            return 1.0
+        low = 0.0
+        high = 1.0
+        for _ in range(BISECTION_STEPS):
+            middle = (low + high) / 2
+            if move_at(dual + middle * step) @ change > 0:
+                low = middle
+            else:
+                high = middle
+        return high
+
+    dual = np.zeros(span.shape[1])
+    for _ in range(MAX_NEWTON_STEPS):
+        gradient = move_at(dual) @ span
+        if np.abs(gradient).max(initial=0) < max(1e-13, 1e-15 * np.abs(dual).sum()):
             break
-        active = span[(wanted - span @ prices) * inward >= 0]
-        step = np.linalg.solve(active.T @ active + 1e-10 * np.eye(len(prices)), slope)
-        short, long = 0.0, 1.0
-        for _ in range(0 if clipped(prices + step) @ (span @ step) >= 0 else 80):  # bisect for the line's minimum
-            middle = (short + long) / 2
-            short, long = (middle, long) if clipped(prices + middle * step) @ (span @ step) > 0 else (short, middle)
-        prices += long * step
-    return clipped(prices)
+        active = span[(target - span @ dual) * inward >= 0]
+        step = np.linalg.solve(active.T @ active + 1e-10 * np.eye(len(dual)), gradient)
+        dual += step_length(dual, step) * step
+    return move_at(dual)
