@@ -1,5 +1,7 @@
 """The library's modules form no circle of imports."""
 
+from graphlib import TopologicalSorter
+
 import grimp
 
 
@@ -10,3 +12,10 @@ def test_no_modules_or_packages_import_each_other():
     assert "ordinal_core.data.table" in packages
     for package in packages:
         assert graph.nominate_cycle_breakers(package) == set()
+
+
+def test_no_module_is_reached_again_through_its_own_imports():
+    """This also finds a circle through a package's `__init__.py`, which is no sibling of its modules."""
+    graph = grimp.build_graph("ordinal_core", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    TopologicalSorter(imports).prepare()  # raises CycleError, which names the modules
