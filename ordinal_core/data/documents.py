@@ -6,13 +6,14 @@ relations between its parts, which types cannot state.
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
 from msgspec import Meta
+from numpy.typing import ArrayLike
 
 from ordinal_core import limits
 from ordinal_core.arrays import Floats
@@ -64,53 +65,39 @@ def damaged(what: str) -> InputError:
     return InputError(f"The saved data is damaged: it must have {what}. Save or copy it again.")
 
 
-def convert(value: Any, shape: type[Shape]) -> Shape:
-    """Convert parsed JSON to the declared type, inside `reading`. A refusal names the part that does not fit."""
+def convert(value: Any, shape: type[Shape], expected: str | None = None) -> Shape:
+    """Convert parsed JSON to the declared type.
+
+    A refusal says what was `expected`. Without that, it names the part that does not fit, and if there is no such part
+    the error is left for `reading` to report.
+    """
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
+        if expected:
+            raise damaged(expected) from None
         # The rest of msgspec's message can quote the document, so only the path is shown.
         if path := re.search(r" - at `\$\.([\w.\[\]]+)`$", str(error)):
             raise damaged(f"a valid value at {path[1]}") from None
         raise
 
 
-def as_array(values: Sequence[Any], what: str, shape: tuple[int, ...]) -> Floats:
-    """Turn converted numbers into an array, and refuse them unless it has this shape."""
-    array = np.array(values, dtype=float)
-    if len(values) == 0:  # JSON cannot state the width of a matrix with no rows
+def check_count(items: Sized, what: str, most: int) -> None:
+    """Raise InputError if there are too many items. Unlike a limit in a msgspec type, it says how many there are."""
+    if len(items) > most:
+        raise InputError(f"It has {len(items):,} {what}, past the limit of {most:,}. Use fewer.")
+
+
+def check_text(*texts: str) -> None:
+    """Raise ValueError if a text has a lone surrogate, which JSON can hold but nothing can show."""
+    "".join(texts).encode()
+
+
+def as_array(values: ArrayLike, what: str, shape: tuple[int, ...]) -> Floats:
+    """Turn saved numbers into an array, and refuse them unless they are finite and have this shape."""
+    array = np.asarray(values)
+    if array.shape == (0,):  # JSON cannot state the width of a matrix with no rows
         array = array.reshape(0, *shape[1:])
-    require(array.shape == shape, f"the right count of numbers in {what}")
-    return array
-
-
-def mapping(value: Any) -> dict[str, Any]:
-    """Return the value if it is a JSON object."""
-    if not isinstance(value, dict):
-        raise TypeError(value)
-    return value
-
-
-def sequence(value: Any, what: str, most: int) -> list[Any]:
-    """Return the value if it is a list of at most `most` items."""
-    require(isinstance(value, list), f"a list of {what}")
-    if len(value) > most:
-        raise InputError(f"It has {len(value):,} {what}, past the limit of {most:,}. Use fewer.")
-    return list(value)
-
-
-def names(value: Any, what: str, most: int, distinct: bool = True) -> tuple[str, ...]:
-    """Return the value as a tuple if it is a list of at most `most` short texts."""
-    items = sequence(value, what, most)
-    require(all(isinstance(item, str) and len(item) <= LONGEST_NAME for item in items), f"short texts as {what}")
-    require(not distinct or len(set(items)) == len(items), f"different names for its {what}")
-    "".join(items).encode()  # JSON can spell half a character, which nothing can show
-    return tuple(items)
-
-
-def numbers(value: Any, what: str, shape: tuple[int, ...]) -> Floats:
-    """Return the value as an array if it holds finite numbers in this shape."""
-    array = np.asarray(value)
     require(array.dtype.kind in "iuf" and array.shape == shape, f"the right count of numbers in {what}")
     require((np.abs(array) <= limits.MAGNITUDE).all(), f"finite numbers in {what}, none beyond ±{limits.MAGNITUDE:g}")
     return array.astype(float)

@@ -168,7 +168,7 @@ def _check_names(saved: _Document, features: list[Description]) -> None:
     texts = [saved.label, *saved.ranks]
     for column in saved.columns:
         texts += [column.name, column.unit or "", *column.levels, *column.missing]
-    "".join(texts).encode()  # fails on a lone surrogate, which JSON allows
+    documents.check_text(*texts)
     for names in (saved.ranks, [each.name for each in saved.columns], *(each.levels for each in features)):
         documents.require(len(set(names)) == len(names), "different names for its ranks, columns and levels")
 

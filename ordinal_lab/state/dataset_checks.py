@@ -10,7 +10,6 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.data.documents import Name
-from ordinal_lab.state import shapes
 
 OPTIONAL_COLUMNS = ("weights", "lines", "queries")
 
@@ -23,11 +22,11 @@ class _Names(msgspec.Struct):
 
 
 def _checked_names(saved: Any) -> _Names:
-    names = shapes.convert(saved, _Names, "short texts as the names of its features, label, ranks and queries")
-    shapes.check_count(names.ranks, "ranks", limits.RANKS)
-    shapes.check_count(names.features, "features", limits.TABLE_COLUMNS)
-    shapes.check_count(names.query_names, "queries", limits.TABLE_ROWS)
-    shapes.check_text(names.label, *names.features, *names.ranks, *names.query_names)
+    names = documents.convert(saved, _Names, "short texts as the names of its features, label, ranks and queries")
+    documents.check_count(names.ranks, "ranks", limits.RANKS)
+    documents.check_count(names.features, "features", limits.TABLE_COLUMNS)
+    documents.check_count(names.query_names, "queries", limits.TABLE_ROWS)
+    documents.check_text(names.label, *names.features, *names.ranks, *names.query_names)
     documents.require(len(set(names.ranks)) == len(names.ranks), "different names for its ranks")
     documents.require(len(set(names.query_names)) == len(names.query_names), "different names for its queries")
     return names
@@ -39,7 +38,7 @@ def checked_dataset(saved_names: Any, objects: Floats, extras: dict[str, Any]) -
     A row of `objects` is an object's features and then its rank. `extras` may hold any of the optional columns.
     """
     names = _checked_names(saved_names)
-    columns = {key: documents.numbers(extras[key], key, (len(objects),)) for key in OPTIONAL_COLUMNS if key in extras}
+    columns = {key: documents.as_array(extras[key], key, (len(objects),)) for key in OPTIONAL_COLUMNS if key in extras}
     weights = columns.get("weights")
     lines = columns.get("lines")
     queries = columns.get("queries")
@@ -69,11 +68,11 @@ def checked_dataset(saved_names: Any, objects: Floats, extras: dict[str, Any]) -
 
 def checked_scaling(part: Any, data: Dataset) -> Scaling:
     """Read the saved scaling, and check that it keeps the data's features within the limits."""
-    centre = documents.numbers(part["centre"], "centre", data.features.shape[1:])
-    scale = documents.numbers(part["scale"], "scale", data.features.shape[1:])
+    centre = documents.as_array(part["centre"], "centre", data.features.shape[1:])
+    scale = documents.as_array(part["scale"], "scale", data.features.shape[1:])
     documents.require((scale > 1 / limits.MAGNITUDE).all(), "a scale above 0")
     scaling = Scaling(centre, scale)
-    documents.numbers(scaling.apply(data.features), "objects", data.features.shape)
+    documents.as_array(scaling.apply(data.features), "objects", data.features.shape)
     return scaling
 
 
@@ -81,6 +80,6 @@ def checked_gamma(part: Any) -> float | None:
     """Return the automatic γ that was saved with the points, or None if there is none."""
     if "automatic_gamma" not in part:
         return None
-    gamma = float(documents.numbers(part["automatic_gamma"], "automatic_gamma", ()))
+    gamma = float(documents.as_array(part["automatic_gamma"], "automatic_gamma", ()))
     documents.require(gamma > 0, "an automatic_gamma above 0")
     return gamma

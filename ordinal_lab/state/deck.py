@@ -11,7 +11,7 @@ import msgspec
 from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import link, scene_file, shapes
+from ordinal_lab.state import link, scene_file
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
@@ -103,7 +103,7 @@ class Deck:
         if len(content) > MOST_BYTES:
             raise InputError(f"This is too large to be a deck: the limit is {MOST_BYTES / 1e6:g} MB.")
         with documents.reading(content, KIND, VERSION) as document:
-            shapes.check_count(shapes.convert(document["slides"], list, "a list of steps"), "steps", MOST_SLIDES)
+            documents.check_count(documents.convert(document["slides"], list, "a list of steps"), "steps", MOST_SLIDES)
             deck = msgspec.json.decode(msgspec.json.encode(document), type=cls)
             kinds = list(kinds)
             for slide in deck.slides:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from ordinal_core.data import documents
 from ordinal_core.data.documents import Name
 from ordinal_core.errors import InputError, listed, quoted
-from ordinal_lab.state import shapes
 from ordinal_lab.state.files import File, Files
 from ordinal_lab.text import plain
 
@@ -189,8 +189,8 @@ class Attachment(Field):
         return files.add(value)
 
     def load(self, name: str, saved: Any, files: Files) -> File:
-        file_name, digest = shapes.convert(saved, tuple[Name, Name], f"a file's name and digest as {name}")
-        shapes.check_text(file_name)
+        file_name, digest = documents.convert(saved, tuple[Name, Name], f"a file's name and digest as {name}")
+        documents.check_text(file_name)
         return files.find(file_name, digest)
 
 

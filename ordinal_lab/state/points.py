@@ -15,7 +15,7 @@ from ordinal_core.data.documents import Name
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.kernels import usual_gamma
-from ordinal_lab.state import fields, shapes
+from ordinal_lab.state import fields
 from ordinal_lab.state.dataset_checks import OPTIONAL_COLUMNS, checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice, Field, Number, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
@@ -213,7 +213,7 @@ def _table(data: Dataset) -> Floats:
 def _from_table(names: Any, content: bytes) -> Dataset:
     width = len(names["features"]) + 1
     table = np.frombuffer(content, "<f8").reshape(-1, width + len(names["extras"]))
-    table = documents.numbers(table, "objects", table.shape)
+    table = documents.as_array(table, "objects", table.shape)
     return checked_dataset(names, table[:, :width], dict(zip(names["extras"], table[:, width:].T, strict=True)))
 
 
@@ -269,8 +269,8 @@ class SavedPoints(Field):
             # The choice to balance the ranks is lost with the table, so it becomes the objects' weights.
             original = with_balanced_ranks(original)
             data = with_balanced_ranks(data) if "edited" in saved else original
-        lineage, tag = shapes.convert([saved["lineage"], saved["tag"]], tuple[Name, Name], "short texts as tags")
-        shapes.check_text(lineage, tag)
+        lineage, tag = documents.convert([saved["lineage"], saved["tag"]], tuple[Name, Name], "short texts as tags")
+        documents.check_text(lineage, tag)
         return Points(
             data,
             original,

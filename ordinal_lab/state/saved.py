@@ -8,7 +8,6 @@ import msgspec
 
 from ordinal_core.data import documents
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.state import shapes
 from ordinal_lab.state.fields import Attachment, Maybe, Several, Text
 from ordinal_lab.state.files import File, Files
 from ordinal_lab.state.parts import Key, Part, State, setting
@@ -66,8 +65,8 @@ def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Par
     faults = []
     try:
         with documents.reading(content, KIND, VERSION) as document:
-            entries = shapes.convert(document["parts"], list, "a list of parts")
-            shapes.check_count(entries, "parts", MOST_PARTS)
+            entries = documents.convert(document["parts"], list, "a list of parts")
+            documents.check_count(entries, "parts", MOST_PARTS)
             for entry in entries:
                 try:
                     scope, name, saved = msgspec.convert(entry, tuple[str, str, Any])

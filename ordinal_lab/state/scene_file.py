@@ -13,7 +13,6 @@ from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import shapes
 from ordinal_lab.state.dataset_checks import checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
@@ -107,11 +106,11 @@ def _objects(data: Dataset) -> list[tuple[float, float, int]]:
 def read_points(part: Any, source: str | Recipe | None, most: int = limits.TABLE_ROWS) -> Points:
     """Reverse `points_part`. Call it inside `documents.reading`, which turns malformed data into a message."""
     loaded = None if source is None else source_points(source)
-    objects = shapes.convert(part["objects"], list, "a list of objects")
-    shapes.check_count(objects, "objects", most)
+    objects = documents.convert(part["objects"], list, "a list of objects")
+    documents.check_count(objects, "objects", most)
     known = _objects(loaded.original) if loaded and any(isinstance(row, int) for row in objects) else []
     rows = [known[row] if isinstance(row, int) and row >= 0 else row for row in objects]
-    data = checked_dataset(part, documents.numbers(rows or np.zeros((0, 3)), "objects", (len(rows), 3)), part)
+    data = checked_dataset(part, documents.as_array(rows, "objects", (len(rows), 3)), part)
     scaling = checked_scaling(part, data)
     if loaded is None:
         name = NAME.read("name", part.get("name", ""))

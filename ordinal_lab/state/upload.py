@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from ordinal_core import limits
+from ordinal_core.data import documents
 from ordinal_core.data.table.options import SEPARATORS, ColumnChoice, ReadOptions
-from ordinal_lab.state import shapes
 from ordinal_lab.state.fields import Attachment, Choice, Field, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
@@ -60,8 +60,8 @@ class _SetAsideChoices(Field):
         return [[each.layout, each.choices.save(files)] for each in value]
 
     def load(self, name: str, saved: Any, files: Files) -> tuple[SetAside, ...]:
-        pairs = shapes.convert(saved, list[tuple[str, Any]], "a list of earlier choices")
-        shapes.check_count(pairs, "earlier choices", MOST_SET_ASIDE)
+        pairs = documents.convert(saved, list[tuple[str, Any]], "a list of earlier choices")
+        documents.check_count(pairs, "earlier choices", MOST_SET_ASIDE)
         return tuple(SetAside(layout, Upload.load(choices, files)) for layout, choices in pairs)
 
 

@@ -104,7 +104,7 @@ class Answer(Part):
 
     @classmethod
     def load(cls, saved: Any, files: Files) -> "Answer":
-        saved = documents.mapping(saved)
+        saved = documents.convert(saved, dict)
         if "actions" in saved:
             return super().load(saved, files)
         if "guess" in saved:  # the one option that was chosen, counted from 0

@@ -44,7 +44,9 @@ def exercise_seeds(homework: Homework, student: Student) -> list[str]:
 
 def written(state: State, stories: Mapping[str, Story]) -> bytes:
     """Return the file. Beside the present tasks it holds earlier rounds of the exercises, and tasks since removed."""
-    homework, student, done = homework_of(state), state[Student], all_answers(state)
+    homework = homework_of(state)
+    student = state[Student]
+    done = all_answers(state)
     names = assigned(homework)
     keys = [step.key for name in names if name in stories for step in stories[name].steps if step.has_task]
     for key in done:
@@ -68,10 +70,12 @@ def read(content: bytes) -> HandIn:
     if len(content) > MOST_BYTES:
         raise InputError("This is too large to be a hand-in.")
     with documents.reading(content, KIND, VERSION) as document:
-        answers = {key: Answer.load(saved, Files()) for key, saved in documents.mapping(document["answers"]).items()}
-        for key, saved in documents.mapping(document.get("before_restart", {})).items():  # only format 1 has these
+        current = documents.convert(document["answers"], dict)
+        earlier = documents.convert(document.get("before_restart", {}), dict)  # only format 1 has these
+        answers = {key: Answer.load(saved, Files()) for key, saved in current.items()}
+        for key, saved in earlier.items():
             answers[key] = Answer.load(saved, Files()).as_earlier_round().joined(answers.get(key, Answer()))
-        "".join(answers).encode()  # JSON can spell half a character, which nothing can show
+        documents.check_text(*answers)
         homework = Homework.load(document["homework"], Files())
         documents.require(homework.is_set, "the homework that was set")
         return HandIn(Student.load(document["student"], Files()), homework, answers)
@@ -79,7 +83,8 @@ def read(content: bytes) -> HandIn:
 
 def reopened(state: State, found: HandIn) -> State:
     """Add a hand-in to the work in this browser, so that its student can go on. Nothing that is here is lost."""
-    here, theirs = state[Student], found.student
+    here = state[Student]
+    theirs = found.student
     is_same_student = not here.name or here.name.casefold() == theirs.name.casefold() or theirs.seed in here.seeds
     if not all_answers(state):
         student = theirs
