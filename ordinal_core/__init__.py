@@ -30,14 +30,18 @@ __all__ = [
 
 # scikit-learn takes seconds to import, so an estimator's module loads on first use.
 _MODULES = {
-    **dict.fromkeys(("OrdinalEnsemble", "PRank", "SumOfMarginsSVM"), "ordinal_core.estimators.relatives"),
-    **dict.fromkeys(("ECOC", "MulticlassSVM"), "ordinal_core.estimators.multiclass"),
+    "ECOC": "ordinal_core.estimators.multiclass",
     "ChainSVM": "ordinal_core.estimators.chain_svm",
+    "MulticlassSVM": "ordinal_core.estimators.multiclass",
+    "OrdinalEnsemble": "ordinal_core.estimators.relatives",
+    "OrdinalSVM": "ordinal_core.estimators.ordinal_svm",
+    "PRank": "ordinal_core.estimators.relatives",
     "ProportionalOdds": "ordinal_core.estimators.proportional_odds",
     "RankingSVM": "ordinal_core.estimators.ranking_svm",
-    "OrdinalSVM": "ordinal_core.estimators.ordinal_svm",
+    "SumOfMarginsSVM": "ordinal_core.estimators.relatives",
     "load_model": "ordinal_core.data.saved_model",
-    **dict.fromkeys(("read_corpus", "read_dataset"), "ordinal_core.data.reading"),
+    "read_corpus": "ordinal_core.data.reading",
+    "read_dataset": "ordinal_core.data.reading",
 }
 
 

@@ -1,4 +1,4 @@
-"""Inner products other than x·z, with the arguments of scikit-learn's `SVC`."""
+"""The RBF and polynomial kernels, with the arguments of scikit-learn's `SVC`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,14 +10,15 @@ from ordinal_core.arrays import Floats
 from ordinal_core.errors import InputError
 
 KERNELS = ("linear", "rbf", "poly")
-_BLOCK = 1 << 16  # entries at a time, which keeps the intermediate results in the cache
-_FAR_SQUARE, _VANISHING = 10.0, -45.0
-RowMaker = Callable[[slice, Floats | None], Floats]
+_ENTRIES_PER_BLOCK = 1 << 16  # entries at a time, which keeps the intermediate results in the cache
+_FAR_SQUARED_DISTANCE = 10.0  # γ ‖x − centre‖² above which a point's RBF entries are recomputed
+_NEGLIGIBLE_EXPONENT = -45.0
+RowFunction = Callable[[slice, Floats | None], Floats]
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """ "rbf" is exp(−γ ‖x − z‖²), and "poly" is (γ x·z + coef0) ^ degree."""
+    """A kernel function: "rbf" is exp(−γ ‖x − z‖²), and "poly" is (γ x·z + coef0) ^ degree."""
 
     name: str
     gamma: float
@@ -25,28 +26,32 @@ class Kernel:
     coef0: float = 0.0
 
     def matrix(self, left: Floats, right: Floats) -> Floats:
-        rows, result = self.rows(left, right), np.empty((len(left), len(right)))
+        """Compute K(x, z) for every x in `left` and z in `right`."""
+        rows = self.rows(left, right)
+        result = np.empty((len(left), len(right)))
         for part in _blocks(len(left), len(right)):
             rows(part, result[part])
         return result
 
     def expansion(self, points: Floats, anchors: Floats, coefficients: Floats) -> Floats:
-        """Σ_j coefficients_j K(x, anchor_j) at each point, without holding the whole matrix."""
-        rows, result = self.rows(points, anchors), np.empty(len(points))
+        """Compute Σ_j coefficients_j K(x, anchor_j) at each point, without storing the whole matrix."""
+        rows = self.rows(points, anchors)
+        result = np.empty(len(points))
         for part in _blocks(len(points), len(anchors)):
             result[part] = rows(part, None) @ coefficients
         return result
 
     def diagonal(self, points: Floats) -> Floats:
+        """Compute K(x, x) for each point."""
         if self.name == "rbf":
             return np.ones(len(points))
         return (self.gamma * (points**2).sum(axis=1) + self.coef0) ** self.degree
 
-    def rows(self, left: Floats, right: Floats) -> RowMaker:
-        """A function that gives some rows of the matrix between these points, in the given array or a new one."""
+    def rows(self, left: Floats, right: Floats) -> RowFunction:
+        """Return a function that computes a slice of the matrix's rows, into a given array or a new one."""
         return self._polynomial_rows(left, right) if self.name == "poly" else self._radial_rows(left, right)
 
-    def _polynomial_rows(self, left: Floats, right: Floats) -> RowMaker:
+    def _polynomial_rows(self, left: Floats, right: Floats) -> RowFunction:
         scaled = self.gamma * right.T
 
         def rows(part: slice, out: Floats | None) -> Floats:
@@ -59,24 +64,29 @@ class Kernel:
 
         return rows
 
-    def _radial_rows(self, left: Floats, right: Floats) -> RowMaker:
-        """‖x − z‖² = x·x − 2 x·z + z·z is one fast product, but loses the digits of points far from the centre.
+    def _radial_rows(self, left: Floats, right: Floats) -> RowFunction:
+        """Return the row function of the RBF kernel.
+
+        ‖x − z‖² = x·x − 2 x·z + z·z is one fast product, but loses the digits of points far from the centre.
 
         For those, every entry that might not vanish is computed again from the difference.
         """
         sample = np.sort(right[:: 1 + len(right) // 32], axis=0)
         centre = sample[len(sample) // 2] if len(right) else 0.0
-        x, z = (left - centre) * self.gamma**0.5, (right - centre) * self.gamma**0.5
-        x_squares, z_squares = np.einsum("ij,ij->i", x, x), np.einsum("ij,ij->i", z, z)
+        x = (left - centre) * self.gamma**0.5
+        z = (right - centre) * self.gamma**0.5
+        x_squares = np.einsum("ij,ij->i", x, x)
+        z_squares = np.einsum("ij,ij->i", z, z)
         extended = np.column_stack([2 * x, -x_squares, np.ones(len(x))])
         columns = np.vstack([z.T, np.ones(len(z)), -z_squares])
-        is_far = x_squares > _FAR_SQUARE
-        has_far, least = is_far.any(), _VANISHING - 1e-14 * (x.shape[1] + 2) * x_squares
+        is_far = x_squares > _FAR_SQUARED_DISTANCE
+        has_far = is_far.any()
+        least_exponent = _NEGLIGIBLE_EXPONENT - 1e-14 * (x.shape[1] + 2) * x_squares
 
         def rows(part: slice, out: Floats | None) -> Floats:
             block: Floats = np.matmul(extended[part], columns, out=out)
             if has_far and len(far := is_far[part].nonzero()[0]):
-                places, others = (block[far] > least[part][far, None]).nonzero()
+                places, others = (block[far] > least_exponent[part][far, None]).nonzero()
                 differences = left[part][far[places]] - right[others]
                 block[far[places], others] = -self.gamma * np.einsum("ij,ij->i", differences, differences)
             return np.exp(np.maximum(block, -200.0, out=block), out=block)  # smaller values would be slow denormals
@@ -84,6 +94,7 @@ class Kernel:
         return rows
 
     def check(self, features: Floats) -> None:
+        """Raise InputError if there are too many objects for a kernel fit, or if the kernel would overflow."""
         if len(features) > limits.KERNEL_OBJECTS:
             raise InputError(
                 f"A kernel fit is limited to {limits.KERNEL_OBJECTS:,} objects, and these are {len(features):,}. "
@@ -95,11 +106,11 @@ class Kernel:
 
 
 def _blocks(n_rows: int, n_columns: int) -> list[slice]:
-    step = max(1, _BLOCK // max(1, n_columns))
+    step = max(1, _ENTRIES_PER_BLOCK // max(1, n_columns))
     return [slice(start, start + step) for start in range(0, n_rows, step)]
 
 
 def usual_gamma(features: Floats) -> float:
-    """`SVC`'s "scale": 1 / (number of features × variance of all entries)."""
+    """Compute the γ that `SVC` calls "scale": 1 / (number of features × variance of all entries)."""
     variance = float(features.var()) if features.size else 0.0
     return 1.0 / (features.shape[1] * variance) if variance > 1 / limits.MAGNITUDE else 1.0

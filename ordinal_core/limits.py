@@ -1,4 +1,4 @@
-"""Sizes past which the product refuses at once. docs/limits.md lists them for users."""
+"""The sizes above which input is refused. docs/limits.md lists them for users."""
 
 TABLE_BYTES = 200 * 1024 * 1024
 TABLE_ROWS = 1_000_000

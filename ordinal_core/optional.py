@@ -1,4 +1,4 @@
-"""Packages of the standard install that have no wheel on some computers, where the rest must still work."""
+"""Import packages that are missing on some computers, where everything else must still work."""
 
 from importlib import import_module
 from types import ModuleType
@@ -6,12 +6,12 @@ from types import ModuleType
 from ordinal_core.errors import InputError
 
 
-def installed(module: str, package: str, user: str, other_way: str = "") -> ModuleType:
-    """The module, or an InputError that says what `user` needs."""
+def installed(module: str, package: str, needed_by: str, alternative: str = "") -> ModuleType:
+    """Import the module, or raise an InputError which says that `needed_by` requires the package."""
     try:
         return import_module(module)
     except ImportError:
         raise InputError(
-            f"{user} needs {package}, which is not installed here. {other_way}To add {package} to the full app, run "
-            f"“pip install {package}”, which needs a C compiler on some computers, and start the app again."
+            f"{needed_by} needs {package}, which is not installed here. {alternative}To add {package} to the full app, "
+            f"run “pip install {package}”, which needs a C compiler on some computers, and start the app again."
         ) from None

@@ -1,4 +1,4 @@
-"""Child processes: starting one, and running code in one that may crash or never end."""
+"""Start child processes, and run code in them that may crash or never end."""
 
 import faulthandler
 import os
@@ -36,7 +36,7 @@ def end_process(process: Process) -> None:
 
 
 def private_output() -> BinaryIO:
-    """Take over a child's standard output, so that what a library prints cannot get among its answers."""
+    """Reserve a child's standard output for its answers, and send whatever else is printed to standard error."""
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     return answers

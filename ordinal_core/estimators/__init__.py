@@ -1,1 +1,1 @@
-"""scikit-learn estimators: argument checks and labels around the mathematics."""
+"""The scikit-learn estimators, which check arguments and translate labels for the training functions."""

@@ -52,14 +52,17 @@ class ChainSVM(BaseEstimator):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: Any) -> Self:
-        C, margin = checks.positive("C", self.C), checks.one_of("margin", self.margin, MARGINS)
-        tol, rounds = checks.positive("tol", self.tol), checks.whole("max_iter", self.max_iter, 1)
+        C = checks.positive("C", self.C)
+        margin = checks.one_of("margin", self.margin, MARGINS)
+        tol = checks.positive("tol", self.tol)
+        rounds = checks.integer("max_iter", self.max_iter, 1)
         sentences, lengths = _sentences(X)
         labels, tags = _tags(y, lengths)
         vocabulary: dict[str, int] | None = None if _is_array(sentences[0]) else {}
-        learner = Learner(Chains.of(_matrix(sentences, vocabulary, True), lengths, len(labels)), tags, C, margin)
-        while (last := learner.step()).gap > tol and len(learner.history) < rounds:
-            pass
+        learner = Learner(Chains.of(_matrix(sentences, vocabulary, learn=True), lengths, len(labels)), tags, C, margin)
+        last = learner.step()
+        while last.gap > tol and len(learner.history) < rounds:
+            last = learner.step()
         if last.gap > tol:
             checks.warn_if(
                 f"After {counted(rounds, 'round')} the relative duality gap is {last.gap:.1e}, above tol={tol:g}. "
@@ -67,17 +70,22 @@ class ChainSVM(BaseEstimator):
             )
 
         table = learner.weights.reshape(-1, len(labels))
-        self.classes_, self.vocabulary_ = labels, vocabulary
-        self.coef_, self.transitions_ = table[: -len(labels)].T, table[-len(labels) :]
-        self.slacks_, self.objective_, self.duality_gap_ = learner.slacks, last.objective, last.gap
-        self.gaps_, self.n_iter_ = np.array([each.gap for each in learner.history]), len(learner.history)
+        self.classes_ = labels
+        self.vocabulary_ = vocabulary
+        self.coef_ = table[: -len(labels)].T
+        self.transitions_ = table[-len(labels) :]
+        self.slacks_ = learner.slacks
+        self.objective_ = last.objective
+        self.duality_gap_ = last.gap
+        self.gaps_ = np.array([each.gap for each in learner.history])
+        self.n_iter_ = len(learner.history)
         return self
 
     def predict(self, X: Any) -> list[list[Any]]:
-        """The best labelling of each sentence."""
+        """Return the best labelling of each sentence."""
         check_is_fitted(self)
         sentences, lengths = _sentences(X)
-        features = _matrix(sentences, self.vocabulary_, False)
+        features = _matrix(sentences, self.vocabulary_, learn=False)
         if features.shape[1] != self.coef_.shape[1]:
             raise InputError(f"X has {features.shape[1]} features, but the model was trained on {self.coef_.shape[1]}.")
         chains = Chains.of(features, lengths, len(self.classes_))
@@ -85,13 +93,17 @@ class ChainSVM(BaseEstimator):
         return [tags.tolist() for tags in chains.layout.split(self.classes_[best])]
 
     def score(self, X: Any, y: Any) -> float:
-        """Mention F1: a term counts if its ends and its kind, read from BIO tags, are right."""
+        """Compute the mention F1. A term counts as right if its ends and its kind, read from BIO tags, are right."""
         predicted = self.predict(X)
-        _check_lengths(y := list(y), np.array([len(tags) for tags in predicted]))
-        return tally(*([[str(tag) for tag in tags] for tags in side] for side in (y, predicted))).f1
+        y = list(y)
+        _check_lengths(y, np.array([len(tags) for tags in predicted]))
+        true_tags = [[str(tag) for tag in tags] for tags in y]
+        predicted_tags = [[str(tag) for tag in tags] for tags in predicted]
+        return tally(true_tags, predicted_tags).f1
 
 
 def _is_array(sentence: Any) -> bool:
+    """Check whether a sentence is a numeric (tokens, features) array, rather than words or named features."""
     if issparse(sentence) or isinstance(sentence, np.ndarray):
         return sentence.dtype.kind in "biuf" and sentence.ndim == 2
     first = sentence[0]
@@ -99,6 +111,7 @@ def _is_array(sentence: Any) -> bool:
 
 
 def _sentences(X: Any) -> tuple[list[Any], Ints]:
+    """Check X, and return its sentences and their lengths."""
     sentences = list(X) if isinstance(X, Iterable) and not isinstance(X, str) else []
     if not sentences or not all(issparse(each) or isinstance(each, list | tuple | np.ndarray) for each in sentences):
         raise InputError(f"X must be a list of sentences, each {_FORMS}. Split a text into its words first.")
@@ -112,6 +125,7 @@ def _sentences(X: Any) -> tuple[list[Any], Ints]:
 
 
 def _matrix(sentences: list[Any], vocabulary: dict[str, int] | None, learn: bool) -> csr_array:
+    """Build the features of all tokens. With `learn`, new feature names are added to the vocabulary."""
     try:
         if any(_is_array(each) != (vocabulary is None) for each in sentences):
             raise ValueError
@@ -131,15 +145,15 @@ def _matrix(sentences: list[Any], vocabulary: dict[str, int] | None, learn: bool
 
 
 def _tokens(sentences: list[Any]) -> Iterator[Features]:
-    """In a dict, a text value makes the feature "name=value"."""
+    """Yield each token's features. In a dict, a text value makes the feature "name=value"."""
     for index, sentence in enumerate(sentences):
         if all(isinstance(token, str) for token in sentence):
             yield from word_features(sentence)
             continue
         for token in sentence:
             if isinstance(token, str) or not isinstance(token, Iterable):
-                odd = next(each for each in sentence if not isinstance(each, str))
-                raise InputError(f"Sentence {index} holds {odd!r} among its tokens. A sentence is {_FORMS}.")
+                invalid = next(each for each in sentence if not isinstance(each, str))
+                raise InputError(f"Sentence {index} holds {invalid!r} among its tokens. A sentence is {_FORMS}.")
             if isinstance(token, Mapping):
                 yield dict((f"{k}={v}", 1.0) if isinstance(v, str) else (k, v) for k, v in token.items())
             else:
@@ -157,7 +171,9 @@ def _check_lengths(y: list[Any], lengths: Ints) -> None:
 
 
 def _tags(y: Any, lengths: Ints) -> tuple[Any, Ints]:
-    _check_lengths(y := list(y) if isinstance(y, Iterable) else [], lengths)
+    """Check y, and return the sorted tags and each token's index among them."""
+    y = list(y) if isinstance(y, Iterable) else []
+    _check_lengths(y, lengths)
     flat = [tag for tags in y for tag in tags]
     is_text = any(isinstance(tag, str) for tag in flat)
     labels, tags = distinct_labels(np.array(flat, dtype=object if is_text else None), len(flat))

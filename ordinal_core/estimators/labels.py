@@ -1,4 +1,4 @@
-"""From the user's labels to ranks 0..m."""
+"""Translate the user's labels to ranks 0..m."""
 
 import warnings
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from ordinal_core.errors import InputError, listed
 
 @dataclass(frozen=True)
 class RankedLabels:
-    """`names[ranks]` gives back y wherever the weight is positive."""
+    """The labels as ranks. `names[ranks]` gives back y wherever the weight is positive."""
 
     names: NDArray[Any]
     ranks: Ints
@@ -24,7 +24,7 @@ class RankedLabels:
 
 
 def distinct_labels(y: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
-    """The sorted labels, and each object's place among them."""
+    """Check y, and return the sorted labels and each object's index among them."""
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
     if not (type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iu"):
@@ -48,6 +48,7 @@ def distinct_labels(y: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
 
 
 def refuse_continuous(labels: NDArray[Any], advice: str = "") -> None:
+    """Raise InputError if the labels are not classes, such as fractional numbers."""
     if labels.dtype.kind == "f" and (labels != np.round(labels)).any():
         raise InputError(f"Unknown label type: y looks continuous. Cut it into bins{advice}.")
     if labels.dtype.kind == "O" and not isinstance(labels[0], str):
@@ -57,7 +58,7 @@ def refuse_continuous(labels: NDArray[Any], advice: str = "") -> None:
 def object_weights(
     labels: NDArray[Any], codes: Ints, weights: Floats | None, class_weight: Any
 ) -> tuple[Floats | None, Floats]:
-    """Each object's weight times its label's, and the labels' weights."""
+    """Multiply each object's weight by its label's. Return those products, and the labels' weights."""
     if class_weight is None:
         return weights, np.ones(len(labels))
     if not (isinstance(class_weight, dict) or (isinstance(class_weight, str) and class_weight == "balanced")):
@@ -69,36 +70,38 @@ def object_weights(
 
 
 def rank_labels(y: Any, n_objects: int, declared: Any, weights: Floats | None, class_weight: Any) -> RankedLabels:
+    """Order the labels as `declared`, or else by sorting them, and leave out those with no weight."""
     dtype = getattr(y, "dtype", None)
     if declared is None and getattr(dtype, "ordered", False):
         declared = y.dtype.categories
     labels, codes = distinct_labels(y, n_objects)
     weights, by_label = object_weights(labels, codes, weights, class_weight)
 
-    place = {label: i for i, label in enumerate(labels.tolist())}
+    code_of = {label: i for i, label in enumerate(labels.tolist())}
     if declared is None:
         refuse_continuous(labels, ", or list its values from lowest to highest in ranks=[...]")
-        order = list(place)
+        order = list(code_of)
         if labels.dtype.kind in "OUS":
             message = f"The labels are text, so alphabetical order is in use: {listed(order)}."
             warnings.warn(f"{message} State their order with ranks=[lowest, ..., highest].", stacklevel=4)
     else:
-        order = _declared_order(declared, list(place))
+        order = _declared_order(declared, list(code_of))
 
     present = np.bincount(codes, weights, minlength=len(labels)) > 0
-    kept = [place[label] for label in order if label in place and present[place[label]]]
-    if len(kept) < 2:
-        found = f"only one class, {listed(labels[kept])}" if kept else "no class of positive weight"
+    used_codes = [code_of[label] for label in order if label in code_of and present[code_of[label]]]
+    if len(used_codes) < 2:
+        found = f"only one class, {listed(labels[used_codes])}" if used_codes else "no class of positive weight"
         raise InputError(f"Training needs at least two ranks, but y has {found}. Add objects of another rank.")
-    if len(kept) < len(order):
-        empty = [label for label in order if label not in place or not present[place[label]]]
+    if len(used_codes) < len(order):
+        empty = [label for label in order if label not in code_of or not present[code_of[label]]]
         warnings.warn(f"Ranks with no objects are left out: {listed(empty)}.", stacklevel=4)
     rank_of_code = np.zeros(len(labels), dtype=np.intp)
-    rank_of_code[kept] = np.arange(len(kept))
-    return RankedLabels(labels[kept], rank_of_code[codes], weights, by_label[present])
+    rank_of_code[used_codes] = np.arange(len(used_codes))
+    return RankedLabels(labels[used_codes], rank_of_code[codes], weights, by_label[present])
 
 
 def _declared_order(declared: Any, labels: list[Any]) -> list[Any]:
+    """Check that the `ranks` argument lists every label once, and return it as a list."""
     if isinstance(declared, set | frozenset | dict) or np.ndim(declared) != 1:
         raise InputError(f"ranks must be a list of labels from lowest to highest, not {declared!r}.")
     order = list(declared)

@@ -26,6 +26,7 @@ class _CodeClassifier(ClassifierMixin, BaseEstimator):
         return hasattr(self, "_fit")
 
     def _training_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, NDArray[Any], Ints, Floats | None]:
+        """Check the input. Return the features, the labels in use, each object's class, and the weights."""
         features = checks.training_features(self, X)
         weights = checks.sample_weights(sample_weight, len(features))
         labels, classes = distinct_labels(y, len(features))
@@ -41,14 +42,18 @@ class _CodeClassifier(ClassifierMixin, BaseEstimator):
         check_size(len(classes), int(present.sum()), "classes")
         return features, labels[present], (present.cumsum() - 1).clip(0)[classes], weights
 
-    def _keep(self, fit: CodeFit, labels: NDArray[Any], decoding: str, joint: bool) -> Self:
-        self._fit, self._decoding = fit, decoding
+    def _store_fit(self, fit: CodeFit, labels: NDArray[Any], decoding: str, joint: bool) -> Self:
+        """Store the fit in the estimator's attributes."""
+        self._fit = fit
+        self._decoding = decoding
         self.classes_ = labels
-        self.coef_, self.intercept_ = fit.weights, fit.intercepts
+        self.coef_ = fit.weights
+        self.intercept_ = fit.intercepts
         self.multipliers_ = fit.multipliers
         self.slacks_ = fit.slacks[:, 0] if joint else fit.slacks
         self.support_ = fit.support
-        self.objective_, self.duality_gap_ = fit.objective, fit.duality_gap
+        self.objective_ = fit.objective
+        self.duality_gap_ = fit.duality_gap
         return self
 
     def _closeness(self, X: Any) -> Floats:
@@ -56,12 +61,15 @@ class _CodeClassifier(ClassifierMixin, BaseEstimator):
         return self._fit.closeness(features, self._decoding)
 
     def decision_function(self, X: Any) -> Floats:
-        """One value per class, the largest winning. With two classes, one number: positive for `classes_[1]`."""
+        """Return one value per class, of which the largest wins.
+
+        With two classes there is one number, which is positive for `classes_[1]`.
+        """
         values = self._closeness(X)
         return values[:, 1] - values[:, 0] if len(self.classes_) == 2 else values
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """A tie goes to the class that comes first in `classes_`."""
+        """Predict the class of each row. A tie goes to the class that comes first in `classes_`."""
         winners = self._closeness(X).argmax(axis=1)
         return self.classes_[winners]
 
@@ -85,11 +93,12 @@ class MulticlassSVM(_CodeClassifier):
         self.fit_intercept = fit_intercept
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        C, intercept = checks.positive("C", self.C), checks.switch("fit_intercept", self.fit_intercept)
+        C = checks.positive("C", self.C)
+        intercept = checks.boolean("fit_intercept", self.fit_intercept)
         features, labels, classes, weights = self._training_data(X, y, sample_weight)
         fit = train_joint(features, classes, np.eye(len(labels)), C, intercept, weights)
         checks.warn_if(fit.certification_warning)
-        return self._keep(fit, labels, "dot", joint=True)
+        return self._store_fit(fit, labels, "dot", joint=True)
 
 
 class ECOC(_CodeClassifier):
@@ -129,18 +138,24 @@ class ECOC(_CodeClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        C, intercept = checks.positive("C", self.C), checks.switch("fit_intercept", self.fit_intercept)
-        joint = checks.switch("joint", self.joint)
+        C = checks.positive("C", self.C)
+        intercept = checks.boolean("fit_intercept", self.fit_intercept)
+        joint = checks.boolean("joint", self.joint)
         decoding = checks.one_of("decoding", self.decoding, ("auto", *codes.DECODINGS))
         features, labels, classes, weights = self._training_data(X, y, sample_weight)
         code = self._matrix(len(labels))
         codes.check_code(code, labels.tolist())
-        fit = (train_joint if joint else train_columns)(features, classes, code, C, intercept, weights)
+        train = train_joint if joint else train_columns
+        fit = train(features, classes, code, C, intercept, weights)
         checks.warn_if(fit.certification_warning)
-        self.code_, self.row_distance_ = code, codes.row_distance(code)
-        return self._keep(fit, labels, decoding if decoding != "auto" else "dot" if joint else "loss", joint)
+        self.code_ = code
+        self.row_distance_ = codes.row_distance(code)
+        if decoding == "auto":
+            decoding = "dot" if joint else "loss"
+        return self._store_fit(fit, labels, decoding, joint)
 
     def _matrix(self, n_classes: int) -> Floats:
+        """Build the named coding matrix, or check the one that was given."""
         if isinstance(self.code, str):
             name = checks.one_of("code, if not a matrix,", self.code, codes.CODES)
             check_size(n_classes, n_classes**2 // 2 if name == "ovo" else n_classes, "columns")
@@ -156,6 +171,6 @@ class ECOC(_CodeClassifier):
         return code
 
     def project(self, X: Any) -> Floats:
-        """The code word h(x): each column's output, (N, L)."""
+        """Compute the code word h(x), which is each column's output, (N, L)."""
         features = checks.new_features(self, X)
         return self._fit.outputs(features)

@@ -67,12 +67,12 @@ class OrdinalSVM(ThresholdClassifier):
         solver = checks.one_of("solver", self.solver, SOLVERS)
         C = checks.positive("C", self.C)
         features, labels = self._training_data(X, y, sample_weight, self.class_weight)
-        starts = getattr(self, "_starts", None) if checks.switch("warm_start", self.warm_start) else None
+        starts = getattr(self, "_starts", None) if checks.boolean("warm_start", self.warm_start) else None
         fit = train(features, labels.ranks, strategy, C, solver, labels.weights, checks.kernel(self, features), starts)
         checks.warn_if(fit.certification_warning)
 
-        self._keep_labels(labels)
-        self._keep_rule(fit.rule)
+        self._store_labels(labels)
+        self._store_rule(fit.rule)
         self._starts = fit.starts if self.warm_start else None
         self.class_weight_ = labels.class_weights
         self.threshold_intervals_ = fit.intervals

@@ -31,8 +31,8 @@ class ProportionalOdds(ThresholdClassifier):
         features, labels = self._training_data(X, y, sample_weight)
         fit = train_proportional_odds(features, labels.ranks, alpha, labels.weights)
         checks.warn_if(fit.certification_warning)
-        self._keep_labels(labels)
-        self._keep_rule(fit.rule)
+        self._store_labels(labels)
+        self._store_rule(fit.rule)
         self.deviance_ = fit.deviance
         return self
 
@@ -40,15 +40,15 @@ class ProportionalOdds(ThresholdClassifier):
         return log_probabilities(self.project(X), self.thresholds_)[:, np.argsort(self.ranks_)]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Columns follow `classes_`, which are sorted, and not `ranks_`."""
+        """Compute each rank's probability. The columns follow `classes_`, which are sorted, and not `ranks_`."""
         return np.exp(self.predict_log_proba(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable rank. Cutting `project(X)` at `thresholds_` gives the median rank instead."""
+        """Predict the most probable rank. Cutting `project(X)` at `thresholds_` gives the median rank instead."""
         likeliest = self.predict_log_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
     def decision_function(self, X: Any) -> Floats:
-        """Log-probabilities; with two classes the log-odds of `classes_[1]`."""
+        """Return the log-probabilities, or with two classes the log-odds of `classes_[1]`."""
         logs = self.predict_log_proba(X)
         return logs[:, 1] - logs[:, 0] if len(self.classes_) == 2 else logs

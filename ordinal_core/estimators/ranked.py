@@ -1,4 +1,4 @@
-"""What every estimator of ranks shares: labels in, labels out."""
+"""The base classes of the estimators that predict ranks."""
 
 from typing import Any
 
@@ -30,12 +30,15 @@ class RankClassifier(ClassifierMixin, BaseEstimator):
         weights = checks.sample_weights(sample_weight, len(features))
         return features, rank_labels(y, len(features), self.ranks, weights, class_weight)
 
-    def _keep_labels(self, labels: RankedLabels) -> None:
+    def _store_labels(self, labels: RankedLabels) -> None:
         self.ranks_ = labels.names
         self.classes_ = np.sort(labels.names)
 
-    def _by_class(self, heights: Floats) -> Floats:
-        """From (N, m) falling heights above the thresholds to scikit-learn's decision values. Ties go up."""
+    def _decision_values(self, heights: Floats) -> Floats:
+        """Convert (N, m) descending heights above the thresholds to scikit-learn's decision values.
+
+        A tie goes to the higher rank.
+        """
         chosen = (heights >= 0).sum(axis=1)[:, None] == np.arange(len(self.ranks_))
         padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=(np.inf, -np.inf))
         depths = np.minimum(padded[:, :-1], -padded[:, 1:])
@@ -52,7 +55,7 @@ class ThresholdClassifier(RankClassifier):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_rule")
 
-    def _keep_rule(self, rule: Rule) -> None:
+    def _store_rule(self, rule: Rule) -> None:
         self._rule = rule
         self.thresholds_ = rule.thresholds
 
@@ -61,18 +64,18 @@ class ThresholdClassifier(RankClassifier):
         return checks.linear_direction(self._rule)
 
     def project(self, X: Any) -> Floats:
-        """The scores f(x)."""
+        """Compute the scores f(x)."""
         features = checks.new_features(self, X)
         return self._rule.project(features)
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The rank below the first threshold that lies above the score."""
+        """Predict the rank below the first threshold that lies above the score."""
         scores = self.project(X)
         return self.ranks_[rank_of(scores, self.thresholds_)]
 
     def decision_function(self, X: Any) -> Floats:
-        """How deep each score lies in each class's layer; negative outside it.
+        """Compute how deep each score lies in each class's layer. The value is negative outside the layer.
 
         Columns follow `classes_`. With two classes there is one number, positive for `classes_[1]`.
         """
-        return self._by_class(self.project(X)[:, None] - layer_edges(self.thresholds_)[1:-1])
+        return self._decision_values(self.project(X)[:, None] - layer_edges(self.thresholds_)[1:-1])

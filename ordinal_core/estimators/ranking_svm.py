@@ -37,7 +37,7 @@ class RankingSVM(BaseEstimator):
         coef_: w, (d,).
         n_queries_, n_pairs_, pairs_: The counts, and the (better, worse) rows of X in each pair.
         multipliers_, slacks_: One for each pair.
-        queries_without_pairs_: The queries that taught nothing, since all their documents have one grade.
+        queries_without_pairs_: The queries that give no pairs, since all their documents have one grade.
         objective_, duality_gap_: As in `OrdinalSVM`.
     """
 
@@ -58,27 +58,40 @@ class RankingSVM(BaseEstimator):
         return hasattr(self, "coef_")
 
     def fit(self, X: Any, y: Any, qid: Any = None) -> Self:
-        """`qid` names each row's query, in any order of rows. Without it they all belong to one."""
-        C, normalize = checks.positive("C", self.C), checks.switch("normalize_queries", self.normalize_queries)
+        """Train on the pairs within each query.
+
+        `qid` names each row's query, and the rows may come in any order. Without it they all belong to one query.
+        """
+        C = checks.positive("C", self.C)
+        normalize = checks.boolean("normalize_queries", self.normalize_queries)
         features = checks.training_features(self, _dense(X))
-        (values, grades), (names, queries) = _grades(y, len(features)), _queries(qid, len(features))
+        (values, grades) = _grades(y, len(features))
+        (names, queries) = _queries(qid, len(features))
         labels = [_categories(y)[value] for value in values] if _categories(y) else values.tolist()
         fit = train_pairs(features, grades, queries, C, _costs(self.pair_weights, labels), normalize)
         checks.warn_if(fit.certification_warning)
 
-        self.coef_, self.n_queries_ = fit.direction, len(names)
-        self.n_pairs_, self.pairs_ = len(fit.better), np.column_stack([fit.better, fit.worse])
-        self.multipliers_, self.slacks_ = fit.multipliers, fit.slacks
+        self.coef_ = fit.direction
+        self.n_queries_ = len(names)
+        self.n_pairs_ = len(fit.better)
+        self.pairs_ = np.column_stack([fit.better, fit.worse])
+        self.multipliers_ = fit.multipliers
+        self.slacks_ = fit.slacks
         self.queries_without_pairs_ = names[pairs_per_query(grades, queries) == 0]
-        self.objective_, self.duality_gap_ = fit.objective, fit.duality_gap
+        self.objective_ = fit.objective
+        self.duality_gap_ = fit.duality_gap
         return self
 
     def predict(self, X: Any) -> Floats:
-        """The scores w·x. Sort a query's documents by them, highest first."""
+        """Compute the scores w·x. Sort a query's documents by them, highest first."""
         return checks.new_features(self, _dense(X)) @ self.coef_
 
     def evaluate(self, X: Any, y: Any, qid: Any = None, k: int = DEPTH) -> dict[str, float]:
-        """`ndcg` at depth k and `map`, over the queries with a grade above 0; `wrong_pairs` and `pairs`, over all."""
+        """Measure the ranked lists.
+
+        `ndcg` at depth k and `map` are means over the queries that have a grade above 0. `wrong_pairs` and `pairs` are
+        totals over all queries.
+        """
         scores = self.predict(X)
         if qid is None and self.n_queries_ > 1:
             warnings.warn(
@@ -86,8 +99,9 @@ class RankingSVM(BaseEstimator):
                 "a grid search or cross-validation, call sklearn.set_config(enable_metadata_routing=True) first.",
                 stacklevel=2,
             )
-        (values, grades), (_, queries) = _grades(y, len(scores)), _queries(qid, len(scores))
-        lists = ranked_lists(scores, values[grades].astype(float), queries, checks.whole("k", k, 1))
+        (values, grades) = _grades(y, len(scores))
+        (_, queries) = _queries(qid, len(scores))
+        lists = ranked_lists(scores, values[grades].astype(float), queries, checks.integer("k", k, 1))
         return {
             "ndcg": lists.mean_ndcg,
             "map": lists.mean_average_precision,
@@ -96,13 +110,13 @@ class RankingSVM(BaseEstimator):
         }
 
     def score(self, X: Any, y: Any, qid: Any = None) -> float:
-        """The share of pairs in the right order; NaN if there are none."""
+        """Compute the share of pairs that are in the right order, or NaN if there are no pairs."""
         found = self.evaluate(X, y, qid)
         return 1 - found["wrong_pairs"] / found["pairs"] if found["pairs"] else float("nan")
 
 
 def _dense(X: Any) -> Any:
-    """Readers of LETOR files give sparse matrices, though their features are few."""
+    """Make a sparse X dense. Readers of LETOR files give sparse matrices, although their features are few."""
     if not issparse(X):
         return X
     if X.shape[-1] > limits.TABLE_COLUMNS:
@@ -114,11 +128,12 @@ def _dense(X: Any) -> Any:
 
 
 def _categories(y: Any) -> list[Any]:
+    """Return the categories of an ordered Categorical, or an empty list for any other y."""
     return list(y.dtype.categories) if getattr(getattr(y, "dtype", None), "ordered", False) else []
 
 
 def _grades(y: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
-    """The grades as numbers, lowest first, and each row's place among them. A Categorical's are numbered from 0."""
+    """Return the sorted grades as numbers, and each row's index among them. A Categorical's are numbered from 0."""
     if _categories(y) and not y.isna().any():
         y = np.asarray(getattr(y, "cat", y).codes)
     values, grades = distinct_labels(y, n_objects)
@@ -131,6 +146,7 @@ def _grades(y: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
 
 
 def _queries(qid: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
+    """Return the sorted query names, and each row's index among them."""
     if qid is None:
         return np.zeros(1, dtype=np.intp), np.zeros(n_objects, dtype=np.intp)
     if np.shape(qid) != (n_objects,):
@@ -142,6 +158,7 @@ def _queries(qid: Any, n_objects: int) -> tuple[NDArray[Any], Ints]:
 
 
 def _costs(given: Any, values: list[Any]) -> Floats | None:
+    """Convert `pair_weights` to a matrix [better, worse] over the sorted grades."""
     if given is None:
         return None
     if len(values) > limits.RANKS:
@@ -162,11 +179,11 @@ def _costs(given: Any, values: list[Any]) -> Floats | None:
 
 
 def _lookup(given: Any, values: list[Any]) -> Callable[[Any, Any], Any]:
-    """A dict's or a matrix's weight for two grades. Raises ValueError or TypeError if it is neither."""
+    """Turn a dict or a matrix into a function of two grades. Raise ValueError or TypeError if it is neither."""
     if isinstance(given, Mapping):
         if any(given.get((other, one), weight) != weight for (one, other), weight in given.items()):
             raise ValueError(given)
-        # One fold may lack a grade, so this is no refusal.
+        # One fold may lack a grade, so this only warns.
         if unknown := {grade: None for key in given for grade in key if grade not in values}:
             warnings.warn(f"pair_weights names grades that y does not have: {list(unknown)!r}.", stacklevel=4)
         return lambda better, worse: given.get((better, worse), given.get((worse, better), 1))

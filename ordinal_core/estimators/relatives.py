@@ -35,12 +35,16 @@ class SumOfMarginsSVM(ThresholdClassifier):
         C = None if self.C is None else checks.positive("C", self.C)
         features, labels = self._training_data(X, y, sample_weight)
         fit, self.C_ = train_sum_of_margins(features, labels.ranks, C, labels.weights)
-        flat = f"Sum of margins gives a = 0 at C = {self.C_:g}: the ranks overlap too much. Lower C, or use OrdinalSVM."
-        checks.warn_if(fit.certification_warning or (flat if fit.rule.is_flat else None))
-        self._keep_labels(labels)
-        self._keep_rule(fit.rule)
+        flat_warning = (
+            f"Sum of margins gives a = 0 at C = {self.C_:g}: the ranks overlap too much. Lower C, or use OrdinalSVM."
+        )
+        checks.warn_if(fit.certification_warning or (flat_warning if fit.rule.is_flat else None))
+        self._store_labels(labels)
+        self._store_rule(fit.rule)
         self.margins_ = np.maximum.accumulate(fit.margins.ravel()).reshape(-1, 2)  # ties stay ties under rounding
-        self.objective_, self.duality_gap_, self.support_ = fit.objective, fit.duality_gap, fit.support
+        self.objective_ = fit.objective
+        self.duality_gap_ = fit.duality_gap
+        self.support_ = fit.support
         return self
 
 
@@ -60,13 +64,15 @@ class PRank(ThresholdClassifier):
         self.ranks = ranks
 
     def fit(self, X: Any, y: Any) -> Self:
-        epochs = checks.whole("epochs", self.epochs, 1)
+        epochs = checks.integer("epochs", self.epochs, 1)
         features, labels = self._training_data(X, y)
-        rule, self.n_mistakes_ = prank.starting_rule(features.shape[1], len(labels.names) - 1), 0
+        rule = prank.starting_rule(features.shape[1], len(labels.names) - 1)
+        self.n_mistakes_ = 0
         for correction in prank.corrections(features, labels.ranks, epochs, rule):
-            rule, self.n_mistakes_ = correction.rule, self.n_mistakes_ + 1
-        self._keep_labels(labels)
-        self._keep_rule(rule)
+            rule = correction.rule
+            self.n_mistakes_ = self.n_mistakes_ + 1
+        self._store_labels(labels)
+        self._store_rule(rule)
         return self
 
 
@@ -103,8 +109,10 @@ class OrdinalEnsemble(RankClassifier):
         features, labels = self._training_data(X, y, sample_weight)
         kernel = checks.kernel(self, features)
         members = train_ensemble(features, labels.ranks, C, labels.weights, kernel)
-        checks.warn_if(next(filter(None, (member.certification_warning for member in members)), None))
-        self._keep_labels(labels)
+        messages = [member.certification_warning for member in members if member.certification_warning]
+        if messages:
+            checks.warn_if(messages[0])
+        self._store_labels(labels)
         self._rules = [member.rule for member in members]
         self.thresholds_ = np.concatenate([rule.thresholds for rule in self._rules])
         self.objective_ = sum(member.objective for member in members)
@@ -124,5 +132,8 @@ class OrdinalEnsemble(RankClassifier):
         return self.ranks_[votes]
 
     def decision_function(self, X: Any) -> Floats:
-        """How far each class's count of votes is from changing; negative for the other classes."""
-        return self._by_class(self._heights(X))
+        """Compute how far the predicted class's count of votes is from changing.
+
+        The other classes' values are negative.
+        """
+        return self._decision_values(self._heights(X))

@@ -14,7 +14,7 @@ RANDOM_DRAWS = 30
 
 
 def named_code(name: str, n_classes: int, rng: np.random.RandomState) -> Floats:
-    """Links name a code and a seed, so these must never change."""
+    """Build one of `CODES`. Links name a code and a seed, so the matrices must never change."""
     eye = np.eye(n_classes)
     if name == "ovr":
         return 2 * eye - 1
@@ -23,13 +23,15 @@ def named_code(name: str, n_classes: int, rng: np.random.RandomState) -> Floats:
     if name == "hierarchy":
         return np.column_stack(_splits(eye, 0, n_classes))
     draws = [_random_code(n_classes, rng) for _ in range(RANDOM_DRAWS)]
-    while (distances := [row_distance(code) for code in draws]) and max(distances) == 0:
-        draws = [_random_code(n_classes, rng)]
-    return draws[int(np.argmax(distances))]
+    distances = [row_distance(code) for code in draws]
+    best = draws[int(np.argmax(distances))]
+    while row_distance(best) == 0:
+        best = _random_code(n_classes, rng)
+    return best
 
 
 def _splits(eye: Floats, low: int, high: int) -> list[Floats]:
-    """A balanced tree over the classes in their order, root first."""
+    """Build the columns of a balanced tree over the classes in their order, root first."""
     middle = (low + high) // 2
     if high - low < 2:
         return []
@@ -38,7 +40,7 @@ def _splits(eye: Floats, low: int, high: int) -> list[Floats]:
 
 
 def _random_code(n_classes: int, rng: np.random.RandomState) -> Floats:
-    """1.5 columns per class, as far as there are that many different ways to split the classes in two."""
+    """Draw 1.5 distinct columns per class, or as many as there are ways to split the classes in two."""
     length = min(3 * n_classes // 2, 2 ** min(n_classes - 1, 30) - 1)
     columns: dict[bytes, Floats] = {}
     while len(columns) < length:
@@ -49,7 +51,7 @@ def _random_code(n_classes: int, rng: np.random.RandomState) -> Floats:
 
 
 def code_faults(code: Floats, names: Sequence[object]) -> list[str]:
-    """Why the matrix cannot be used, each with its remedy. Columns are counted from 1."""
+    """List the reasons why the matrix cannot be used, each with its remedy. Columns are counted from 1."""
     faults = []
     for number, column in enumerate(code.T, 1):
         if lacking := [sign for sign, value in (("+1", 1), ("−1", -1)) if value not in column]:
@@ -69,44 +71,53 @@ def code_faults(code: Floats, names: Sequence[object]) -> list[str]:
 
 
 def check_code(code: Floats, names: Sequence[object]) -> None:
+    """Raise InputError if the matrix cannot be used."""
     if faults := code_faults(code, names):
         raise InputError(faults[0])
 
 
 def row_distance(code: Floats) -> float:
-    """The least Hamming distance between two rows. As in Allwein, Schapire and Singer, a 0 counts ½."""
+    """Compute the least Hamming distance between two rows. As in Allwein, Schapire and Singer, a 0 counts ½."""
     return float((code.shape[1] - (code @ code.T)[~np.eye(len(code), dtype=bool)].max()) / 2)
 
 
 def row_spreads(code: Floats) -> Floats:
-    """Half the squared distance between each two rows. If all are s, joint training at C is Crammer–Singer at s C."""
+    """Compute half the squared distance between each two rows.
+
+    If all of these are s, joint training at C is Crammer–Singer at s C.
+    """
     return (np.square(code[:, None] - code).sum(axis=2) / 2)[np.triu_indices(len(code), 1)]
 
 
 def errors_corrected(code: Floats) -> int:
-    """How many classifiers may err without Hamming decoding going wrong; −1 if it can tie or fail with none.
+    """Count how many classifiers may err before Hamming decoding goes wrong.
+
+    The result is −1 if decoding can tie or fail even with no error.
 
     A column in which the true class has 0 may answer either way, so with zeros this is less than the
     row distance suggests.
     """
     used = (code != 0).astype(float)
     opposite = (used @ used.T - code @ code.T) / 2
-    own = used @ (1 - used).T  # columns that know the true class, and not its rival
-    lead = opposite + (own - own.T) / 2
-    # An error takes 2 from the lead in an opposite column, and 1 in an own column.
-    to_lose = np.where(lead <= 2 * opposite, np.ceil(lead / 2), opposite + np.ceil(lead - 2 * opposite))
-    return max(-1, int(to_lose[~np.eye(len(code), dtype=bool)].min()) - 1)
+    one_sided = used @ (1 - used).T  # columns that use the true class, and have 0 for the other
+    lead = opposite + (one_sided - one_sided.T) / 2
+    # An error takes 2 from the lead in an opposite column, and 1 in a one-sided column.
+    errors_to_lose = np.where(lead <= 2 * opposite, np.ceil(lead / 2), opposite + np.ceil(lead - 2 * opposite))
+    return max(-1, int(errors_to_lose[~np.eye(len(code), dtype=bool)].min()) - 1)
 
 
 def penalties(agreements: Floats, decoding: str) -> Floats:
-    """What one column adds to a class's distance, given M h: the class's entry times the column's output."""
+    """Compute what one column adds to a class's distance, given the class's entry times the column's output."""
     if decoding == "hamming":
         return (1 - np.sign(agreements)) / 2
     return np.maximum(0.0, 1 - agreements) if decoding == "loss" else -agreements
 
 
 def closeness(code: Floats, outputs: Floats, decoding: str) -> Floats:
-    """(N, K) from the columns' (N, L) outputs: the dot product, or minus the distance. The largest wins."""
+    """Score each class, (N, K), from the columns' outputs, (N, L). The largest score wins.
+
+    The score is the dot product, or minus the distance.
+    """
     if decoding == "dot":
         return outputs @ code.T
     return -np.sum([penalties(sign * outputs, decoding) @ (code == sign).T for sign in (-1, 0, 1)], axis=0)

@@ -16,7 +16,7 @@ from ordinal_core.solvers.threshold_loss import Loss
 
 
 @dataclass(frozen=True)
-class _Column:
+class _ColumnFit:
     direction: Floats
     intercept: float
     multipliers: Floats
@@ -27,6 +27,7 @@ class _Column:
 
 
 def check_size(n_objects: int, count: int, noun: str) -> None:
+    """Raise InputError if there would be too many hinges. `noun` says what `count` counts."""
     if n_objects * count > limits.PAIRS:
         raise InputError(
             f"{n_objects:,} objects × {count:,} {noun} is past the limit of {limits.PAIRS:,}. Use fewer of either."
@@ -36,10 +37,13 @@ def check_size(n_objects: int, count: int, noun: str) -> None:
 def train_columns(
     features: Floats, classes: Ints, code: Floats, C: float, intercept: bool, weights: Floats | None = None
 ) -> CodeFit:
-    """Each column minimises ½ w·w + C Σ ξ with a free intercept, as `SVC` does. The objective is their sum."""
+    """Train each column to minimise ½ w·w + C Σ ξ with a free intercept, as `SVC` does.
+
+    The fit's objective is the sum of the columns' objectives.
+    """
     check_size(len(classes), code.shape[1], "columns")
     bounds = C * (np.ones(len(classes)) if weights is None else weights)
-    fits = [_binary(features, column[classes], bounds, intercept) for column in code.T]
+    fits = [_train_binary(features, column[classes], bounds, intercept) for column in code.T]
     return CodeFit(
         code,
         weights=np.vstack([fit.direction for fit in fits]),
@@ -52,20 +56,25 @@ def train_columns(
     )
 
 
-def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) -> _Column:
+def _train_binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) -> _ColumnFit:
+    """Train one binary SVM on the objects whose side is −1 or +1."""
     below, above = (np.flatnonzero((sides == sign) & (bounds > 0)) for sign in (-1, 1))
     used = np.concatenate([below, above])
-    signs, bounds = sides[used], bounds[used]
-    space = (coordinates if intercept else span_coordinates)(np.array(features[used].T, order="C"))
+    signs = sides[used]
+    bounds = bounds[used]
+    transposed = np.array(features[used].T, order="C")
+    space = coordinates(transposed) if intercept else span_coordinates(transposed)
     d = len(space.features)
-    columns = np.vstack([space.features * signs, *[-signs] * intercept])
+    columns = space.features * signs
+    if intercept:
+        columns = np.vstack([columns, -signs])
     problem = HingeProblem(StoredRows(columns, d, (len(below), len(used))), bounds, np.ones(len(used)))
     solution = solve(problem) if len(columns) else Solution(np.zeros(0), bounds, exact=True, tolerance=0.0)
 
-    reduced = solution.direction(problem.rows.feature_reach)
+    reduced = solution.direction(problem.rows.feature_magnitudes)
     scores = reduced @ space.features
     loss = Loss(scores - signs, bounds, bounds[: len(below)].sum())
-    threshold = float(np.mean(loss.flat_bottom())) if intercept else 0.0
+    threshold = float(np.mean(loss.minimising_interval())) if intercept else 0.0
     residual = columns @ solution.multipliers
     residual[:d] -= reduced
     infeasibility = 0.5 * residual[:d] @ residual[:d] + np.abs(residual[d:]).sum() * (1 + abs(threshold))
@@ -81,4 +90,4 @@ def _binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) ->
     )
     direction = space.direction(reduced) + 0.0
     offset = float(0.0 - threshold - direction @ space.centre)
-    return _Column(direction, offset, multipliers, slacks, objective, gap, solution.exact)
+    return _ColumnFit(direction, offset, multipliers, slacks, objective, gap, solution.exact)

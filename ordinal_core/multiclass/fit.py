@@ -11,7 +11,7 @@ from ordinal_core.solvers.problem import certification_warning
 
 @dataclass(frozen=True, eq=False)
 class CodeFit:
-    """`weights` is (L, d). Crammer and Singer's model has the identity as its `code`.
+    """The classifiers' `weights`, (L, d), and their `code`, which is the identity in Crammer and Singer's model.
 
     Columns trained apart have (N, L) `multipliers` and `slacks`. Trained jointly, an object has one
     slack, (N, 1), and a multiplier for each rival class, (N, K).
@@ -27,7 +27,10 @@ class CodeFit:
     exact: bool
 
     def outputs(self, features: Floats) -> Floats:
-        """The optimum often puts an object exactly on a line, and rounding must not choose its side."""
+        """Compute each column's output, (N, L).
+
+        The optimum often puts an object exactly on a line, so an output within rounding of 0 is set to 0.
+        """
         outputs = features @ self.weights.T + self.intercepts
         return np.where(np.abs(outputs) > self._rounding(features), outputs, 0.0)
 
@@ -35,14 +38,16 @@ class CodeFit:
         return 2e-14 * (np.abs(features) @ np.abs(self.weights).max(axis=0) + np.abs(self.intercepts).max())[:, None]
 
     def closeness(self, features: Floats, decoding: str) -> Floats:
-        """Classes can tie exactly at the optimum, so a value within rounding of the largest is made equal to it."""
+        """Score each class, (N, K).
+
+        Classes can tie exactly at the optimum, so a value within rounding of the largest is set equal to it.
+        """
         values = closeness(self.code, self.outputs(features), decoding)
         if decoding == "hamming":
             return values
         best = values.max(axis=1, keepdims=True)
-        return np.where(
-            values >= best - len(self.weights) * (self._rounding(features) + 1e-15 * np.abs(best)), best, values
-        )
+        tolerance = len(self.weights) * (self._rounding(features) + 1e-15 * np.abs(best))
+        return np.where(values >= best - tolerance, best, values)
 
     @property
     def is_support(self) -> Bools:

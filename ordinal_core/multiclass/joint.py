@@ -1,4 +1,4 @@
-"""All columns of a code trained at once, on F(x, y) = Σ_l M_yl w_l·x. The identity gives Crammer and Singer's SVM."""
+"""Train all columns of a code at once, on F(x, y) = Σ_l M_yl w_l·x. The identity gives Crammer and Singer's SVM."""
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from ordinal_core.errors import InputError
 from ordinal_core.multiclass.columns import check_size
 from ordinal_core.multiclass.fit import CodeFit
 from ordinal_core.solvers.coordinates import span_coordinates
-from ordinal_core.solvers.crammer_singer_problem import RivalProblem
-from ordinal_core.solvers.crammer_singer_solve import solve_rivals
+from ordinal_core.solvers.crammer_singer_problem import CrammerSingerProblem
+from ordinal_core.solvers.crammer_singer_solve import solve_crammer_singer
 from ordinal_core.solvers.face import thin_svd
 from ordinal_core.solvers.problem import Solution
 
@@ -20,25 +20,31 @@ def train_joint(
     """Minimise ½ Σ w_l·w_l + C Σ ξ. The intercepts are the weights of a constant feature, so they are in the norm."""
     check_size(len(classes), len(code), "classes")
     weights = np.ones(len(classes)) if weights is None else weights
-    used, d = np.flatnonzero(weights), features.shape[1]
-    if len(code) * min(len(used), d + intercept) > limits.JOINT_WEIGHTS:
+    used = np.flatnonzero(weights)
+    d = features.shape[1]
+    width = d + 1 if intercept else d
+    if len(code) * min(len(used), width) > limits.JOINT_WEIGHTS:
         raise InputError(
-            f"{len(code):,} classes × {d + intercept:,} features is past the limit of {limits.JOINT_WEIGHTS:,} for "
+            f"{len(code):,} classes × {width:,} features is past the limit of {limits.JOINT_WEIGHTS:,} for "
             "joint training. Use fewer features, or train the columns of a code apart."
         )
-    space = span_coordinates(np.vstack([features[used].T, *[np.ones(len(used))] * intercept]))
+    columns = features[used].T
+    if intercept:
+        columns = np.vstack([columns, np.ones(len(used))])
+    space = span_coordinates(columns)
     # Only differences between rows matter, and they span at most K − 1 directions however long the code is.
     to_columns = thin_svd(code - code.mean(axis=0))[2].T
-    problem = RivalProblem(space.features, classes[used], code @ to_columns, C * weights[used])
+    problem = CrammerSingerProblem(space.features, classes[used], code @ to_columns, C * weights[used])
     if len(space.features):
-        solution = solve_rivals(problem)
+        solution = solve_crammer_singer(problem)
     else:  # every object lies at the origin
         evenly = problem.bounds * problem.is_rival / (len(code) - 1)
         solution = Solution(np.zeros((to_columns.shape[1], 0)), evenly, exact=True, tolerance=0.0)
 
-    multipliers, slacks = np.zeros((len(classes), len(code))), np.zeros((len(classes), 1))
+    multipliers = np.zeros((len(classes), len(code)))
+    slacks = np.zeros((len(classes), 1))
     multipliers[used] = solution.multipliers.T
-    slacks[used, 0], objective, gap = problem.gap_parts(solution)
+    slacks[used, 0], objective, gap = problem.certify(solution)
     full = to_columns @ space.direction(solution.point.T).T + 0.0
     intercepts = full[:, d] if intercept else np.zeros(len(full))
     return CodeFit(code, full[:, :d], intercepts, multipliers, slacks, objective, gap, solution.exact)

@@ -1,4 +1,4 @@
-"""Everything that one training run found."""
+"""The result of training an ordinal SVM."""
 
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from ordinal_core.ordinal.theorem3 import Diagnosis
 from ordinal_core.solvers.problem import certification_warning
 from ordinal_core.solvers.warm_start import Start
 
-# By a solve's strategy, and the edges of its ranks among the sorted objects.
+# Warm starts, keyed by the strategy and by the edges of the ranks among the sorted objects.
 Starts = dict[tuple[str, tuple[int, ...]], Start]
 
 
@@ -40,7 +40,7 @@ class OrdinalFit:
 
     @property
     def margins(self) -> Floats:
-        """(m, 2): the scores at which each threshold's two margins lie."""
+        """The scores at which each threshold's two margins lie, (m, 2)."""
         return np.column_stack([self.rule.thresholds - self.half_widths, self.rule.thresholds + self.half_widths])
 
     @property

@@ -1,4 +1,4 @@
-"""Which (object, threshold) pairs a strategy counts. This is all that tells FFM from TFM."""
+"""The (object, threshold) pairs that a strategy counts. They are the only difference between FFM and TFM."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,7 +25,8 @@ class RankedObjects:
 
     @classmethod
     def of(cls, ranks: Ints, weights: Floats | None) -> "RankedObjects":
-        n_given, top = len(ranks), int(ranks.max())
+        n_given = len(ranks)
+        top = int(ranks.max())
         if n_given * top > limits.PAIRS:
             raise InputError(
                 f"{n_given:,} objects × {top:,} thresholds is past the limit of {limits.PAIRS:,} pairs. "
@@ -34,7 +35,8 @@ class RankedObjects:
         order = ranks.astype(np.uint8 if top < 256 else np.uint16).argsort(kind="stable")  # a radix sort
         if weights is not None:
             order = order[weights[order] > 0]
-            ranks, weights = ranks[order], weights[order]
+            ranks = ranks[order]
+            weights = weights[order]
         return cls(order, (0, *np.bincount(ranks).cumsum().tolist()), weights, n_given)
 
     @property
@@ -42,7 +44,7 @@ class RankedObjects:
         return len(self.edges) - 2
 
     def table(self, runs: tuple[Run, ...], values: Floats, n_columns: int | None = None) -> Floats:
-        """(N, m): the positive values of the pairs, by the caller's rows."""
+        """Arrange one value per pair as an (N, m) table in the caller's order of objects. Values below 0 become 0."""
         table = np.zeros((n_columns or self.n_thresholds, self.n_given))
         for run in runs:
             used = (values[run.rows] > 0).nonzero()[0]
@@ -52,7 +54,7 @@ class RankedObjects:
 
 @dataclass(frozen=True)
 class Pairs:
-    """The rows of half of J = a·a + C Σ w δ, so that the multipliers are the paper's, bounded by wC/2.
+    """The hinges of J/2, where J = a·a + C Σ w δ. With the ½, the multipliers are the paper's, bounded by wC/2.
 
     "explicit" adds a row h_(i+1) − h_i ≥ 0 for each two thresholds. Its bound exceeds any
     multiplier it could need, which makes the hinge a constraint.
@@ -65,7 +67,8 @@ class Pairs:
     @cached_property
     def runs(self) -> tuple[Run, ...]:
         """For each threshold in turn, the run of objects below it and the run above it."""
-        edges, filled = self.objects.edges, 0
+        edges = self.objects.edges
+        filled = 0
         runs: list[Run] = []
         for i in range(len(edges) - 2):
             first, last = (0, edges[-1]) if self.strategy == "ffm" else (edges[i], edges[i + 2])
@@ -76,14 +79,16 @@ class Pairs:
 
     @property
     def count(self) -> int:
+        """The number of (object, threshold) pairs."""
         return int(self.runs[-1].rows.stop)
 
     @property
-    def n_orders(self) -> int:
+    def n_order_constraints(self) -> int:
+        """The number of constraints that keep the thresholds in order."""
         return self.objects.n_thresholds - 1 if self.strategy == "explicit" else 0
 
     def __len__(self) -> int:
-        return self.count + self.n_orders
+        return self.count + self.n_order_constraints
 
     @cached_property
     def bounds(self) -> Floats:
@@ -91,47 +96,61 @@ class Pairs:
             bounds = np.full(self.count, self.C / 2)
         else:
             bounds = np.concatenate([self.objects.weights[run.objects] for run in self.runs]) * (self.C / 2)
-        return np.append(bounds, np.full(self.n_orders, bounds.sum())) if self.n_orders else bounds
+        if self.n_order_constraints:
+            return np.append(bounds, np.full(self.n_order_constraints, bounds.sum()))
+        return bounds
 
     @cached_property
     def targets(self) -> Floats:
-        return np.repeat([1.0, 0.0], [self.count, self.n_orders]) if self.n_orders else np.broadcast_to(1.0, self.count)
+        if self.n_order_constraints:
+            return np.repeat([1.0, 0.0], [self.count, self.n_order_constraints])
+        return np.broadcast_to(1.0, self.count)
 
     def shortfalls(self, scores: Floats, thresholds: Floats) -> Floats:
+        """Compute how far each row falls short of its margin. The value is negative if it clears the margin."""
         found = margins(self.runs, scores, thresholds)
         np.subtract(1.0, found, out=found)
-        return np.append(found, -np.diff(thresholds)) if self.n_orders else found
+        return np.append(found, -np.diff(thresholds)) if self.n_order_constraints else found
 
     def imbalance(self, multipliers: Floats) -> Floats:
-        """Σ gλ at each threshold, less what the order constraints carry."""
+        """Compute Σ gλ at each threshold, including the order constraints' multipliers. It is 0 at the optimum."""
         sums = np.add.reduceat(multipliers[: self.count], [run.rows.start for run in self.runs])
-        carried = np.diff(multipliers[self.count :], prepend=0.0, append=0.0) if self.n_orders else 0.0
-        return sums[1::2] - sums[::2] + carried
+        from_constraints = (
+            np.diff(multipliers[self.count :], prepend=0.0, append=0.0) if self.n_order_constraints else 0.0
+        )
+        return sums[1::2] - sums[::2] + from_constraints
 
     def hinge_problem(self, features: Floats) -> HingeProblem:
-        d, m = len(features), self.objects.n_thresholds
+        """Build the problem for explicit features, (d, N)."""
+        d = len(features)
+        m = self.objects.n_thresholds
         rows = ThresholdRows(features, self.runs, m).fastest()
-        if self.n_orders:
+        if self.n_order_constraints:
             order = np.vstack([np.zeros((d, m - 1)), np.diff(np.eye(m))])
             rows = StackedRows(rows, StoredRows(order, d, tuple(range(1, m))))
         return HingeProblem(rows, self.bounds, self.targets)
 
     def kernel_problem(self, gram: Gram) -> KernelProblem:
-        m, lower = self.objects.n_thresholds, np.arange(self.n_orders)
+        """Build the problem for a kernel's Gram matrix."""
+        m = self.objects.n_thresholds
+        lower = np.arange(self.n_order_constraints)
         objects, thresholds, signs = run_members(self.runs, np.arange(self.count))
-        plus, minus = np.where(signs > 0, m, thresholds), np.where(signs > 0, thresholds, m)
-        if self.n_orders:
-            objects, signs = np.append(objects, 0 * lower), np.append(signs, np.zeros(len(lower)))
-            plus, minus = np.append(plus, lower + 1), np.append(minus, lower)
+        plus = np.where(signs > 0, m, thresholds)
+        minus = np.where(signs > 0, thresholds, m)
+        if self.n_order_constraints:
+            objects = np.append(objects, np.zeros_like(lower))
+            signs = np.append(signs, np.zeros(len(lower)))
+            plus = np.append(plus, lower + 1)
+            minus = np.append(minus, lower)
         return KernelProblem(gram, objects, signs, plus, minus, m, self.bounds, self.targets)
 
 
 def sides(ranks: Ints, n_thresholds: int) -> Floats:
-    """g, (N, m): +1 where an object belongs above a threshold, −1 where it belongs below."""
+    """Compute g, (N, m), which is +1 where an object belongs above a threshold and −1 where it belongs below."""
     return np.where(ranks[:, None] > np.arange(n_thresholds), 1.0, -1.0)
 
 
 def counted_pairs(ranks: Ints, n_thresholds: int, strategy: str) -> Bools:
-    """(N, m): whether a threshold listens to an object."""
+    """Mark the (object, threshold) pairs that the strategy counts, (N, m)."""
     distance = ranks[:, None] - np.arange(n_thresholds)
     return (distance == 0) | (distance == 1) | (strategy == "ffm")

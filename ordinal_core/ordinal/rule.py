@@ -12,7 +12,7 @@ from ordinal_core.polynomial import Polynomial
 
 @dataclass(frozen=True)
 class Rule:
-    """f(x) = a·x, cut at `thresholds`. Scores are computed from `centre` to keep their digits."""
+    """The linear score f(x) = a·x, cut at `thresholds`. It is computed relative to `centre`, to avoid cancellation."""
 
     direction: Floats
     centre: Floats
@@ -20,11 +20,11 @@ class Rule:
 
     @property
     def is_flat(self) -> bool:
-        """With a = 0 every object has the same score, and there are no hyperplanes."""
+        """Whether a = 0, so that every object has the same score and there are no hyperplanes."""
         return not self.direction.any()
 
     def project(self, features: Floats) -> Floats:
-        """Scores. One that only rounding separates from a threshold is set equal to it."""
+        """Compute the scores. A score that differs from a threshold only by rounding is set equal to it."""
         scores, shift = self._scores(features)
         for threshold in self.thresholds:
             rounding = 1e-14 * (1.0 + abs(threshold - shift)) + 2 * np.spacing(abs(threshold))
@@ -32,6 +32,7 @@ class Rule:
         return scores
 
     def _scores(self, features: Floats) -> tuple[Floats, float]:
+        """Return the scores, and the constant that was added to all of them."""
         shift = float(self.direction @ self.centre)
         return (features - self.centre) @ self.direction + shift, shift
 
@@ -41,9 +42,10 @@ class Rule:
 
 @dataclass(frozen=True)
 class KernelRule(Rule):
-    """f(x) = Σ β_j K(x, x_j), the paper's (7). `direction` holds the β, and `centre` the support objects x_j.
+    """The kernel score f(x) = Σ β_j K(x, x_j), which is the paper's (7).
 
-    Where that sum would cancel away its digits, `polynomial` is the same function multiplied out.
+    `direction` holds the β, and `centre` the support objects x_j. Where that sum would lose too many digits,
+    `polynomial` is the same function multiplied out.
     """
 
     kernel: Kernel
@@ -56,20 +58,26 @@ class KernelRule(Rule):
 
 
 def layer_edges(thresholds: Floats) -> Floats:
-    """Rank i is predicted from `edges[i]` up to `edges[i + 1]`: the first threshold above decides."""
+    """Compute the edges between predicted ranks: rank i is predicted from `edges[i]` up to `edges[i + 1]`.
+
+    If the thresholds are out of order, the first one above a score decides its rank.
+    """
     return np.concatenate([[-np.inf], np.maximum.accumulate(thresholds), [np.inf]])
 
 
 def rank_of(scores: Floats, thresholds: Floats) -> Ints:
-    """A score equal to a threshold goes up."""
+    """Predict the rank of each score. A score equal to a threshold gets the higher rank."""
     return layer_edges(thresholds)[1:-1].searchsorted(scores, side="right")
 
 
 def never_predicted(thresholds: Floats) -> Ints:
-    """The ranks whose layer a tie or a reversal has closed."""
+    """Find the ranks that no score gets, because their thresholds are tied or reversed."""
     return np.flatnonzero(np.diff(layer_edges(thresholds)) == 0)
 
 
 def vote_heights(rules: Sequence[Rule], features: Floats) -> Floats:
-    """(N, m): how far above its own threshold each member puts an object, highest first. Rank = how many are ≥ 0."""
+    """Compute how far each member of an ensemble scores an object above its threshold, (N, m), highest first.
+
+    The predicted rank is the number of these values that are at least 0.
+    """
     return -np.sort(np.column_stack([rule.thresholds[0] - rule.project(features) for rule in rules]), axis=1)

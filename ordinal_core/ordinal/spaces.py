@@ -1,4 +1,4 @@
-"""Where the direction lives: among the features, or in a kernel's space. The strategies need not know which."""
+"""Solve for the direction, among the features or in a kernel's space, behind one interface for the strategies."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,23 +13,25 @@ from ordinal_core.ordinal.rule import KernelRule, Rule
 from ordinal_core.polynomial import feature_map, has_few_monomials
 from ordinal_core.solvers import interior_point, screening
 from ordinal_core.solvers.coordinates import coordinates
-from ordinal_core.solvers.gram import EXACT, Gram, Scorer, Scores
+from ordinal_core.solvers.gram import WORKING_PRECISION, CachedScores, Gram, Scorer
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.kernel_solve import finish_kernel, solve_kernel
 from ordinal_core.solvers.problem import HingeProblem, Solution
 from ordinal_core.solvers.solve import solve
 from ordinal_core.solvers.warm_start import Start, resume_kernel, resume_linear
 
-ROUGH, ROUGH_GAP = 1e-5, 1e-6
-LARGEST_KERNEL_SUM = 1e5
+ROUGH_FACTOR_ACCURACY = 1e-5
+ROUGH_GAP = 1e-6
+LARGEST_KERNEL_SUM = 1e5  # a polynomial kernel with larger terms in its scores is solved on explicit features
 
 
 @dataclass(frozen=True)
 class Direction:
-    """A solve's result. `scores` are measured from `origin`.
+    """The result of one solve. `scores` are measured from `origin`.
 
-    `uncertainty` adds to the duality gap: ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide. `point`, in
-    the caller's coordinates, and `kept` are what a warm start needs.
+    `uncertainty` adds to the duality gap: it is ½ ‖a − Σ gλx‖², or what a kernel's rounding could hide. `rule` makes
+    the decision rule for given thresholds. A warm start needs `point`, which is in the caller's coordinates, and
+    `cached_scores`.
     """
 
     solution: Solution
@@ -40,18 +42,25 @@ class Direction:
     tolerance: float
     rule: Callable[[Floats], Rule]
     point: Floats
-    kept: Scores | None = None
+    cached_scores: CachedScores | None = None
 
 
 class LinearSpace:
+    """Solves on the features themselves."""
+
     def __init__(self, features: Floats) -> None:
         self.coordinates = coordinates(np.array(features.T, order="C"))
 
     def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
-        space, problem = self.coordinates, pairs.hinge_problem(self.coordinates.features)
-        solution = (start and self._resumed(problem, start)) or solve(problem, solver, guess)
-        reach = problem.rows.feature_reach
-        reduced, spread = solution.direction(reach), float(np.abs(solution.point[: len(reach)]) @ reach)
+        """Find the optimal direction, from the warm `start` if there is one and it succeeds."""
+        space = self.coordinates
+        problem = pairs.hinge_problem(self.coordinates.features)
+        solution = self._solve_from_start(problem, start) if start else None
+        if solution is None:
+            solution = solve(problem, solver, guess)
+        magnitudes = problem.rows.feature_magnitudes
+        reduced = solution.direction(magnitudes)
+        score_bound = float(np.abs(solution.point[: len(magnitudes)]) @ magnitudes)
         direction = space.direction(reduced) + 0.0
         origin = float(direction @ space.centre)
         mismatch = reduced - problem.rows.combine(solution.multipliers)[: len(reduced)]
@@ -61,14 +70,17 @@ class LinearSpace:
             origin=origin,
             squared_norm=float(reduced @ reduced),
             uncertainty=0.5 * float(mismatch @ mismatch),
-            tolerance=1e-9 * min(1.0, spread) + 5 * solution.tolerance,
+            tolerance=1e-9 * min(1.0, score_bound) + 5 * solution.tolerance,
             rule=lambda thresholds: Rule(direction, space.centre, thresholds),
             point=np.concatenate([direction, solution.point[len(reduced) :] + origin]),
         )
 
-    def _resumed(self, problem: HingeProblem, start: Start) -> Solution | None:
-        space, m = self.coordinates, problem.rows.width - problem.rows.n_features
-        direction, thresholds = start.point[:-m], start.point[-m:]
+    def _solve_from_start(self, problem: HingeProblem, start: Start) -> Solution | None:
+        """Convert a warm start to this space's coordinates and solve from it. Return None if that fails."""
+        space = self.coordinates
+        m = problem.rows.width - problem.rows.n_features
+        direction = start.point[:-m]
+        thresholds = start.point[-m:]
         if len(direction) != len(space.centre) or not len(space.features):
             return None
         reduced = direction if space.basis is None else direction @ space.basis
@@ -78,7 +90,7 @@ class LinearSpace:
 
 
 class KernelSpace:
-    """Three routes to one optimum, the quickest first.
+    """Solves with a kernel, by the fastest of three methods that works.
 
     A kernel of low rank, such as RBF in the plane, is solved as a linear problem on a rough factor and
     finished on the true kernel. Any other takes Newton steps on its Gram matrix. If a finish fails, as
@@ -89,34 +101,44 @@ class KernelSpace:
         self.gram = Gram(features, kernel)
 
     def _quick_solution(self, pairs: Pairs, problem: KernelProblem, scorer: Scorer) -> Solution | None:
-        rough = self.gram.thin_factor(max(EXACT, ROUGH / max(1.0, pairs.C * self.gram.diagonal.max())))
+        """Try the first two methods, and return None if the one that applies fails."""
+        rough = self.gram.low_rank_factor(
+            max(WORKING_PRECISION, ROUGH_FACTOR_ACCURACY / max(1.0, pairs.C * self.gram.diagonal.max()))
+        )
         if rough is None:
             return solve_kernel(problem, scorer)
         linear = pairs.hinge_problem(rough)
-        if not screening.pays(linear):
-            near = next(interior_point.approach(linear, [ROUGH_GAP]))
-            multipliers = np.where(near.at_bound, pairs.bounds, near.multipliers) * ~near.at_zero
-            if solution := finish_kernel(problem, multipliers, near.point[len(rough) :], scorer):
+        if not screening.is_worthwhile(linear):
+            estimate = next(interior_point.estimates(linear, [ROUGH_GAP]))
+            multipliers = np.where(estimate.at_bound, pairs.bounds, estimate.multipliers) * ~estimate.at_zero
+            if solution := finish_kernel(problem, multipliers, estimate.point[len(rough) :], scorer):
                 return solution
         exact = solve(linear)
         return finish_kernel(problem, exact.multipliers, exact.point[len(rough) :], scorer) if exact.exact else None
 
     def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
-        gram, problem, m = self.gram, pairs.kernel_problem(self.gram), pairs.objects.n_thresholds
-        scorer, solution = Scorer(gram), None
+        gram = self.gram
+        problem = pairs.kernel_problem(self.gram)
+        m = pairs.objects.n_thresholds
+        scorer = Scorer(gram)
+        solution = None
         with np.errstate(all="ignore"):
             if start and len(start.point) == m:
                 solution = resume_kernel(problem, start, scorer)
             if solver == "auto" and not solution:
-                solution = self._quick_solution(pairs, problem, scorer := Scorer(gram))
+                scorer = Scorer(gram)
+                solution = self._quick_solution(pairs, problem, scorer)
         if solution is None:
-            solution, scorer = solve(pairs.hinge_problem(gram.exact_factor()), solver), Scorer(gram)
-        # Whatever the route, the scores and the gap come from the multipliers and the true kernel.
+            solution = solve(pairs.hinge_problem(gram.exact_factor()), solver)
+            scorer = Scorer(gram)
+        # Whatever the method, the scores and the gap come from the multipliers and the true kernel.
         coefficients = problem.coefficients(solution.multipliers)
         scores = scorer(coefficients)
-        noise, used = gram.rounding(coefficients), coefficients.nonzero()[0]
+        noise = gram.rounding(coefficients)
+        used = coefficients.nonzero()[0]
         if np.abs(scores).max() <= noise + 1e-14 * solution.multipliers.max() * gram.diagonal.max():
-            scores, used = np.zeros(len(scores)), used[:0]
+            scores = np.zeros(len(scores))
+            used = used[:0]
         return Direction(
             solution,
             scores,
@@ -126,23 +148,26 @@ class KernelSpace:
             tolerance=1e-9 * min(1.0, float(np.ptp(scores))) + 5 * max(noise, solution.tolerance),
             rule=lambda thresholds: KernelRule(coefficients[used], gram.points[used], thresholds, gram.kernel),
             point=solution.point[-m:],
-            kept=scorer.kept(),
+            cached_scores=scorer.reusable_scores(),
         )
 
 
 class PolynomialSpace:
-    """A polynomial kernel as a linear problem on its explicit features."""
+    """Solves a polynomial kernel as a linear problem on its explicit features."""
 
     def __init__(self, features: Floats, kernel: Kernel) -> None:
-        self.gram, self.map = Gram(features, kernel), feature_map(kernel, features)
+        self.gram = Gram(features, kernel)
+        self.map = feature_map(kernel, features)
         self.features = self.map.factor @ self.map.terms.monomials(features)
         self.linear = LinearSpace(self.features.T)
 
     def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
-        found, gram = self.linear.solve(pairs, solver, guess, None), self.gram
+        found = self.linear.solve(pairs, solver, guess, None)
+        gram = self.gram
         direction = found.rule(np.zeros(0)).direction
         coefficients = pairs.kernel_problem(gram).coefficients(found.solution.multipliers)
-        polynomial, used = self.map.polynomial(direction), (coefficients * direction.any()).nonzero()[0]
+        polynomial = self.map.polynomial(direction)
+        used = (coefficients * direction.any()).nonzero()[0]
         origin = found.origin + polynomial.constant
         errors = np.abs(polynomial.values(gram.points) - (found.scores + origin)) + polynomial.rounding(gram.points)
         is_accurate = bool((errors < 1e-7 * (1 + np.abs(found.scores))).all())
@@ -156,11 +181,14 @@ class PolynomialSpace:
         )
 
     def _mismatch(self, direction: Floats, coefficients: Floats) -> float:
-        """A huge feature's weight is as good as unregularised, so it is charged like a threshold's imbalance.
+        """Compute the part of the duality gap that is due to a ≠ Σ gλx.
+
+        A huge feature's weight is practically unregularised, so it counts like a threshold's imbalance.
 
         That needs features that are clearly independent, which one far object can undo.
         """
-        mismatch, sizes = np.abs(direction - self.features @ coefficients), np.abs(self.features)
+        mismatch = np.abs(direction - self.features @ coefficients)
+        sizes = np.abs(self.features)
         usual = np.median(sizes, axis=1) + 1e-300
         if self.map.has_far_point:
             return 0.5 * float(mismatch @ mismatch)
@@ -171,6 +199,7 @@ Space = LinearSpace | KernelSpace | PolynomialSpace
 
 
 def space_of(features: Floats, kernel: Kernel | None, objects: RankedObjects, C: float) -> Space:
+    """Choose the space in which these objects are solved most accurately."""
     if kernel is None:
         return LinearSpace(features)
     if has_few_monomials(kernel, features.shape[1]):

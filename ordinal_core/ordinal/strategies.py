@@ -1,18 +1,17 @@
 """Train by FFM, by TFM, with explicit order, or by the paper's proposal: solve TFM, verify, fall back."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
+from ordinal_core.ordinal.duplicates import find_duplicates
 from ordinal_core.ordinal.fit import OrdinalFit, Starts
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
 from ordinal_core.ordinal.spaces import Direction, Space, space_of
 from ordinal_core.ordinal.theorem3 import diagnose
 from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, settle
-from ordinal_core.ordinal.twins import find_twins
 from ordinal_core.solvers import dense_dual
 from ordinal_core.solvers.problem import certify
 from ordinal_core.solvers.warm_start import Start
@@ -50,19 +49,37 @@ def train(
     objects = RankedObjects.of(ranks, weights)
     if kernel:
         kernel.check(features if weights is None else features[objects.order])
-    twins = find_twins(features, ranks, weights) if solver == "auto" else None
-    if twins:
-        features, ranks = features[twins.firsts], ranks[twins.firsts]
-    distinct = RankedObjects.of(ranks, twins.totals) if twins else objects
-    space = space_of(features.take(distinct.order, axis=0), kernel, distinct, C)
-    fit = partial(_train, space, distinct, ranks, twins.totals if twins else weights, strategy, C, solver)
-    found = fit(starts) if starts and solver == "auto" else None
-    if found is None or found.certification_warning:
-        found = fit({})
-    return twins.expanded(found, objects, weights, C) if twins else found
+    duplicates = find_duplicates(features, ranks, weights) if solver == "auto" else None
+    if duplicates is None:
+        return _train_distinct(features, objects, ranks, weights, strategy, C, solver, kernel, starts)
+    features = features[duplicates.representatives]
+    ranks = ranks[duplicates.representatives]
+    distinct = RankedObjects.of(ranks, duplicates.totals)
+    fit = _train_distinct(features, distinct, ranks, duplicates.totals, strategy, C, solver, kernel, starts)
+    return duplicates.expand(fit, objects, weights, C)
 
 
-def _train(
+def _train_distinct(
+    features: Floats,
+    objects: RankedObjects,
+    ranks: Ints,
+    weights: Floats | None,
+    strategy: str,
+    C: float,
+    solver: str,
+    kernel: Kernel | None,
+    starts: Starts | None,
+) -> OrdinalFit:
+    """Train from the warm starts, and from a cold start if there are none or the result is not certified."""
+    space = space_of(features.take(objects.order, axis=0), kernel, objects, C)
+    if starts and solver == "auto":
+        fit = _run_strategy(space, objects, ranks, weights, strategy, C, solver, starts)
+        if not fit.certification_warning:
+            return fit
+    return _run_strategy(space, objects, ranks, weights, strategy, C, solver, {})
+
+
+def _run_strategy(
     space: Space,
     objects: RankedObjects,
     ranks: Ints,
@@ -72,7 +89,8 @@ def _train(
     solver: str,
     starts: Starts,
 ) -> OrdinalFit:
-    ends: Starts = {}
+    """Run the solves that the strategy needs, and check Theorem 3 if one of them is TFM."""
+    new_starts: Starts = {}
 
     def solve(name: str, guess: Floats | None = None) -> _Optimum:
         pairs = Pairs(objects, name, C)
@@ -80,15 +98,16 @@ def _train(
             dense_dual.check_size(pairs.count)
         direction = space.solve(pairs, solver, guess, starts.get((name, objects.edges)))
         if pairs.count in WARM_START_PAIRS:
-            ends[name, objects.edges] = Start.of(
-                direction.solution.multipliers, pairs.bounds, direction.point, direction.kept
+            new_starts[name, objects.edges] = Start.of(
+                direction.solution.multipliers, pairs.bounds, direction.point, direction.cached_scores
             )
         return _place_thresholds(pairs, direction, direction.solution.multipliers)
 
     if strategy in ("ffm", "explicit"):
-        return _report(solve(strategy), ends)
+        return _build_fit(solve(strategy), new_starts)
     truncated = solve("tfm")
-    fit, extended = _report(truncated, ends), _extend(truncated)
+    fit = _build_fit(truncated, new_starts)
+    extended = _as_ffm_optimum(truncated)
     diagnosis = diagnose(
         ranks,
         weights,
@@ -101,45 +120,47 @@ def _train(
     )
     if strategy == "auto":
         # With few violators TFM's answer is a better guess of FFM's than a sample's is; with many, a far worse one.
-        close = len(diagnosis.violators) <= min(0.05 * len(ranks), 500)
-        fit = _report(extended or solve("ffm", truncated.direction.solution.point if close else None), ends)
+        is_close = len(diagnosis.violators) <= min(0.05 * len(ranks), 500)
+        guess = truncated.direction.solution.point if is_close else None
+        fit = _build_fit(extended or solve("ffm", guess), new_starts)
     return replace(fit, diagnosis=diagnosis, strategy_used="tfm" if extended else fit.strategy_used)
 
 
 def _place_thresholds(pairs: Pairs, direction: Direction, multipliers: Floats) -> _Optimum:
-    find = ordered_intervals if pairs.n_orders else optimal_intervals
-    thresholds, intervals = settle(find(direction.scores, pairs.runs, pairs.objects.weights), direction.tolerance)
-    return _Optimum(
-        pairs, direction, multipliers, thresholds, intervals, pairs.shortfalls(direction.scores, thresholds)
-    )
+    """Give the direction the midpoints of its optimal intervals as thresholds."""
+    find_intervals = ordered_intervals if pairs.n_order_constraints else optimal_intervals
+    intervals = find_intervals(direction.scores, pairs.runs, pairs.objects.weights)
+    thresholds, intervals = settle(intervals, direction.tolerance)
+    shortfalls = pairs.shortfalls(direction.scores, thresholds)
+    return _Optimum(pairs, direction, multipliers, thresholds, intervals, shortfalls)
 
 
-def _extend(truncated: _Optimum) -> _Optimum | None:
-    """TFM's direction at its best FFM thresholds, if that solves FFM.
+def _as_ffm_optimum(truncated: _Optimum) -> _Optimum | None:
+    """Return TFM's direction with its best FFM thresholds if that solves FFM, and otherwise None.
 
     J_FFM equals J_TFM there exactly when TFM's multipliers, padded with zeros, are complementary
     to FFM's slacks. That form of the test is used because one small slack cannot hide in it.
     """
-    pairs, tolerance = replace(truncated.pairs, strategy="ffm"), truncated.direction.tolerance
+    pairs = replace(truncated.pairs, strategy="ffm")
+    tolerance = truncated.direction.tolerance
     padded = np.zeros(pairs.count)
-    for short, full in zip(truncated.pairs.runs, pairs.runs, strict=True):
-        start = full.rows.start + short.objects.start - full.objects.start
-        padded[start : start + short.rows.stop - short.rows.start] = truncated.multipliers[short.rows]
+    for tfm_run, ffm_run in zip(truncated.pairs.runs, pairs.runs, strict=True):
+        start = ffm_run.rows.start + tfm_run.objects.start - ffm_run.objects.start
+        padded[start : start + tfm_run.rows.stop - tfm_run.rows.start] = truncated.multipliers[tfm_run.rows]
     optimum = _place_thresholds(pairs, truncated.direction, padded)
-    unpaid, idle = (
-        (optimum.shortfalls > tolerance) & (padded < pairs.bounds),
-        (optimum.shortfalls < -tolerance) & (padded > 0),
-    )
-    return None if unpaid.any() or idle.any() else optimum
+    slack_below_bound = (optimum.shortfalls > tolerance) & (padded < pairs.bounds)
+    multiplier_outside_margin = (optimum.shortfalls < -tolerance) & (padded > 0)
+    return None if slack_below_bound.any() or multiplier_outside_margin.any() else optimum
 
 
-def _report(optimum: _Optimum, starts: Starts) -> OrdinalFit:
-    """The optimum in the caller's coordinates and order."""
-    pairs, direction = optimum.pairs, optimum.direction
-    drift = np.abs(pairs.imbalance(optimum.multipliers)) @ (1.0 + np.abs(optimum.thresholds))
+def _build_fit(optimum: _Optimum, starts: Starts) -> OrdinalFit:
+    """Certify the optimum, and convert it to the caller's coordinates and order."""
+    pairs = optimum.pairs
+    direction = optimum.direction
+    imbalance_error = np.abs(pairs.imbalance(optimum.multipliers)) @ (1.0 + np.abs(optimum.thresholds))
     slacks, half_objective, gap = certify(
         direction.squared_norm,
-        direction.uncertainty + float(drift),
+        direction.uncertainty + float(imbalance_error),
         pairs.bounds,
         optimum.multipliers,
         optimum.shortfalls,

@@ -18,10 +18,10 @@ from ordinal_core.solvers.problem import HingeProblem
 from ordinal_core.solvers.rows import StackedRows, StoredRows, ThresholdRows, margins
 from ordinal_core.solvers.solve import solve
 
-# In the unit ball a margin is narrower than this, so the hinge max(0, WIDE − (q − p)) stands for −(q − p).
-WIDE = 10.0
-# C times the weight of the lighter end rank, from the most robust to the likeliest to give a direction.
-USUAL = (2.0, 1.5, 1.2, 1.05)
+# In the unit ball a margin is narrower than this bound, so the hinge max(0, bound − (q − p)) stands for −(q − p).
+MARGIN_WIDTH_BOUND = 10.0
+# The multiples of the least C that are tried, from the most robust to the likeliest to give a direction.
+DEFAULT_C_FACTORS = (2.0, 1.5, 1.2, 1.05)
 
 
 class UnboundedError(InputError):
@@ -29,20 +29,22 @@ class UnboundedError(InputError):
 
 
 def least_C(ranks: Ints, weights: Floats | None) -> float:
+    """Compute the smallest C at which the problem is bounded: 1 / the weight of the lighter end rank."""
     return float(1 / np.bincount(ranks, weights)[[0, -1]].min())
 
 
 def train_sum_of_margins(
     features: Floats, ranks: Ints, C: float | None, weights: Floats | None = None
 ) -> tuple[OrdinalFit, float]:
-    """The fit and its C. With none given, the first of a few multiples of the least C that gives a ≠ 0."""
+    """Train, and return the fit and its C. If C is None, use the first of a few defaults that gives a ≠ 0."""
     least = least_C(ranks, weights)
     if C is not None and least * (1 - 1e-12) > C:
         raise UnboundedError(
             f"Sum of margins is unbounded at C = {C:g}: pushing the outer margin through a whole end rank gains more "
             f"than its slacks cost. Choose C of at least {least:.4g}, or leave it automatic."
         )
-    for value in [C] if C is not None else [factor * least for factor in USUAL]:
+    candidates = [factor * least for factor in DEFAULT_C_FACTORS] if C is None else [C]
+    for value in candidates:
         fit = _fit(features, RankedObjects.of(ranks, weights), value)
         if not fit.rule.is_flat:
             break
@@ -50,9 +52,13 @@ def train_sum_of_margins(
 
 
 def _fit(features: Floats, objects: RankedObjects, C: float) -> OrdinalFit:
-    space, pairs = coordinates(np.array(features[objects.order].T, order="C")), Pairs(objects, "tfm", 2 * C)
+    """Solve the hinge problem, normalise its direction, and place the edges p and q of the margins for it."""
+    space = coordinates(np.array(features[objects.order].T, order="C"))
+    pairs = Pairs(objects, "tfm", 2 * C)
     radius = float(np.linalg.norm(space.features, axis=0).max()) or 1.0
-    d, size, count = len(space.features), 2 * objects.n_thresholds, pairs.count
+    d = len(space.features)
+    size = 2 * objects.n_thresholds
+    count = pairs.count
     runs = tuple(run._replace(threshold=i) for i, run in enumerate(pairs.runs))  # p_1, q_1, p_2, ...
     steps = np.diff(np.eye(size))
     extra = np.vstack([np.zeros((d, size)), np.column_stack([steps, steps[:, ::2].sum(axis=1)])])
@@ -62,7 +68,7 @@ def _fit(features: Floats, objects: RankedObjects, C: float) -> OrdinalFit:
             StoredRows(extra, d, tuple(range(1, size + 1))),
         ),
         np.concatenate([pairs.bounds, np.full(size - 1, pairs.bounds.sum() + 2), [1.0]]),
-        np.concatenate([np.zeros(count + size - 1), [WIDE]]),
+        np.concatenate([np.zeros(count + size - 1), [MARGIN_WIDTH_BOUND]]),
     )
     solution = solve(problem)
     length = float(np.linalg.norm(solution.point[:d]))

@@ -1,4 +1,4 @@
-"""Theorem 3: does a TFM solution also solve FFM, and if not, where does it fail?"""
+"""Theorem 3, which checks whether a TFM solution also solves FFM, and finds the objects at which it fails."""
 
 from dataclasses import dataclass
 
@@ -40,25 +40,32 @@ class Diagnosis:
     solves_ffm: bool
 
     def __repr__(self) -> str:
-        """A summary, and a table of the worst violators."""
+        """Show a summary, and a table of the worst violators."""
         thresholds = ", ".join(f"{h:.4g}" for h in self.thresholds)
         crossed = "".join(f"; h{i + 1} > h{i + 2}" for i in self.disordered)
-        facts = [f"Theorem 3: {self.verdict}", f"TFM's thresholds: {thresholds}{crossed}"]
-        facts.append(f"violators: {len(self.violators):,} of {len(self.excess):,} objects")
+        text = [
+            f"Theorem 3: {self.verdict}",
+            f"TFM's thresholds: {thresholds}{crossed}",
+            f"violators: {len(self.violators):,} of {len(self.excess):,} objects",
+        ]
         worst = self.violators[np.argsort(-self.excess[self.violators], kind="stable")[:MOST_PRINTED]]
-        rows = [f"{j:>8}{self.shift[j]:>10.4g}{self.allowed[j]:>10.4g}{self.excess[j]:>10.4g}" for j in worst]
-        head = [f"{'object':>8}{'shift':>10}{'allowed':>10}{'excess':>10}"] * bool(rows)
-        more = [f"and {len(self.violators) - len(rows):,} more, in .violators"] * (len(rows) < len(self.violators))
-        return "\n".join([*facts, *head, *rows, *more])
+        if len(worst):
+            text.append(f"{'object':>8}{'shift':>10}{'allowed':>10}{'excess':>10}")
+        for j in worst:
+            text.append(f"{j:>8}{self.shift[j]:>10.4g}{self.allowed[j]:>10.4g}{self.excess[j]:>10.4g}")
+        if len(worst) < len(self.violators):
+            text.append(f"and {len(self.violators) - len(worst):,} more, in .violators")
+        return "\n".join(text)
 
 
 def lines(ranks: Ints, slacks: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
-    """Both sides of (18), each (2, N): δ′ ≤ h_(i+2) − h_(i+1), then δ″ ≤ h_i − h_(i−1).
+    """Compute both sides of (18), each (2, N): first δ′ ≤ h_(i+2) − h_(i+1), then δ″ ≤ h_i − h_(i−1).
 
     Where a rank has no such line the allowance is infinite.
     """
-    m, objects = len(thresholds), np.arange(len(ranks))
-    widths = np.concatenate([[np.inf] * 2, np.diff(thresholds), [np.inf] * 2])  # of rank i's layer, at i + 1
+    m = len(thresholds)
+    objects = np.arange(len(ranks))
+    widths = np.concatenate([[np.inf, np.inf], np.diff(thresholds), [np.inf, np.inf]])  # of rank i's layer, at i + 1
     shifts = [slacks[objects, np.minimum(ranks, m - 1)], slacks[objects, np.maximum(ranks - 1, 0)]]
     return np.array(shifts), np.array([widths[ranks + 2], widths[ranks]])
 
@@ -74,17 +81,25 @@ def diagnose(
     tolerance: float,
     solves_ffm: bool,
 ) -> Diagnosis:
-    """Judge a TFM solution whose thresholds and intervals are measured from `origin`."""
+    """Check (18) for a TFM solution whose thresholds and intervals are measured from `origin`."""
     shifts, allowances = lines(ranks, slacks, thresholds)
     if weights is not None:
         allowances[:, weights == 0] = np.inf
     upward = shifts[0] - allowances[0] >= shifts[1] - allowances[1]
-    shift, allowed = np.where(upward, shifts[0], shifts[1]), np.where(upward, allowances[0], allowances[1])
+    shift = np.where(upward, shifts[0], shifts[1])
+    allowed = np.where(upward, allowances[0], allowances[1])
     excess = np.where(shift - allowed > tolerance, shift - allowed, 0.0)
     has_line = np.isfinite(allowed)
-    violators, widths = np.flatnonzero(excess), np.diff(thresholds)
+    violators = np.flatnonzero(excess)
+    widths = np.diff(thresholds)
+    if (widths < 0).any():
+        verdict = "disordered"
+    elif len(violators):
+        verdict = "violated"
+    else:
+        verdict = "equivalent"
     return Diagnosis(
-        verdict="disordered" if (widths < 0).any() else "violated" if len(violators) else "equivalent",
+        verdict=verdict,
         violators=violators,
         excess=excess,
         shift=np.where(has_line, shift, np.nan),

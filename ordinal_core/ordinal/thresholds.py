@@ -7,57 +7,62 @@ from ordinal_core.solvers.rows import Run
 from ordinal_core.solvers.threshold_loss import Loss
 
 
-def _bends(scores: Floats, below: Run, above: Run) -> Floats:
+def _breakpoints(scores: Floats, below: Run, above: Run) -> Floats:
+    """Compute b = f − g for a threshold's pairs. These are the points at which its loss changes slope."""
     return np.concatenate([scores[below.objects] + 1.0, scores[above.objects] - 1.0])
 
 
 def _hinge_loss(scores: Floats, below: Run, above: Run, weights: Floats | None) -> Loss:
-    """A threshold's loss bends at b = f − g, and falls as long as objects below it outweigh the bends passed."""
-    bends = _bends(scores, below, above)
+    """Build one threshold's loss. Its slope starts at minus the total weight of the objects below it."""
+    breakpoints = _breakpoints(scores, below, above)
     if weights is None:
-        return Loss(bends, np.ones(len(bends)), below.objects.stop - below.objects.start)
-    return Loss(bends, weights[below.objects.start : above.objects.stop], weights[below.objects].sum())
+        return Loss(breakpoints, np.ones(len(breakpoints)), below.objects.stop - below.objects.start)
+    return Loss(breakpoints, weights[below.objects.start : above.objects.stop], weights[below.objects].sum())
 
 
 def optimal_intervals(scores: Floats, runs: tuple[Run, ...], weights: Floats | None) -> Floats:
-    """(m, 2): the closed interval on which each threshold's loss is least."""
+    """Find the closed interval on which each threshold's loss is least, (m, 2)."""
     intervals = np.empty((len(runs) // 2, 2))
     for below, above in zip(runs[::2], runs[1::2], strict=True):
         if weights is None:  # two order statistics, which need no sort
-            bends, count = _bends(scores, below, above), below.objects.stop - below.objects.start
-            bends.partition(count)
-            intervals[below.threshold] = bends[:count].max(), bends[count]
+            breakpoints = _breakpoints(scores, below, above)
+            count = below.objects.stop - below.objects.start
+            breakpoints.partition(count)
+            intervals[below.threshold] = breakpoints[:count].max(), breakpoints[count]
         else:
-            intervals[below.threshold] = _hinge_loss(scores, below, above, weights).flat_bottom()
+            intervals[below.threshold] = _hinge_loss(scores, below, above, weights).minimising_interval()
     return intervals
 
 
 def ordered_intervals(scores: Floats, runs: tuple[Run, ...], weights: Floats | None) -> Floats:
-    """The same under h_1 ≤ … ≤ h_m."""
-    return isotonic_ends([_hinge_loss(scores, *two, weights) for two in zip(runs[::2], runs[1::2], strict=True)])
+    """Find the optimal intervals under the constraint h_1 ≤ … ≤ h_m."""
+    return isotonic_ends(
+        [_hinge_loss(scores, *both_runs, weights) for both_runs in zip(runs[::2], runs[1::2], strict=True)]
+    )
 
 
 def isotonic_ends(losses: list[Loss]) -> Floats:
-    """(m, 2): the lowest and the highest ordered vector of least total loss, by pooling adjacent violators."""
+    """Find the lowest and the highest ordered vector of least total loss, (m, 2), by pooling adjacent violators."""
     ends = np.empty((len(losses), 2))
     for end in (0, 1):
         pools: list[tuple[int, Loss]] = []
         for i, loss in enumerate(losses):
-            start, ends[i, end] = i, loss.flat_bottom()[end]
+            start = i
+            ends[i, end] = loss.minimising_interval()[end]
             while pools and ends[start - 1, end] > ends[i, end]:
                 start, other = pools.pop()
                 loss = Loss(
-                    np.append(other.bends, loss.bends),
+                    np.append(other.breakpoints, loss.breakpoints),
                     np.append(other.weights, loss.weights),
                     other.descent + loss.descent,
                 )
-                ends[start : i + 1, end] = loss.flat_bottom()[end]
+                ends[start : i + 1, end] = loss.minimising_interval()[end]
             pools.append((start, loss))
     return ends
 
 
 def settle(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
-    """The midpoints and their intervals, with what differs only by rounding made equal."""
+    """Return the midpoints and their intervals, after making equal whatever differs only by rounding."""
     midpoints = intervals.sum(axis=1) / 2
     for i in range(1, len(midpoints)):
         equal = np.abs(midpoints[:i] - midpoints[i]) <= tolerance
@@ -70,7 +75,7 @@ def settle(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
 def intervals_from_multipliers(
     scores: Floats, sides: Floats, multipliers: Floats, bounds: Floats, counted: Bools
 ) -> Floats:
-    """The same intervals by Theorem 1 (FFM's pairs) or Theorem 2 (TFM's pairs).
+    """Compute the optimal intervals by Theorem 1 (FFM's pairs) or Theorem 2 (TFM's pairs).
 
     `sides`, `multipliers` and `counted` are (N, m); `bounds` is each object's wC/2. With free pairs
     F and pairs B at their bound, h = (Σ_F λf + Σ_B λg) / Σ_F λ: formulas (9) and (15), with the
@@ -78,12 +83,14 @@ def intervals_from_multipliers(
     """
     intervals = np.empty((sides.shape[1], 2))
     for i, used in enumerate((counted & (bounds > 0)[:, None]).T):
-        f, g, values = scores[used], sides[used, i], multipliers[used, i]
-        full = values == bounds[used]
-        free = (values > 0) & ~full
+        f = scores[used]
+        g = sides[used, i]
+        values = multipliers[used, i]
+        at_bound = values == bounds[used]
+        free = (values > 0) & ~at_bound
         if free.any():
-            intervals[i] = (values[free] @ f[free] + values[full] @ g[full]) / values[free].sum()
+            intervals[i] = (values[free] @ f[free] + values[at_bound] @ g[at_bound]) / values[free].sum()
         else:
-            from_below = full == (g > 0)
+            from_below = at_bound == (g > 0)
             intervals[i] = (f - g)[from_below].max(), (f - g)[~from_below].min()
     return intervals

@@ -8,7 +8,10 @@ from ordinal_core.solvers.problem import certification_warning
 
 @dataclass(frozen=True, eq=False)
 class RankingFit:
-    """The optimum of ½ w·w + C Σ τ μ ξ. `better`, `worse`, `weights` (τ μ), `multipliers` and `slacks` go by pair."""
+    """The optimum of ½ w·w + C Σ τ μ ξ.
+
+    `better`, `worse`, `weights` (τ μ), `multipliers` and `slacks` have one entry per pair.
+    """
 
     direction: Floats
     better: Ints

@@ -1,4 +1,4 @@
-"""How good each query's ranked list is: wrong pairs, NDCG and average precision."""
+"""Measure each query's ranked list by its wrong pairs, NDCG and average precision."""
 
 from dataclasses import dataclass
 
@@ -11,9 +11,10 @@ DEPTH = 10
 
 @dataclass(frozen=True, eq=False)
 class RankedLists:
-    """`order` lists the documents query by query, best score first, and query q fills `starts[q]:starts[q + 1]`.
+    """The ranked list of every query, with its measures.
 
-    `outranked` counts for each document the worse ones above it. The other arrays go by query; `ndcg` and
+    `order` lists the documents query by query, best score first, and query q fills `starts[q]:starts[q + 1]`.
+    `outranked` counts for each document the worse ones above it. The other arrays have one entry per query. `ndcg` and
     `average_precision` are NaN where a query has no relevant document.
     """
 
@@ -25,6 +26,7 @@ class RankedLists:
     average_precision: Floats
 
     def of(self, query: int) -> Ints:
+        """Return one query's documents, best score first."""
         return self.order[self.starts[query] : self.starts[query + 1]]
 
     @property
@@ -42,38 +44,44 @@ def _mean(values: Floats) -> float:
 
 
 def ranked_lists(scores: Floats, grades: Floats, queries: Ints, depth: int = DEPTH) -> RankedLists:
-    """A grade r gains 2^r − 1, and is relevant if above 0. Among equal scores the worse document comes first.
+    """Sort each query's documents by their scores, and measure the lists.
 
-    So a tie is a wrong pair, and no list owes anything to the order of the file.
+    A grade r gains 2^r − 1, and is relevant if it is above 0. Among equal scores the worse document comes first, so a
+    tie is a wrong pair and no result depends on the order of the file.
     """
     order = np.lexsort((grades, _places(scores), queries))
-    n_queries, owners, listed = int(queries.max()) + 1, queries[order], grades[order]
-    starts = owners.searchsorted(np.arange(n_queries + 1))
-    places = np.arange(len(order)) - starts[owners]
+    n_queries = int(queries.max()) + 1
+    sorted_queries = queries[order]
+    sorted_grades = grades[order]
+    starts = sorted_queries.searchsorted(np.arange(n_queries + 1))
+    places = np.arange(len(order)) - starts[sorted_queries]
 
-    def above(counted: np.ndarray) -> Ints:
-        before = counted.cumsum() - counted
-        return before - before[starts[owners]]
+    def count_above(is_marked: np.ndarray) -> Ints:
+        """Count for each document the marked ones above it in its list."""
+        before = is_marked.cumsum() - is_marked
+        return before - before[starts[sorted_queries]]
 
-    def total(values: np.ndarray) -> Floats:
-        return np.bincount(owners, values, n_queries).astype(float)
+    def sum_by_query(values: np.ndarray) -> Floats:
+        """Sum the values over each query."""
+        return np.bincount(sorted_queries, values, n_queries).astype(float)
 
     outranked = np.zeros(len(order), dtype=np.intp)
-    for grade in np.unique(listed)[1:]:
-        outranked[order[listed == grade]] = above(listed < grade)[listed == grade]
-    discounts, relevant = (places < depth) / np.log2(places + 2), listed > 0
+    for grade in np.unique(sorted_grades)[1:]:
+        outranked[order[sorted_grades == grade]] = count_above(sorted_grades < grade)[sorted_grades == grade]
+    discounts = (places < depth) / np.log2(places + 2)
+    relevant = sorted_grades > 0
     with np.errstate(all="ignore"):
         gains = np.maximum(np.exp2(grades) - 1, 0)
-        ndcg = total(gains[order] * discounts) / total(gains[np.lexsort((-grades, queries))] * discounts)
-        precision = total(relevant * (above(relevant) + 1) / (places + 1)) / total(relevant)
-    return RankedLists(order, starts, outranked, total(outranked[order]).astype(np.intp), ndcg, precision)
+        ndcg = sum_by_query(gains[order] * discounts) / sum_by_query(gains[np.lexsort((-grades, queries))] * discounts)
+        precision = sum_by_query(relevant * (count_above(relevant) + 1) / (places + 1)) / sum_by_query(relevant)
+    return RankedLists(order, starts, outranked, sum_by_query(outranked[order]).astype(np.intp), ndcg, precision)
 
 
 def _places(scores: Floats) -> Ints:
-    """0 for the best score, then upward. Scores that differ only by rounding share a place."""
+    """Number the scores from 0 for the best. Scores that differ only by rounding get the same number."""
     order = np.argsort(-scores)
-    falling, places = scores[order], np.zeros(len(scores), dtype=np.intp)
-    places[order[1:]] = (
-        falling[:-1] - falling[1:] > 1e-14 * np.maximum(np.abs(falling[1:]), 10 * falling.std())
-    ).cumsum()
+    descending = scores[order]
+    places = np.zeros(len(scores), dtype=np.intp)
+    tolerance = 1e-14 * np.maximum(np.abs(descending[1:]), 10 * descending.std())
+    places[order[1:]] = (descending[:-1] - descending[1:] > tolerance).cumsum()
     return places

@@ -11,25 +11,30 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.errors import InputError
 from ordinal_core.solvers.rows import Rows, StoredRows
 
-MOST_STORED = 100_000
+MAX_STORED_ENTRIES = 100_000
 
 
 def _worse_ranges(grades: Ints, queries: Ints) -> tuple[Ints, Ints, Ints]:
-    """The documents by query and falling grade; for each, where the worse ones of its query start, and their count."""
+    """Sort the documents by query and descending grade.
+
+    Return that order, and for each document where the worse ones of its query start, and how many they are.
+    """
     keys = queries * (grades.max() + 1) - grades
     order = np.argsort(keys, kind="stable")
-    keys, queries = keys[order], queries[order]
+    keys = keys[order]
+    queries = queries[order]
     starts = keys.searchsorted(keys, side="right")
     return order, starts, queries.searchsorted(queries, side="right") - starts
 
 
 def pairs_per_query(grades: Ints, queries: Ints) -> Ints:
-    """Counted without building any. Grades and queries are numbered from 0."""
+    """Count each query's pairs without building them. Grades and queries are numbered from 0."""
     order, _, counts = _worse_ranges(grades, queries)
     return np.bincount(queries[order], counts).astype(np.intp)
 
 
 def check_pair_count(total: int) -> None:
+    """Raise InputError if there are no pairs, or too many."""
     if total > limits.RANKING_PAIRS:
         raise InputError(
             f"These documents make {total:,} pairs, past the limit of {limits.RANKING_PAIRS:,}. "
@@ -43,7 +48,7 @@ def check_pair_count(total: int) -> None:
 
 
 def build_pairs(grades: Ints, queries: Ints) -> tuple[Ints, Ints]:
-    """The better and the worse document of each pair."""
+    """List the better and the worse document of each pair."""
     order, starts, counts = _worse_ranges(grades, queries)
     total = int(counts.sum())
     check_pair_count(total)
@@ -53,7 +58,9 @@ def build_pairs(grades: Ints, queries: Ints) -> tuple[Ints, Ints]:
 
 @dataclass(frozen=True)
 class DifferenceRows:
-    """Rows x⁺ − x⁻, never written out. `features` is (N, d), and pairs that share their better document are adjacent.
+    """The rows x⁺ − x⁻, which are not stored.
+
+    `features` is (N, d), and pairs that share their better document are adjacent.
 
     The Gram matrix is Xᵀ L X for the Laplacian L of the pairs, which costs O(pairs · d + N d²).
     """
@@ -71,7 +78,7 @@ class DifferenceRows:
         return self.n_features
 
     @cached_property
-    def feature_reach(self) -> Floats:
+    def feature_magnitudes(self) -> Floats:
         return np.ptp(self.features, axis=0)
 
     @property
@@ -79,7 +86,7 @@ class DifferenceRows:
         return (len(self.better),)
 
     @property
-    def advantage(self) -> float:
+    def speedup(self) -> float:
         return max(2, self.n_features / 30)
 
     @cached_property
@@ -104,8 +111,8 @@ class DifferenceRows:
         from scipy.sparse import csr_array
 
         starts = self._row_starts
-        links = csr_array((weights, self.worse, starts), shape=(len(starts) - 1, len(self.features)))
-        mixed = self.features[self.better[starts[:-1]]].T @ (links @ self.features)
+        adjacency = csr_array((weights, self.worse, starts), shape=(len(starts) - 1, len(self.features)))
+        mixed = self.features[self.better[starts[:-1]]].T @ (adjacency @ self.features)
         degrees = self._per_document(self.better, weights) + self._per_document(self.worse, weights)
         scaled = self.features * np.sqrt(degrees)[:, None]
         return np.ascontiguousarray(scaled.T @ scaled - mixed - mixed.T)
@@ -114,7 +121,7 @@ class DifferenceRows:
         return self.features[self.better[indices]] - self.features[self.worse[indices]]
 
     def fastest(self) -> Rows:
-        """The same rows in the form that is quicker at this size."""
-        if len(self.better) * self.width > MOST_STORED:
+        """Return the same rows in the form that is fastest at this size."""
+        if len(self.better) * self.width > MAX_STORED_ENTRIES:
             return self
         return StoredRows(np.ascontiguousarray(self.block(np.arange(len(self.better))).T), self.width, self.sections)

@@ -12,14 +12,17 @@ from ordinal_core.solvers.solve import solve
 
 
 def query_weights(counts: Ints) -> Floats:
-    """μ from each query's count of pairs, so that every query weighs as much as the largest."""
+    """Compute μ from each query's count of pairs, so that every query weighs as much as the largest."""
     return counts.max() / np.maximum(counts, 1)
 
 
 def train_pairs(
     features: Floats, grades: Ints, queries: Ints, C: float, costs: Floats | None = None, normalize: float = 0.0
 ) -> RankingFit:
-    """Grades and queries are numbered from 0. `costs[better, worse]` is τ, and μ is raised to the power `normalize`."""
+    """Train a Ranking SVM.
+
+    Grades and queries are numbered from 0. `costs[better, worse]` is τ, and μ is raised to the power `normalize`.
+    """
     better, worse = build_pairs(grades, queries)
     weights = np.ones(len(better)) if costs is None else costs[grades[better], grades[worse]]
     if normalize:
@@ -35,11 +38,14 @@ def train_pairs(
     space = coordinates(np.array((features[members] - features[anchor[queries[members]]]).T, order="C"))
     rows = DifferenceRows(np.ascontiguousarray(space.features.T), ends[: len(used)], ends[len(used) :])
 
-    bounds, multipliers = C * weights, np.zeros(len(better))
+    bounds = C * weights
+    multipliers = np.zeros(len(better))
     reduced, multipliers[used], exact, tolerance = _solve(rows, bounds[used])
-    direction, mismatch = space.direction(reduced) + 0.0, reduced - rows.combine(multipliers[used])
+    direction = space.direction(reduced) + 0.0
+    mismatch = reduced - rows.combine(multipliers[used])
     scores = (features - features[anchor[queries]]) @ direction
-    squared_norm, infeasibility = float(reduced @ reduced), 0.5 * float(mismatch @ mismatch)
+    squared_norm = float(reduced @ reduced)
+    infeasibility = 0.5 * float(mismatch @ mismatch)
     slacks, objective, gap = certify(
         squared_norm, infeasibility, bounds, multipliers, 1 - scores[better] + scores[worse], tolerance
     )
@@ -47,7 +53,8 @@ def train_pairs(
 
 
 def _solve(rows: DifferenceRows, bounds: Floats) -> tuple[Floats, Floats, bool, float]:
+    """Return the optimal direction and multipliers, whether they are exact, and the tolerance of the slacks."""
     if rows.width == 0:  # the documents of each query coincide
         return np.zeros(0), bounds, True, 0.0
     solution = solve(HingeProblem(rows.fastest(), bounds, np.ones(len(bounds))))
-    return solution.direction(rows.feature_reach), solution.multipliers, solution.exact, 10 * solution.tolerance
+    return solution.direction(rows.feature_magnitudes), solution.multipliers, solution.exact, 10 * solution.tolerance

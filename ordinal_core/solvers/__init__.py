@@ -1,1 +1,1 @@
-"""One problem, a regularised vector and many weighted hinges, and the ways to solve it."""
+"""Solvers for the problem that most models share: a regularised vector and many weighted hinge losses."""

@@ -11,10 +11,10 @@ from ordinal_core.solvers.lapack import dpotrf
 
 @dataclass(frozen=True)
 class Coordinates:
-    """Centred features, (k, N), in an orthonormal basis of their span if they do not fill the space.
+    """The centred features, (k, N), in an orthonormal basis of their span if they do not fill the space.
 
-    The optimal direction lies in that span, so constant columns get weight 0, twin columns get
-    equal weights, and more features than objects cost nothing.
+    The optimal direction lies in that span. So constant columns get weight 0, duplicate columns get equal weights, and
+    more features than objects cost nothing.
     """
 
     features: Floats
@@ -22,6 +22,7 @@ class Coordinates:
     basis: Floats | None
 
     def direction(self, reduced: Floats) -> Floats:
+        """Convert a direction from these coordinates to the original features."""
         return reduced if self.basis is None else self.basis @ reduced
 
 
@@ -35,25 +36,26 @@ def coordinates(columns: Floats) -> Coordinates:
 
 
 def span_coordinates(columns: Floats) -> Coordinates:
-    """The same without centring, for a model that has no free intercept to absorb it."""
+    """Reduce `columns` to their span without centring them, for a model that has no free intercept."""
     centre = np.zeros(len(columns))
     if _clearly_independent(columns):
         return Coordinates(columns, centre, None)
 
-    reach = np.abs(columns).max(axis=1)
-    varying = reach > 0
+    magnitudes = np.abs(columns).max(axis=1)
+    varying = magnitudes > 0
     if varying.any() and not varying.all() and _clearly_independent(columns[varying]):
         return Coordinates(columns[varying], centre, np.eye(len(columns))[:, varying])
-    span = thin_svd(columns[varying] / reach[varying, None])[0]
+    span = thin_svd(columns[varying] / magnitudes[varying, None])[0]
     basis = np.zeros((len(columns), span.shape[1]))
     if span.shape[1] == len(span):
         basis[varying] = np.eye(len(span))
     else:
-        basis[varying] = graded_qr(span * reach[varying, None])[0]
+        basis[varying] = graded_qr(span * magnitudes[varying, None])[0]
     return Coordinates(basis.T @ columns, centre, basis)
 
 
 def _clearly_independent(columns: Floats) -> bool:
+    """Check cheaply that the features are far from being linearly dependent."""
     if len(columns) >= columns.shape[1]:
         return False
     gram = columns @ columns.T

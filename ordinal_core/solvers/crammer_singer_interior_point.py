@@ -1,4 +1,4 @@
-"""The interior-point method for hinges that share a slack."""
+"""The interior-point method for the Crammer–Singer problem."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,71 +7,82 @@ import numpy as np
 from scipy.linalg.lapack import dpotrs
 
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.solvers.crammer_singer_problem import RivalProblem
-from ordinal_core.solvers.interior_point import MOST_STEPS, TO_BOUNDARY, factorise
+from ordinal_core.solvers.crammer_singer_problem import CrammerSingerProblem
+from ordinal_core.solvers.interior_point import FRACTION_TO_BOUNDARY, MAX_STEPS, factorise
 
 GAPS = (1e-8, 1e-11, 1e-14)
 
 
-def approach(problem: RivalProblem) -> Iterator[tuple[Floats, Floats, Bools]]:
-    """Mehrotra's method on α_ik (ξ_i − v_ik) = μ with Σ_k α_ik = 1. Yields W, α and which α tend to 0."""
-    bounds, (K, r), waiting = problem.bounds, problem.code.shape, list(GAPS)
-    point = np.zeros((r, len(problem.features)))
-    shares, distances = np.full(problem.is_rival.shape, 1 / K), np.where(problem.is_rival, 1.0, 2.0)
-    vanishing = np.zeros(shares.shape, dtype=bool)
+def estimates(problem: CrammerSingerProblem) -> Iterator[tuple[Floats, Floats, Bools]]:
+    """Run Mehrotra's method on α_ik (ξ_i − v_ik) = μ with Σ_k α_ik = 1.
 
-    for _ in range(MOST_STEPS):
-        products, stiffness = shares * distances, shares / distances
-        gap, totals, leaders = (products @ bounds).sum(), stiffness.sum(axis=0), stiffness.argmax(axis=0)
-        factor = factorise(problem.gram(stiffness * np.sqrt(bounds / totals)), np.ones(point.size))
+    Yield W, α and which α tend to 0 as each of `GAPS` is reached. `shares` holds α, and `distances` holds ξ − v.
+    """
+    bounds = problem.bounds
+    K, r = problem.code.shape
+    remaining_gaps = list(GAPS)
+    point = np.zeros((r, len(problem.features)))
+    shares = np.full(problem.is_rival.shape, 1 / K)
+    distances = np.where(problem.is_rival, 1.0, 2.0)
+    tends_to_zero = np.zeros(shares.shape, dtype=bool)
+
+    for _ in range(MAX_STEPS):
+        products = shares * distances
+        scaling = shares / distances
+        gap = (products @ bounds).sum()
+        totals = scaling.sum(axis=0)
+        top_classes = scaling.argmax(axis=0)
+        factor = factorise(problem.gram(scaling * np.sqrt(bounds / totals)), np.ones(point.size))
         if factor is None:
             break
-        system = _Newton(problem, factor, stiffness, totals, leaders, problem.combine(bounds * shares) - point)
+        system = _NewtonSystem(problem, factor, scaling, totals, top_classes, problem.combine(bounds * shares) - point)
         _, share_step, distance_step = system.step(-distances)
-        vanishing = share_step < -0.6 * shares
+        tends_to_zero = share_step < -0.6 * shares
 
-        if gap <= waiting[0] * (0.5 * np.square(point).sum() + bounds @ distances[problem.classes, problem.objects]):
-            waiting.pop(0)
-            if not waiting:
+        objective = 0.5 * np.square(point).sum() + bounds @ distances[problem.classes, problem.objects]
+        if gap <= remaining_gaps[0] * objective:
+            remaining_gaps.pop(0)
+            if not remaining_gaps:
                 break
-            yield point, shares, vanishing
+            yield point, shares, tends_to_zero
 
         length = 1 / max(1.0, -(share_step / shares).min(), -(distance_step / distances).min())
         predicted = ((shares + length * share_step) * (distances + length * distance_step) @ bounds).sum() / gap
-        aim = max(predicted, 0.0) ** 3 * gap / (K * bounds.sum())
-        step, share_step, distance_step = system.step((aim - share_step * distance_step) / shares - distances)
-        worst = max(-(share_step / shares).min(), -(distance_step / distances).min())
-        if not np.isfinite(worst):
+        target_mu = max(predicted, 0.0) ** 3 * gap / (K * bounds.sum())
+        step, share_step, distance_step = system.step((target_mu - share_step * distance_step) / shares - distances)
+        largest_decrease = max(-(share_step / shares).min(), -(distance_step / distances).min())
+        if not np.isfinite(largest_decrease):
             break
-        length = TO_BOUNDARY / max(TO_BOUNDARY, worst)
-        point, shares, distances = (
-            point + length * step,
-            shares + length * share_step,
-            distances + length * distance_step,
-        )
-    yield point, shares, vanishing
+        length = FRACTION_TO_BOUNDARY / max(FRACTION_TO_BOUNDARY, largest_decrease)
+        point = point + length * step
+        shares = shares + length * share_step
+        distances = distances + length * distance_step
+    yield point, shares, tends_to_zero
 
 
 @dataclass(frozen=True)
-class _Newton:
-    """One factorised step system. `stiffness` is α / (ξ − v)."""
+class _NewtonSystem:
+    """The factorised Newton system of one step. `scaling` is α / (ξ − v), and `top_classes` is where it is largest."""
 
-    problem: RivalProblem
+    problem: CrammerSingerProblem
     factor: Floats
-    stiffness: Floats
+    scaling: Floats
     totals: Floats
-    leaders: Ints
+    top_classes: Ints
     residual: Floats
 
     def _centred(self, values: Floats) -> Floats:
-        """Less each object's weighted mean. The leader's value goes first, since its weight can dwarf the rest."""
-        values = values - values[self.leaders, self.problem.objects]
-        return values - (self.stiffness * values).sum(axis=0) / self.totals
+        """Subtract each object's weighted mean.
 
-    def step(self, push: Floats) -> tuple[Floats, Floats, Floats]:
-        """The changes of W, α and ξ − v that alter each product α (ξ − v) by α · push."""
+        The top class's value goes first, since its weight can dwarf the rest.
+        """
+        values = values - values[self.top_classes, self.problem.objects]
+        return values - (self.scaling * values).sum(axis=0) / self.totals
+
+    def step(self, shift: Floats) -> tuple[Floats, Floats, Floats]:
+        """Solve for the changes of W, α and ξ − v that alter each product α (ξ − v) by α · shift."""
         problem = self.problem
-        wanted = self.residual - problem.pull(problem.bounds * self.stiffness * self._centred(push))
-        step = dpotrs(self.factor, wanted.ravel())[0].reshape(wanted.shape)
-        centred = self._centred(problem.scores(step) + push)
-        return step, self.stiffness * centred, push - centred
+        right_side = self.residual - problem.adjoint(problem.bounds * self.scaling * self._centred(shift))
+        step = dpotrs(self.factor, right_side.ravel())[0].reshape(right_side.shape)
+        centred = self._centred(problem.scores(step) + shift)
+        return step, self.scaling * centred, shift - centred

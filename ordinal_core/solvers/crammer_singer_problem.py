@@ -1,4 +1,4 @@
-"""Hinges that share a slack: each object pays only for its strongest rival class.
+"""The Crammer–Singer problem, in which an object has one slack, set by its highest-scoring wrong class (its rival).
 
 Minimise ½ ‖W‖² + Σ_i bound_i max_k v_ik, where v_ik = [k ≠ y_i] + (M_k − M_yi)·W x_i. In the dual each
 object splits its bound among the classes, its own included.
@@ -12,12 +12,15 @@ import numpy as np
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.solvers.problem import Solution
 
-_PIECE = 2_000_000
+_ENTRIES_PER_BLOCK = 2_000_000
 
 
 @dataclass(frozen=True)
-class RivalProblem:
-    """`features` is (d, N), `code` is M, (K, r), and W is (r, d). Values by class and object are (K, N)."""
+class CrammerSingerProblem:
+    """The data of one problem.
+
+    `features` is (d, N), `code` is M, (K, r), and a point W is (r, d). Values by class and object are (K, N).
+    """
 
     features: Floats
     classes: Ints
@@ -33,48 +36,54 @@ class RivalProblem:
         return np.arange(len(self.code))[:, None] != self.classes
 
     def scores(self, point: Floats) -> Floats:
+        """Compute each class's score for each object."""
         return self.code @ point @ self.features
 
     def shortfalls(self, point: Floats) -> Floats:
-        """v: 0 for the object's own class."""
+        """Compute v, which is 0 for the object's own class."""
         scores = self.scores(point)
         return scores - scores[self.classes, self.objects] + self.is_rival
 
-    def pull(self, values: Floats) -> Floats:
-        """Σ value · M_k ⊗ x."""
+    def adjoint(self, values: Floats) -> Floats:
+        """Compute Σ value_ik · M_k ⊗ x_i, which is the adjoint of `scores`."""
         return self.code.T @ (values @ self.features.T)
 
     def combine(self, multipliers: Floats) -> Floats:
-        """Σ λ_ik (M_yi − M_k) ⊗ x_i over the rivals."""
+        """Compute the W that these multipliers give: Σ λ_ik (M_yi − M_k) ⊗ x_i over the wrong classes."""
         values = -multipliers * self.is_rival
         values[self.classes, self.objects] = -values.sum(axis=0)
-        return self.pull(values)
+        return self.adjoint(values)
 
     def gram(self, weights: Floats) -> Floats:
-        """Σ_i Σ_(k<l) weight_ik weight_il (M_k − M_l)(M_k − M_l)ᵀ ⊗ x_i x_iᵀ. No term cancels another."""
-        (K, r), d = self.code.shape, len(self.features)
-        blocks, size = np.zeros((K * d, K * d)), max(1, _PIECE // (K * d))
+        """Compute Σ_i Σ_(k<l) weight_ik weight_il (M_k − M_l)(M_k − M_l)ᵀ ⊗ x_i x_iᵀ, with no cancellation."""
+        K, r = self.code.shape
+        d = len(self.features)
+        blocks = np.zeros((K * d, K * d))
+        size = max(1, _ENTRIES_PER_BLOCK // (K * d))
         for start in range(0, len(self.classes), size):
-            spread = (weights[:, None, start : start + size] * self.features[:, start : start + size]).reshape(
-                K * d, -1
-            )
-            blocks -= spread @ spread.T
-        blocks, own = blocks.reshape(K, d, K, d), np.arange(K)
-        blocks[own, :, own] = 0.0
-        blocks[own, :, own] = -blocks.sum(axis=2)
+            part = slice(start, start + size)
+            weighted = (weights[:, None, part] * self.features[:, part]).reshape(K * d, -1)
+            blocks -= weighted @ weighted.T
+        blocks = blocks.reshape(K, d, K, d)
+        diagonal = np.arange(K)
+        blocks[diagonal, :, diagonal] = 0.0
+        blocks[diagonal, :, diagonal] = -blocks.sum(axis=2)
         half = (self.code.T @ blocks.reshape(K, -1)).reshape(r * d, K, d)
         return (self.code.T @ half).reshape(r * d, r * d)
 
-    def gap_parts(self, solution: Solution) -> tuple[Floats, float, float]:
-        """The slacks, the objective and the relative duality gap, summed from parts that are never negative."""
-        shortfalls, multipliers = self.shortfalls(solution.point), solution.multipliers
-        slacks, tolerance = shortfalls.max(axis=0), 10 * solution.tolerance
-        dropped, largest = self.bounds @ (slacks * (slacks <= tolerance)), slacks[slacks <= tolerance].max(initial=0.0)
+    def certify(self, solution: Solution) -> tuple[Floats, float, float]:
+        """Compute the slacks, the objective and the relative duality gap, summed from non-negative parts."""
+        shortfalls = self.shortfalls(solution.point)
+        multipliers = solution.multipliers
+        slacks = shortfalls.max(axis=0)
+        tolerance = 10 * solution.tolerance
+        dropped = self.bounds @ (slacks * (slacks <= tolerance))
+        largest = slacks[slacks <= tolerance].max(initial=0.0)
         slacks[slacks <= tolerance] = 0.0
         objective = float(0.5 * np.square(solution.point).sum() + self.bounds @ slacks)
         if not objective > 0:
             return slacks, objective, float("inf")
-        unspent = np.abs(self.bounds - multipliers.sum(axis=0))
+        unused_bounds = np.abs(self.bounds - multipliers.sum(axis=0))
         mismatch = np.square(solution.point - self.combine(multipliers)).sum()
-        gap = np.abs(multipliers * (slacks - shortfalls)).sum() + unspent @ slacks + 0.5 * mismatch
+        gap = np.abs(multipliers * (slacks - shortfalls)).sum() + unused_bounds @ slacks + 0.5 * mismatch
         return slacks, objective, float(gap / objective + min(dropped / objective, 2 * largest))

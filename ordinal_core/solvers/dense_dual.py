@@ -1,4 +1,4 @@
-"""The dual with its full matrix, solved by cvxopt. On ordinal rows it is the paper's (8) or (14)."""
+"""Solve the dual with its full matrix by cvxopt. On ordinal rows this is the paper's (8) or (14)."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from ordinal_core.solvers.problem import Estimate, HingeProblem
 
 
 def check_size(variables: int) -> None:
+    """Raise InputError if the dual has too many variables for a dense solver."""
     if variables > limits.DENSE_DUAL_VARIABLES:
         raise InputError(
             f"cvxopt's dense dual is limited to {limits.DENSE_DUAL_VARIABLES:,} variables, and this problem has "
@@ -18,17 +19,20 @@ def check_size(variables: int) -> None:
         )
 
 
-def approach(problem: HingeProblem) -> Iterator[Estimate]:
+def estimates(problem: HingeProblem) -> Iterator[Estimate]:
     """Maximise target·λ − ½ λᵀ A Aᵀ λ over 0 ≤ λ ≤ bound and Σ gλ = 0 at each threshold.
 
     The first estimate is at cvxopt's usual accuracy; a second follows only if it is asked for.
     """
     cvxopt = installed("cvxopt", "cvxopt", "The paper's dense dual", "The default solver works without it. ")
-    bounds, count, d = problem.bounds, len(problem.bounds), problem.rows.n_features
+    bounds = problem.bounds
+    count = len(problem.bounds)
+    d = problem.rows.n_features
     check_size(count)
     block = problem.rows.block(np.arange(count))
-    features, links = block[:, :d], block[:, d:]
-    box = cvxopt.spmatrix([-1.0] * count + [1.0] * count, range(2 * count), [*range(count)] * 2)
+    features = block[:, :d]
+    threshold_columns = block[:, d:]
+    box = cvxopt.spmatrix([-1.0] * count + [1.0] * count, range(2 * count), [*range(count), *range(count)])
     for accuracy, ridge in ((1e-7, 0.0), (1e-12, 1e-13)):
         gram = features @ features.T
         # With a large C, rounding can leave the singular Gram matrix indefinite in cvxopt's steps.
@@ -39,8 +43,8 @@ def approach(problem: HingeProblem) -> Iterator[Estimate]:
                 cvxopt.matrix(-np.array(problem.targets)),
                 box,
                 cvxopt.matrix(np.concatenate([np.zeros(count), bounds])),
-                cvxopt.matrix(np.ascontiguousarray(links.T)),
-                cvxopt.matrix(np.zeros(links.shape[1])),
+                cvxopt.matrix(np.ascontiguousarray(threshold_columns.T)),
+                cvxopt.matrix(np.zeros(threshold_columns.shape[1])),
                 options={"show_progress": False, "abstol": 0.0, "reltol": accuracy, "maxiters": 60},
             )
         except (ValueError, ArithmeticError):

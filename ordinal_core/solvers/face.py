@@ -1,4 +1,4 @@
-"""The optimum of a hinge problem on one face: a chosen set of rows held on their margins."""
+"""Solve a hinge problem on one face, where a chosen set of rows (the active set) lies exactly on its margins."""
 
 from dataclasses import dataclass
 
@@ -12,21 +12,21 @@ RANK_TOLERANCE = 1e-12
 
 @dataclass(frozen=True)
 class Face:
-    """`step` takes the rows' multipliers to those of `point`, unless one of two things is left.
+    """The solution on a face. `step` takes the rows' multipliers to those of `point`, if both residuals are zero.
 
-    `conflict` is the part of the targets that no point meets; the dual rises along it without
+    `target_residual` is the part of the targets that no point meets; the dual rises along it without
     limit. `imbalance` is the part of Σ gλ that these rows cannot cancel; the primal falls along it.
     """
 
     point: Floats
     step: Floats
-    conflict: Floats
+    target_residual: Floats
     imbalance: Floats
     independent: bool
 
 
 def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
-    """U, σ, Vᵀ of a matrix with entries of order one, less the directions that are only rounding."""
+    """Compute U, σ and Vᵀ of a matrix with entries of order one, without the directions that are only rounding."""
     if matrix.size == 0:
         return np.zeros((len(matrix), 0)), np.zeros(0), np.zeros((0, matrix.shape[1]))
     left, values, right, failed = dgesdd(matrix, full_matrices=False)
@@ -37,7 +37,7 @@ def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def graded_qr(matrix: Floats) -> tuple[Floats, Floats, Ints]:
-    """Pivoted Q, R and column order, accurate in every row though rows differ widely in size."""
+    """Compute a pivoted Q, R and column order that are accurate in every row, even if rows differ widely in size."""
     by_size = np.argsort(-np.abs(matrix).max(axis=1), kind="stable")
     sorted_basis, triangle, order = qr(matrix[by_size], mode="economic", pivoting=True, check_finite=False)
     basis = np.empty_like(sorted_basis)
@@ -45,53 +45,57 @@ def graded_qr(matrix: Floats) -> tuple[Floats, Floats, Ints]:
     return basis, triangle, order
 
 
-def column_units(features: Floats, reach: Floats) -> Floats:
-    """A scale for each column. The share of `reach` keeps mere rounding from being magnified."""
-    return np.abs(features).max(axis=0, initial=0.0) + 1e-3 * reach + 1e-300
+def column_scales(features: Floats, magnitudes: Floats) -> Floats:
+    """Choose a scale for each column. A small part of `magnitudes` is added so that rounding is not magnified."""
+    return np.abs(features).max(axis=0, initial=0.0) + 1e-3 * magnitudes + 1e-300
 
 
-def solve_face(block: Floats, targets: Floats, combined: Floats, thresholds: Floats, reach: Floats) -> Face:
+def solve_face(block: Floats, targets: Floats, combined: Floats, thresholds: Floats, magnitudes: Floats) -> Face:
     """Solve A a + T h = targets and (a, 0) = combined + (A, T)ᵀ step, for block = (A, T).
 
-    The step is the shortest one, and thresholds that the rows leave open keep their values.
+    The step is the shortest one, and thresholds that the rows do not determine keep their values. `magnitudes` holds
+    the largest absolute value of each feature.
     """
-    d = len(reach)
-    features, links = block[:, :d], block[:, d:]
-    groups, sizes, covered = thin_svd(links)
-    pending = covered @ combined[d:]
-    step = groups @ (-pending / sizes)
-    wanted = combined[:d] + step @ features
+    d = len(magnitudes)
+    features = block[:, :d]
+    threshold_columns = block[:, d:]
+    threshold_left, threshold_values, threshold_right = thin_svd(threshold_columns)
+    cancellable = threshold_right @ combined[d:]
+    step = threshold_left @ (-cancellable / threshold_values)
+    start = combined[:d] + step @ features
 
-    units = column_units(features, reach)
-    scaled = features / units
-    left, values, right = thin_svd(scaled - groups @ (groups.T @ scaled))
-    conflict = targets - groups @ (targets @ groups)
-    met = conflict @ left
-    conflict -= left @ met
-    direction, pull = _nearest(wanted, right, units, met / values)
-    step += left @ (pull / values)
+    scales = column_scales(features, magnitudes)
+    scaled = features / scales
+    left, values, right = thin_svd(scaled - threshold_left @ (threshold_left.T @ scaled))
+    target_residual = targets - threshold_left @ (targets @ threshold_left)
+    attainable = target_residual @ left
+    target_residual -= left @ attainable
+    direction, coefficients = _project_onto_constraints(start, right, scales, attainable / values)
+    step += left @ (coefficients / values)
 
-    missing = targets - features @ direction - links @ thresholds
-    point = np.concatenate([direction, thresholds + (missing @ groups / sizes) @ covered])
-    independent = len(sizes) + len(values) == len(block)
+    remainder = targets - features @ direction - threshold_columns @ thresholds
+    point = np.concatenate([direction, thresholds + (remainder @ threshold_left / threshold_values) @ threshold_right])
+    independent = len(threshold_values) + len(values) == len(block)
     if not independent:
-        conflict -= groups @ (conflict @ groups) + left @ (conflict @ left)
-    return Face(point, step, conflict, combined[d:] - pending @ covered, independent)
+        target_residual -= threshold_left @ (target_residual @ threshold_left) + left @ (target_residual @ left)
+    return Face(point, step, target_residual, combined[d:] - cancellable @ threshold_right, independent)
 
 
-def _nearest(wanted: Floats, right: Floats, units: Floats, levels: Floats) -> tuple[Floats, Floats]:
-    """The a nearest `wanted` with M a = levels, for M = right · units, and γ in a = wanted + Mᵀγ."""
-    if len(levels) == len(wanted):
-        direction = levels @ right / units
-        return direction, right @ ((direction - wanted) / units)
+def _project_onto_constraints(start: Floats, right: Floats, scales: Floats, levels: Floats) -> tuple[Floats, Floats]:
+    """Find the a nearest to `start` with M a = levels, for M = right · scales, and the γ in a = start + Mᵀγ."""
+    if len(levels) == len(start):
+        direction = levels @ right / scales
+        return direction, right @ ((direction - start) / scales)
     if len(levels) == 0:
-        return wanted, levels
-    normals = right * units
+        return start, levels
+    normals = right * scales
     basis, triangle, order = graded_qr(normals.T)
-    direction, moved = wanted, np.zeros(len(levels))
+    direction = start
+    moved = np.zeros(len(levels))
     for _ in range(2):  # the second pass removes what cancellation left of the first
         move = solve_triangular(triangle, (levels - normals @ direction)[order], trans="T", check_finite=False)
-        direction, moved = direction + basis @ move, moved + move
-    pull = np.empty(len(levels))
-    pull[order] = solve_triangular(triangle, moved, check_finite=False)
-    return direction, pull
+        direction = direction + basis @ move
+        moved = moved + move
+    coefficients = np.empty(len(levels))
+    coefficients[order] = solve_triangular(triangle, moved, check_finite=False)
+    return direction, coefficients

@@ -13,37 +13,43 @@ from ordinal_core.arrays import Floats
 from ordinal_core.solvers.lapack import dpotrf, dpotrs
 from ordinal_core.solvers.problem import Estimate, HingeProblem
 
-MOST_STEPS = 200
-JAMMED = 0.02
-HEAVY = 3.0
-WARM = 0.5
-TO_BOUNDARY = 0.995
+MAX_STEPS = 200
+RESTART_BELOW_STEP_LENGTH = 0.02
+MAX_RESTARTS = 3
+MAX_RELATIVE_WEIGHT = 3.0  # a row with more than this many times the median bound gets a smaller μ
+WARM_START_BARRIER = 0.5  # the first μ of a warm start, as a share of the median distance from the margins
+FRACTION_TO_BOUNDARY = 0.995
 
 
-def approach(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate]:
+def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate]:
     """Yield an estimate as each relative gap is reached, or where rounding ends the progress."""
-    rows, bounds = problem.rows, problem.bounds
+    rows = problem.rows
+    bounds = problem.bounds
     regulariser = np.zeros(rows.width)
     regulariser[: rows.n_features] = 1.0
-    emphasis = _emphasis(bounds)
-    point, state = _starting_state(problem, emphasis)
-    shares, distances = state[:2], state[2:]  # (α, β) and (s, ξ)
+    barrier_weights = _barrier_weights(bounds)
+    point, state = _starting_state(problem, barrier_weights)
+    shares = state[:2]  # (α, β) and (s, ξ)
+    distances = state[2:]
     # Steps are held relative to the state: they give the step length without a division, and
     # the predictor's tend to −1 exactly for what vanishes at the optimum (Tapia's indicators).
     change = np.zeros_like(state)
-    share_change, distance_change = change[:2], change[2:]
-    total, waiting, restarts = 2.0 * (bounds * emphasis).sum(), list(gaps), 3
+    share_change = change[:2]
+    distance_change = change[2:]
+    total_weight = 2.0 * (bounds * barrier_weights).sum()
+    remaining_gaps = list(gaps)
+    restarts_left = MAX_RESTARTS
     # From a warm start, most of the objective is already settled and says nothing about what is left.
-    ceiling = np.inf if problem.start is None else 3 * (shares * distances).dot(bounds).sum()
+    objective_cap = np.inf if problem.start is None else 3 * (shares * distances).dot(bounds).sum()
 
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         multipliers = bounds * shares[0]
         products = shares * distances
         gap = products.dot(bounds).sum()
         inverse = 1.0 / shares
         ratios = distances * inverse
-        stiffness = 1.0 / (ratios[0] + ratios[1])
-        weights = bounds * stiffness
+        scaling = 1.0 / (ratios[0] + ratios[1])
+        weights = bounds * scaling
         factor = factorise(rows.gram(weights), regulariser)
         if factor is None:
             break
@@ -52,51 +58,54 @@ def approach(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate]
         shortfalls = problem.shortfalls(point)
         inverse[1] *= -1.0
 
+        # The predictor aims at μ = 0.
         step = dpotrs(factor, residual + rows.combine(weights * shortfalls))[0]
-        np.multiply(inverse, (shortfalls - rows.apply(step)) * stiffness, out=share_change)
+        np.multiply(inverse, (shortfalls - rows.apply(step)) * scaling, out=share_change)
         np.subtract(-1.0, share_change, out=distance_change)
 
         objective = 0.5 * gradient.dot(point) + bounds.dot(distances[1])
-        if gap <= waiting[0] * min(objective, ceiling):
-            waiting.pop(0)
-            if not waiting:
+        if gap <= remaining_gaps[0] * min(objective, objective_cap):
+            remaining_gaps.pop(0)
+            if not remaining_gaps:
                 break
             yield _estimate(point, multipliers, share_change)
 
+        # The corrector aims at a μ that depends on how far the predictor could go.
         length = 1.0 / max(1.0, -change.min())
         second_order = share_change * distance_change
         predicted = 1.0 - length + length**2 * (products * second_order).dot(bounds).sum() / gap
-        aim = max(predicted, 0.0) ** 3 * gap / total * emphasis / products - second_order
-        push = aim * distances
-        shortfalls += push[0] - push[1]
+        target = max(predicted, 0.0) ** 3 * gap / total_weight * barrier_weights / products - second_order
+        shift = target * distances
+        shortfalls += shift[0] - shift[1]
         step = dpotrs(factor, residual + rows.combine(weights * shortfalls))[0]
-        np.multiply(inverse, (shortfalls - rows.apply(step)) * stiffness, out=share_change)
-        aim -= 1.0
-        np.subtract(aim, share_change, out=distance_change)
+        np.multiply(inverse, (shortfalls - rows.apply(step)) * scaling, out=share_change)
+        target -= 1.0
+        np.subtract(target, share_change, out=distance_change)
 
-        worst = -change.min()
-        if not np.isfinite(worst):
+        largest_decrease = -change.min()
+        if not np.isfinite(largest_decrease):
             break
-        length = TO_BOUNDARY / max(TO_BOUNDARY, worst)
+        length = FRACTION_TO_BOUNDARY / max(FRACTION_TO_BOUNDARY, largest_decrease)
         point = point + length * step
         state *= 1.0 + length * change
-        if length < JAMMED and restarts:
+        if length < RESTART_BELOW_STEP_LENGTH and restarts_left:
             # A far outlier's row moves by orders of magnitude more than its distances leave room for.
-            restarts -= 1
+            restarts_left -= 1
             distances[:] = distances.max(axis=0) + np.abs(rows.apply(step))
             shares[:] = 0.5
     yield _estimate(point, bounds * shares[0], share_change)
 
 
-def _emphasis(bounds: Floats) -> Floats | float:
-    """Each row's μ as a share of the common one. At full weight a few very heavy rows would own the path."""
-    if bounds.max() <= HEAVY * bounds.min():
+def _barrier_weights(bounds: Floats) -> Floats | float:
+    """Compute each row's μ as a share of the common one, so that a few heavy rows do not dominate the path."""
+    if bounds.max() <= MAX_RELATIVE_WEIGHT * bounds.min():
         return 1.0
-    return np.minimum(1.0, HEAVY * np.partition(bounds, len(bounds) // 2)[len(bounds) // 2] / bounds)
+    median = np.partition(bounds, len(bounds) // 2)[len(bounds) // 2]
+    return np.minimum(1.0, MAX_RELATIVE_WEIGHT * median / bounds)
 
 
-def _starting_state(problem: HingeProblem, emphasis: Floats | float) -> tuple[Floats, Floats]:
-    """A point, and the (α, β, s, ξ) that lie on the central path there but for Rᵀλ = (a, 0)."""
+def _starting_state(problem: HingeProblem, barrier_weights: Floats | float) -> tuple[Floats, Floats]:
+    """Choose a point, and the (α, β, s, ξ) that meet every condition of the central path but Rᵀλ = (a, 0)."""
     if problem.start is None:
         state = np.ones((4, len(problem.bounds)))
         state[:2] = 0.5
@@ -104,18 +113,19 @@ def _starting_state(problem: HingeProblem, emphasis: Floats | float) -> tuple[Fl
         return np.zeros(problem.rows.width), state
     shortfalls = problem.shortfalls(problem.start)
     sizes = np.sort(np.abs(shortfalls[:: 1 + len(shortfalls) // 100]))
-    barrier = (WARM * sizes[len(sizes) // 2] + 1e-6) * emphasis
+    barrier = (WARM_START_BARRIER * sizes[len(sizes) // 2] + 1e-6) * barrier_weights
     larger = (np.sqrt(shortfalls**2 + 4 * barrier**2) + np.abs(shortfalls)) / 2
     distances = np.where([shortfalls < 0, shortfalls >= 0], larger, barrier**2 / larger) + barrier
     return problem.start, np.vstack([barrier / distances, distances])
 
 
 def _estimate(point: Floats, multipliers: Floats, share_change: Floats) -> Estimate:
+    """Make an estimate. A share that the predictor would cut by more than 60% is taken to be 0 at the optimum."""
     return Estimate(point, multipliers, share_change[0] < -0.6, share_change[1] < -0.6)
 
 
 def factorise(gram: Floats, regulariser: Floats) -> Floats | None:
-    """The Cholesky factor of the step's system, damped only if rounding has made it indefinite."""
+    """Compute the Cholesky factor of a step's system, with damping only if rounding has made it indefinite."""
     diagonal = gram.reshape(-1)[:: len(gram) + 1]
     diagonal += regulariser
     for damping in (1e-14, 1e-11, 1e-8):

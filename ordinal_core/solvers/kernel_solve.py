@@ -1,4 +1,4 @@
-"""Solve a kernel problem exactly: Newton rounds, then the optimum on the face that they point to."""
+"""Solve a kernel problem exactly: run Newton rounds until the free pairs settle, then solve on those pairs."""
 
 import numpy as np
 
@@ -11,51 +11,61 @@ from ordinal_core.solvers.lapack import dpotrf, dpotrs
 from ordinal_core.solvers.problem import Solution
 from ordinal_core.solvers.support import largest_support
 
-SETTLED, REPAIRS = 0.3, 6
+FINISH_BELOW_CHANGED_SHARE = 0.3  # the finish is tried after a round that changes at most this share of the free pairs
+MAX_FINISH_STEPS = 6
 
 
 def solve_kernel(problem: KernelProblem, scorer: Scorer) -> Solution | None:
-    """The solution's point holds only the thresholds. None if the Gram matrix is too ill-conditioned for this route."""
+    """Find the optimum, or return None if the Gram matrix is too ill-conditioned for this method.
+
+    The solution's point holds only the thresholds.
+    """
     with np.errstate(all="ignore"):
-        for multipliers, thresholds, unrest in kernel_newton.approach(problem):
-            if unrest <= SETTLED and (solution := finish_kernel(problem, multipliers.copy(), thresholds, scorer)):
+        for multipliers, thresholds, changed_share in kernel_newton.estimates(problem):
+            if changed_share > FINISH_BELOW_CHANGED_SHARE:
+                continue
+            if solution := finish_kernel(problem, multipliers.copy(), thresholds, scorer):
                 return solution
     return None
 
 
 def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Floats, scorer: Scorer) -> Solution | None:
     """Solve on the free pairs, move every pair that is then out of place, and repeat while that helps."""
-    bounds, is_free, faults = problem.bounds, (multipliers > 0) & (multipliers < problem.bounds), np.inf
-    for _ in range(REPAIRS):
+    bounds = problem.bounds
+    is_free = (multipliers > 0) & (multipliers < problem.bounds)
+    previous_count = np.inf
+    for _ in range(MAX_FINISH_STEPS):
         free = is_free.nonzero()[0]
-        found = _on_face(problem, free, multipliers, thresholds, scorer)
+        found = _solve_on_face(problem, free, multipliers, thresholds, scorer)
         if found is None:
             return None
         thresholds, shortfalls = found
         tolerance = problem.gram.rounding(problem.coefficients(multipliers))
-        dust = 1e-12 * np.abs(multipliers).max()
-        outside = (multipliers < -dust) | (multipliers > bounds + dust)
-        multipliers = np.where(multipliers <= dust, 0.0, np.where(multipliers >= bounds - dust, bounds, multipliers))
-        wrong = ~is_free & (np.where(multipliers > 0, -shortfalls, shortfalls) > tolerance)
-        count = int((outside | wrong).sum())
+        multiplier_tolerance = 1e-12 * np.abs(multipliers).max()
+        out_of_bounds = (multipliers < -multiplier_tolerance) | (multipliers > bounds + multiplier_tolerance)
+        snapped = np.where(multipliers >= bounds - multiplier_tolerance, bounds, multipliers)
+        multipliers = np.where(multipliers <= multiplier_tolerance, 0.0, snapped)
+        on_wrong_side = ~is_free & (np.where(multipliers > 0, -shortfalls, shortfalls) > tolerance)
+        count = int((out_of_bounds | on_wrong_side).sum())
         if count == 0:
-            balanced = np.abs(problem.imbalance(multipliers)).max() <= dust + 1e-14 * multipliers.sum()
+            balanced = np.abs(problem.imbalance(multipliers)).max() <= multiplier_tolerance + 1e-14 * multipliers.sum()
             if not balanced or np.abs(shortfalls[free]).max(initial=0.0) > tolerance:
                 return None
             _widen_support(problem, multipliers, np.abs(shortfalls) <= 5 * tolerance)
             return Solution(thresholds, multipliers, True, tolerance)
-        if count >= faults:
+        if count >= previous_count:
             return None
-        is_free, faults = (is_free & ~outside) | wrong, count
+        is_free = (is_free & ~out_of_bounds) | on_wrong_side
+        previous_count = count
     return None
 
 
-def _on_face(
+def _solve_on_face(
     problem: KernelProblem, free: Ints, multipliers: Floats, thresholds: Floats, scorer: Scorer
 ) -> tuple[Floats, Floats] | None:
-    """Put the free pairs on their margins, changing `multipliers` in place. Returns thresholds and shortfalls.
+    """Put the free pairs on their margins, changing `multipliers` in place. Return the thresholds and shortfalls.
 
-    Twins make the system singular. A tiny ridge lets it be factorised, and refinement removes the bias.
+    Duplicate objects make the system singular. A tiny ridge lets it be factorised, and refinement removes the bias.
     """
 
     def shortfalls() -> Floats:
@@ -65,41 +75,46 @@ def _on_face(
         return thresholds, shortfalls()
     if len(free) > 2 * len(problem.gram) + 100:
         return None
-    links, scale = problem.links(free), problem.gram.diagonal.mean()
+    threshold_columns = problem.threshold_columns(free)
+    scale = problem.gram.diagonal.mean()
     system = problem.signed_gram(free)
-    system += (scale * links) @ links.T  # an object may be on two margins; Tᵀ step is known, so this term costs nothing
-    system.flat[:: len(free) + 1] += (
-        1e-13 * scale * problem.bounds[free].max() / problem.bounds[free].clip(1e-3 * problem.bounds[free].max())
-    )
+    # An object may be on two margins. Tᵀ step is known, so adding T Tᵀ does not change the solution.
+    system += (scale * threshold_columns) @ threshold_columns.T
+    largest_bound = problem.bounds[free].max()
+    system.flat[:: len(free) + 1] += 1e-13 * scale * largest_bound / problem.bounds[free].clip(1e-3 * largest_bound)
     triangle, failed = dpotrf(system.T, lower=True, overwrite_a=True, clean=False)
     if failed:
         return None
-    spread = dpotrs(triangle, links, lower=True)[0]
-    left, values, right = thin_svd(scale * links.T @ spread)
+    threshold_response = dpotrs(triangle, threshold_columns, lower=True)[0]
+    left, values, right = thin_svd(scale * threshold_columns.T @ threshold_response)
     inverse = scale * (left / values) @ right
-    missing = shortfalls()
+    residuals = shortfalls()
     for _ in range(4):
         imbalance = problem.imbalance(multipliers)
-        step = dpotrs(triangle, missing[free] - scale * links @ imbalance, lower=True)[0]
-        move = inverse @ (step @ links + imbalance)
-        multipliers[free] += step - spread @ move
+        step = dpotrs(triangle, residuals[free] - scale * threshold_columns @ imbalance, lower=True)[0]
+        move = inverse @ (step @ threshold_columns + imbalance)
+        multipliers[free] += step - threshold_response @ move
         thresholds = thresholds + move
-        missing = shortfalls()
-        leaves = multipliers[free].min() < -1e-6 * multipliers.max() or (multipliers > 1.000001 * problem.bounds).any()
-        if leaves or np.abs(missing[free]).max() < 1e-13:
+        residuals = shortfalls()
+        is_below = multipliers[free].min() < -1e-6 * multipliers.max()
+        leaves_bounds = is_below or (multipliers > 1.000001 * problem.bounds).any()
+        if leaves_bounds or np.abs(residuals[free]).max() < 1e-13:
             break
-    return thresholds, missing
+    return thresholds, residuals
 
 
 def _widen_support(problem: KernelProblem, multipliers: Floats, on_margin: Bools) -> None:
-    """Choose among equally good multipliers, if there can be a choice. Twins get identical features for it."""
+    """Replace the multipliers in place by those with the largest support, if there can be a choice."""
     rows = on_margin.nonzero()[0]
-    points, values = problem.gram.points[problem.objects[rows]], multipliers[rows]
+    points = problem.gram.points[problem.objects[rows]]
+    values = multipliers[rows]
     is_inside = ((values > 0) & (values < problem.bounds[rows])).all()
-    if not is_inside or len({*map(bytes, points + 0.0)}) < len({*problem.objects[rows].tolist()}):
-        points, twin = np.unique(points, axis=0, return_inverse=True)
-        features = factor(problem.gram.kernel.matrix(points, points))[:, twin] * problem.signs[rows]
-        block = np.hstack([features.T, problem.links(rows)])
-        multipliers[rows] = largest_support(
-            block, multipliers[rows], problem.bounds[rows], np.abs(features).max(axis=1)
-        )
+    n_distinct_points = len({bytes(point) for point in points + 0.0})
+    has_duplicates = n_distinct_points < len(set(problem.objects[rows].tolist()))
+    if is_inside and not has_duplicates:
+        return
+    # Factorising only the distinct points gives duplicates exactly equal features.
+    points, group = np.unique(points, axis=0, return_inverse=True)
+    features = factor(problem.gram.kernel.matrix(points, points))[:, group] * problem.signs[rows]
+    block = np.hstack([features.T, problem.threshold_columns(rows)])
+    multipliers[rows] = largest_support(block, multipliers[rows], problem.bounds[rows], np.abs(features).max(axis=1))

@@ -1,4 +1,4 @@
-"""The routines that the ordinal solver takes from SciPy. A browser has no SciPy, and gets them from NumPy."""
+"""The linear algebra routines of the solvers. They come from SciPy, or from NumPy in a browser, which has no SciPy."""
 
 from importlib.util import find_spec
 

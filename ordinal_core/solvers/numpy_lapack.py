@@ -1,4 +1,4 @@
-"""SciPy's routines on NumPy alone, under SciPy's names, for just the arguments that the solver passes."""
+"""NumPy versions of SciPy's routines, under SciPy's names, for only the arguments that the solvers pass."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ _BLOCK = 48
 
 
 def dpotrf(a: Floats, lower: bool = False, **_: bool) -> tuple[Floats, int]:
-    """The Cholesky factor from one triangle of `a`, and whether there is none."""
+    """Compute the Cholesky factor from one triangle of `a`. The second result is 1 if there is none."""
     try:
         factor = np.linalg.cholesky(a if lower else a.T)
     except np.linalg.LinAlgError:
@@ -18,6 +18,7 @@ def dpotrf(a: Floats, lower: bool = False, **_: bool) -> tuple[Floats, int]:
 
 
 def _solve_upper(upper: Floats, right: Floats) -> Floats:
+    """Solve an upper triangular system."""
     if len(upper) <= _BLOCK:
         return np.asarray(np.linalg.solve(upper, right), float)  # no row is swapped, so this is back substitution
     half = len(upper) // 2
@@ -26,16 +27,20 @@ def _solve_upper(upper: Floats, right: Floats) -> Floats:
 
 
 def solve_triangular(upper: Floats, right: Floats, trans: str = "N", **_: bool) -> Floats:
-    return _solve_upper(upper.T[::-1, ::-1], right[::-1])[::-1] if trans == "T" else _solve_upper(upper, right)
+    """Solve an upper triangular system, or its transpose if `trans` is "T"."""
+    if trans == "T":  # reversing the rows and columns of a lower triangle makes it an upper one
+        return _solve_upper(upper.T[::-1, ::-1], right[::-1])[::-1]
+    return _solve_upper(upper, right)
 
 
 def dpotrs(factor: Floats, right: Floats, lower: bool = False) -> tuple[Floats, int]:
+    """Solve a system from its Cholesky factor."""
     upper = factor.T if lower else factor
     return solve_triangular(upper, solve_triangular(upper, right, "T")), 0
 
 
 def dgesv(a: Floats, right: Floats) -> tuple[Floats, int]:
-    """Only the last two of SciPy's results."""
+    """Solve a general system. Return only the last two of SciPy's results: the solution, and 1 if there is none."""
     try:
         return np.asarray(np.linalg.solve(a, right), float), 0
     except np.linalg.LinAlgError:
@@ -43,6 +48,7 @@ def dgesv(a: Floats, right: Floats) -> tuple[Floats, int]:
 
 
 def dgesdd(a: Floats, full_matrices: bool) -> tuple[Floats, Floats, Floats, int]:
+    """Compute the singular value decomposition. The last result is 1 if it failed."""
     try:
         return (*np.linalg.svd(a, full_matrices), 0)
     except np.linalg.LinAlgError:
@@ -50,35 +56,42 @@ def dgesdd(a: Floats, full_matrices: bool) -> tuple[Floats, Floats, Floats, int]
 
 
 def dgesvd(a: Floats, full_matrices: bool) -> tuple[Floats, Floats, Floats, int]:
-    """For the rare matrix on which `dgesdd` fails. Its transpose takes another path."""
+    """Decompose the rare matrix on which `dgesdd` fails, through its transpose, which rounds differently."""
     right, values, left = np.linalg.svd(a.T, full_matrices)
     return left.T, values, right.T, 0
 
 
 def dpstrf(a: Floats, tol: float) -> tuple[Floats, Ints, int, int]:
-    """Pivoted Cholesky: the upper factor's first rows, the pivots from 1, and the rank."""
-    rows, left, chosen = np.zeros_like(a), a.diagonal().copy(), list[int]()
-    while len(chosen) < len(a) and left[pivot := int(left.argmax())] > tol:
+    """Compute a pivoted Cholesky factorisation: the upper factor's first rows, the pivots from 1, and the rank."""
+    rows = np.zeros_like(a)
+    residuals = a.diagonal().copy()
+    chosen = list[int]()
+    while len(chosen) < len(a) and residuals[pivot := int(residuals.argmax())] > tol:
         rank = len(chosen)
-        rows[rank] = (a[pivot] - rows[:rank, pivot] @ rows[:rank]) / np.sqrt(left[pivot])
-        left -= rows[rank] ** 2
-        left[pivot] = -np.inf
+        rows[rank] = (a[pivot] - rows[:rank, pivot] @ rows[:rank]) / np.sqrt(residuals[pivot])
+        residuals -= rows[rank] ** 2
+        residuals[pivot] = -np.inf
         chosen.append(pivot)
-    order = np.concatenate([chosen, np.flatnonzero(left > -np.inf)]).astype(np.intp)
+    order = np.concatenate([chosen, np.flatnonzero(residuals > -np.inf)]).astype(np.intp)
     return np.triu(rows[:, order]), order + 1, len(chosen), 0
 
 
 def qr(a: Floats, **_: object) -> tuple[Floats, Floats, Ints]:
-    """Economic and pivoted. Householder reflections find the order of the columns, and NumPy then factors in it."""
-    rest, order = a.copy(), np.arange(a.shape[1])
+    """Compute an economic, pivoted QR factorisation.
+
+    Householder reflections find the order of the columns, and NumPy then factorises them in that order.
+    """
+    rest = a.copy()
+    order = np.arange(a.shape[1])
     for i in range(min(a.shape) - 1):
         norms = np.linalg.norm(rest[i:, i:], axis=0)
         pivot = i + int(norms.argmax())
-        rest[:, [i, pivot]], order[[i, pivot]] = rest[:, [pivot, i]], order[[pivot, i]]
-        mirror = rest[i:, i].copy()
-        mirror[0] += np.copysign(norms.max(), mirror[0])
-        if length := np.linalg.norm(mirror):
-            mirror /= length
-            rest[i:, i:] -= 2 * np.outer(mirror, mirror @ rest[i:, i:])
+        rest[:, [i, pivot]] = rest[:, [pivot, i]]
+        order[[i, pivot]] = order[[pivot, i]]
+        reflector = rest[i:, i].copy()
+        reflector[0] += np.copysign(norms.max(), reflector[0])
+        if length := np.linalg.norm(reflector):
+            reflector /= length
+            rest[i:, i:] -= 2 * np.outer(reflector, reflector @ rest[i:, i:])
     basis, triangle = np.linalg.qr(a[:, order])
     return basis, triangle, order

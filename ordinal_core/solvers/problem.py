@@ -24,7 +24,7 @@ class HingeProblem:
     start: Floats | None = None
 
     def shortfalls(self, point: Floats) -> Floats:
-        """Positive where a row is short of its margin, negative where it clears it."""
+        """Compute target − r·z, which is positive where a row violates its margin and negative where it clears it."""
         margins = self.rows.apply(point)
         return np.subtract(self.targets, margins, out=margins)
 
@@ -41,41 +41,45 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Solution:
-    """`exact` says that the optimality conditions were met, to within `tolerance` of a margin."""
+    """A solver's result. `exact` says that the optimality conditions hold, to within `tolerance` of a margin."""
 
     point: Floats
     multipliers: Floats
     exact: bool
     tolerance: float
 
-    def direction(self, reach: Floats) -> Floats:
-        """a = Σ λr can cancel to 0. What rounding leaves of it must not be taken for a direction."""
-        direction = self.point[: len(reach)]
-        noise = 1e-13 + min(1e-8, 1e-15 * self.multipliers.sum() * (reach @ reach))
-        return direction if np.abs(direction) @ reach > noise else np.zeros(len(reach))
+    def direction(self, magnitudes: Floats) -> Floats:
+        """Return the direction a, or zeros if a = Σ λr has cancelled and only rounding error is left.
+
+        `magnitudes` holds the largest absolute value of each feature.
+        """
+        direction = self.point[: len(magnitudes)]
+        noise = 1e-13 + min(1e-8, 1e-15 * self.multipliers.sum() * (magnitudes @ magnitudes))
+        return direction if np.abs(direction) @ magnitudes > noise else np.zeros(len(magnitudes))
 
 
-def certification_warning(exact: bool, gap: float, at_stake: str = "support objects") -> str | None:
-    """Why a fit is not certified optimal, or None if it is."""
+def certification_warning(exact: bool, gap: float, affected: str = "support objects") -> str | None:
+    """Return a warning if the fit is not certified optimal, and otherwise None."""
     if exact and gap <= CERTIFIED_GAP:
         return None
     return (
         f"This fit could not be certified as the exact optimum (relative duality gap {gap:.1e}), "
-        f"so its {at_stake} may be off. Standardise the features or choose a less extreme C."
+        f"so its {affected} may be off. Standardise the features or choose a less extreme C."
     )
 
 
 def certify(
     squared_norm: float, infeasibility: float, bounds: Floats, multipliers: Floats, shortfalls: Floats, tolerance: float
 ) -> tuple[Floats, float, float]:
-    """The slacks, the objective and the relative duality gap of a primal and a dual point.
+    """Compute the slacks, the objective and the relative duality gap of a primal and a dual point.
 
     The gap is summed from its non-negative parts, so nothing large cancels; `infeasibility` is the
     part owed to Rᵀλ ≠ (a, 0). Slacks within `tolerance` are reported as 0, and that is charged too.
     """
     slacks = np.maximum(shortfalls, 0.0)
     tiny = ((shortfalls > 0) & (shortfalls <= tolerance)).nonzero()[0]
-    dropped, largest = bounds[tiny] @ slacks[tiny], slacks[tiny].max(initial=0.0)
+    dropped = bounds[tiny] @ slacks[tiny]
+    largest = slacks[tiny].max(initial=0.0)
     slacks[tiny] = 0.0
     loss = bounds @ slacks
     objective = float(0.5 * squared_norm + loss)

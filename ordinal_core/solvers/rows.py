@@ -1,4 +1,4 @@
-"""The matrix R of a hinge problem, one row per hinge, stored or implied."""
+"""The matrix R of a hinge problem, with one row per hinge, either stored or computed as needed."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,48 +19,48 @@ class Rows(Protocol):
     def width(self) -> int: ...
 
     @property
-    def feature_reach(self) -> Floats:
-        """The largest magnitude in each feature column."""
+    def feature_magnitudes(self) -> Floats:
+        """The largest absolute value in each feature column."""
 
     @property
     def sections(self) -> tuple[int, ...]:
-        """Where each section ends. Its rows share their target and their thresholds' columns."""
+        """The end of each section, which is a run of rows with the same target and the same thresholds' columns."""
 
     @property
-    def advantage(self) -> float:
-        """How many times cheaper a row is than a stored one. Implied rows cost mostly by the object."""
+    def speedup(self) -> float:
+        """How many times cheaper a row is than a stored one. Rows that are not stored share work by object."""
 
     def section_sums(self, weights: Floats) -> Floats:
-        """Each section's weighted sum of rows."""
+        """Compute each section's weighted sum of rows."""
 
     def apply(self, point: Floats) -> Floats:
-        """R z."""
+        """Compute R z."""
 
     def combine(self, multipliers: Floats) -> Floats:
-        """Rᵀ λ."""
+        """Compute Rᵀ λ."""
 
     def gram(self, weights: Floats) -> Floats:
-        """Rᵀ diag(weights) R."""
+        """Compute Rᵀ diag(weights) R."""
 
     def block(self, indices: Ints) -> Floats:
-        """The chosen rows as a matrix; `indices` ascend."""
+        """Return the chosen rows as a matrix. `indices` must ascend."""
 
 
 @dataclass(frozen=True)
 class StoredRows:
-    """R written out. It is kept transposed, so that every product runs along memory."""
+    """R as an array. It is stored transposed, so that every product reads contiguous memory."""
 
     columns: Floats
     n_features: int
     sections: tuple[int, ...]
-    advantage = 1.0
+    speedup = 1.0
 
     @property
     def width(self) -> int:
         return len(self.columns)
 
     @cached_property
-    def feature_reach(self) -> Floats:
+    def feature_magnitudes(self) -> Floats:
         return np.abs(self.columns[: self.n_features]).max(axis=1)
 
     def section_sums(self, weights: Floats) -> Floats:
@@ -80,7 +80,7 @@ class StoredRows:
 
 
 class Run(NamedTuple):
-    """Consecutive objects that face one threshold from one side, and the rows they fill."""
+    """Consecutive objects that belong on the same side of one threshold, and their rows in R."""
 
     objects: slice
     rows: slice
@@ -89,7 +89,7 @@ class Run(NamedTuple):
 
 
 def margins(runs: tuple[Run, ...], scores: Floats, thresholds: Floats) -> Floats:
-    """g (f − h) for every row."""
+    """Compute g (f − h) for every row."""
     found = np.empty(runs[-1].rows.stop)
     for objects, rows, threshold, sign in runs:
         if sign > 0:
@@ -100,18 +100,19 @@ def margins(runs: tuple[Run, ...], scores: Floats, thresholds: Floats) -> Floats
 
 
 def run_members(runs: tuple[Run, ...], rows: Ints) -> tuple[Ints, Ints, Floats]:
-    """The object, threshold and sign of each of the ascending `rows`."""
+    """Look up the object, threshold and sign of each of the ascending `rows`."""
     table = np.array(
         [(run.rows.start, run.objects.start - run.rows.start, run.threshold, run.sign) for run in runs], np.intp
     )
-    starts = rows.searchsorted(table[:, 0])
+    first_rows, offsets, thresholds, signs = table.T
+    starts = rows.searchsorted(first_rows)
     counts = np.concatenate([starts[1:], [len(rows)]]) - starts
-    return rows + table[:, 1].repeat(counts), table[:, 2].repeat(counts), table[:, 3].repeat(counts).astype(float)
+    return rows + offsets.repeat(counts), thresholds.repeat(counts), signs.repeat(counts).astype(float)
 
 
 @dataclass(frozen=True)
 class ThresholdRows:
-    """Rows g (x, −e_i), never written out: R z = g (a·x − h_i).
+    """The rows g (x, −e_i) of an ordinal problem, which are not stored: R z = g (a·x − h_i).
 
     `features` is (d, N). The Gram matrix costs O(N d² + pairs · d).
     """
@@ -129,7 +130,7 @@ class ThresholdRows:
         return self.n_features + self.n_thresholds
 
     @cached_property
-    def feature_reach(self) -> Floats:
+    def feature_magnitudes(self) -> Floats:
         return np.maximum(self.features.max(axis=1), -self.features.min(axis=1))
 
     @property
@@ -137,7 +138,7 @@ class ThresholdRows:
         return tuple(run.rows.stop for run in self.runs)
 
     @property
-    def advantage(self) -> float:
+    def speedup(self) -> float:
         return max(1, min(self.n_thresholds, self.n_features / 30))
 
     def section_sums(self, weights: Floats) -> Floats:
@@ -154,20 +155,24 @@ class ThresholdRows:
         per_object = np.zeros(self.features.shape[1])
         total = np.zeros(self.width)
         for objects, rows, threshold, sign in self.runs:
-            (np.add if sign > 0 else np.subtract)(per_object[objects], multipliers[rows], out=per_object[objects])
+            if sign > 0:
+                np.add(per_object[objects], multipliers[rows], out=per_object[objects])
+            else:
+                np.subtract(per_object[objects], multipliers[rows], out=per_object[objects])
             total[self.n_features + threshold] -= sign * multipliers[rows].sum()
         total[: self.n_features] = self.features @ per_object
         return total
 
     def _grid(self, values: Floats) -> Floats:
-        """(m, N), with 0 for the pairs that have no row."""
+        """Arrange one value per row as (m, N), with 0 for the pairs that have no row."""
         grid = np.zeros((self.n_thresholds, self.features.shape[1]))
         for objects, rows, threshold, _ in self.runs:
             grid[threshold, objects] = values[rows]
         return grid
 
     def gram(self, weights: Floats) -> Floats:
-        d, grid = self.n_features, self._grid(weights)
+        d = self.n_features
+        grid = self._grid(weights)
         scaled = self.features * np.sqrt(grid.sum(axis=0))
         gram = np.zeros((self.width, self.width))
         gram[:d, :d] = scaled @ scaled.T
@@ -184,10 +189,12 @@ class ThresholdRows:
         return columns.T
 
     def fastest(self) -> Rows:
-        """The same rows in the form that is quicker at this size."""
+        """Return the same rows in the form that is fastest at this size."""
         count = self.runs[-1].rows.stop
         if count * self.width**2 > 100_000 * len(self.runs):
-            return IndexedRows(self.features, self.runs, self.n_thresholds) if count < 600 * len(self.runs) else self
+            if count < 600 * len(self.runs):
+                return IndexedRows(self.features, self.runs, self.n_thresholds)
+            return self
         columns = np.zeros((self.width, count))
         for objects, rows, threshold, sign in self.runs:
             np.multiply(self.features[:, objects], sign, out=columns[: self.n_features, rows])
@@ -196,10 +203,11 @@ class ThresholdRows:
 
 
 class IndexedRows(ThresholdRows):
-    """The same rows for short runs, where a loop over the runs would cost more than the arithmetic."""
+    """Threshold rows that use index arrays, since a loop over short runs would cost more than the arithmetic."""
 
     @cached_property
     def _members(self) -> tuple[Ints, Ints, Floats, Ints]:
+        """Each row's object, its threshold's column, its sign, and its position in the flattened (m, N) grid."""
         objects, thresholds, signs = run_members(self.runs, np.arange(self.runs[-1].rows.stop))
         return objects, thresholds + self.n_features, signs, thresholds * self.features.shape[1] + objects
 
@@ -224,9 +232,13 @@ class StackedRows:
     """The rows of `top`, then those of `bottom`."""
 
     def __init__(self, top: Rows, bottom: Rows) -> None:
-        self.top, self.bottom, self.split = top, bottom, top.sections[-1]
-        self.n_features, self.width, self.feature_reach = top.n_features, top.width, top.feature_reach
-        self.advantage = top.advantage
+        self.top = top
+        self.bottom = bottom
+        self.split = top.sections[-1]
+        self.n_features = top.n_features
+        self.width = top.width
+        self.feature_magnitudes = top.feature_magnitudes
+        self.speedup = top.speedup
         self.sections = (*top.sections, *(self.split + stop for stop in bottom.sections))
 
     def section_sums(self, weights: Floats) -> Floats:

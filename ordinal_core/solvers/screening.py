@@ -1,4 +1,4 @@
-"""Many rows: solve on those near their margins, and pool the others.
+"""Solve a problem with many rows by keeping those near their margins, and pooling the others.
 
 Smoothing, or with very many rows a sample, shows roughly where the optimum lies. Within a section, the rows far on
 one side of their margins are replaced by their mean row, with their total bound. By convexity that can only lower
@@ -17,49 +17,58 @@ from ordinal_core.solvers.rows import StoredRows
 from ordinal_core.solvers.smoothing import smoothed_point
 from ordinal_core.solvers.warm_start import resume_linear
 
-SMALL, MOST_SMOOTHED, FEW_FEATURES = 2_000, 30_000, 8
+MIN_ROWS = 2_000
+MAX_SMOOTHED_ROWS = 30_000  # a larger problem gets its first point from a sample
+MAX_ACTIVE_SET_FEATURES = 8
 ROUGH_GAP = 1e-3
-SAMPLE, NEAR = 1.2, 2.2
+# The numbers of rows that are sampled, and that are kept near their margins, as multiples of `_base_size`.
+SAMPLE_FACTOR = 1.2
+NEAR_FACTOR = 2.2
 
 
-def pays(problem: HingeProblem) -> bool:
+def is_worthwhile(problem: HingeProblem) -> bool:
+    """Check whether the problem has enough rows for screening to save time."""
     count = len(problem.bounds)
-    return count > SMALL and count > 2.5 * NEAR * _share(problem) * problem.rows.advantage
+    return count > MIN_ROWS and count > 2.5 * NEAR_FACTOR * _base_size(problem) * problem.rows.speedup
 
 
-def _share(problem: HingeProblem) -> float:
-    """A sample of s rows misplaces about count · √(width / s), and the two sizes balance here."""
+def _base_size(problem: HingeProblem) -> float:
+    """Compute the size s at which a sample is as large as the count · √(width / s) rows that it misplaces."""
     return float(len(problem.bounds) ** (2 / 3) * problem.rows.width ** (1 / 3)) + 8 * len(problem.rows.sections)
 
 
 def solve_screened(
     problem: HingeProblem, solve: Callable[[HingeProblem], Solution], guess: Floats | None
 ) -> Solution | None:
-    """None if so many rows lie near their margins that pooling gains nothing. A `guess` stands in for the sample."""
-    if len(problem.bounds) <= MOST_SMOOTHED and problem.start is None:
+    """Find the optimum, or return None if so many rows lie near their margins that pooling gains nothing.
+
+    `solve` solves the pooled problems. A `guess` of the optimum is used in place of a sample.
+    """
+    if len(problem.bounds) <= MAX_SMOOTHED_ROWS and problem.start is None:
         smoothed = smoothed_point(problem, 30 * problem.rows.width)
-        if smoothed is not None and (solution := _descended(problem, smoothed)):
+        if smoothed is not None and (solution := _solve_by_active_set(problem, smoothed)):
             return solution
         guess = guess if smoothed is None else smoothed
     start = _rough_point(_sample(problem)) if guess is None else guess
     shortfalls = problem.shortfalls(start)
-    size = NEAR * _share(problem)
-    near, is_short = _nearest(shortfalls, size), shortfalls > 0
+    size = NEAR_FACTOR * _base_size(problem)
+    near = _nearest(shortfalls, size)
+    is_short = shortfalls > 0
     while np.count_nonzero(near) < 0.6 * len(near):
-        pooled, kept = _pool(problem, near, is_short, start)
+        pooled, near_rows = _pool(problem, near, is_short, start)
         solution = solve(pooled)
         found = problem.shortfalls(solution.point)
         misplaced = (found > 0) != is_short
         misplaced |= np.abs(found, out=found) <= solution.tolerance  # a row on its margin may belong to the support
-        misplaced[kept] = False
+        misplaced[near_rows] = False
         count = np.count_nonzero(misplaced)
         if count == 0:
             multipliers = np.multiply(problem.bounds, is_short, out=found)
-            multipliers[kept] = solution.multipliers[: len(kept)]
+            multipliers[near_rows] = solution.multipliers[: len(near_rows)]
             return Solution(solution.point, multipliers, solution.exact, solution.tolerance)
         if not solution.exact or np.count_nonzero(found <= solution.tolerance) > 0.2 * len(found):
             return None  # as when a = 0, which puts whole ranks on their margins
-        if count > len(kept) / 2:  # the small problem has run far off, so its advice is poor
+        if count > len(near_rows) / 2:  # the pooled optimum is far off, so keep more rows around the start
             size *= 2
             near |= _nearest(shortfalls, size)
         else:
@@ -67,10 +76,13 @@ def solve_screened(
     return None
 
 
-def _descended(problem: HingeProblem, start: Floats) -> Solution | None:
-    """The active-set method takes a few steps for each feature, so it pays only with few."""
+def _solve_by_active_set(problem: HingeProblem, start: Floats) -> Solution | None:
+    """Go from `start` to the optimum by the active-set method, or return None.
+
+    That method takes a few steps for each feature, so it is tried only with few features.
+    """
     d = problem.rows.n_features
-    solution = resume_linear(problem, start) if d <= FEW_FEATURES else None
+    solution = resume_linear(problem, start) if d <= MAX_ACTIVE_SET_FEATURES else None
     if solution is None:
         return None
     mismatch = problem.rows.combine(solution.multipliers)
@@ -80,23 +92,26 @@ def _descended(problem: HingeProblem, start: Floats) -> Solution | None:
 
 
 def _rough_point(problem: HingeProblem) -> Floats:
-    if pays(problem):
+    """Find a point near the optimum cheaply, by screening once more if the problem is still large."""
+    if is_worthwhile(problem):
         start = _rough_point(_sample(problem))
         shortfalls = problem.shortfalls(start)
-        problem = _pool(problem, _nearest(shortfalls, NEAR * _share(problem)), shortfalls > 0, start)[0]
-    return next(interior_point.approach(problem, [ROUGH_GAP])).point
+        problem = _pool(problem, _nearest(shortfalls, NEAR_FACTOR * _base_size(problem)), shortfalls > 0, start)[0]
+    return next(interior_point.estimates(problem, [ROUGH_GAP])).point
 
 
 def _nearest(shortfalls: Floats, size: float) -> Bools:
-    probe = np.abs(shortfalls[:: 1 + len(shortfalls) // 20_000])
-    place = min(len(probe) - 1, int(size * len(probe) / len(shortfalls)))
-    reach = np.partition(probe, place)[place]
-    return (shortfalls <= reach) & (shortfalls >= -reach)
+    """Mark about `size` rows that are nearest to their margins."""
+    sample = np.abs(shortfalls[:: 1 + len(shortfalls) // 20_000])
+    place = min(len(sample) - 1, int(size * len(sample) / len(shortfalls)))
+    cutoff = np.partition(sample, place)[place]
+    return (shortfalls <= cutoff) & (shortfalls >= -cutoff)
 
 
 def _sample(problem: HingeProblem) -> HingeProblem:
-    """Evenly spaced rows of every section, reweighted to the section's total bound."""
-    rate, edges = SAMPLE * _share(problem) / len(problem.bounds), _edges(problem)
+    """Take evenly spaced rows of every section, and reweight them to the section's total bound."""
+    rate = SAMPLE_FACTOR * _base_size(problem) / len(problem.bounds)
+    edges = _section_edges(problem)
     lengths = np.diff(edges)
     sizes = np.minimum(lengths, np.maximum(4, (rate * lengths).astype(np.intp)))
     starts = np.concatenate([[0], sizes.cumsum()])
@@ -109,23 +124,29 @@ def _sample(problem: HingeProblem) -> HingeProblem:
 
 
 def _pool(problem: HingeProblem, near: Bools, is_short: Bools, start: Floats) -> tuple[HingeProblem, Ints]:
-    """The `near` rows in their order, then the pooled ones, each a section of its own."""
-    kept, edges = near.nonzero()[0], _edges(problem)
-    columns, bounds, targets = [problem.rows.block(kept).T], [problem.bounds[kept]], [problem.targets[kept]]
+    """Build the smaller problem, and return it with the indices of the `near` rows.
+
+    It has the `near` rows in their order, and then the pooled ones, each as a section of its own.
+    """
+    near_rows = near.nonzero()[0]
+    edges = _section_edges(problem)
+    columns = [problem.rows.block(near_rows).T]
+    bounds = [problem.bounds[near_rows]]
+    targets = [problem.targets[near_rows]]
     for side in (is_short, ~is_short):
         weights = problem.bounds * side
-        weights[kept] = 0.0
+        weights[near_rows] = 0.0
         totals = np.add.reduceat(weights, edges[:-1])
-        some = totals > 0
-        columns.append(problem.rows.section_sums(weights)[some].T / totals[some])
-        bounds.append(totals[some])
-        targets.append(problem.targets[edges[:-1][some]])
+        is_used = totals > 0
+        columns.append(problem.rows.section_sums(weights)[is_used].T / totals[is_used])
+        bounds.append(totals[is_used])
+        targets.append(problem.targets[edges[:-1][is_used]])
     stacked = np.hstack(columns)
-    stops = np.unique(kept.searchsorted(edges))
-    sections = (*stops[stops > 0].tolist(), *range(len(kept) + 1, stacked.shape[1] + 1))
+    stops = np.unique(near_rows.searchsorted(edges))
+    sections = (*stops[stops > 0].tolist(), *range(len(near_rows) + 1, stacked.shape[1] + 1))
     rows = StoredRows(np.ascontiguousarray(stacked), problem.rows.n_features, sections)
-    return HingeProblem(rows, np.concatenate(bounds), np.concatenate(targets), start), kept
+    return HingeProblem(rows, np.concatenate(bounds), np.concatenate(targets), start), near_rows
 
 
-def _edges(problem: HingeProblem) -> Ints:
+def _section_edges(problem: HingeProblem) -> Ints:
     return np.array([0, *problem.rows.sections])

@@ -1,7 +1,7 @@
-"""A point near the optimum, by a few Newton steps on hinges whose corners are rounded off.
+"""Find a point near the optimum by a few Newton steps on hinges whose corners are rounded off.
 
-Where many rows lie near their margins, the objective is nearly smooth already. The steps have no safeguard: they give
-up at the first sign of trouble, and their result is only ever a start.
+Where many rows lie near their margins, the objective is nearly smooth already. There is no line search: the method
+returns None if it does not converge quickly, and its result is only used as a start.
 """
 
 import numpy as np
@@ -11,24 +11,33 @@ from ordinal_core.solvers.interior_point import factorise
 from ordinal_core.solvers.lapack import dpotrs
 from ordinal_core.solvers.problem import HingeProblem
 
-MOST_STEPS, SETTLED, NARROWING = 12, 2.0, 0.25
+MAX_STEPS = 12
+CONVERGED_BELOW_RADII = 2.0  # the radius shrinks once a step moves the rows inside it by less than this many radii
+SHRINK_FACTOR = 0.25
 
 
-def smoothed_point(problem: HingeProblem, few: int) -> Floats | None:
-    """Each hinge is quadratic within `reach` of its margin. The reach narrows until it holds only `few` rows."""
-    rows, bounds = problem.rows, problem.bounds
+def smoothed_point(problem: HingeProblem, max_inside: int) -> Floats | None:
+    """Minimise with each hinge made quadratic within a radius of its margin.
+
+    The radius shrinks until at most `max_inside` rows lie within it.
+    """
+    rows = problem.rows
+    bounds = problem.bounds
     regulariser = (np.arange(rows.width) < rows.n_features).astype(float)
-    point, shortfalls, reach = np.zeros(rows.width), problem.targets, 2.0
-    for _ in range(MOST_STEPS):
-        is_inside = np.abs(shortfalls) < reach
-        shares = np.where(is_inside, 0.5 + shortfalls * (0.5 / reach), shortfalls > 0)
-        factor = factorise(rows.gram(bounds * is_inside) * (0.5 / reach), regulariser)
+    point = np.zeros(rows.width)
+    shortfalls = problem.targets
+    radius = 2.0
+    for _ in range(MAX_STEPS):
+        is_inside = np.abs(shortfalls) < radius
+        shares = np.where(is_inside, 0.5 + shortfalls * (0.5 / radius), shortfalls > 0)
+        factor = factorise(rows.gram(bounds * is_inside) * (0.5 / radius), regulariser)
         if factor is None:
             return None
         point = point + dpotrs(factor, rows.combine(bounds * shares) - regulariser * point)[0]
-        before, shortfalls = shortfalls, problem.shortfalls(point)
-        if np.abs((shortfalls - before) * is_inside).max() < SETTLED * reach:
-            if np.count_nonzero(is_inside) <= few:
+        before = shortfalls
+        shortfalls = problem.shortfalls(point)
+        if np.abs((shortfalls - before) * is_inside).max() < CONVERGED_BELOW_RADII * radius:
+            if np.count_nonzero(is_inside) <= max_inside:
                 return point
-            reach *= NARROWING
+            radius *= SHRINK_FACTOR
     return None

@@ -7,13 +7,13 @@ multiplier: +1 if it is at zero, −1 if it is at its upper bound, and 0 if it i
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_core.solvers.face import column_units, thin_svd
+from ordinal_core.solvers.face import column_scales, thin_svd
 
 MAX_NEWTON_STEPS = 200
 BISECTION_STEPS = 80
 
 
-def largest_support(block: Floats, multipliers: Floats, bounds: Floats, reach: Floats) -> Floats:
+def largest_support(block: Floats, multipliers: Floats, bounds: Floats, magnitudes: Floats) -> Floats:
     """Return new multipliers with the same Rᵀλ for the rows in `block`, which lie on their margins.
 
     A multiplier ends at a bound only if it is there in every optimum. Equal rows get equal shares of their bounds.
@@ -23,7 +23,7 @@ def largest_support(block: Floats, multipliers: Floats, bounds: Floats, reach: F
     total_bounds = np.bincount(group, bounds)
     inward = (totals == 0).astype(float) - (totals == total_bounds)
     if inward.any():
-        rows[:, : len(reach)] /= column_units(rows[:, : len(reach)], reach)
+        rows[:, : len(magnitudes)] /= column_scales(rows[:, : len(magnitudes)], magnitudes)
         move = _move_off_bounds(rows, inward)
         is_moving = move != 0
         if is_moving.any():
@@ -104,6 +104,6 @@ def _project_onto_cone(span: Floats, inward: Floats, target: Floats) -> Floats:
         if np.abs(gradient).max(initial=0) < max(1e-13, 1e-15 * np.abs(dual).sum()):
             break
         active = span[(target - span @ dual) * inward >= 0]
-        step = np.linalg.solve(active.T @ active + 1e-10 * np.eye(len(dual)), gradient)
+        step = np.linalg.solve(active.T @ active + 1e-10 * np.eye(len(dual)), gradient).astype(float)
         dual += step_length(dual, step) * step
     return move_at(dual)

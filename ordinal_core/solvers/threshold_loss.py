@@ -1,4 +1,4 @@
-"""Where a sum of hinges is least, as a function of one threshold."""
+"""Minimise a sum of hinges as a function of one threshold."""
 
 from typing import NamedTuple
 
@@ -8,17 +8,16 @@ from ordinal_core.arrays import Floats
 
 
 class Loss(NamedTuple):
-    """A convex loss of one threshold: its slope starts at −`descent` and gains a weight at each bend."""
+    """A convex, piecewise linear loss. Its slope starts at −`descent`, and grows by a weight at each breakpoint."""
 
-    bends: Floats
+    breakpoints: Floats
     weights: Floats
     descent: float
 
-    def flat_bottom(self) -> tuple[float, float]:
-        order = self.bends.argsort()
+    def minimising_interval(self) -> tuple[float, float]:
+        """Find the ends of the interval on which the loss is least."""
+        order = self.breakpoints.argsort()
         slopes = np.concatenate([[0.0], self.weights[order].cumsum(dtype=np.longdouble)]) - self.descent
-        places, rounding = (
-            np.concatenate([[-np.inf], self.bends[order], [np.inf]]),
-            1e-12 * max(abs(self.descent), self.weights.min()),
-        )
+        places = np.concatenate([[-np.inf], self.breakpoints[order], [np.inf]])
+        rounding = 1e-12 * max(abs(self.descent), self.weights.min())
         return places[slopes.searchsorted(-rounding)], places[slopes.searchsorted(rounding, side="right")]

@@ -1,1 +1,1 @@
-"""Models of tag sequences: a linear-chain structured SVM, and two rivals."""
+"""Models of tag sequences: a linear-chain structured SVM, and two baselines to compare it with."""

@@ -19,7 +19,7 @@ class Chains:
 
     @classmethod
     def of(cls, features: csr_array, lengths: Ints, n_tags: int) -> "Chains":
-        """`features` has a row for each token, in reading order."""
+        """Arrange sentences for scoring. `features` has a row for each token, in reading order."""
         layout = Layout(lengths)
         return cls(layout, features[layout.source], n_tags)
 
@@ -28,27 +28,32 @@ class Chains:
         return int(self.features.shape[1] + self.n_tags) * self.n_tags
 
     def lattice(self, weights: Floats, bonus: Floats | float = 0.0) -> Lattice:
+        """Score every tag of every token under these weights. `bonus` is added to the emissions."""
         table = weights.reshape(-1, self.n_tags)
         emissions = np.ascontiguousarray((self.features @ table[: -self.n_tags]).T)
         return Lattice(self.layout, emissions + bonus, table[-self.n_tags :])
 
     def differences(self, tags: Ints, others: Ints, chosen: Bools) -> csr_array:
-        """Ψ(x, tags) − Ψ(x, others), one row for each `chosen` sentence."""
-        layout, K = self.layout, self.n_tags
+        """Compute Ψ(x, tags) − Ψ(x, others), with one row for each `chosen` sentence."""
+        layout = self.layout
+        K = self.n_tags
         row_of = (chosen.cumsum() - 1)[layout.sentence]
         differs = (tags != others) & chosen[layout.sentence]
         nodes = np.flatnonzero(differs)
         edges = np.flatnonzero((layout.previous >= 0) & (differs | differs[layout.previous]))
         found = self.features[nodes].tocoo()
-        token, feature = nodes[found.row], found.col.astype(np.intp)
+        token = nodes[found.row]
+        feature = found.col.astype(np.intp)
 
         def columns(path: Ints) -> list[Ints]:
+            """Return the indices of the emission and transition weights that a path uses where the two paths differ."""
             return [
                 feature * K + path[token],
                 (self.features.shape[1] + path[layout.previous[edges]]) * K + path[edges],
             ]
 
-        values, rows = np.concatenate([found.data, np.ones(len(edges))]), row_of[np.concatenate([token, edges])]
+        values = np.concatenate([found.data, np.ones(len(edges))])
+        rows = row_of[np.concatenate([token, edges])]
         places = np.tile(rows, 2).astype(np.int32), np.concatenate(columns(tags) + columns(others)).astype(np.int32)
         matrix = csr_array((np.concatenate([values, -values]), places), shape=(int(chosen.sum()), self.n_weights))
         matrix.eliminate_zeros()

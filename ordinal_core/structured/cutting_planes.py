@@ -11,15 +11,15 @@ from ordinal_core.structured.chain import Chains
 from ordinal_core.structured.working_set import WorkingSet
 
 MARGINS = ("hamming", "unit")
-INNER_SHARE = 0.3
+INNER_GAP_SHARE = 0.3  # each round solves its program to this share of the overall gap
 INNER_STEPS = 60
-CHEAP_WORK = 5_000_000  # a small program may take more steps, up to this many multiplications
+EXTRA_STEP_BUDGET = 5_000_000  # a small program may take more steps, up to this many multiplications
 MOST_ROUNDS = 500
 
 
 @dataclass(frozen=True)
 class Round:
-    """The optimum lies between `dual` and `objective`."""
+    """The state after one round of training. The optimal value lies between `dual` and `objective`."""
 
     objective: float
     dual: float
@@ -45,33 +45,43 @@ class Learner:
                     "Use fewer sentences or fewer tags."
                 )
         n_sentences = len(chains.layout.lengths)
-        self.chains, self.tags, self.margin = chains, tags[chains.layout.source], margin
+        self.chains = chains
+        self.tags = tags[chains.layout.source]
+        self.margin = margin
         self.planes = WorkingSet(n_sentences, chains.n_weights, C / n_sentences)
-        self.weights, self.slacks = np.zeros(chains.n_weights), np.zeros(n_sentences)
+        self.weights = np.zeros(chains.n_weights)
+        self.slacks = np.zeros(n_sentences)
         self.history: list[Round] = []
 
     def step(self) -> Round:
         """Find each sentence's most violated constraint, and solve the program with the new ones added."""
-        planes, weights = self.planes, self.planes.weights()
+        planes = self.planes
+        weights = self.planes.weights()
         rivals, losses, shortfalls = self._most_violated(weights)
-        slacks, half_norm = np.maximum(shortfalls, 0.0), 0.5 * float(weights @ weights)
+        slacks = np.maximum(shortfalls, 0.0)
+        half_norm = 0.5 * float(weights @ weights)
         objective = half_norm + planes.bound * float(slacks.sum())
         dual = float(planes.losses @ planes.multipliers) - half_norm
         best = self.history[-1] if self.history else Round(np.inf, 0.0, 0)
         if objective < best.objective:
-            self.weights, self.slacks = weights, slacks
+            self.weights = weights
+            self.slacks = slacks
         self.history.append(Round(min(objective, best.objective), max(dual, best.dual), len(planes.losses)))
 
         is_new = shortfalls > planes.slacks(planes.losses - planes.rows @ weights) + 1e-11
         planes.add(self.chains.differences(self.tags, rivals, is_new), losses[is_new], np.flatnonzero(is_new))
         if len(planes.losses):
-            steps = max(INNER_STEPS, min(5 * INNER_STEPS, CHEAP_WORK // (1 + planes.rows.nnz)))
-            planes.improve(INNER_SHARE * (self.history[-1].objective - self.history[-1].dual), steps)
+            steps = max(INNER_STEPS, min(5 * INNER_STEPS, EXTRA_STEP_BUDGET // (1 + planes.rows.nnz)))
+            planes.improve(INNER_GAP_SHARE * (self.history[-1].objective - self.history[-1].dual), steps)
         return self.history[-1]
 
     def _most_violated(self, weights: Floats) -> tuple[Ints, Floats, Floats]:
-        """Each sentence's rival labelling, the margin due over it, and how far the lead falls short of that."""
-        chains, tags = self.chains, self.tags
+        """Find each sentence's most violated constraint.
+
+        Return its labelling, the margin required over it, and how far the true tags' lead falls short of that margin.
+        """
+        chains = self.chains
+        tags = self.tags
         if self.margin == "unit":
             lattice = chains.lattice(weights)
             rivals = lattice.best_other(tags)

@@ -1,4 +1,4 @@
-"""What a tagger sees of each token, and the sparse matrix that those features make."""
+"""The features of each token, and the sparse matrix that they make."""
 
 import re
 from array import array
@@ -14,15 +14,25 @@ _TOKEN = re.compile(r"[^\W_]+|\S")
 
 
 def tokenise(text: str) -> list[str]:
-    """Runs of letters and digits. Every other mark, a hyphen too, is a token of its own."""
+    """Split text into runs of letters and digits. Every other mark, including a hyphen, is a token of its own."""
     return _TOKEN.findall(text)
 
 
 @lru_cache(maxsize=20_000)
 def shape(word: str) -> str:
-    """Capitals as X, small letters as x and digits as 0, with at most two of a kind in a row."""
-    letters = "".join("X" if c.isupper() else "x" if c.isalpha() else "0" if c.isdigit() else c for c in word)
+    """Write capitals as X, small letters as x and digits as 0, with at most two of a kind in a row."""
+    letters = "".join(map(_character_shape, word))
     return re.sub(r"(.)\1+", r"\1\1", letters)
+
+
+def _character_shape(character: str) -> str:
+    if character.isupper():
+        return "X"
+    if character.isalpha():
+        return "x"
+    if character.isdigit():
+        return "0"
+    return character
 
 
 def _ending(word: str) -> str:
@@ -34,9 +44,10 @@ def word_feature(word: str) -> str:
 
 
 def word_features(words: Sequence[str]) -> list[list[str]]:
-    """Each feature's name says what it is, so that a page can show it as it stands."""
+    """List the features of each word. Their names are readable, so that a page can show them as they are."""
     lower = [EDGE, EDGE, *(word.lower() for word in words), EDGE, EDGE]
-    shapes, tokens = [EDGE, *map(shape, words), EDGE], []
+    shapes = [EDGE, *map(shape, words), EDGE]
+    tokens = []
     for i in range(len(words)):
         earlier, before, word, after, later = lower[i : i + 5]
         tokens.append(
@@ -62,8 +73,13 @@ def word_features(words: Sequence[str]) -> list[list[str]]:
 
 
 def feature_matrix(tokens: Iterable[Features], vocabulary: dict[str, int], learn: bool) -> csr_array:
-    """One row per token. A new name joins the `vocabulary` if it may `learn`, and is ignored otherwise."""
-    columns, values, starts = array("i"), array("d"), [0]
+    """Build a matrix with one row per token.
+
+    With `learn`, a new feature name is added to the `vocabulary`. Otherwise it is ignored.
+    """
+    columns = array("i")
+    values = array("d")
+    starts = [0]
     for token in tokens:
         names = token if learn else [name for name in token if name in vocabulary]
         columns.extend([vocabulary.setdefault(name, len(vocabulary)) for name in names])

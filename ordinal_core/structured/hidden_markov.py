@@ -20,7 +20,9 @@ SMOOTHING = 0.01  # added to every count, so that nothing is impossible
 
 @dataclass(frozen=True, eq=False)
 class HiddenMarkov:
-    """Log probabilities. `transitions[j, k]` is for tag k after tag j, where the last index is the sentence's edge.
+    """The model's log-probabilities.
+
+    `transitions[j, k]` is for tag k after tag j, where the last index stands for the start or end of the sentence.
 
     `emissions[k, s]` is for symbol s under tag k: a word, a shape, or in the last column anything else.
     """
@@ -32,7 +34,7 @@ class HiddenMarkov:
 
     @classmethod
     def fit(cls, sentences: Sentences, tags: Ints, n_tags: int) -> "HiddenMarkov":
-        """`tags` are in reading order."""
+        """Estimate the probabilities by counting. `tags` are in reading order."""
         tokens = [word for sentence in sentences for word in sentence]
         counts = Counter(word.lower() for word in tokens)
         rare = [i for i, word in enumerate(tokens) if counts[word.lower()] == 1]
@@ -48,10 +50,11 @@ class HiddenMarkov:
         return cls(words, shapes, _log_shares(emissions), _log_shares(transitions))
 
     def symbol(self, word: str) -> int:
+        """Return the column of `emissions` for this word, or for its shape if training lacked the word."""
         return self.words.get(word.lower(), self.shapes.get(shape(word), -1))
 
     def tag(self, sentences: Sentences) -> list[Ints]:
-        """The likeliest tags of each sentence, by Viterbi's algorithm."""
+        """Find the likeliest tags of each sentence, by Viterbi's algorithm."""
         lengths = np.array([len(sentence) for sentence in sentences])
         scores = self.emissions[:, [self.symbol(word) for sentence in sentences for word in sentence]]
         scores[:, lengths.cumsum() - lengths] += self.transitions[-1, :-1, None]

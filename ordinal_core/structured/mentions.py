@@ -1,4 +1,4 @@
-"""Terms from BIO tags, and how many of them a tagger gets exactly right."""
+"""Read terms from BIO tags, and count how many of them a tagger gets exactly right."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ Mention = tuple[int, int, str]
 
 
 def mentions(tags: Sequence[str]) -> list[Mention]:
-    """The start, end and kind of each term. As in CoNLL's scoring, an I with no term to continue starts one.
+    """List the start, end and kind of each term. As in CoNLL's scoring, an I with no term to continue starts one.
 
     E, L, S and U of the longer schemes are understood, and a tag with no prefix counts as an I.
     """
@@ -27,7 +27,7 @@ def mentions(tags: Sequence[str]) -> list[Mention]:
 
 @dataclass(frozen=True)
 class Tally:
-    """A term is `right` if its ends and its kind are."""
+    """Counts of terms: those `found` by a tagger, those `wanted`, and those `right` in both their ends and kind."""
 
     right: int
     found: int
@@ -47,8 +47,11 @@ class Tally:
 
 
 def tally(truth: Sequence[Sequence[str]], predicted: Sequence[Sequence[str]]) -> Tally:
-    wanted, found = (
-        {(number, mention) for number, tags in enumerate(sentences) for mention in mentions(tags)}
-        for sentences in (truth, predicted)
-    )
+    """Compare the predicted terms with the true ones."""
+    wanted = _numbered_mentions(truth)
+    found = _numbered_mentions(predicted)
     return Tally(len(wanted & found), len(found), len(wanted))
+
+
+def _numbered_mentions(sentences: Sequence[Sequence[str]]) -> set[tuple[int, Mention]]:
+    return {(number, mention) for number, tags in enumerate(sentences) for mention in mentions(tags)}

@@ -22,21 +22,24 @@ def _crfsuite() -> Any:
 
 @dataclass(frozen=True)
 class RandomField:
-    """It minimises −Σ log P(tags | words) + `PENALTY` w·w. `model` is the file that CRFsuite writes."""
+    """A CRF that minimises −Σ log P(tags | words) + `PENALTY` w·w. `model` is the file that CRFsuite writes."""
 
     model: bytes
 
     @classmethod
     def fit(cls, sentences: Sentences, tags: Ints) -> "RandomField":
-        """`tags` are in reading order."""
+        """Train the model. `tags` are in reading order."""
         trainer = _crfsuite().Trainer(params={"c2": PENALTY}, verbose=False)
-        for words, own in zip(sentences, np.split(tags, np.cumsum([*map(len, sentences)])[:-1]), strict=True):
-            trainer.append(word_features(words), [*map(str, own)])
+        ends = np.cumsum([len(words) for words in sentences])
+        for words, sentence_tags in zip(sentences, np.split(tags, ends[:-1]), strict=True):
+            trainer.append(word_features(words), [str(tag) for tag in sentence_tags])
         with tempfile.TemporaryDirectory() as folder:
-            trainer.train(str(path := Path(folder, "model")))
+            path = Path(folder, "model")
+            trainer.train(str(path))
             return cls(path.read_bytes())
 
     def tag(self, sentences: Sentences) -> list[Ints]:
+        """Find the likeliest tags of each sentence."""
         tagger = _crfsuite().Tagger()
         with tagger.open_inmemory(self.model):
             return [np.array([*map(int, tagger.tag(word_features(words)))]) for words in sentences]

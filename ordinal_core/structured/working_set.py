@@ -12,69 +12,86 @@ from scipy.sparse import csr_array, vstack
 
 from ordinal_core.arrays import Floats, Ints
 
-MEMORY = 10
+LINE_SEARCH_MEMORY = 10  # the line search compares a step with this many earlier values of the dual
 
 
 class WorkingSet:
-    """Plane j says that row_j·w ≥ loss_j − ξ for its sentence, `owners[j]`."""
+    """The cutting planes. Plane j requires row_j·w ≥ loss_j − ξ, where ξ is the slack of sentence `owners[j]`."""
 
     def __init__(self, n_sentences: int, n_weights: int, bound: float) -> None:
-        self.n_sentences, self.bound = n_sentences, bound
+        self.n_sentences = n_sentences
+        self.bound = bound
         self.rows = csr_array((0, n_weights))
-        self.losses, self.multipliers = np.zeros(0), np.zeros(0)
+        self.losses = np.zeros(0)
+        self.multipliers = np.zeros(0)
         self.owners = np.zeros(0, dtype=np.intp)
 
     def weights(self) -> Floats:
+        """Compute w from the multipliers."""
         return self.multipliers @ self.rows
 
     def slacks(self, shortfalls: Floats) -> Floats:
+        """Compute each sentence's slack, which is the largest shortfall among its planes."""
         slacks = np.zeros(self.n_sentences)
         np.maximum.at(slacks, self.owners, shortfalls)
         return slacks
 
     def add(self, rows: csr_array, losses: Floats, owners: Ints) -> None:
-        """Idle planes make room: finding one again costs less than carrying it."""
-        kept = np.flatnonzero(self.multipliers)
-        self.rows = vstack([self.rows[kept], rows], format="csr")
-        self.losses, self.owners = np.append(self.losses[kept], losses), np.append(self.owners[kept], owners)
-        self.multipliers = np.append(self.multipliers[kept], np.zeros(len(owners)))
+        """Add planes, and drop those whose multiplier is 0. Finding one again costs less than keeping it."""
+        used_planes = np.flatnonzero(self.multipliers)
+        self.rows = vstack([self.rows[used_planes], rows], format="csr")
+        self.losses = np.append(self.losses[used_planes], losses)
+        self.owners = np.append(self.owners[used_planes], owners)
+        self.multipliers = np.append(self.multipliers[used_planes], np.zeros(len(owners)))
 
-    def improve(self, wanted_gap: float, most_steps: int) -> None:
+    def improve(self, target_gap: float, max_steps: int) -> None:
+        """Raise the dual until the program's gap is at most `target_gap`, or for `max_steps` steps."""
         used = np.bincount(self.rows.indices, minlength=self.rows.shape[1]) > 0
         columns = (used.cumsum() - 1).astype(np.int32)[self.rows.indices]
         rows = csr_array((self.rows.data, columns, self.rows.indptr), shape=(len(self.losses), int(used.sum())))
-        transposed, lengths = rows.T, rows.power(2).sum(axis=1)
+        transposed = rows.T
+        lengths = rows.power(2).sum(axis=1)
         scale = 1 / np.maximum(lengths, 1e-6 * lengths.max() or 1.0)
-        multipliers, size = self.multipliers, 1.0
-        shortfalls, recent = self.losses - rows @ (transposed @ multipliers), deque([0.0], maxlen=MEMORY)
+        multipliers = self.multipliers
+        size = 1.0
+        shortfalls = self.losses - rows @ (transposed @ multipliers)
+        recent = deque([0.0], maxlen=LINE_SEARCH_MEMORY)
 
-        for count in range(most_steps):
-            if count % 5 == 4 and self.bound * self.slacks(shortfalls).sum() - multipliers @ shortfalls <= wanted_gap:
+        for count in range(max_steps):
+            if count % 5 == 4 and self.bound * self.slacks(shortfalls).sum() - multipliers @ shortfalls <= target_gap:
                 break
             move = self._project(multipliers + size * scale * shortfalls, scale) - multipliers
             change = rows @ (transposed @ move)
             # A projected step gains at least this much, which near the optimum rounding would hide.
-            slope, curvature = max(move @ shortfalls, (move / scale) @ move / size), move @ change
+            slope = max(move @ shortfalls, (move / scale) @ move / size)
+            curvature = move @ change
             if not slope > 0:
                 break
             # A whole step may lose a little, as long as it beats the worst of the last few.
             allowance = max(0.0, *accumulate(recent))
             length = 1.0 if 0.5 * curvature <= 0.9999 * slope + allowance else min(1.0, slope / curvature)
-            multipliers, shortfalls = multipliers + length * move, shortfalls - length * change
+            multipliers = multipliers + length * move
+            shortfalls = shortfalls - length * change
             recent.appendleft(length * slope - 0.5 * length**2 * curvature)
+            # The two Barzilai–Borwein step sizes take turns.
             if curvature <= 0:
                 size = min(10 * size, 1e6)
+            elif count % 2:
+                size = min(1e6, (move / scale) @ move / curvature)
             else:
-                size = min(
-                    1e6, (move / scale) @ move / curvature if count % 2 else curvature / (change * scale @ change)
-                )
+                size = min(1e6, curvature / (change * scale @ change))
         self.multipliers = multipliers
 
     def _project(self, values: Floats, scale: Floats) -> Floats:
-        """The nearest feasible α in the scaled norm: max(0, value − θ · scale), with the least θ ≥ 0 per sentence."""
+        """Find the nearest feasible α in the scaled norm.
+
+        It is max(0, value − θ · scale), with the least θ ≥ 0 for each sentence.
+        """
         values = np.maximum(values, 0.0)
         over = np.flatnonzero((np.bincount(self.owners, values) > self.bound)[self.owners] & (values > 0))
-        owners, part, scale = self.owners[over], values[over], scale[over]
+        owners = self.owners[over]
+        part = values[over]
+        scale = scale[over]
         active = np.ones(len(over), dtype=bool)
         while len(over):  # Michelot's method: what falls to 0 stays there
             excess = np.bincount(owners, part * active)[owners] - self.bound

@@ -180,7 +180,7 @@ def test_too_many_joint_weights_are_refused():
 def test_a_fit_too_large_to_finish_says_so_and_is_still_close(monkeypatch):
     X, y = clouds(0)
     exact = MulticlassSVM().fit(X, y)
-    monkeypatch.setattr(crammer_singer_solve, "MOST_STORED", 0)
+    monkeypatch.setattr(crammer_singer_solve, "MAX_STORED_ENTRIES", 0)
     with pytest.warns(ConvergenceWarning, match="could not be certified"):
         assert MulticlassSVM().fit(X, y).coef_ == pytest.approx(exact.coef_, abs=1e-6)
 
@@ -188,10 +188,10 @@ def test_a_fit_too_large_to_finish_says_so_and_is_still_close(monkeypatch):
 @pytest.mark.parametrize("seed", range(4))
 def test_crowded_ties_are_finished_by_projections_to_the_same_model(seed, monkeypatch):
     X, y = bands(np.random.RandomState(seed), 600, 10, 0.3, 2)
-    monkeypatch.setattr(crammer_singer_solve, "CROWDED", np.inf)
+    monkeypatch.setattr(crammer_singer_solve, "MANY_TIES_PER_WEIGHT", np.inf)
     written_out = MulticlassSVM().fit(X, y)
-    monkeypatch.setattr(crammer_singer_solve, "CROWDED", 0)
-    monkeypatch.setattr(crammer_singer_solve, "MOST_STORED", 0)
+    monkeypatch.setattr(crammer_singer_solve, "MANY_TIES_PER_WEIGHT", 0)
+    monkeypatch.setattr(crammer_singer_solve, "MAX_STORED_ENTRIES", 0)
     projected = MulticlassSVM().fit(X, y)
     assert projected.coef_ == pytest.approx(written_out.coef_, abs=1e-9)
     assert projected.objective_ == pytest.approx(written_out.objective_, rel=1e-11)

@@ -130,7 +130,7 @@ def test_two_ranks_are_the_usual_svm_at_half_the_C():
 def test_a_fit_that_cannot_be_certified_says_so(monkeypatch):
     """The solver is cut short, since which extreme inputs defeat it depends on the processor's rounding."""
     X, y = bands(60, seed=1)
-    monkeypatch.setattr("ordinal_core.solvers.interior_point.MOST_STEPS", 2)
+    monkeypatch.setattr("ordinal_core.solvers.interior_point.MAX_STEPS", 2)
     monkeypatch.setattr("ordinal_core.solvers.solve.finish", lambda *_: None)
     with pytest.warns(ConvergenceWarning, match="could not be certified"):
         model = OrdinalSVM("ffm").fit(X, y)

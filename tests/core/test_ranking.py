@@ -85,12 +85,12 @@ def test_degenerate_documents_match_clarabel(seed, kind):
 
 def test_implied_and_screened_rows_give_the_same_model(monkeypatch):
     X, y, qid = searches(0, 700, 5, 12)
-    monkeypatch.setattr(pairs, "MOST_STORED", 0)
+    monkeypatch.setattr(pairs, "MAX_STORED_ENTRIES", 0)
     screened = RankingSVM(1.0, COSTS, True).fit(X, y, qid)
     assert screened.n_pairs_ > 5 * screening.SMALL
-    monkeypatch.setattr(screening, "SMALL", 10**9)
+    monkeypatch.setattr(screening, "MIN_ROWS", 10**9)
     implied = RankingSVM(1.0, COSTS, True).fit(X, y, qid)
-    monkeypatch.setattr(pairs, "MOST_STORED", 10**9)
+    monkeypatch.setattr(pairs, "MAX_STORED_ENTRIES", 10**9)
     stored = RankingSVM(1.0, COSTS, True).fit(X, y, qid)
     assert np.array([screened.coef_, implied.coef_]) == pytest.approx(np.array([stored.coef_] * 2), rel=1e-10)
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from ordinal_core import OrdinalSVM
-from ordinal_core.ordinal import twins
+from ordinal_core.ordinal import duplicates
 from ordinal_core.solvers import screening
 from tests import oracles
 from tests.core.test_optimality import assert_optimal
@@ -29,14 +29,14 @@ def problem(kind):
 )
 def test_the_same_model_with_and_without(kind, strategy, C, monkeypatch):
     X, y, weights = problem(kind)
-    monkeypatch.setattr(twins, "FEWEST_OBJECTS", np.inf)  # or the grid would shrink to a few hundred objects
+    monkeypatch.setattr(duplicates, "MIN_OBJECTS", np.inf)  # or the grid would shrink to a few hundred objects
     smoothed = OrdinalSVM(strategy, C).fit(X, y, weights)
     rounds, pool = [], screening._pool
-    monkeypatch.setattr(screening, "MOST_SMOOTHED", 0)
+    monkeypatch.setattr(screening, "MAX_SMOOTHED_ROWS", 0)
     monkeypatch.setattr(screening, "_pool", lambda *arguments: rounds.append(1) or pool(*arguments))
     sampled = OrdinalSVM(strategy, C).fit(X, y, weights)
     assert rounds
-    monkeypatch.setattr(screening, "pays", lambda _: False)
+    monkeypatch.setattr(screening, "is_worthwhile", lambda _: False)
     whole = OrdinalSVM(strategy, C).fit(X, y, weights)
     for screened in (smoothed, sampled):
         assert max(screened.duality_gap_, whole.duality_gap_) < 1e-8
@@ -60,13 +60,13 @@ def test_unscaled_features_are_screened_to_the_same_objective(seed, monkeypatch)
     X[0, 0] = rng.choice([X[0, 0], 99_999_999])
     model = OrdinalSVM("ffm", 10 ** rng.uniform(-3, 3))
     screened = model.fit(X, y).objective_
-    monkeypatch.setattr(screening, "pays", lambda _: False)
+    monkeypatch.setattr(screening, "is_worthwhile", lambda _: False)
     assert screened == pytest.approx(model.fit(X, y).objective_, rel=1e-9)
 
 
-@pytest.mark.parametrize("most_smoothed", [0, screening.MOST_SMOOTHED])
+@pytest.mark.parametrize("most_smoothed", [0, screening.MAX_SMOOTHED_ROWS])
 def test_auto_may_start_from_tfm_s_answer(most_smoothed, monkeypatch):
-    monkeypatch.setattr(screening, "MOST_SMOOTHED", most_smoothed)
+    monkeypatch.setattr(screening, "MAX_SMOOTHED_ROWS", most_smoothed)
     X, y = bands(3000, noise=0.2)
     auto, ffm = (OrdinalSVM(strategy).fit(X, y) for strategy in ("auto", "ffm"))
     assert 0 < len(auto.diagnosis_.violators) < 150

@@ -1,11 +1,11 @@
-"""Warm starts and merged twins save time, and change nothing else."""
+"""Warm starts and merged duplicates save time, and change nothing else."""
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from ordinal_core import OrdinalSVM
-from ordinal_core.ordinal import spaces, strategies, twins
+from ordinal_core.ordinal import duplicates, spaces, strategies
 from ordinal_core.solvers import gram
 from tests.core.test_optimality import assert_optimal
 from tests.problems import bands
@@ -49,15 +49,15 @@ def test_a_small_move_is_solved_from_the_start(kernel, resume, monkeypatch):
 
 
 def test_a_large_rbf_refit_takes_over_the_last_scores_and_they_stay_true():
-    (X, y), rng, handovers = bands(500), np.random.default_rng(0), []
+    (X, y), rng, reuses = bands(500), np.random.default_rng(0), []
     warm = OrdinalSVM("ffm", kernel="rbf", gamma=0.5, warm_start=True).fit(X, y)
     for step in range(24):
         X[rng.choice(warm.support_)] += 1e6 if step == 5 else 0.2 * rng.normal(size=2)
         warm.set_params(C=warm.C * rng.choice([1, 1.05])).fit(X, y)
-        handovers += [start.scores.handovers for start in warm._starts.values() if start.scores]
+        reuses += [start.scores.reuses for start in warm._starts.values() if start.scores]
         if step % 4 == 1:
             assert_same(warm, OrdinalSVM("ffm", warm.C, kernel="rbf", gamma=0.5).fit(X, y), X)
-    assert 5 < max(handovers) < gram.MOST_HANDOVERS
+    assert 5 < max(reuses) < gram.MAX_SCORE_REUSES
     assert_same(warm.set_params(gamma=0.51).fit(X, y), OrdinalSVM(**warm.get_params()).fit(X, y), X)
 
 
@@ -70,16 +70,16 @@ def test_a_start_from_other_data_does_no_harm():
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
 @pytest.mark.parametrize("weighted", [False, True])
 @pytest.mark.parametrize("strategy", ["ffm", "tfm", "auto", "explicit"])
-def test_twins_give_the_same_model_and_share_equally(strategy, weighted, kernel, monkeypatch):
+def test_duplicates_give_the_same_model_and_share_equally(strategy, weighted, kernel, monkeypatch):
     rng = np.random.default_rng(0)
     X = rng.integers(1, 5, size=(600, 2)).astype(float)
     y = np.digitize(X.sum(axis=1) + rng.normal(size=600), [4, 5, 6.5])
     weights = rng.choice([0.0, 1.0, 2.5], 600) if weighted else np.ones(600)
-    assert len(twins.find_twins(X, y, weights).firsts) < 130
+    assert len(duplicates.find_duplicates(X, y, weights).representatives) < 130
     merged = OrdinalSVM(strategy, kernel=kernel).fit(X, y, weights)
     for row in np.unique(np.column_stack([X, y, weights]), axis=0):
         assert not np.ptp(merged.multipliers_[(np.column_stack([X, y, weights]) == row).all(axis=1)], axis=0).any()
     if (strategy, kernel) == ("ffm", "linear") and not weighted:
         assert_optimal(merged, X, y, weights)
-    monkeypatch.setattr(twins, "FEWEST_OBJECTS", np.inf)
+    monkeypatch.setattr(duplicates, "MIN_OBJECTS", np.inf)
     assert_same(merged, OrdinalSVM(strategy, kernel=kernel).fit(X, y, weights), X)
