@@ -1,1 +1,1 @@
-"""Where ranked data comes from: generators, presets and the user's own tables."""
+"""Sources of ranked data (generators, presets and the user's tables), and model files."""

@@ -10,9 +10,10 @@ from ordinal_core.ordinal.rule import KernelRule, Rule
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`ranks` index `rank_names`, lowest first. `lines` are the rows' lines in their file, if they had one.
+    """Objects with their features and ranks.
 
-    Search results also have `queries`, which index `query_names`. Classes that are not `ordered` are only listed.
+    `ranks` index `rank_names`, lowest first. `lines` are the rows' line numbers in their file, if they had one. Search
+    results also have `queries`, which index `query_names`. If `ordered` is False, the ranks are classes with no order.
     `gaps` marks the features that were missing, and were filled in.
     """
 
@@ -34,7 +35,7 @@ class Dataset:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z = (x − centre) / scale."""
+    """The transformation z = (x − centre) / scale."""
 
     centre: Floats
     scale: Floats
@@ -45,7 +46,7 @@ class Scaling:
 
     @classmethod
     def learn(cls, features: Floats, standardize: bool = True) -> "Scaling":
-        """The mean and population deviation. A constant column is only centred."""
+        """Standardise by the mean and the population standard deviation. A constant column is only centred."""
         if not standardize or not len(features):
             return cls.none(features.shape[1])
         shifted = features - features[0]  # exact zeros for a constant column, and no digits lost to an offset
@@ -60,11 +61,11 @@ class Scaling:
         return (features - self.centre) / self.scale
 
     def offset(self, rule: Rule) -> float:
-        """What a score gains when the rule is written for features that are not scaled."""
+        """Compute the constant that is added to every score when the rule is rewritten for unscaled features."""
         return 0.0 if isinstance(rule, KernelRule) else float(rule.direction / self.scale @ self.centre)
 
     def in_own_units(self, rule: Rule) -> Rule:
-        """The same linear rule, for features that are not scaled."""
+        """Rewrite a linear rule for unscaled features."""
         if isinstance(rule, KernelRule):
             raise AttributeError("Only a model with the linear kernel has weights.")
         direction = rule.direction / self.scale

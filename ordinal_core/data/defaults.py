@@ -1,4 +1,4 @@
-"""Which columns are the label and the features when the user has not said."""
+"""Choose the label and the features when the user has not, and point out columns that may be misused."""
 
 import re
 
@@ -11,8 +11,12 @@ from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.spelling import fold
 from ordinal_core.errors import InputError, listed, quoted
 
-TEXT, DATES, IDENTIFIER, BOOKKEEPING = "text", "dates", "identifier", "survey bookkeeping"
-COUNTING, CONSTANT = "counts the rows", "constant"
+TEXT = "text"
+DATES = "dates"
+IDENTIFIER = "identifier"
+BOOKKEEPING = "survey bookkeeping"
+COUNTING = "counts the rows"
+CONSTANT = "constant"
 
 _ID_NAME = re.compile(
     r"(?i:^(unnamed: 0|\.\.\.1|_?(uu)?id|(case|resp|row|user|subj|rec)id)$|[ _.-]id$|^id[ _.-])|[a-z](ID|Id)$"
@@ -42,12 +46,12 @@ def default_label(table: Table) -> str:
 
 
 def default_query(table: Table, label: str | None) -> str | None:
-    """A column whose name says that it holds queries. Nothing else is taken for one without being asked."""
+    """Find a column whose name says that it holds queries. A column's content is never used to guess this."""
     return next((name for name in table.names if name != label and _QUERY_NAME.search(name)), None)
 
 
 def other_labels(table: Table, label: str) -> str:
-    """A sentence that names the columns which could be the label, if there are any."""
+    """Write a sentence that names the columns which could be the label, or "" if there are none."""
     reasons = reasons_against(table)
     names = [
         column.name
@@ -60,89 +64,100 @@ def other_labels(table: Table, label: str) -> str:
 
 
 class UnfitLabelError(InputError):
+    """The column cannot be the label. `others` is a sentence that suggests columns which can."""
+
     def __init__(self, cause: str, others: str) -> None:
         super().__init__(f"{cause} Choose another label.{others}")
-        self.cause, self.others = cause, others
+        self.cause = cause
+        self.others = others
 
 
 def check_label(table: Table, column: Column) -> None:
-    """Refuse a column that only came to be the label by standing last."""
-    reason = BOOKKEEPING if column.name in _bookkeeping(table) else _why_not(column, table)
+    """Raise an error if the last column, which is the label by default, does not look like a rank."""
+    reason = BOOKKEEPING if column.name in _bookkeeping_columns(table) else _reason_against(column, table)
     count = len(column.encoded.dictionary) if reason else 0
-    if (reason in (IDENTIFIER, COUNTING, DATES) and count > max(10, len(table) / 4)) or reason == BOOKKEEPING:
-        excess = f", and has more values than the limit of {limits.RANKS} ranks" * (count > limits.RANKS)
-        cause = f"The last column, {quoted(column.name)}, does not look like a rank ({reason}){excess}."
-        raise UnfitLabelError(cause, other_labels(table, column.name))
+    has_many_values = count > max(10, len(table) / 4)
+    if reason == BOOKKEEPING or (reason in (IDENTIFIER, COUNTING, DATES) and has_many_values):
+        cause = f"The last column, {quoted(column.name)}, does not look like a rank ({reason})"
+        if count > limits.RANKS:
+            cause += f", and has more values than the limit of {limits.RANKS} ranks"
+        raise UnfitLabelError(f"{cause}.", other_labels(table, column.name))
 
 
 def default_features(table: Table, others: tuple[str | None, ...]) -> tuple[list[str], dict[str, str]]:
-    """The numeric columns that are not among `others`, or text if there are none; and why each other one is unused.
+    """Choose the numeric columns that are not among `others`, or the text and dates if there are none.
 
-    If nothing varies, the constant columns are taken: the honest answer is then a = 0, not a refusal.
+    Return their names, and the reason why each remaining column is unused. If nothing varies, the constant columns are
+    chosen, so that the fit gives a = 0 instead of an error.
     """
     reasons = {name: reason for name, reason in reasons_against(table).items() if name not in others}
     for fallback in ((None,), (TEXT, DATES), (COUNTING,), (CONSTANT,)):
         chosen = [name for name, reason in reasons.items() if reason in fallback]
-        chosen = [name for name in chosen if fallback != (CONSTANT,) or table[name].kind == "number"]
+        if fallback == (CONSTANT,):
+            chosen = [name for name in chosen if table[name].kind == "number"]
         if chosen:
             break
     return chosen, {name: reason or "" for name, reason in reasons.items() if name not in chosen}
 
 
 def unused_notices(reasons: dict[str, str]) -> list[Notice]:
-    """Text and dates may well explain the label, so leaving them out is a warning."""
-    return [
-        Notice(
-            f"Not used as features ({reason}): {listed(name for name in reasons if reasons[name] == reason)}.",
-            "features",
-            reason in (TEXT, DATES),
-        )
-        for reason in dict.fromkeys(reasons.values())
-    ]
+    """List the unused columns by reason. Text and dates may well explain the label, so their notice is a warning."""
+    notices = []
+    for reason in dict.fromkeys(reasons.values()):
+        names = [name for name in reasons if reasons[name] == reason]
+        text = f"Not used as features ({reason}): {listed(names)}."
+        notices.append(Notice(text, "features", ambiguous=reason in (TEXT, DATES)))
+    return notices
 
 
 def _are_whole(values: Floats) -> bool:
+    """Check that all values are whole numbers. The first hundred are tried first, which usually settles it."""
     return all((part == np.round(part)).all() for part in (values[:100], values))
 
 
 def identifier_notices(column: Column) -> list[Notice]:
-    """For a numeric feature that might only name its rows."""
+    """Warn if a numeric feature might only be an identifier of its rows."""
     values = column.numbers
     if len(values) < 10 or not _are_whole(values):
         return []
     steps = np.diff(values)
     if _NUMBERING_NAME.search(column.name) or _CODE_NAME.search(column.name):
-        sign = "its name suggests an identifier"
+        evidence = "its name suggests an identifier"
     elif (steps > 0).all() or (np.ptp(values) < 2 * len(values) and np.diff(np.sort(values)).all()):
-        sign = "it numbers the rows as an identifier would"
+        evidence = "it numbers the rows as an identifier would"
     else:
         return []
-    return [
-        Notice(f"{quoted(column.name)} is used as a feature, but {sign}. If it is one, leave it out.", "features", True)
-    ]
+    text = f"{quoted(column.name)} is used as a feature, but {evidence}. If it is one, leave it out."
+    return [Notice(text, "features", ambiguous=True)]
 
 
 def count_notices(column: Column, role: str) -> list[Notice]:
-    """In a table of counts, each row stands for many cases."""
+    """Warn if the column looks like a count of cases, which should be the weight."""
     if not _COUNT_NAME.fullmatch(column.name) or column.kind != "number" or not _are_whole(column.numbers):
         return []
     use = f"{quoted(column.name)} is used as {'the' if role == 'label' else 'a'} {role}"
-    return [Notice(f"{use}. If it counts the cases that each row stands for, make it the weight instead.", None, True)]
+    text = f"{use}. If it counts the cases that each row stands for, make it the weight instead."
+    return [Notice(text, ambiguous=True)]
 
 
-def _bookkeeping(table: Table) -> set[str]:
+def _bookkeeping_columns(table: Table) -> set[str]:
+    """Find the columns that a survey tool adds for its own records."""
     bare = {name: re.sub(r"[\W_]", "", fold(name)) for name in table.names}
-    kept = {name for name in bare if _BOOKKEEPING.fullmatch(bare[name])}
-    return kept | {name for name in bare if kept and _PERHAPS_BOOKKEEPING.fullmatch(bare[name])}
+    bookkeeping = {name for name in bare if _BOOKKEEPING.fullmatch(bare[name])}
+    return bookkeeping | {name for name in bare if bookkeeping and _PERHAPS_BOOKKEEPING.fullmatch(bare[name])}
 
 
 def reasons_against(table: Table) -> dict[str, str | None]:
-    """For each column, why it is no feature by default."""
-    kept = _bookkeeping(table)
-    return {column.name: BOOKKEEPING if column.name in kept else _why_not(column, table) for column in table.columns}
+    """Give the reason why each column is not a feature by default, or None for one that is."""
+    bookkeeping = _bookkeeping_columns(table)
+    return {
+        column.name: BOOKKEEPING if column.name in bookkeeping else _reason_against(column, table)
+        for column in table.columns
+    }
 
 
-def _why_not(column: Column, table: Table) -> str | None:
+def _reason_against(column: Column, table: Table) -> str | None:
+    """Give the reason why the column is not a feature by default, judged by its own name and cells, or None."""
     size = len(column.missing)
     if _ID_NAME.search(column.name):
         return IDENTIFIER
@@ -151,7 +166,9 @@ def _why_not(column: Column, table: Table) -> str | None:
         count = len(column.answers[0]) if count <= 200 else count
         if count == 1:
             return TEXT if column.missing.any() else CONSTANT  # a box that was ticked or not
-        return "mostly empty" if column.missing.mean() > 0.5 else TEXT if count <= min(30, size / 2) else "free text"
+        if column.missing.mean() > 0.5:
+            return "mostly empty"
+        return TEXT if count <= min(30, size / 2) else "free text"
     values = column.numbers
     if len(values) < size / 2:
         return "mostly empty"

@@ -1,4 +1,4 @@
-"""From the user's choices and what a table proves to a description of each of its columns."""
+"""Describe each column of a table, from the user's choices and from what its cells show."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -19,7 +19,9 @@ from ordinal_core.errors import InputError, counted, listed, quoted
 
 @dataclass(frozen=True)
 class Selection:
-    """None means the default. `missing` are codes for every column; `bins` is a count or the edges.
+    """The user's choices about a table.
+
+    None means the default. `missing` are codes for every column, and `bins` is a count or the edges.
 
     With `fill`, a missing feature gets its column's median instead of costing its row.
     """
@@ -36,27 +38,33 @@ class Selection:
 
 
 def describe(table: Table, selection: Selection) -> tuple[list[Description], list[Notice]]:
-    """In the table's order, but with the features in theirs. What depends on the usable rows is `learned` later."""
+    """Describe the columns in the table's order, but with the features in the order in which they were chosen.
+
+    What depends on the usable rows is added later, by `with_training_values`.
+    """
     roles, unused = _roles(table, selection)
     choices = {table[choice.name].name: choice for choice in selection.columns}
     features = iter([name for name, role in roles.items() if role == "feature"])
     names = [next(features) if roles.get(name) == "feature" else name for name in dict.fromkeys([*table.names, *roles])]
     descriptions = []
     for name in names:
-        choice, role = choices.get(name, ColumnChoice(name)), roles.get(name, "unused")
-        choice = replace(choice, order=selection.ranks or choice.order) if role == "label" else choice
+        choice = choices.get(name, ColumnChoice(name))
+        role = roles.get(name, "unused")
+        if role == "label":
+            choice = replace(choice, order=selection.ranks or choice.order)
         shared = (selection.missing or ()) if role != "unused" else ()
-        descriptions.append(replace(_described(table[name], role, choice, shared), note=unused.get(name, "")))
-    return descriptions, [*defaults.unused_notices(unused), *_code_reports(table, selection, descriptions)]
+        descriptions.append(replace(_describe_column(table[name], role, choice, shared), note=unused.get(name, "")))
+    return descriptions, [*defaults.unused_notices(unused), *_missing_code_notices(table, selection, descriptions)]
 
 
 def _roles(table: Table, selection: Selection) -> tuple[dict[str, Role], dict[str, str]]:
-    """The used columns' roles, and the reasons against those that were left out by default."""
+    """Return the role of each used column, and the reason for each column that was left out by default."""
     label = table[selection.label or defaults.default_label(table)].name
     weight, query = (table[name].name if name else None for name in (selection.weight, selection.query))
     features, unused = defaults.default_features(table, (label, weight, query))
     if selection.features is not None:
-        features, unused = [table[name].name for name in selection.features], {}
+        features = [table[name].name for name in selection.features]
+        unused = {}
     elif wanted := [table[each.name].name for each in selection.columns if each.kind or each.order]:
         features = [name for name in table.names if name in features or (name in wanted and name in unused)]
         unused = {name: reason for name, reason in unused.items() if name not in features}
@@ -71,17 +79,22 @@ def _roles(table: Table, selection: Selection) -> tuple[dict[str, Role], dict[st
     return roles, unused
 
 
-def _described(column: Column, role: Role, choice: ColumnChoice, shared: tuple[str, ...]) -> Description:
+def _describe_column(column: Column, role: Role, choice: ColumnChoice, shared: tuple[str, ...]) -> Description:
+    """Describe one column. `shared` are the missing codes that the user gave for all columns."""
     kind: Any = choice.kind or ("ordered" if choice.order and role != "label" else column.kind)
-    if kind != column.kind and kind in ("number", "date"):
-        column = kinds.as_numbers(column, None) if kind == "number" else kinds.as_dates(column, None)
+    if kind == "number" and column.kind != "number":
+        column = kinds.as_numbers(column, None)
+    elif kind == "date" and column.kind != "date":
+        column = kinds.as_dates(column, None)
     codes = [*column.declared.missing, *choice.missing]
     codes += [code for code in shared if column.holds([code], by_code=True).any()]
     # In text that has no order, "Don't know" is an answer like any other.
     if role == "label" or (kind != "text" and role != "unused"):
-        is_usual = (lambda word: word.lower() in MISSING) if role == "label" else (lambda _: False)
-        codes += [word for word in column.words[: 10 * MOST_LEVELS] if is_usual(word) or is_non_answer(word)]
+        for word in column.words[: 10 * MOST_LEVELS]:
+            if is_non_answer(word) or (role == "label" and word.lower() in MISSING):
+                codes.append(word)
     named = {*map(answer_key, choice.order)}
+    # Reversing keeps the first spelling of each code.
     missing = {answer_key(code): code for code in reversed(codes) if answer_key(code) not in named}
     reading: Any = column.reading if kind == column.kind else None
     unit = (choice.unit or next(iter(column.units), "")) if kind == "number" else ""
@@ -89,11 +102,13 @@ def _described(column: Column, role: Role, choice: ColumnChoice, shared: tuple[s
     if kind == "ordered" and not choice.order and role != "label":
         answers = description.read(column).answers[0]
         description = replace(description, levels=tuple(suggested_order(column, answers) or ()))
-    return replace(description, levels=()) if kind == "text" and role != "label" else description
+    if kind == "text" and role != "label":
+        return replace(description, levels=())
+    return description
 
 
-def _code_reports(table: Table, selection: Selection, descriptions: list[Description]) -> list[Notice]:
-    """Where each code that the user declared was found, since one meant for the label may be a real value elsewhere."""
+def _missing_code_notices(table: Table, selection: Selection, descriptions: list[Description]) -> list[Notice]:
+    """Report where each declared missing code was found. A code meant for the label may be a real value elsewhere."""
     used = [each.name for each in descriptions if each.role != "unused"]
     declared = [(code, used) for code in selection.missing or ()]
     declared += [(code, [each.name]) for each in selection.columns for code in each.missing]
@@ -103,14 +118,16 @@ def _code_reports(table: Table, selection: Selection, descriptions: list[Descrip
         found = [f"{counted(count, 'row')} of {quoted(name)}" for name, count in counts.items() if count]
         if not found:
             place = quoted(names[0]) if len(names) == 1 else "the columns in use"
-            notices.append(Notice(f"The missing code {quoted(code)} matches no cell of {place}.", "missing", True))
+            notices.append(
+                Notice(f"The missing code {quoted(code)} matches no cell of {place}.", "missing", ambiguous=True)
+            )
         elif len(names) > 1:
             notices.append(Notice(f"{quoted(code)} counts as missing in {', '.join(found)}."))
     return notices
 
 
 def check_order(description: Description, column: Column) -> None:
-    """An ordered feature's order must place every answer."""
+    """Raise InputError unless an ordered feature's order names each of its answers once."""
     answers = replace(description, levels=()).read(column).answers[0]
     placed = {*map(answer_key, description.levels)}
     if len(placed) < len(description.levels):
@@ -135,8 +152,11 @@ def _too_many_levels(column: Column, count: int) -> InputError:
     )
 
 
-def learned(description: Description, column: Column, rows: Bools, fill: bool) -> Description:
-    """With what the training rows show. A blank text cell is an answer of its own, since surveys have many."""
+def with_training_values(description: Description, column: Column, rows: Bools, fill: bool) -> Description:
+    """Add what the training rows show to a description: a number's range and median, or a text's levels.
+
+    A blank text cell is a level of its own, since surveys have many.
+    """
     if description.kind != "text":
         values = column.numbers if rows.all() else column.values[rows & ~np.isnan(column.values)]
         if len(values) == 0:

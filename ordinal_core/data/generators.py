@@ -17,7 +17,7 @@ Draw = Callable[[RandomState, int, int, float], tuple[Floats, Ints]]
 
 
 def bands(rng: RandomState, size: int, n_ranks: int, noise: float, n_features: int = 2) -> tuple[Floats, Ints]:
-    """The benchmark data: a normal cloud cut into equal parts along a noisy diagonal."""
+    """Draw the benchmark data: a normal cloud that is cut into equal parts along a noisy diagonal."""
     points = rng.normal(size=(size, n_features))
     latent = points.sum(1) / np.sqrt(n_features) + noise * rng.normal(size=size)
     return points, np.argsort(np.argsort(latent)) * n_ranks // size
@@ -28,11 +28,14 @@ def _equal_ranks(size: int, n_ranks: int) -> Ints:
 
 
 def _tilted(along: Floats, across: Floats) -> Floats:
+    """Rotate points by about 37°, so that the ranks do not lie along an axis."""
     return np.column_stack([0.8 * along - 0.6 * across, 0.6 * along + 0.8 * across])
 
 
 def _layers(rng: RandomState, ranks: Ints, starts: Floats, widths: Floats, noise: float) -> tuple[Floats, Ints]:
-    size, length = len(ranks), starts[-1] + widths[-1]
+    """Draw each rank uniformly in a band with its own start and width, and add noise along the direction."""
+    size = len(ranks)
+    length = starts[-1] + widths[-1]
     along = starts[ranks] + widths[ranks] * rng.uniform(size=size) + noise * rng.normal(size=size)
     return _tilted(along - length / 2, 0.3 * length * rng.uniform(-1, 1, size)), ranks
 
@@ -61,10 +64,10 @@ def _thin_middle(rng: RandomState, size: int, n_ranks: int, noise: float) -> tup
 def _outliers(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     ranks = _equal_ranks(size, n_ranks)
     points, _ = _layers(rng, ranks, np.arange(0.0, 2 * n_ranks, 2, dtype=float), np.full(n_ranks, 1.2), 0.5 * noise)
-    for stray in range(max(1, size // 25)):
-        own, other = (0, n_ranks - 1) if stray % 2 == 0 else (n_ranks - 1, 0)
-        host = rng.choice(np.flatnonzero(ranks == other))
-        points[rng.choice(np.flatnonzero(ranks == own))] = points[host] + 0.3 * rng.normal(size=2)
+    for outlier in range(max(1, size // 25)):
+        own, other = (0, n_ranks - 1) if outlier % 2 == 0 else (n_ranks - 1, 0)
+        neighbour = rng.choice(np.flatnonzero(ranks == other))
+        points[rng.choice(np.flatnonzero(ranks == own))] = points[neighbour] + 0.3 * rng.normal(size=2)
     return points, ranks
 
 
@@ -83,6 +86,8 @@ def _rings(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Flo
 
 @dataclass(frozen=True)
 class Generator:
+    """One kind of generated data. `shows` tells the user what it demonstrates."""
+
     title: str
     shows: str
     draw: Draw
@@ -103,7 +108,7 @@ GENERATORS = {
 
 @dataclass(frozen=True)
 class Recipe:
-    """Needs at least as many objects as ranks."""
+    """The settings that determine a generated data set. It needs at least as many objects as ranks."""
 
     generator: str = "bands"
     size: int = 60
@@ -115,7 +120,7 @@ class Recipe:
         return self._draw(RandomState(self.seed), self.size)
 
     def fresh(self, size: int) -> Dataset:
-        """New points from the same distribution."""
+        """Draw new points from the same distribution, to test on."""
         return self._draw(RandomState([self.seed, 1]), size)
 
     def _draw(self, rng: RandomState, size: int) -> Dataset:

@@ -1,4 +1,4 @@
-"""Search results to test on, read in the way that the training file was."""
+"""Read search results to test on, in the same way as the training file."""
 
 from dataclasses import replace
 
@@ -13,11 +13,13 @@ from ordinal_core.errors import InputError, quoted
 
 
 def like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
-    """Another file's rows, with the training file's columns and encoding.
+    """Read another file's rows with the training file's columns and encoding.
 
     A grade that training lacked joins the others if its place among them is certain.
     """
-    known, selection, rows = prepared.dataset, prepared.selection, Rows(table)
+    training = prepared.dataset
+    selection = prepared.selection
+    rows = Rows(table)
     described = next(each for each in prepared.columns if each.role == "label")
     query = table[selection.query or ""]
     target = label.label_column(table[described.name], described.missing, described.levels)
@@ -27,12 +29,11 @@ def like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
     trained_on = prepared.rows.columns[described.name].values[prepared.rows.usable]
     bins = None if selection.bins is None else tuple(label.bin_edges(trained_on, selection.bins).tolist())
     answers = label.find_answers(target, rows.usable, bins)
-    matches = label.match_answers(answers.names, list(known.rank_names))
+    matches = label.match_answers(answers.names, list(training.rank_names))
     new = [name for name, match in zip(answers.names, matches, strict=True) if match is None]
-    order = answers.order or label.suggested_order(target, [*known.rank_names, *new]) or []
-    order = (
-        order if [name for name in order if name in known.rank_names] == [*known.rank_names] else [*known.rank_names]
-    )
+    order = answers.order or label.suggested_order(target, [*training.rank_names, *new]) or []
+    if [name for name in order if name in training.rank_names] != list(training.rank_names):
+        order = list(training.rank_names)
     grade_names = [match or name for match, name in zip(matches, answers.names, strict=True)]
     places = [order.index(name) if name in order else -1 for name in grade_names]
     grades = np.array([*places, -1])[answers.codes]
@@ -45,7 +46,7 @@ def like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
         raise InputError(f"No rows are left: {rows.summary(1)}.")
     queries, names = number_queries(query, rows.usable)
     data = replace(
-        known,
+        training,
         features=rows.features(prepared.encoders),
         ranks=grades[rows.usable],
         rank_names=tuple(order),

@@ -1,4 +1,4 @@
-"""From a label column to ranks: missing answers, bins, and the order."""
+"""Turn a label column into ranks: find its missing answers, its bins and its order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,26 +35,31 @@ class TooManyRanksError(InputError):
 class Answers:
     """The label's answers in the usable rows. `codes` index `names`, and are −1 in every other row.
 
-    Bins also have their `order`, and their codes for the other rows too.
+    Bins also have their `order`, and `all_codes`, which covers the unusable rows too.
     """
 
     names: list[str]
     codes: Ints
     order: list[str] | None = None
-    everywhere: Ints | None = None
+    all_codes: Ints | None = None
 
 
 def label_column(column: Column, missing: Sequence[str], ranks: Sequence[str] = ()) -> Column:
-    """Only blank cells and the `missing` codes are no answer, and never one of the `ranks`."""
+    """Mark only blank cells and the `missing` codes as missing. An answer among `ranks` is never missing."""
     is_code = column.holds(missing, by_code=True)
-    return column.with_missing(~is_filled(column.cells) | (is_code & ~column.holds(ranks) if is_code.any() else False))
+    if is_code.any():
+        is_code = is_code & ~column.holds(ranks)
+    return column.with_missing(~is_filled(column.cells) | is_code)
 
 
 def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | None) -> Answers:
+    """Find the distinct answers in these rows, or their bins if `bins` is given."""
     if bins is not None:
         return _binned(column, rows, bins)
-    if column.kind == "number" and (count := len(np.unique(column.values[rows & ~column.missing]))) > 2 * limits.RANKS:
-        raise TooManyRanksError(column, count)
+    if column.kind == "number":
+        count = len(np.unique(column.values[rows & ~column.missing]))
+        if count > 2 * limits.RANKS:
+            raise TooManyRanksError(column, count)
     names, codes = column.answers
     present = np.flatnonzero(np.bincount(codes[rows & (codes >= 0)]))
     if len(present) > 2 * limits.RANKS:
@@ -65,7 +70,7 @@ def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | No
 
 
 def suggested_order(column: Column, names: list[str]) -> list[str] | None:
-    """The order that the answers state, or that the file declares, unless that is just the alphabet's."""
+    """Return the order that the answers state, or else one that the file declares and is not alphabetical, or None."""
     declared = [fold(name) for name in column.declared.order]
     if order := known_order(names):
         return order
@@ -75,17 +80,20 @@ def suggested_order(column: Column, names: list[str]) -> list[str] | None:
 
 
 def match_answers(given: Sequence[str], names: list[str]) -> list[str | None]:
-    """The answer that each typed name means: letter case, spaces and a number's spelling do not matter."""
+    """Find the answer that each typed name means, or None. Case, spaces and a number's spelling do not matter."""
     by_key = {answer_key(name): name for name in names} | {fold(name): name for name in names}
     return [by_key.get(fold(str(text))) or by_key.get(answer_key(str(text))) for text in given]
 
 
 def bin_edges(values: Floats, bins: int | tuple[float, ...]) -> Floats:
-    return np.unique(np.quantile(values, np.arange(1, bins) / bins, method="lower") if isinstance(bins, int) else bins)
+    """Return the sorted edges that were given, or for a count those of equally full bins."""
+    if isinstance(bins, int):
+        return np.unique(np.quantile(values, np.arange(1, bins) / bins, method="lower"))
+    return np.unique(bins)
 
 
 def _binned(column: Column, rows: Bools, bins: int | tuple[float, ...]) -> Answers:
-    """A count of bins makes them equally full; numbers are their edges. A value on an edge goes down."""
+    """Cut a numeric label into bins. A value on an edge goes to the lower bin."""
     if column.kind != "number":
         raise InputError(f"Only numbers can be cut into bins, and {quoted(column.name)} holds none. Use it as it is.")
     count = bins if isinstance(bins, int) else len(bins) + 1

@@ -1,4 +1,4 @@
-"""A model as plain, versioned JSON. docs/formats.md describes the format."""
+"""Write and read a model as plain, versioned JSON. docs/formats.md describes the format."""
 
 import json
 from dataclasses import asdict, dataclass, replace

@@ -1,4 +1,4 @@
-"""The order of a label's answers, where they state one. The alphabet is never used."""
+"""Find the order of a label's answers from their wording. Alphabetical order is never used."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -15,10 +15,12 @@ _BELOW = r"<|≤|\b(?:under|below|less|fewer|up to)\b"
 _ABOVE = r">|≥|\+|\b(?:over|above|more|older)\b"
 _RANGE_WORDS = rf"{_BELOW}|{_ABOVE}|\b(?:to|or|and|than|from|between|st|nd|rd|th)\b|s\b|[^\w]"
 _UNIT = rf"\d\+?(?:\s*|-|\s*\()({scales.UNITS})\b"
+_MULTIPLIERS = ("thousand", "million", "billion", "lakh", "crore")
 _ROMAN = {numeral: str(i) for i, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
 
 
 def _places(levels: Sequence[str]) -> dict[str, int]:
+    """Map each word of a scale to the position of its level."""
     return {word: place for place, level in enumerate(levels) for word in level.split("|")}
 
 
@@ -27,7 +29,7 @@ _STRENGTHS = _places((*scales.DENIALS, *scales.STRENGTHS))
 
 
 def known_order(answers: Sequence[str]) -> list[str] | None:
-    """The answers from lowest to highest, or None if their order has to be asked for."""
+    """Sort the answers from lowest to highest, or return None if the user has to give their order."""
     readers: tuple[Callable[[list[str]], Positions | None], ...] = (_by_number, _by_scale, _by_strength)
     for read in readers:
         positions = read([fold(answer) for answer in answers])
@@ -37,47 +39,56 @@ def known_order(answers: Sequence[str]) -> list[str] | None:
 
 
 def _by_number(answers: list[str]) -> Positions | None:
-    """Numbers, codes ("1 - Poor"), and phrases that differ only in a number ("Stage II", "18-29", "60+")."""
+    """Order numbers, codes ("1 - Poor"), and phrases that differ only in a number ("Stage II", "18-29", "60+")."""
     if all(re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", answer) for answer in answers):
         return [float(answer) for answer in answers]
-    if all(bounds := [re.fullmatch(rf"[\[(]({_BOUND}), ?{_BOUND}[\])]", answer) for answer in answers]):
-        return [float(match[1]) for match in bounds if match]  # as R and pandas write intervals
+    bounds = [re.fullmatch(rf"[\[(]({_BOUND}), ?{_BOUND}[\])]", answer) for answer in answers]
+    if all(bounds):  # intervals, as R and pandas write them
+        return [float(match[1]) for match in bounds if match]
     answers = [re.sub(r"\b[ivx]+$", lambda match: _ROMAN.get(match[0], match[0]), answer) for answer in answers]
-    rests = [re.sub(_NUMBER, " ", answer) for answer in answers]
-    stems = [re.sub(_RANGE_WORDS, "", rest) for rest in rests]
+    without_numbers = [re.sub(_NUMBER, " ", answer) for answer in answers]
+    stems = [re.sub(_RANGE_WORDS, "", rest) for rest in without_numbers]
     if _mixes_units(answers, stems):
         return None
     for code in (r"^\(?(-?\d+)(?:\s*[-\u2013.:=()_]\s*[^\W\d].*)?$", r"\((-?\d+)\)$"):
-        if all(codes := [re.search(code, answer) for answer in answers]):
+        codes = [re.search(code, answer) for answer in answers]
+        if all(codes):
             return [float(match[1]) for match in codes if match]
     numbers = [re.search(_NUMBER, answer) for answer in answers]
-    if not all(numbers) or (values := _values([match[0] for match in numbers if match])) is None:
+    if not all(numbers):
+        return None
+    values = _values([match[0] for match in numbers if match])
+    if values is None:
         return None
     if len(set(stems) - {""}) > 1:  # the numbers then have to be codes, as in "1 Poor"
-        by_words = _by_scale(rests) or _by_strength(rests)
-        is_counted = min(values) <= 1 and all(b - a == 1 for a, b in pairwise(sorted(values)))
-        has_anchors = "" in stems and max(values) <= 10
-        if any(match and match.start() for match in numbers) or not (is_counted or has_anchors or by_words):
+        by_words = _by_scale(without_numbers) or _by_strength(without_numbers)
+        are_consecutive = min(values) <= 1 and all(b - a == 1 for a, b in pairwise(sorted(values)))
+        has_labelled_ends = "" in stems and max(values) <= 10
+        if any(match and match.start() for match in numbers) or not (are_consecutive or has_labelled_ends or by_words):
             return None
-    leans = [bool(re.search(_ABOVE, rest)) - bool(re.search(_BELOW, rest)) for rest in rests]
-    return list(zip(values, leans, strict=True))
+    # Among equal numbers, "under 18" comes before "18-29", and "over 18" after it.
+    tie_breakers = [bool(re.search(_ABOVE, rest)) - bool(re.search(_BELOW, rest)) for rest in without_numbers]
+    return list(zip(values, tie_breakers, strict=True))
 
 
 def _mixes_units(answers: list[str], stems: list[str]) -> bool:
-    """As in "6 mo" and "5 yr", "$500" and "$2k", "$9" and "€8", or "1/2" and "3/8"."""
+    """Check for different units, as in "6 mo" and "5 yr", "$500" and "$2k", "$9" and "€8", or "1/2" and "3/8"."""
     units = {frozenset(unit.removesuffix("s") for unit in re.findall(_UNIT, answer)) for answer in answers}
-    if len({re.sub(r"[\d.,]+", "0", stem) for stem in stems} - {""}) == 1 and all(
-        len(unit) > 3 and unit not in ("thousand", "million", "billion", "lakh", "crore")
-        for each in units
-        for unit in each
-    ):
-        units -= {frozenset()}  # "18-29" beside "60+ years"
+    has_one_wording = len({re.sub(r"[\d.,]+", "0", stem) for stem in stems} - {""}) == 1
+    all_units = [unit for each in units for unit in each]
+    are_plain_words = all(len(unit) > 3 and unit not in _MULTIPLIERS for unit in all_units)
+    if has_one_wording and are_plain_words:
+        units -= {frozenset()}  # an answer may omit the unit, like "18-29" beside "60+ years"
     signs = [{sign for answer in answers for sign in re.findall(kind, answer)} for kind in (r"[$€£¥₹]", r"\d/(\d+)")]
     return len(units) > 1 or any(len(found) > 1 for found in signs)
 
 
 def _values(numbers: list[str]) -> list[float] | None:
-    """1.000 and 1,000 can be read in two ways. Round ones are thousands; otherwise both must give the same order."""
+    """Convert the numbers to floats, or return None if their order is ambiguous.
+
+    1.000 and 1,000 can be read in two ways. Round ones are taken as thousands. Otherwise both readings must give the
+    same order.
+    """
     numbers = [re.sub("[' ]", "", number).replace("\u2212", "-") for number in numbers]
     grouped = [bool(re.fullmatch(r"-?[1-9]\d{0,2}(?:[.,]\d{3})+", number)) for number in numbers]
     small = [float(re.sub(r"[.,](?=.*[.,])", "", number).replace(",", ".")) for number in numbers]
@@ -86,7 +97,8 @@ def _values(numbers: list[str]) -> list[float] | None:
     has_decimals = any(not g and re.search("[.,]", n) for n, g in zip(numbers, grouped, strict=True))
     if is_round and not has_decimals:
         return large
-    return small if sorted(small) == [value for _, value in sorted(zip(large, small, strict=True))] else None
+    in_order_of_large = [value for _, value in sorted(zip(large, small, strict=True))]
+    return small if sorted(small) == in_order_of_large else None
 
 
 def _words(answer: str) -> str:
@@ -94,21 +106,25 @@ def _words(answer: str) -> str:
 
 
 def _by_scale(answers: list[str]) -> Positions | None:
+    """Order answers that all belong to a usual scale, unless two such scales disagree about them."""
     phrases = [_words(answer).split() for answer in answers]
     if all(len(phrase) > 1 and phrase[-1] == phrases[0][-1] for phrase in phrases):
         shortened = _by_scale([" ".join(phrase[:-1]) for phrase in phrases])  # "low risk", "high risk"
         if shortened:
             return shortened
     words = [" ".join(phrase) for phrase in phrases]
-    found = [[scale[word] for word in words] for scale in _SCALES if all(word in scale for word in words)]
-    orders = {
-        tuple(sorted(places).index(place) for place in places) for places in found if len(set(places)) == len(words)
-    }
+    orders = set()
+    for scale in _SCALES:
+        if not all(word in scale for word in words):
+            continue
+        places = [scale[word] for word in words]
+        if len(set(places)) == len(words):
+            orders.add(tuple(sorted(places).index(place) for place in places))
     return orders.pop() if len(orders) == 1 else None
 
 
 def _by_strength(answers: list[str]) -> Positions | None:
-    """One word at several strengths, with or without its opposite: "strongly disagree" … "agree"."""
+    """Order one word at several strengths, with or without its opposite: "strongly disagree" … "agree"."""
     parts: list[tuple[str, int] | None] = []
     for answer in answers:
         phrase = re.sub(r"^(yes|no) (?=\w+ |\w+$)", "", _words(answer)) if "," in answer else _words(answer)
@@ -119,10 +135,16 @@ def _by_strength(answers: list[str]) -> Positions | None:
         strength = max((s for s in _STRENGTHS if f" {s} " in f" {phrase} "), key=len, default="")
         parts.append((" ".join(f" {phrase} ".replace(f" {strength} ", " ", 1).split()), _STRENGTHS[strength]))
     stems = sorted({part[0] for part in parts if part} - {""}, key=len) or [""]
-    opposite = len(stems) == 2 and stems[1] in [prefix + stems[0] for prefix in ("dis", "un", "in", "im", "ir")]
-    if len(stems) > 1 and not opposite:
+    has_opposite = len(stems) == 2 and stems[1] in [prefix + stems[0] for prefix in ("dis", "un", "in", "im", "ir")]
+    if len(stems) > 1 and not has_opposite:
         return None
     denial = len(scales.DENIALS) - 0.5  # strengths below it deny the word, so they fall under the midpoint
-    return [
-        0.0 if part is None else (part[1] - denial) * (-1 if opposite and part[0] == stems[1] else 1) for part in parts
-    ]
+    positions = []
+    for part in parts:
+        if part is None:
+            positions.append(0.0)
+            continue
+        stem, level = part
+        is_opposite = has_opposite and stem == stems[1]
+        positions.append(denial - level if is_opposite else level - denial)
+    return positions

@@ -1,4 +1,4 @@
-"""The app's readers, for Python."""
+"""The public functions that read a table or a corpus from a file, as the app does."""
 
 import warnings
 from collections.abc import Mapping, Sequence
@@ -42,19 +42,25 @@ def read_dataset(
     `columns` maps a column's name to any of its `kind`, `unit`, `missing` codes and `order`.
     """
     table = read_file(path, ReadOptions(sheet, encoding, separator, header, decimal, dates))
-    features, ranks, missing = (None if part is None else tuple(map(str, part)) for part in (features, ranks, missing))
     cuts = bins if bins is None or isinstance(bins, int) else tuple(bins)
     choices = tuple(_choice(name, given) for name, given in (columns or {}).items())
-    prepared = prepare(table, Selection(label, features, ranks, missing, cuts, weight, query, choices, fill))
+    selection = Selection(label, _texts(features), _texts(ranks), _texts(missing), cuts, weight, query, choices, fill)
+    prepared = prepare(table, selection)
     for notice in prepared.notices:
         if notice.ambiguous:
-            warnings.warn(notice.text + f" Choose with {notice.option}=..." * bool(notice.option), stacklevel=2)
+            advice = f" Choose with {notice.option}=..." if notice.option else ""
+            warnings.warn(notice.text + advice, stacklevel=2)
     if prepared.rows.n_dropped:
         warnings.warn(f"{prepared.rows.summary()}.", stacklevel=2)
     return prepared.dataset
 
 
+def _texts(values: Sequence[object] | None) -> tuple[str, ...] | None:
+    return None if values is None else tuple(map(str, values))
+
+
 def _choice(name: str, given: Mapping[str, Any]) -> ColumnChoice:
+    """Check one entry of the `columns` argument, and convert it."""
     try:
         lists = {key: [*map(str, value)] for key, value in given.items() if isinstance(value, list | tuple)}
         return msgspec.convert(vars(ColumnChoice(name, **{**given, **lists})), ColumnChoice)

@@ -1,4 +1,4 @@
-"""Which of a table's rows can be used, and why each of the others cannot."""
+"""Track which of a table's rows can be used, and why each of the others cannot."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from ordinal_core.errors import counted, quoted
 
 @dataclass(frozen=True)
 class _Fault:
-    """Why a cell cannot be used. It is no closure, since rows travel between processes."""
+    """A callable that says why a row's cell cannot be used. Unlike a closure, it can be sent between processes."""
 
     description: Description
     column: Column
@@ -27,7 +27,10 @@ class _Fault:
 
 @dataclass
 class Rows:
-    """It keeps the first reason against each row, and the `columns` that it has required, as they were read."""
+    """The usable rows of a table, with the first reason against each of the others.
+
+    `columns` holds the required columns as they were read. `is_object` is False for rows of totals and averages.
+    """
 
     table: Table
     usable: Bools = field(init=False)
@@ -44,24 +47,28 @@ class Rows:
         self.is_object = ~summaries
 
     def drop(self, rows: Bools, reason: str | Callable[[int], str]) -> None:
+        """Mark these rows as unusable. `reason` is a text, or a function that gives the text for a row."""
         if (rows & self.usable).any():
             self._faults.append((np.flatnonzero(rows & self.usable), reason))
             self.usable = self.usable & ~rows
 
     def drop_for(self, rows: Bools, description: Description, column: Column) -> None:
+        """Mark these rows as unusable because of their cells in this column."""
         self.drop(rows, _Fault(description, column))
 
     def require(self, description: Description, can_fill: bool = False) -> Column:
+        """Read a column, and drop the rows in which it is unusable and cannot be filled in."""
         column = self.columns[description.name] = description.read(self.table[description.name])
         is_filled = column.missing & (can_fill or description.fill is not None)
         self.drop_for(description.unusable(column) & ~is_filled, description, column)
         return column
 
     def require_query(self, column: Column) -> None:
+        """Drop the rows that name no query."""
         self.drop_for(column.missing, Description(column.name, "text", role="query"), column)
 
     def features(self, descriptions: Sequence[Description]) -> Floats:
-        """Stored column by column, as they come and as the solver takes them."""
+        """Encode the usable rows, (N, d). The array is in column order, which is what the solver needs."""
         return np.vstack([each.encode(self.columns[each.name], self.usable).T for each in descriptions]).T
 
     @property
@@ -73,7 +80,7 @@ class Rows:
         return reason if isinstance(reason, str) else reason(row)
 
     def dropped(self) -> Iterator[tuple[int, str]]:
-        """The line and the reason of each unusable row, in the file's order."""
+        """Yield the line and the reason of each unusable row, in the file's order."""
         fault_of = np.zeros(len(self.table), dtype=np.intp)
         for fault, (rows, _) in enumerate(self._faults):
             fault_of[rows] = fault
@@ -81,7 +88,7 @@ class Rows:
             yield int(self.table.lines[row]), self._reason(fault_of[row], row)
 
     def commonest_reasons(self, most: int = 3) -> str:
-        """A row counts under its first fault."""
+        """Describe the reasons that cost the most rows. A row counts only under its first reason."""
         places = sorted(range(len(self._faults)), key=lambda fault: -len(self._faults[fault][0]))
         largest = [(fault, self._faults[fault][0]) for fault in places[:most]]
         return "; ".join(
@@ -90,26 +97,33 @@ class Rows:
 
     @property
     def lack_features(self) -> bool:
+        """Whether any row was dropped because of a feature."""
         return any(isinstance(why, _Fault) and why.description.role == "feature" for _, why in self._faults)
 
     def summary(self, most: int = 3) -> str:
+        """Say how many rows cannot be used, with the first few as examples."""
         examples = [f"line {line:,}: {reason}" for line, reason in islice(self.dropped(), most)]
         more = "; …" if self.n_dropped > most else ""
         return f"{counted(self.n_dropped, 'row')} cannot be used ({'; '.join(examples)}{more})"
 
 
 def losses_by_rank(names: Sequence[str], before: Ints, after: Ints) -> list[Notice]:
-    """From each rank's number of rows before and after those with an unusable feature were dropped."""
+    """Report how many rows each rank lost, and warn if a chi-squared test finds the losses uneven."""
     from scipy.special import chdtrc
 
     lost = before - after
     if not lost.any():
         return []
-    shares, share = lost / before, lost.sum() / before.sum()
+    shares = lost / before
+    share = lost.sum() / before.sum()
     chi_square = (before * (shares - share) ** 2).sum() / (share * (1 - share))
     is_lopsided = np.ptp(shares) >= 0.1 and lost.sum() >= 3 and chdtrc(len(names) - 1, chi_square) < 0.05
     counts = ", ".join(
         f"{gone:,} of {size:,} {quoted(name)}" for name, gone, size in zip(names, lost, before, strict=True)
     )
-    warning = " That is lopsided, so the rows that remain may give a biased model." * bool(is_lopsided)
-    return [Notice(f"Dropped rows by rank: {counts}.{warning}", "fill" if warning else None, bool(is_lopsided))]
+    text = f"Dropped rows by rank: {counts}."
+    if is_lopsided:
+        return [
+            Notice(f"{text} That is lopsided, so the rows that remain may give a biased model.", "fill", ambiguous=True)
+        ]
+    return [Notice(text)]

@@ -23,7 +23,11 @@ from ordinal_core.ordinal.rule import rank_of
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """A row that cannot be used has NaN and None. `far` and `filled` mark rows, by the columns that have any."""
+    """The predictions for a table's rows.
+
+    A row that cannot be used has NaN as its score and None as its rank. `far` and `filled` map a column's name to the
+    rows in which its value is far from the training values, or was filled in.
+    """
 
     rows: Rows
     scores: Floats
@@ -40,20 +44,31 @@ class SavedModel(model_file.ModelContents):
 
     @property
     def columns(self) -> list[str]:
+        """The names of the columns that the model needs."""
         return [encoder.name for encoder in self.encoders]
 
     def predictions(self, table: Table) -> Predictions:
+        """Predict every row of the table, and collect notices about doubtful values."""
         check_width(self.encoders, len(table))
         rows = Rows(table)
         columns = {encoder: rows.require(encoder) for encoder in self.encoders}
-        scores, ranks = np.full(len(table), np.nan), np.full(len(table), None, dtype=object)
+        scores = np.full(len(table), np.nan)
+        ranks = np.full(len(table), None, dtype=object)
         scaled = self.rule.project(self.scaling.apply(rows.features(self.encoders)))
         scores[rows.usable] = scaled + self.scaling.offset(self.rule)
         ranks[rows.usable] = np.array(self.ranks, dtype=object)[rank_of(scaled, self.rule.thresholds)]
 
-        numeric = {each: column for each, column in columns.items() if each.kind != "text"}
-        far = {each.name: found for each in numeric if (found := each.is_far(numeric[each]) & rows.usable).any()}
-        filled = {each.name: found for each in numeric if (found := numeric[each].missing & rows.usable).any()}
+        far = {}
+        filled = {}
+        for encoder, column in columns.items():
+            if encoder.kind == "text":
+                continue
+            is_far = encoder.is_far(column) & rows.usable
+            if is_far.any():
+                far[encoder.name] = is_far
+            is_filled = column.missing & rows.usable
+            if is_filled.any():
+                filled[encoder.name] = is_filled
         notices = [*table.notices, *rows.notices, *(notice for column in columns.values() for notice in column.notices)]
         for name in far:
             notices += code_notices(rows.columns[name], "a real value")
@@ -68,33 +83,36 @@ class SavedModel(model_file.ModelContents):
         return Predictions(rows, scores, ranks, probabilities, far, filled, notices)
 
     def apply(self, table: Table) -> tuple[Rows, Floats, NDArray[Any]]:
-        """Which rows can be used, and each row's score and rank."""
+        """Return which rows can be used, and each row's score and rank."""
         found = self.predictions(table)
         return found.rows, found.scores, found.ranks
 
     def project(self, rows: Any) -> Floats:
-        """Scores, on the scale of `thresholds_`. `rows` is as for `predict`."""
+        """Compute the scores, on the scale of `thresholds_`. `rows` is as for `predict`."""
         return self._apply_to(rows).scores
 
     def predict(self, rows: Any) -> NDArray[Any]:
-        """The ranks of a file's path, a DataFrame, a dict of columns, or rows in the order of `columns`.
+        """Predict the ranks for a file's path, a DataFrame, a dict of columns, or rows in the order of `columns`.
 
         A row that cannot be used gets None, with a warning that says why. A doubtful reading warns too.
         """
         return self._apply_to(rows).ranks
 
     def predict_proba(self, rows: Any) -> Floats:
-        """A column for each of `ranks`, lowest first."""
-        if (found := self._apply_to(rows).probabilities) is None:
+        """Compute the probability of each of `ranks`, with one column each, lowest first."""
+        found = self._apply_to(rows).probabilities
+        if found is None:
             raise InputError("This model has no probabilities. Train it again on Your data, or with ordinal-lab fit.")
         return found
 
     def _apply_to(self, source: Any) -> Predictions:
         is_path = isinstance(source, str | PathLike)
         found = self.predictions(read_file(source) if is_path else table_from_values(source, self.columns))
-        texts = [notice.text for notice in found.notices if notice.ambiguous]
-        for text in [f"{found.rows.summary()}."] * bool(found.rows.n_dropped) + texts:
-            warnings.warn(text, stacklevel=3)
+        if found.rows.n_dropped:
+            warnings.warn(f"{found.rows.summary()}.", stacklevel=3)
+        for notice in found.notices:
+            if notice.ambiguous:
+                warnings.warn(notice.text, stacklevel=3)
         return found
 
     def to_bytes(self) -> bytes:

@@ -1,4 +1,4 @@
-"""From a table and the user's choices to ranked objects, accounting for every row."""
+"""Turn a table and the user's choices into a data set, with a reason for every row that is left out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,7 +9,7 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Ints
 from ordinal_core.data import defaults, label
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.describing import Selection, check_order, describe, learned
+from ordinal_core.data.describing import Selection, check_order, describe, with_training_values
 from ordinal_core.data.description import Description, check_width
 from ordinal_core.data.rows import Rows, losses_by_rank
 from ordinal_core.data.table.columns import Column, Table
@@ -24,7 +24,7 @@ __all__ = ["Prepared", "Selection", "number_queries", "prepare", "usable_rows"]
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`selection` has every default filled in, so it gives this data set again."""
+    """A data set, with how it was made. `selection` has every default filled in, so it gives the same data again."""
 
     dataset: Dataset
     columns: tuple[Description, ...]
@@ -39,6 +39,7 @@ class Prepared:
 
 
 def prepare(table: Table, selection: Selection | None = None) -> Prepared:
+    """Read the table as the selection says. Raise InputError if it gives no data to train on."""
     selection = selection or Selection()
     if selection.label is None and selection.bins is None:
         defaults.check_label(table, table.columns[-1])
@@ -51,14 +52,14 @@ def prepare(table: Table, selection: Selection | None = None) -> Prepared:
         )
     rows = usable_rows(table, descriptions, selection)
     ranks, target, rank_notices = _ranks(target, selection.bins, rows)
-    columns = tuple(
-        learned(each, rows.columns[each.name], rows.usable, selection.fill)
-        if each.role == "feature"
-        else target
-        if each.role == "label"
-        else each
-        for each in descriptions
-    )
+    columns = []
+    for each in descriptions:
+        if each.role == "feature":
+            columns.append(with_training_values(each, rows.columns[each.name], rows.usable, selection.fill))
+        elif each.role == "label":
+            columns.append(target)
+        else:
+            columns.append(each)
     features = [each for each in columns if each.role == "feature"]
     check_width(features, len(table))
     weight = table[selection.weight].name if selection.weight else None
@@ -78,25 +79,28 @@ def prepare(table: Table, selection: Selection | None = None) -> Prepared:
     notices = [*table.notices, *rows.notices, *_column_notices(columns, rows, selection), *remarks, *rank_notices]
     if dataset.gaps is not None and (count := int(dataset.gaps.any(axis=1).sum())):
         notices.append(Notice(f"In {counted(count, 'row')} a missing feature was filled in with its column's median."))
-    full = replace(
+    completed = replace(
         selection, label=target.name, features=tuple(each.name for each in features), ranks=target.levels, weight=weight
     )
-    return Prepared(dataset, columns, full, rows, tuple(dict.fromkeys(notices)))
+    return Prepared(dataset, tuple(columns), completed, rows, tuple(dict.fromkeys(notices)))
 
 
 def _gaps(features: Sequence[Description], rows: Rows) -> Bools:
+    """Mark the features that were filled in, (N, d)."""
     filled = [rows.columns[each.name].missing[rows.usable] & (each.kind != "text") for each in features]
     return np.column_stack(filled).repeat([len(each.feature_names) for each in features], axis=1)
 
 
 def _column_notices(descriptions: Sequence[Description], rows: Rows, selection: Selection) -> list[Notice]:
+    """Collect the notices about the label, the features and the weight."""
     notices: list[Notice] = []
     for each in descriptions:
         if each.role in ("unused", "query"):
             continue
-        column, original = rows.columns[each.name], rows.table[each.name]
-        own = original.notices if original.kind == each.kind or each.role == "label" else column.notices
-        notices += [notice for notice in own if not notice.codes or not {*notice.codes} <= {*each.missing}]
+        column = rows.columns[each.name]
+        original = rows.table[each.name]
+        candidates = original.notices if original.kind == each.kind or each.role == "label" else column.notices
+        notices += [notice for notice in candidates if not notice.codes or not {*notice.codes} <= {*each.missing}]
         if each.role == "label" and not selection.ranks:
             notices += code_notices(column, "a rank" if selection.bins is None else "a real value")
         elif each.role != "label" and each.kind != "text":
@@ -109,7 +113,10 @@ def _column_notices(descriptions: Sequence[Description], rows: Rows, selection: 
 
 
 def number_queries(column: Column, rows: Bools) -> tuple[Ints, tuple[str, ...]]:
-    """In the order of their first rows. They are told apart as text, since a long number would lose digits."""
+    """Number the queries in the order of their first rows. Return each row's number, and the queries' names.
+
+    Queries are compared as text, since a long number would lose digits.
+    """
     encoded = column.cells.filter(rows).dictionary_encode()
     places: dict[str, tuple[int, str]] = {}
     numbers = [places.setdefault(fold(name), (len(places), name))[0] for name in encoded.dictionary.to_pylist()]
@@ -117,7 +124,7 @@ def number_queries(column: Column, rows: Bools) -> tuple[Ints, tuple[str, ...]]:
 
 
 def usable_rows(table: Table, descriptions: Sequence[Description], selection: Selection) -> Rows:
-    """Whatever their label."""
+    """Find the rows whose query, features and weight are usable. The label is not checked here."""
     rows = Rows(table)
     if selection.query:
         rows.require_query(table[selection.query])
@@ -139,7 +146,7 @@ def usable_rows(table: Table, descriptions: Sequence[Description], selection: Se
 def _ranks(
     target: Description, bins: int | tuple[float, ...] | None, rows: Rows
 ) -> tuple[Ints, Description, list[Notice]]:
-    """Each usable row's rank, and the label with its ranks as its levels."""
+    """Return each usable row's rank, the label's description with the ranks as its levels, and notices."""
     column = rows.columns[target.name] = label.label_column(rows.table[target.name], target.missing, target.levels)
     answers = label.find_answers(column, rows.usable, bins)
     rows.drop_for(answers.codes < 0, replace(target, kind="number"), column)
@@ -152,9 +159,13 @@ def _ranks(
         cause = f"{quoted(target.name)} has a single rank, {quoted(names[0])}, and training needs at least two."
         raise defaults.UnfitLabelError(cause, defaults.other_labels(rows.table, target.name))
     stated = label.match_answers(target.levels, answers.names)
-    order = (
-        _order(column, names, stated) if stated else names if answers.order else label.suggested_order(column, names)
-    )
+    order: list[str] | None
+    if stated:
+        order = _stated_order(column, names, stated)
+    elif answers.order:
+        order = names
+    else:
+        order = label.suggested_order(column, names)
     if order is None:
         raise label.UnknownOrderError(target.name, names)
 
@@ -163,18 +174,18 @@ def _ranks(
         notices.append(Notice(f"Ranks with no rows are left out: {listed(empty)}."))
     if middle := [code for code in target.missing if fold(code) in PERHAPS_MIDPOINTS and not target.levels]:
         text = f"In {quoted(target.name)}, {listed(middle)} counts as missing. If it is a point of the scale,"
-        notices.append(Notice(f"{text} name it in the order of ranks.", "ranks", True))
+        notices.append(Notice(f"{text} name it in the order of ranks.", "ranks", ambiguous=True))
     if len(names) == rows.usable.sum() > 10:
-        notices.append(Notice(f"Every row has a rank of its own in {quoted(target.name)}.", "bins", True))
+        notices.append(Notice(f"Every row has a rank of its own in {quoted(target.name)}.", "bins", ambiguous=True))
     if rows.n_dropped:
-        notices += _losses(column, answers, order, rows)
+        notices += _loss_notices(column, answers, order, rows)
     rank_of = np.array([order.index(name) if name in order else -1 for name in answers.names])
     return rank_of[answers.codes[rows.usable]], replace(target, levels=tuple(order)), notices
 
 
-def _losses(column: Column, answers: label.Answers, order: list[str], rows: Rows) -> list[Notice]:
-    """A rank that has lost all its rows is counted too."""
-    names, codes = column.answers if answers.everywhere is None else (answers.names, answers.everywhere)
+def _loss_notices(column: Column, answers: label.Answers, order: list[str], rows: Rows) -> list[Notice]:
+    """Report the dropped rows by rank, including any rank that has lost all its rows."""
+    names, codes = column.answers if answers.all_codes is None else (answers.names, answers.all_codes)
     codes = np.where(rows.is_object, codes, -1)
     before, after = (np.bincount(part[part >= 0], minlength=len(names)) for part in (codes, codes[rows.usable]))
     present = [name for name, size in zip(names, before, strict=True) if size]
@@ -183,7 +194,8 @@ def _losses(column: Column, answers: label.Answers, order: list[str], rows: Rows
     return losses_by_rank(listed_first, before[places], after[places])
 
 
-def _order(target: Column, names: list[str], stated: list[str | None]) -> list[str]:
+def _stated_order(target: Column, names: list[str], stated: list[str | None]) -> list[str]:
+    """Check that the stated order names every rank once, and return it without the ranks that have no rows."""
     order = [name for name in stated if name is not None and name in names]
     if repeated := [name for i, name in enumerate(order) if name in order[:i]]:
         raise InputError(f"The order of ranks names {listed(repeated)} more than once. Name each rank once.")

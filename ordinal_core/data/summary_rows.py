@@ -1,6 +1,4 @@
-"""Totals and averages among a table's rows."""
-
-from functools import partial
+"""Find the rows of a table that are totals or averages of other rows."""
 
 import numpy as np
 
@@ -21,7 +19,10 @@ _MOST_CHECKED = 200
 
 
 def _named_rows(column: Column) -> Bools:
-    """A word such as "average" can be an ordinary answer, so it counts only where it is rare."""
+    """Mark the rows in which this column has a word such as "Total".
+
+    A word such as "average" can be an ordinary answer, so it counts only if it is not repeated.
+    """
     named = np.zeros(len(column.missing), dtype=bool)
     is_word = np.isnan(column.values) & ~column.missing
     encoded = column.encoded if column.kind == "text" else column.cells.filter(is_word).dictionary_encode()
@@ -39,33 +40,46 @@ def _named_rows(column: Column) -> Bools:
 
 
 def _summarises(values: Floats, row: int, others: Bools, is_named: bool) -> bool:
-    if np.isnan(values[row]) or not values[row]:
+    """Check whether this row's value is the sum of the others', or in a row that is named as a summary, their mean."""
+    value = values[row]
+    if np.isnan(value) or not value:
         return False
     is_part = others & ~np.isnan(values)
-    is_sum = abs(values[row] - values.sum(where=is_part)) <= (2e-3 if is_named else 1e-9) * abs(values[row])
-    if not (is_sum or is_named) or np.count_nonzero(parts := values[is_part]) < (2 if is_named else 5):
+    tolerance = 2e-3 if is_named else 1e-9
+    is_sum = abs(value - values.sum(where=is_part)) <= tolerance * abs(value)
+    if not (is_sum or is_named):
         return False
-    return bool(is_sum or (parts.std() > 0 and abs(values[row] - parts.mean()) <= 0.03 * parts.std()))
+    parts = values[is_part]
+    fewest_parts = 2 if is_named else 5
+    if np.count_nonzero(parts) < fewest_parts:
+        return False
+    return bool(is_sum or (parts.std() > 0 and abs(value - parts.mean()) <= 0.03 * parts.std()))
 
 
 def summary_rows(table: Table) -> tuple[Bools, list[Notice]]:
-    """The rows whose numbers prove them sums or means of others, and a notice for any that only a name marks."""
+    """Mark the rows whose numbers are sums or means of others, and warn of any that only have such a name."""
     by_column = [_named_rows(column) for column in table.columns]
-    named, proven = np.logical_or.reduce(by_column), np.zeros(len(table), dtype=bool)
+    named = np.logical_or.reduce(by_column)
+    proven = np.zeros(len(table), dtype=bool)
     numeric = [column.values for column in table.columns if column.kind == "number"]
-    places, start = np.arange(len(table)), 0
+    places = np.arange(len(table))
+    start = 0
     for row in dict.fromkeys([*np.flatnonzero(named)[-_MOST_CHECKED:].tolist(), len(table) - 1]):
         others = ~named & (places != row)
         filled = [values for values in numeric if not np.isnan(values[row])]
         needed = max(1, len(filled) / 2) if named[row] else max(2, len(filled) / 2)
-        for block in (others, others & (places >= start) & (places < row))[: 1 + named[row]]:
-            fits = partial(_summarises, row=row, others=block, is_named=bool(named[row]))
-            proven[row] |= sum(map(fits, filled)) >= needed
+        blocks = [others]
+        if named[row]:  # it may be a subtotal of the rows since the last named one
+            blocks.append(others & (places >= start) & (places < row))
+        for block in blocks:
+            n_matches = sum(_summarises(values, row, block, bool(named[row])) for values in filled)
+            proven[row] |= n_matches >= needed
         start = row
     doubtful = np.flatnonzero(named & ~proven)
     if not len(doubtful):
         return proven, []
-    row, more = doubtful[0], f" (as do {len(doubtful) - 1:,} more lines)" * (len(doubtful) > 1)
+    row = doubtful[0]
+    more = f" (as do {len(doubtful) - 1:,} more lines)" if len(doubtful) > 1 else ""
     word = next(column.cell(row) for column, rows in zip(table.columns, by_column, strict=True) if rows[row])
     text = f"Line {table.lines[row]:,} holds {quoted(word)}{more}. If it sums up other rows, delete it from the file."
-    return proven, [Notice(text, None, True)]
+    return proven, [Notice(text, ambiguous=True)]

@@ -1,4 +1,4 @@
-"""Tagged sentences from a BIO file: a token and its tag on each line, and a blank line between sentences."""
+"""Read tagged sentences from a BIO file: a token and its tag on each line, and a blank line between sentences."""
 
 import re
 from collections import Counter
@@ -19,6 +19,8 @@ _EXAMPLE = "Put a token and its tag on each line, with a blank line between sent
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
+    """Sentences as their words and tags, with notices about how their file was read."""
+
     words: tuple[tuple[str, ...], ...]
     tags: tuple[tuple[str, ...], ...]
     notices: tuple[str, ...] = ()
@@ -27,11 +29,15 @@ class Corpus:
         return len(self.words)
 
     def part(self, chosen: list[int]) -> "Corpus":
+        """Return the corpus of the chosen sentences."""
         return Corpus(tuple(self.words[i] for i in chosen), tuple(self.tags[i] for i in chosen))
 
 
 def parse_corpus(content: bytes) -> Corpus:
-    """Of several columns the first is the token and the last its tag. A sentence with a bad line is left out."""
+    """Parse a BIO file. A sentence with a bad line is left out.
+
+    If there are several columns, the first is the token and the last is its tag.
+    """
     if len(content) > limits.TABLE_BYTES:
         raise grid.too_large()
     if is_workbook(content):
@@ -40,14 +46,18 @@ def parse_corpus(content: bytes) -> Corpus:
         encoding, remarks = choose_encoding(content, None, _starts_tagged(content))
     except NotATableError as error:
         raise InputError(f"This file is {error.kind}, not tagged text. {_EXAMPLE}") from None
-    notices = [f"The file is not UTF-8, and was read as {encoding}."] * len(remarks)
-    words, faults = [], []
+    notices = []
+    if remarks:
+        notices.append(f"The file is not UTF-8, and was read as {encoding}.")
+    words = []
+    faults = []
     tags: list[tuple[str, ...]] = []
     for sentence in _sentences(_lines(content, encoding)):
         found = [_tag(cells) for _, cells in sentence]
         if sentence[0][0] == 1 and _is_pair(sentence[0][1]) and found[0] is None and all(found[1:]):
             notices.append("Line 1 has no tag, and was taken for a heading.")
-            sentence, found = sentence[1:], found[1:]
+            sentence = sentence[1:]
+            found = found[1:]
         if None in found:
             line, cells = sentence[found.index(None)]
             faults.append(
@@ -62,10 +72,10 @@ def parse_corpus(content: bytes) -> Corpus:
         cause = f"Most sentences cannot be read: {faults[0]}" if faults else "The file holds no tagged sentence"
         raise InputError(f"{cause}. {_EXAMPLE}")
     if faults:
-        notices.append(
-            f"Left out {counted(len(faults), 'sentence')}: {'; '.join(faults[:3])}{'; …' * (len(faults) > 3)}."
-        )
-    if len(kinds := Counter(chain.from_iterable(tags))) > limits.RANKS:
+        more = "; …" if len(faults) > 3 else ""
+        notices.append(f"Left out {counted(len(faults), 'sentence')}: {'; '.join(faults[:3])}{more}.")
+    kinds = Counter(chain.from_iterable(tags))
+    if len(kinds) > limits.RANKS:
         raise InputError(
             f"The file has {len(kinds):,} tags, past the limit of {limits.RANKS}: {listed(kinds)}. Merge some."
         )
@@ -73,7 +83,7 @@ def parse_corpus(content: bytes) -> Corpus:
 
 
 def _lines(content: bytes, encoding: str) -> Iterator[str]:
-    """The limits are checked before any line is taken apart."""
+    """Return the file's lines, after checking that they are within the limits."""
     try:
         count = sum(1 for _ in islice(text_lines(content, encoding), limits.TABLE_ROWS + 1))
     except InputError:
@@ -84,7 +94,7 @@ def _lines(content: bytes, encoding: str) -> Iterator[str]:
 
 
 def _starts_tagged(content: bytes) -> bool:
-    """Then it is no JSON or web page, whatever its first token is."""
+    """Check whether the first line ends in a tag. If so, the file is not JSON or HTML, whatever its first token."""
     return _tag(content[:200].decode("latin-1").partition("\n")[0].split()) is not None
 
 
@@ -93,15 +103,18 @@ def _is_pair(cells: list[str]) -> bool:
 
 
 def _tag(cells: list[str]) -> str | None:
-    """In its usual spelling."""
+    """Return the line's tag in its usual spelling, or None if it has none."""
     found = _TAG.fullmatch(cells[-1]) if _is_pair(cells) else None
     if found is None:
         return None
-    return "O" if found[1] else f"{found[2].upper()}-{found[3]}" if found[3] else found[2].upper()
+    outside, prefix, kind = found.groups()
+    if outside:
+        return "O"
+    return f"{prefix.upper()}-{kind}" if kind else prefix.upper()
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    """With no `separator`, tabs part the cells if there are any, and otherwise spaces."""
+    """Split a line into cells. With no `separator`, split at tabs if there are any, and otherwise at spaces."""
     line = line.strip()
     if not separator:
         cells = [cell for cell in line.split("\t") if cell.strip()] if "\t" in line else line.split()
@@ -113,12 +126,12 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _unquoted(cell: str) -> str:
-    """A token can itself be a quotation mark, or two."""
+    """Remove CSV quoting from a cell. A token that is itself one or two quotation marks is left alone."""
     return cell[1:-1].replace('""', '"') if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell
 
 
 def _sentences(lines: Iterator[str]) -> Iterator[list[tuple[int, list[str]]]]:
-    """Each sentence as the number and the cells of its lines."""
+    """Yield each sentence as the line number and the cells of each of its lines."""
     head = list(islice(lines, 200))
     separator = max(("", ",", ";"), key=lambda mark: sum(_tag(_cells(line, mark)) is not None for line in head))
     sentence: list[tuple[int, list[str]]] = []

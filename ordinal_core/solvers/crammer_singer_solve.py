@@ -64,7 +64,9 @@ def _finish_by_projection(problem: CrammerSingerProblem, point: Floats, shares: 
         point = point + times(null_projector, problem.combine(bounds * shares) - point)
         point = point - times(inverse, problem.adjoint(bounds * centred(problem.shortfalls(point))))
         shares = shares - centred(problem.scores(times(inverse, point - problem.combine(bounds * shares))))
-    solution = _checked_solution(problem, Solution(point.ravel(), bounds * shares, True, 1e-12), point.shape)
+    solution = _checked_solution(
+        problem, Solution(point.ravel(), bounds * shares, exact=True, tolerance=1e-12), point.shape
+    )
     if solution is None or (shares < 0.1 * weights).any() or not problem.certify(solution)[2] < 1e-11:
         return None
     shortfalls = problem.shortfalls(solution.point)
@@ -122,5 +124,7 @@ def _checked_solution(problem: CrammerSingerProblem, solution: Solution, shape: 
     largest_deficit = (shortfalls.max(axis=0) - shortfalls)[multipliers > 0].max(initial=0.0)
     tolerance = max(solution.tolerance, 1e-14 * (np.abs(point) @ np.abs(problem.features)).max())
     return (
-        Solution(point, multipliers * problem.is_rival, True, tolerance) if largest_deficit <= 10 * tolerance else None
+        Solution(point, multipliers * problem.is_rival, exact=True, tolerance=tolerance)
+        if largest_deficit <= 10 * tolerance
+        else None
     )

@@ -52,7 +52,7 @@ def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Float
             if not balanced or np.abs(shortfalls[free]).max(initial=0.0) > tolerance:
                 return None
             _widen_support(problem, multipliers, np.abs(shortfalls) <= 5 * tolerance)
-            return Solution(thresholds, multipliers, True, tolerance)
+            return Solution(thresholds, multipliers, exact=True, tolerance=tolerance)
         if count >= previous_count:
             return None
         is_free = (is_free & ~out_of_bounds) | on_wrong_side

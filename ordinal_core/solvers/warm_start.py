@@ -77,7 +77,7 @@ def _solution_if_unique(
         return None
     nearest_bounds = np.where(2 * values > active_bounds, active_bounds, 0.0)
     multipliers[active] = np.where(relative_distances > TOLERANCE, values, nearest_bounds)
-    return Solution(point, multipliers, True, tolerance)
+    return Solution(point, multipliers, exact=True, tolerance=tolerance)
 
 
 def resume_linear(problem: HingeProblem, point: Floats) -> Solution | None:

@@ -1,1 +1,1 @@
-"""From the bytes of a file, as people really save it, to named and typed columns."""
+"""Read the bytes of a file, as people really save it, into named and typed columns."""

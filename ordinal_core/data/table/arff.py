@@ -1,4 +1,4 @@
-"""Weka's ARFF. SciPy's reader is not used: it refuses text attributes and gives no line numbers."""
+"""Read Weka's ARFF files. SciPy's reader is not used, since it refuses text attributes and gives no line numbers."""
 
 import re
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ def is_arff(lines: Iterator[str]) -> bool:
 
 
 def read_arff(lines: Iterator[str]) -> Grid:
+    """Read the attributes and the data, and keep the declared order of each nominal attribute."""
     content = ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip()[:1] not in ("", "%"))
     names: list[str] = []
     orders: dict[int, tuple[str, ...]] = {}
@@ -34,17 +35,19 @@ def read_arff(lines: Iterator[str]) -> Grid:
                 raise too_many_columns()
     if not names:
         raise no_rows()
-    unstated = [orders[i][0] if i in orders else "0" for i in range(len(names))]
-    grid = gather(_row(number, line, unstated) for number, line in content)
-    grid.names, grid.separator = names, "arff"
+    defaults = [orders[i][0] if i in orders else "0" for i in range(len(names))]
+    grid = gather(_row(number, line, defaults) for number, line in content)
+    grid.names = names
+    grid.separator = "arff"
     grid.declared = {i: Declared(order) for i, order in orders.items()}
     return grid
 
 
-def _row(number: int, line: str, unstated: list[str]) -> Record:
+def _row(number: int, line: str, defaults: list[str]) -> Record:
+    """Split a line of data into cells. A sparse line gets the `defaults` for the attributes that it omits."""
     if not line.startswith("{"):
         return number, _values(line)
-    cells = list(unstated)
+    cells = list(defaults)
     for index, value in _SPARSE.findall(line):
         if int(index) >= len(cells):
             raise InputError(f"Line {number:,} refers to attribute {index}, which is not declared. Mend that line.")
@@ -58,4 +61,6 @@ def _values(line: str) -> list[str]:
 
 def _unquoted(value: str) -> str:
     value = value.strip()
-    return re.sub(r"\\(.)", r"\1", value[1:-1]) if len(value) > 1 and value[0] == value[-1] in "'\"" else value
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        return re.sub(r"\\(.)", r"\1", value[1:-1])
+    return value

@@ -19,7 +19,7 @@ CODED = "coded"
 
 @dataclass(frozen=True)
 class Declared:
-    """What a file says about a column apart from its cells: ARFF, SPSS and Stata do, and a workbook's formats."""
+    """What a file says about a column apart from its cells, as ARFF, SPSS, Stata and a workbook's formats do."""
 
     order: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
@@ -29,7 +29,9 @@ class Declared:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """`kind` is "number", "date" or "text". `values` is NaN where a cell is not of that kind.
+    """One column's cells and values.
+
+    `kind` is "number", "date" or "text". `values` is NaN where a cell is not of that kind.
 
     `units` are those of its numbers, commonest first. `reading` is the decimal mark or the order of day and month, if
     any cell shows one, or CODED where "5 - Strongly agree" stands for 5.
@@ -50,7 +52,7 @@ class Column:
 
     @property
     def numbers(self) -> Floats:
-        """The values that are there."""
+        """The values that are not NaN."""
         absent = np.isnan(self.values)
         return self.values[~absent] if absent.any() else self.values
 
@@ -60,8 +62,9 @@ class Column:
 
     @cached_property
     def answers(self) -> tuple[list[str], Ints]:
-        """The distinct answers, each in its commonest spelling, and each row's answer; −1 if missing."""
-        spellings, codes = self.encoded.dictionary.to_pylist(), self.encoded.indices.to_numpy()
+        """The distinct answers, each in its commonest spelling, and each row's index among them, or −1 if missing."""
+        spellings = self.encoded.dictionary.to_pylist()
+        codes = self.encoded.indices.to_numpy()
         counts = np.bincount(codes[~self.missing], minlength=len(spellings))
         by_value = len(spellings) < 200 and self.kind == "number" and self.reading != CODED
         places: dict[str, int] = {}
@@ -83,7 +86,7 @@ class Column:
         return [cell for cell in cells.to_pylist() if cell]
 
     def holds(self, answers: Iterable[str], by_code: bool = False) -> Bools:
-        """The rows with one of these answers, however it is spelled. With `by_code`, "9" also finds "9 - skipped"."""
+        """Mark the rows with one of these answers, in any spelling. With `by_code`, "9" also finds "9 - skipped"."""
         keys = {answer_key(answer) for answer in answers}
         if not keys:
             return np.zeros(len(self.missing), dtype=bool)
@@ -91,9 +94,15 @@ class Column:
         spellings = pc.unique(self.cells).to_pylist() if self.kind == "date" else self.words
         found = [cell for cell in spellings if answer_key(cell) in keys or (by_code and code_of(cell) in numbers)]
         rows = pc.is_in(self.cells, pa.array(found, pa.string())).to_numpy(zero_copy_only=False)
-        return rows | np.isin(self.values, list(numbers)) if self.kind == "number" and numbers else rows
+        if self.kind == "number" and numbers:
+            return rows | np.isin(self.values, list(numbers))
+        return rows
+
+    def with_notice(self, notice: Notice) -> "Column":
+        return replace(self, notices=(*self.notices, notice))
 
     def with_missing(self, rows: Bools) -> "Column":
+        """Return the column with exactly these rows marked as missing."""
         if np.array_equal(rows, self.missing):
             return self
         return replace(self, missing=rows, values=np.where(rows, np.nan, self.values))
@@ -101,7 +110,9 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`overfull` marks rows with more cells than the header, whose values may have slipped sideways.
+    """The columns that were read from a file, with each row's line number.
+
+    `overfull` marks rows with more cells than the header, whose values may be in the wrong columns.
 
     `blank` names the columns that have a heading and nothing else. They are not among `columns`, but can be looked up.
     """
@@ -124,7 +135,7 @@ class Table:
         return [column.name for column in self.columns]
 
     def __getitem__(self, name: str) -> Column:
-        """The column of that name; letter case and spaces are ignored if that leaves one."""
+        """Look up a column by name. Letter case and spaces are ignored if that matches exactly one."""
         found = [column for column in self.columns if column.name == name]
         found = found or [column for column in self.columns if fold(column.name) == fold(name)]
         if len(found) == 1:

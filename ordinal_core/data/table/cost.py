@@ -8,12 +8,16 @@ from functools import lru_cache
 from ordinal_core import limits
 from ordinal_core.data.table.signatures import ZIP, is_workbook, program_of
 
-SECONDS_PER_BYTE, MEMORY_PER_BYTE = 4e-7, 12
-SECONDS_PER_CELL, MEMORY_PER_CELL = 1e-5, 130
+SECONDS_PER_BYTE = 4e-7
+MEMORY_PER_BYTE = 12
+SECONDS_PER_CELL = 1e-5
+MEMORY_PER_CELL = 130
 # calamine lays out a sheet's whole rectangle, however empty it is.
-SECONDS_PER_SHEET_CELL, MEMORY_PER_SHEET_CELL = 2e-7, 32
+SECONDS_PER_SHEET_CELL = 2e-7
+MEMORY_PER_SHEET_CELL = 32
 # A binary file is read with the help of a new process.
-PROCESS_SECONDS, PROCESS_MEMORY = 0.5, 50 * 2**20
+PROCESS_SECONDS = 0.5
+PROCESS_MEMORY = 50 * 2**20
 _MOST_ZLIB_PACKING = 1_032
 _ZIP_DIRECTORY_BYTES = 2**18
 _MOST_SHEETS = 50
@@ -21,10 +25,11 @@ _SPSS_HEADER_BYTES = 176
 
 
 def reading_cost(data: bytes) -> tuple[float, float]:
-    """The seconds and bytes that reading this file as a table may take, on the high side."""
+    """Estimate generously the seconds and bytes that reading this file as a table takes."""
     program = program_of(data)
     size = _unpacked_size(data) if data.startswith(ZIP) else len(data)
-    seconds, memory = SECONDS_PER_BYTE * size, float(MEMORY_PER_BYTE * size)
+    seconds = SECONDS_PER_BYTE * size
+    memory = float(MEMORY_PER_BYTE * size)
     if program:
         cells = min(_spss_cells(data) if program == "SPSS" else len(data), limits.BINARY_FILE_CELLS)
         seconds += SECONDS_PER_CELL * cells
@@ -63,12 +68,12 @@ def _rectangle_cells(data: bytes) -> int:
 
 @lru_cache(maxsize=limits.TABLE_COLUMNS)
 def column_number(letters: str) -> int:
-    """The number of a sheet's column, from 1 for "A"."""
+    """Convert the letters of a sheet's column to its number, from 1 for "A"."""
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:6])))
 
 
 def _spss_cells(data: bytes) -> int:
-    """The number of cells that the header states, or else the most that the file could hold: one in each byte."""
+    """Return the number of cells that the header states, or else the most that fit: one in each unpacked byte."""
     most = len(data) * _MOST_ZLIB_PACKING if data.startswith(b"$FL3") else len(data)
     if len(data) < _SPSS_HEADER_BYTES:
         return 0

@@ -1,4 +1,4 @@
-"""Dates as numbers: days since 1 January 1970."""
+"""Read dates as the number of days since 1 January 1970."""
 
 import re
 
@@ -25,20 +25,28 @@ def looks_like_date(cell: str) -> bool:
 
 
 def order_evidence(cells: pa.Array) -> tuple[list[str], str | None]:
-    """The orders of day and month that cells prove; and unless that is just one, a cell that can be read both ways."""
-    proofs, example = {"day-first": 0, "month-first": 0}, None
+    """Find the orders of day and month that some cell proves.
+
+    Unless exactly one order is proven, also return a cell that can be read both ways, if there is one.
+    """
+    is_proven = {"day-first": False, "month-first": False}
+    example = None
     for cell in pc.unique(cells).to_pylist():
         if match := _YEAR_LAST.match(cell):
-            first, second = int(match[1]), int(match[2])
-            proofs["day-first"] += first > 12
-            proofs["month-first"] += second > 12
-            example = example or (cell if first != second and max(first, second) <= 12 else None)
-    proven = [order for order, count in proofs.items() if count]
+            first = int(match[1])
+            second = int(match[2])
+            if first > 12:
+                is_proven["day-first"] = True
+            if second > 12:
+                is_proven["month-first"] = True
+            if example is None and first != second and max(first, second) <= 12:
+                example = cell
+    proven = [order for order in is_proven if is_proven[order]]
     return proven, None if len(proven) == 1 else example
 
 
 def days(cells: pa.Array, order: str) -> Floats:
-    """NaN where there is no date."""
+    """Convert the cells to days since 1970, with NaN where there is no date."""
     encoded = cells.dictionary_encode()
     distinct = np.array(encoded.dictionary.to_pylist(), dtype=object)
     values = np.full(len(distinct), np.nan)
@@ -59,16 +67,23 @@ def days(cells: pa.Array, order: str) -> Floats:
 
 
 def _with_century(cell: str) -> str:
-    """As spreadsheets do, so that the result does not depend on today's date."""
-    return _SHORT_YEAR.sub(lambda match: f"{match[1]}{19 + (match[2] < '50')}{match[2]}{match[3]}", cell)
+    """Expand a year of two digits to one from 1950 to 2049, so that the result does not depend on today's date."""
+
+    def expand(match: re.Match[str]) -> str:
+        before, year, time = match.groups()
+        century = 20 if year < "50" else 19
+        return f"{before}{century}{year}{time}"
+
+    return _SHORT_YEAR.sub(expand, cell)
 
 
 def short_year_row(cells: pa.Array, values: Floats) -> int | None:
-    """Of the dates whose year has two digits, the earliest."""
+    """Find the row of the earliest date whose year has two digits, or None."""
     short = [cell for cell in pc.unique(cells).to_pylist() if not _YEAR_FIRST.match(cell) and _SHORT_YEAR.match(cell)]
     rows = np.flatnonzero(pc.is_in(cells, pa.array(short, pa.string())).to_numpy(False) & ~np.isnan(values))
     return int(rows[values[rows].argmin()]) if len(rows) else None
 
 
-def written(days: float) -> str:
+def iso_date(days: float) -> str:
+    """Write a number of days since 1970 as an ISO date."""
     return str(np.datetime64(int(np.floor(days)), "D"))

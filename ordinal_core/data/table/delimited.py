@@ -1,4 +1,4 @@
-"""Text tables: find the separator, and split the lines into cells."""
+"""Read text tables: find the separator, and split the lines into cells."""
 
 import csv
 import io
@@ -20,13 +20,14 @@ from ordinal_core.data.table.options import SEPARATORS
 from ordinal_core.errors import InputError
 
 _LONGEST_LINE = 1 << 21
-_HEAD = 300
+_HEAD_LINES = 300
 _END = "\x03end"
 _WRAPPED = re.compile(r'"[^",;\t]*+[,;\t](?:[^"]|"")*+"\s*')
 _RULE = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*$|```\w*\s*$")  # a rule or a fence, in Markdown and printouts
 
 
 def text_lines(data: bytes, encoding: str) -> Iterator[str]:
+    """Yield the decoded lines, and refuse one that is too long to be a row."""
     stream = io.TextIOWrapper(io.BytesIO(data.rstrip(b"\0") if "utf-8" in encoding else data), encoding)
     while line := stream.readline(_LONGEST_LINE):
         if len(line) == _LONGEST_LINE:
@@ -35,40 +36,50 @@ def text_lines(data: bytes, encoding: str) -> Iterator[str]:
 
 
 def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
-    return _read_lines(text_lines(data, encoding), separator, partial(_plain_rest, data, encoding))
+    """Split a text table into cells. If `separator` is None, use the most plausible one."""
+    return _read_lines(text_lines(data, encoding), separator, partial(_read_rest_with_arrow, data, encoding))
 
 
-def _read_lines(lines: Iterator[str], separator: str | None, rest: Callable[[Grid, str], Grid | None] | None) -> Grid:
-    head = list(islice(lines, _HEAD))
+def _read_lines(
+    lines: Iterator[str], separator: str | None, read_rest: Callable[[Grid, str], Grid | None] | None
+) -> Grid:
+    """Split the lines into cells. `read_rest` is a faster reader that is tried on the lines after the first few."""
+    head = list(islice(lines, _HEAD_LINES))
     if len(head) > 2 and all(_WRAPPED.fullmatch(line) for line in head if line.strip()):
         # A spreadsheet that opened the file with the wrong separator has saved each whole row as one cell.
         return _read_lines((f"{''.join(row)}\n" for _, row in _records(chain(head, lines), ",")), separator, None)
     if head and (declared := re.fullmatch(r'"?sep=(.)"?\s*', head[0])):
         head[0] = "\n"
         separator = separator or next((name for name, mark in SEPARATORS.items() if mark == declared[1]), None)
-    head, lines = list(_without_rules(head)), _without_rules(lines)
+    head = list(_without_rules(head))
+    lines = _without_rules(lines)
     sample = [line[:20_000] for line in head if line.strip()][: max(8, 300_000 // max([1, *map(len, head)]))]
     separator = separator or max(SEPARATORS, key=lambda name: _plausibility(sample, name))
     grid = None
-    if rest and len(head) == _HEAD and separator in ("comma", "semicolon", "tab"):
+    if read_rest and len(head) == _HEAD_LINES and separator in ("comma", "semicolon", "tab"):
         with suppress(InputError, pa.ArrowInvalid):  # a quoted cell across the cut, or rows of unequal length
-            grid = rest(gather(_split(head, separator, sample)), SEPARATORS[separator])
+            grid = read_rest(gather(_split(head, separator, sample)), SEPARATORS[separator])
     grid = grid or gather(_split(chain(head, lines), separator, sample))
     grid.separator = separator
     return grid
 
 
-def _plain_rest(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid | None:
-    """The whole table, if each line below the `head` is one full row. Arrow reads those many times faster."""
+def _read_rest_with_arrow(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid | None:
+    """Read the lines below the `head` with Arrow, which is many times faster, and return the whole table.
+
+    Return None unless each of those lines is one full row.
+    """
     data = data if encoding.startswith("utf-8") else data.decode(encoding).encode()
-    cut, width = re.match(rb"(?:[^\r\n]*\r?\n){%d}" % _HEAD, data), len(head.columns)
-    if (
-        not cut
-        or b"\0" in data
-        or (b'"' in data and (delimiter.encode() + b' "' in data or data.count(b'"', cut.end()) % 2))
-    ):
+    cut = re.match(rb"(?:[^\r\n]*\r?\n){%d}" % _HEAD_LINES, data)
+    width = len(head.columns)
+    if not cut or b"\0" in data:
         return None
-    count = data.count(b"\n", cut.end()) + (not data.endswith(b"\n"))
+    # Arrow treats a space before a quote, and a quote that is never closed, differently from the csv module.
+    if b'"' in data and (delimiter.encode() + b' "' in data or data.count(b'"', cut.end()) % 2):
+        return None
+    count = data.count(b"\n", cut.end())
+    if not data.endswith(b"\n"):
+        count += 1
     if count > limits.TABLE_ROWS or count * width > MOST_CELLS:
         return None
     names = list(map(str, range(width)))
@@ -87,17 +98,22 @@ def _plain_rest(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid 
         columns.append(pa.concat_arrays([top, *(map(trimmed, chunks) if is_padded else chunks)]))
         table = table.remove_column(0)
     filled = is_filled(columns[0])
-    filled = filled if filled.all() else np.logical_or.reduce([is_filled(column) for column in columns])
-    lines = np.concatenate([head.lines, _HEAD + 1 + np.arange(count)])
+    if not filled.all():
+        filled = np.logical_or.reduce([is_filled(column) for column in columns])
+    lines = np.concatenate([head.lines, _HEAD_LINES + 1 + np.arange(count)])
     widths = np.concatenate([head.widths, np.full(count, width)])
-    return Grid(columns if filled.all() else [each.filter(filled) for each in columns], lines[filled], widths[filled])
+    if not filled.all():
+        columns = [column.filter(filled) for column in columns]
+    return Grid(columns, lines[filled], widths[filled])
 
 
 def _without_rules(lines: Iterable[str]) -> Iterator[str]:
+    """Replace each ruled line or code fence by an empty line, which keeps the line numbers right."""
     return ("\n" if line[0] in "-=+|`: " and _RULE.match(line) else line for line in lines)
 
 
 def _split(lines: Iterable[str], separator: str, sample: list[str]) -> Iterator[Record]:
+    """Yield each row's line number and cells. The `sample` lines fix the columns of an aligned table."""
     if separator == "gaps":
         return enumerate((re.split(r"\s{2,}|\t", line.strip()) for line in lines), 1)
     if separator == "aligned":
@@ -109,7 +125,10 @@ def _split(lines: Iterable[str], separator: str, sample: list[str]) -> Iterator[
 
 
 def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    """A marker line after the last shows whether a quote was left open: the parser would swallow it."""
+    """Parse the lines as CSV, and yield each row's line number and cells.
+
+    A marker line is added after the last. If the parser takes it into a cell, a quote was left open.
+    """
     reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
@@ -131,7 +150,7 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
 
 
 def _aligned_spans(sample: list[str]) -> list[slice]:
-    """Columns of a printout: cut where every line has a space, and the first line has a name after it."""
+    """Find the columns of a printout. Cut where every line has a space, and the first line has a name after it."""
     if not sample:
         return []
     taken = {i for line in sample for i, letter in enumerate(line[:2_000]) if not letter.isspace()}
@@ -141,26 +160,27 @@ def _aligned_spans(sample: list[str]) -> list[slice]:
 
 
 def _plausibility(sample: list[str], separator: str) -> float:
-    """High when the rows come out equally long, and their cells look like single values."""
+    """Score a separator. The score is high if the rows are equally long and their cells look like single values."""
     rows: list[list[str]] = []
     with suppress(InputError):  # the sample may end inside a quoted cell
         rows.extend([cell.strip() for cell in cells] for _, cells in _split(sample, separator, sample))
     lengths = Counter(len(row) for row in rows if len(row) > 1)
     if not lengths:
         return 0.0
-    usual, regular = lengths.most_common(1)[0]
-    cells = [cell for row in rows if len(row) == usual for cell in row if cell]
+    usual_length, n_usual = lengths.most_common(1)[0]
+    cells = [cell for row in rows if len(row) == usual_length for cell in row if cell]
     cells = cells[:: 1 + len(cells) // 400 * 2]
-    foreign = "".join(mark for mark in '\t;|,"' if mark != SEPARATORS[separator])
-    neatness = sum(_neatness(cell, foreign) for cell in cells) / max(1, len(cells))
+    other_separators = "".join(mark for mark in '\t;|,"' if mark != SEPARATORS[separator])
+    cell_score = sum(_single_value_score(cell, other_separators) for cell in cells) / max(1, len(cells))
     # Spaces also occur inside values, so they must do clearly better than a mark that does not.
-    trust = {"tab": 1.3, "semicolon": 1.2, "comma": 1.0, "bar": 1.1, "gaps": 0.9, "space": 0.88, "aligned": 0.8}
-    return trust[separator] * (regular / len(rows)) ** 2 * neatness
+    priors = {"tab": 1.3, "semicolon": 1.2, "comma": 1.0, "bar": 1.1, "gaps": 0.9, "space": 0.88, "aligned": 0.8}
+    return priors[separator] * (n_usual / len(rows)) ** 2 * cell_score
 
 
-def _neatness(cell: str, foreign: str) -> float:
+def _single_value_score(cell: str, other_separators: str) -> float:
+    """Score from 0 to 1 how much a cell looks like a single value."""
     if looks_numeric(cell):
         return 1.0
     if re.search(r"\d\s+-?\d|^[\d.,]+\s+\w+$", cell) and not re.search(r"\d:\d", cell):
         return 0.3
-    return 0.2 if any(mark in cell for mark in foreign) else 0.7
+    return 0.2 if any(mark in cell for mark in other_separators) else 0.7

@@ -1,4 +1,4 @@
-"""Is this text at all, and in which encoding?"""
+"""Check that a file is text, and find its encoding."""
 
 import codecs
 import re
@@ -24,7 +24,7 @@ class NotATableError(InputError):
 
 
 def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[str, list[Notice]]:
-    """An encoding in which all of `data` can be read."""
+    """Return an encoding in which all of `data` can be read, and a notice if it was guessed and is not Unicode."""
     if not is_text and (kind := other_kind(data)):
         raise NotATableError(kind)
     allowed = (*_UNICODE, *LEGACY)
@@ -39,19 +39,26 @@ def choose_encoding(data: bytes, chosen: str | None, is_text: bool = False) -> t
     start = data[:8192].decode(encoding, errors="ignore")
     if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", start.rstrip("\0"))) > len(start) // 100:
         raise NotATableError("binary data")
+    if chosen or encoding.startswith("utf"):
+        return encoding, []
     text = f"The file is not UTF-8, and was read as {encoding}. If letters look wrong, choose another encoding."
-    return encoding, [] if chosen or encoding.startswith("utf") else [Notice(text, "encoding")]
+    return encoding, [Notice(text, "encoding")]
 
 
 def _words(data: bytes) -> bytes:
-    """Each word once, from the first accent on. chardet is made for prose: numbers and repeated answers mislead it."""
+    """Make a sample for chardet, with each word once, from the first non-ASCII byte on.
+
+    chardet is made for prose, so numbers and repeated answers mislead it.
+    """
     if data.isascii() or b"\0" in data[:200]:  # UTF-16 cannot be cut into words by its bytes
         return data
-    start = max(0, data.translate(bytes(128) + b"\1" * 128).index(1) - 1_000)
+    first_non_ascii = data.translate(bytes(128) + b"\1" * 128).index(1)
+    start = max(0, first_non_ascii - 1_000)
     return b" ".join(dict.fromkeys(re.findall(rb"[@-\xff]+", data[start : start + 200_000])))
 
 
 def _decodes(data: bytes, encoding: str) -> bool:
+    """Check that all of the data is valid in this encoding, a piece at a time."""
     if encoding == "utf-8" and data.isascii():
         return True
     try:

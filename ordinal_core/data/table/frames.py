@@ -1,4 +1,4 @@
-"""Values that are already in Python, as a table, so that they are read exactly as a file's are."""
+"""Turn values that are already in Python into a table, so that they are read exactly as a file's are."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ from ordinal_core.errors import InputError, listed
 
 
 def table_from_values(values: Any, names: Sequence[str]) -> Table:
-    """A DataFrame, a dict of columns, a list of dicts, or rows that hold the columns `names` in order."""
+    """Read a DataFrame, a dict of columns, a list of dicts, or rows that hold the columns `names` in order."""
     try:
         if isinstance(values, Mapping):
             values = {name: np.atleast_1d(np.asarray(column, dtype=object)) for name, column in values.items()}

@@ -1,4 +1,4 @@
-"""Rows of text cells, gathered under the size limits into compact columns."""
+"""Collect rows of text cells into compact columns, within the size limits."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -68,14 +68,18 @@ def trimmed(cells: pa.Array) -> pa.Array:
 
 
 def cell_text(value: Any) -> str:
-    """A workbook's or a statistics program's value, as a text file would hold it."""
+    """Write a value from a workbook or a statistics program as a text file would hold it."""
     if isinstance(value, float):
         return "" if np.isnan(value) else repr(float(value)).removesuffix(".0")
-    return "" if value is None else value.isoformat() if hasattr(value, "isoformat") else str(value).strip()
+    if value is None:
+        return ""
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return str(value).strip()
 
 
 def gather(records: Iterable[Record]) -> Grid:
-    """Only one batch of rows exists as Python strings at a time."""
+    """Collect the rows that are not empty into a grid. Only one batch of them exists as Python strings at a time."""
     stream = _within_limits(records)
     batches: list[list[pa.Array]] = []
     lines: list[Ints] = []
@@ -84,10 +88,13 @@ def gather(records: Iterable[Record]) -> Grid:
     size = 200
     while batch := list(islice(stream, size)):
         rows = pa.array([cells for _, cells in batch], pa.list_(pa.string()))
-        cells, offsets = trimmed(rows.values), rows.offsets.to_numpy()
+        cells = trimmed(rows.values)
+        offsets = rows.offsets.to_numpy()
         filled = np.add.reduceat(is_filled(cells), offsets[:-1]) > 0
-        starts, lengths = offsets[:-1][filled], np.diff(offsets)[filled]
-        count, width = count + len(starts), max(width, lengths.max(initial=0))
+        starts = offsets[:-1][filled]
+        lengths = np.diff(offsets)[filled]
+        count = count + len(starts)
+        width = max(width, lengths.max(initial=0))
         if count > limits.TABLE_ROWS + PREAMBLE_ROWS:
             raise too_many_rows()
         if count * width > MOST_CELLS:
@@ -108,6 +115,7 @@ def gather(records: Iterable[Record]) -> Grid:
 
 
 def _within_limits(records: Iterable[Record]) -> Iterable[Record]:
+    """Yield the rows that have cells, and refuse a table with too many lines or filled columns."""
     for line, cells in records:
         if line > 4 * limits.TABLE_ROWS:
             raise too_many_rows()

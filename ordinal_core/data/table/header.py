@@ -17,7 +17,10 @@ _SAMPLE_CELLS = 20_000
 
 @dataclass(frozen=True)
 class Header:
-    """`names` is None without a header. `others` are further header rows; data begins at row `start`."""
+    """A table's header.
+
+    `names` is None if it has none. `others` are further header rows. Data begins at row `start`.
+    """
 
     names: list[str] | None
     others: list[list[str]]
@@ -27,7 +30,7 @@ class Header:
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _RowProfile:
     """A row's cells, counted by whether they look like the values in their columns."""
 
     numbers: int
@@ -36,8 +39,9 @@ class _Fit:
     odd_words: int
 
     @property
-    def is_foreign(self) -> bool:
-        return self.numbers + self.usual_words == 0 < self.words_for_numbers + self.odd_words
+    def is_unlike_data(self) -> bool:
+        """Whether the row has words, and none of its cells looks like the data in its column."""
+        return self.numbers + self.usual_words == 0 and self.words_for_numbers + self.odd_words > 0
 
     @property
     def could_be_names(self) -> bool:
@@ -45,19 +49,20 @@ class _Fit:
 
 
 def find_header(grid: Grid, line: int | None) -> Header:
+    """Find the column names and the first row of data. `line` is the user's choice: 0 for none, or None to guess."""
     if grid.names is not None:
         return Header(grid.names, [], len(grid.names), 0, [])
     count = max(2 * PREAMBLE_ROWS, min(2_000, _SAMPLE_CELLS // len(grid.columns)))
     rows = [list(row) for row in zip(*(column[:count].to_pylist() for column in grid.columns), strict=True)]
-    fits = _fits(rows)
+    profiles = _row_profiles(rows)
     usual_width = int(np.median(grid.widths))
 
     has_choices = _has_answer_choices(rows)
     if line is None:
-        index = 0 if has_choices else _header_row(rows, fits, grid)
+        index = 0 if has_choices else _header_row(rows, profiles, grid)
     elif line == 0:
         index = None
-    elif line in grid.lines[: len(fits)]:
+    elif line in grid.lines[: len(profiles)]:
         index = int(np.searchsorted(grid.lines, line))
     else:
         raise InputError(
@@ -65,32 +70,45 @@ def find_header(grid: Grid, line: int | None) -> Header:
         )
 
     if index is None:
-        start = next((i for i, fit in enumerate(fits) if not (fit.is_foreign and _filled(rows[i]) < 2)), 0)
-        text = "No column names were found, so the columns are numbered and the first row is data."
-        notices = [Notice(text, "header")] * (line is None) + _skipped(start)
+        start = next(
+            (i for i, profile in enumerate(profiles) if not (profile.is_unlike_data and _count_filled(rows[i]) < 2)), 0
+        )
+        notices = []
+        if line is None:
+            text = "No column names were found, so the columns are numbered and the first row is data."
+            notices.append(Notice(text, "header"))
+        notices += _skipped_notices(start)
         return Header(None, [], max(usual_width, int(grid.widths[start])), start, notices)
 
-    start = index + 1 + (has_choices and index == 0)
-    while start < min(index + 3, len(fits), len(rows) - 1) and fits[start].is_foreign and _filled(rows[start]) > 1:
+    start = index + 1
+    if has_choices and index == 0:
+        start += 1
+    while (
+        start < min(index + 3, len(profiles), len(rows) - 1)
+        and profiles[start].is_unlike_data
+        and _count_filled(rows[start]) > 1
+    ):
         start += 1
     above = [rows[index - 1]] if index and grid.lines[index - 1] + 1 == grid.lines[index] else []
-    above = [row for row in above if _filled(row) > 1]
-    notices = _skipped(index - len(above))
+    above = [row for row in above if _count_filled(row) > 1]
+    notices = _skipped_notices(index - len(above))
     if start > index + 1 or above:
-        first, last = grid.lines[index - len(above)], grid.lines[start - 1]
+        first = grid.lines[index - len(above)]
+        last = grid.lines[start - 1]
         notices.append(Notice(f"Lines {first} to {last} were read as column names, not as data.", "header"))
 
-    names, width = rows[index], int(grid.widths[index])
-    if width == usual_width - 1 and any(row[width] for row in rows[start:]) and _numbers_its_rows(rows[start:]):
-        names, width = ["", *names[:-1]], usual_width  # R and pandas print no name over the row names
-    return Header(
-        names, [_spread(row) for row in above] + rows[index + 1 : start], max(width, usual_width), start, notices
-    )
+    names = rows[index]
+    width = int(grid.widths[index])
+    if width == usual_width - 1 and any(row[width] for row in rows[start:]) and _has_row_names(rows[start:]):
+        names = ["", *names[:-1]]  # R and pandas print no name over the row names
+        width = usual_width
+    others = [_fill_right(row) for row in above] + rows[index + 1 : start]
+    return Header(names, others, max(width, usual_width), start, notices)
 
 
 def _has_answer_choices(rows: list[list[str]]) -> bool:
-    """SurveyMonkey's second header row lists the boxes to tick, so it looks like a row of answers."""
-    if len(rows) < 3 or 2 * _filled(rows[0]) < min(4, len(rows[0])):
+    """Check for SurveyMonkey's second header row, which lists the boxes to tick and so looks like answers."""
+    if len(rows) < 3 or 2 * _count_filled(rows[0]) < min(4, len(rows[0])):
         return False
     first, second = ([cell.casefold() for cell in row] for row in rows[:2])
     has_number = re.fullmatch(r"respondent[ _]?id", first[0]) and second[0] in ("", first[0]) and rows[2][0]
@@ -98,40 +116,43 @@ def _has_answer_choices(rows: list[list[str]]) -> bool:
     return bool(has_number or is_marked) and "response" not in map(str.casefold, rows[2])
 
 
-def _header_row(rows: list[list[str]], fits: list[_Fit], grid: Grid) -> int | None:
-    """Of the rows above the data that could be names, the one that names the most columns."""
-    typical = np.median([_filled(row) for row in rows[len(rows) // 2 :]])
-    best, most = None, (0, False, 0)
-    for i, (row, fit) in enumerate(zip(rows, fits, strict=False)):
-        names = _filled(row), not row[0].startswith("#"), len(set(row) - {""})
-        if fit.could_be_names or (best is None and _is_numbered_names(row, fit, rows[i + 1 :])):
-            better = names > most or (names == most and _is_titles_end(grid, i))
-            if better and 2 * names[0] >= typical and _filled(row) >= min(2, typical):
-                best, most = i, names
-        elif _filled(row) >= typical or (best is not None and _filled(row) > 2):
+def _header_row(rows: list[list[str]], profiles: list[_RowProfile], grid: Grid) -> int | None:
+    """Among the rows above the data that could be names, find the one that names the most columns."""
+    typical = np.median([_count_filled(row) for row in rows[len(rows) // 2 :]])
+    best = None
+    best_score = (0, False, 0)
+    for i, (row, profile) in enumerate(zip(rows, profiles, strict=False)):
+        score = _count_filled(row), not row[0].startswith("#"), len(set(row) - {""})
+        if profile.could_be_names or (best is None and _is_numbered_names(row, profile, rows[i + 1 :])):
+            better = score > best_score or (score == best_score and _is_titles_end(grid, i))
+            if better and 2 * score[0] >= typical and _count_filled(row) >= min(2, typical):
+                best = i
+                best_score = score
+        elif _count_filled(row) >= typical or (best is not None and _count_filled(row) > 2):
             break
-    if best is None and not any(vars(fits[0]).values()):
+    if best is None and not any(vars(profiles[0]).values()):
         return 0  # nothing speaks either way, and most tables have a header
     return best
 
 
 def _is_titles_end(grid: Grid, i: int) -> bool:
-    """Whether an empty line sets row i apart from those above; some files have one after every row."""
+    """Check whether an empty line sets row i apart from those above. Some files have one after every row."""
     return 0 < i < len(grid.lines) - 1 and grid.lines[i] - grid.lines[i - 1] > grid.lines[i + 1] - grid.lines[i]
 
 
-def _is_numbered_names(row: list[str], fit: _Fit, below: list[list[str]]) -> bool:
-    """Columns named 0, 1, 2 or 2022, 2023: consecutive whole numbers that occur nowhere beneath."""
+def _is_numbered_names(row: list[str], profile: _RowProfile, below: list[list[str]]) -> bool:
+    """Check for names such as 0, 1, 2 or 2022, 2023: consecutive whole numbers that do not occur below."""
     numbered = [(i, int(cell)) for i, cell in enumerate(row) if cell.isascii() and cell.isdigit() and len(cell) < 5]
-    if len(numbered) < 2 or len(numbered) < fit.numbers or fit.usual_words or len(below) < 3:
+    if len(numbered) < 2 or len(numbered) < profile.numbers or profile.usual_words or len(below) < 3:
         return False
     consecutive = all(number - i == numbered[0][1] - numbered[0][0] for i, number in numbered)
     unseen = sum(all(other[i] != row[i] for other in below) for i, _ in numbered)
-    is_sign = fit.odd_words or fit.words_for_numbers or numbered[0] == (0, 0)
-    return consecutive and bool(is_sign) and unseen >= len(numbered) - 1
+    has_other_evidence = profile.odd_words or profile.words_for_numbers or numbered[0] == (0, 0)
+    return consecutive and bool(has_other_evidence) and unseen >= len(numbered) - 1
 
 
-def _fits(rows: list[list[str]]) -> list[_Fit]:
+def _row_profiles(rows: list[list[str]]) -> list[_RowProfile]:
+    """Count how the cells of each of the first rows compare with the rest of their columns."""
     top = min(len(rows), PREAMBLE_ROWS)
     counts = np.zeros((top, 4), dtype=int)
     for column in zip(*rows, strict=True):
@@ -149,15 +170,16 @@ def _fits(rows: list[list[str]]) -> list[_Fit]:
                 counts[i, 1] += 1
             elif repeats:
                 counts[i, 2 if seen[cell] > 1 and _recurs_as_data(cells, i, seen[cell]) else 3] += 1
-    return [_Fit(*row) for row in counts.tolist()]
+    return [_RowProfile(*row) for row in counts.tolist()]
 
 
 def _recurs_as_data(cells: list[str], i: int, count: int) -> bool:
-    """A name may stand twice, in a second header row or where two files were joined."""
+    """Check that a repeated word is data. A name may occur twice, in a second header row or in joined files."""
     return i > 0 or count > 2 or len(cells) < 12
 
 
 def _is_value(cell: str) -> bool:
+    """Check whether a cell looks like a number, a date or a quantity."""
     return (
         looks_numeric(cell)
         or looks_like_date(cell)
@@ -165,38 +187,39 @@ def _is_value(cell: str) -> bool:
     )
 
 
-def _numbers_its_rows(rows: list[list[str]]) -> bool:
+def _has_row_names(rows: list[list[str]]) -> bool:
+    """Check whether the first column has a different value in every row."""
     return len({row[0] for row in rows}) == len(rows)
 
 
-def _filled(row: list[str]) -> int:
+def _count_filled(row: list[str]) -> int:
     return len(row) - row.count("")
 
 
-def _spread(row: list[str]) -> list[str]:
-    """A merged cell above several columns belongs to each of them."""
+def _fill_right(row: list[str]) -> list[str]:
+    """Copy each name into the empty cells to its right, since a merged cell belongs to each column below it."""
     spread = list(row)
     for i in range(1, len(row)):
         spread[i] = spread[i] or spread[i - 1]
     return spread
 
 
-def _skipped(count: int) -> list[Notice]:
+def _skipped_notices(count: int) -> list[Notice]:
     return [Notice(f"Skipped {counted(count, 'line')} of titles above the table.", "header")] if count else []
 
 
 def column_names(header: Header, used: list[int]) -> list[str]:
-    """One distinct name for each used column. Further header rows tell equal names apart."""
+    """Give each used column a distinct name. Further header rows tell equal names apart."""
 
     def tidy(row: list[str] | None, i: int) -> str:
         name = " ".join(row[i].split()) if row and i < len(row) else ""
         name = name.lstrip("# ") if i == 0 and name.startswith("# ") and " of " not in name else name
         return name[1:-1] if len(name) > 2 and name[0] == name[-1] == "'" else name
 
-    own = [tidy(header.names, i) for i in used]
-    repeated = Counter(own)
+    given_names = [tidy(header.names, i) for i in used]
+    repeated = Counter(given_names)
     names: dict[str, None] = {}
-    for place, (i, name) in enumerate(zip(used, own, strict=True), 1):
+    for place, (i, name) in enumerate(zip(used, given_names, strict=True), 1):
         details = [detail for row in header.others if (detail := tidy(row, i))]
         if details and (not name or repeated[name] > 1):
             name = f"{name} ({details[0]})" if name else details[0]

@@ -1,4 +1,4 @@
-"""Values that look like codes for a missing answer. They are only ever pointed out: no file proves them."""
+"""Find values that look like codes for a missing answer. They only get a notice, since a file cannot prove them."""
 
 import re
 
@@ -13,11 +13,12 @@ from ordinal_core.errors import counted, listed, quoted
 _HIGH_CODE = re.compile(r"9*[7-9]|9+[0-6]|([5-8])\1+|9{2,}\.9+")
 _LOW_CODE = re.compile(rf"-(?:\d|1\d?|10+|(\d)\1+|{_HIGH_CODE.pattern})")
 # In days since 1970: before 2 January 1900, and from the year 2999.
-_EARLIEST, _LATEST = -25_566, 375_835
+_EARLIEST = -25_566
+_LATEST = 375_835
 
 
 def likely_codes(values: Floats) -> list[float]:
-    """Usual codes, such as −99 or 999, that a gap sets apart from all other values."""
+    """Find usual codes, such as −99 or 999, that a gap sets apart from all other values."""
     if not len(values) or not (_LOW_CODE.fullmatch(number_name(values.min())) or _is_high_code(values.max())):
         return []
     distinct = np.unique(values)
@@ -26,11 +27,13 @@ def likely_codes(values: Floats) -> list[float]:
     rest = distinct[low : len(distinct) - high]
     if len(rest) < 2:
         return []
-    gaps, usual = np.diff(distinct), 1.5 * np.diff(rest).max()
-    below = [i + 1 for i in range(low) if gaps[i] > usual]
+    gaps = np.diff(distinct)
+    least_gap = 1.5 * np.diff(rest).max()
+    below = [i + 1 for i in range(low) if gaps[i] > least_gap]
     # One negative value under a long run of others, as −1 beside 0 to 10, needs no gap.
-    below += [low] * bool(low and rest[0] >= 0 and (rest[-1] > -4 * distinct[0] or rest[0] - distinct[low - 1] > 1))
-    above = [i + 1 for i in range(high) if gaps[-1 - i] > usual]
+    if low and rest[0] >= 0 and (rest[-1] > -4 * distinct[0] or rest[0] - distinct[low - 1] > 1):
+        below.append(low)
+    above = [i + 1 for i in range(high) if gaps[-1 - i] > least_gap]
     return [*distinct[: max(below, default=0)].tolist(), *distinct[len(distinct) - max(above, default=0) :].tolist()]
 
 
@@ -39,7 +42,7 @@ def _is_high_code(value: float) -> bool:
 
 
 def code_notices(column: Column, taken_as: str) -> list[Notice]:
-    """For a column as it is used, with the known missing codes already taken out."""
+    """Warn of likely missing codes in a column from which the known codes have been removed."""
     if column.kind == "date":
         is_odd = (column.values < _EARLIEST) | (column.values >= _LATEST)
         codes = sorted(set(column.cells.filter(is_odd).to_pylist()))
@@ -55,4 +58,4 @@ def code_notices(column: Column, taken_as: str) -> list[Notice]:
         f"{quoted(column.name)} holds {listed(codes)} in {counted(int(column.holds(codes).sum()), 'row')}, apart from "
         f"its other values. That was taken as {taken_as}, but could be a code for a missing answer."
     )
-    return [Notice(text, "missing", True, column.name, tuple(codes))]
+    return [Notice(text, "missing", ambiguous=True, column=column.name, codes=tuple(codes))]

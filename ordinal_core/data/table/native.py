@@ -26,7 +26,7 @@ def run_reader(reader: Callable[..., Iterator[Any]], data: bytes, *options: Any)
 
 
 def most_rows(width: int) -> int:
-    """The number of rows that an SPSS or Stata file with this many columns may have."""
+    """Compute the number of rows that an SPSS or Stata file with this many columns may have."""
     return min(limits.TABLE_ROWS, limits.BINARY_FILE_CELLS // max(1, width))
 
 
@@ -71,6 +71,6 @@ def workbook_rows(data: bytes, chosen: str | None) -> Iterator[Any]:
 
 
 def _main_sheet(book: Any, names: tuple[str, ...]) -> str:
-    """The first sheet that is not much smaller than the largest, which passes over covers and notes."""
+    """Choose the first sheet that is not much smaller than the largest, which skips covers and notes."""
     sizes = [sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, names)]
     return next(name for name, size in zip(names, sizes, strict=True) if 2 * size >= max(sizes))

@@ -14,7 +14,7 @@ KINDS = ("number", "date", "text", "ordered")
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`header` is the line that holds the column names, or 0 if there is none."""
+    """The user's choices for reading a file. `header` is the line with the column names, or 0 if there is none."""
 
     sheet: str | None = None
     encoding: str | None = None
@@ -31,7 +31,10 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class ColumnChoice:
-    """What the user says of a column. Its `missing` codes add to the usual ones; an answer in its `order` is none."""
+    """The user's choices for one column.
+
+    Its `missing` codes add to the usual ones. An answer in its `order` never counts as missing.
+    """
 
     name: str
     kind: Kind | None = None
@@ -46,9 +49,10 @@ class ColumnChoice:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something the reader decided. `option` names the choice that overrides it, if one does.
+    """A message about something that the reader decided.
 
-    It is `ambiguous` if it could well be wrong. One about likely missing `codes` holds them, and their `column`.
+    `option` names the choice that overrides the decision, if there is one. It is `ambiguous` if it could well be wrong.
+    A notice about likely missing codes holds those `codes` and their `column`.
     """
 
     text: str

@@ -17,6 +17,7 @@ from ordinal_core.errors import InputError, quoted
 
 
 def file_bytes(path: str | PathLike[str]) -> bytes:
+    """Read a file, and raise InputError if it is too large or cannot be opened."""
     try:
         if Path(path).stat().st_size > limits.TABLE_BYTES:
             raise grid.too_large()
@@ -38,7 +39,7 @@ def read_file(path: str | PathLike[str], options: ReadOptions | None = None) -> 
 
 
 def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
-    """The kind of file is told from its content, never from its name."""
+    """Read a table from a file's bytes. The kind of file is told from its content, never from its name."""
     options = options or ReadOptions()
     cells = _read_cells(data, options)
     header = find_header(cells, options.header)
@@ -67,12 +68,14 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
     if not columns:
         raise grid.no_rows()
     notices = (*cells.notices, *header.notices)
-    is_letor, has_header = cells.separator == "letor", header.names is not None
+    is_letor = cells.separator == "letor"
+    has_header = header.names is not None
     blank = tuple(name for i, name in enumerate(header.names or ()) if name and i not in used)
     return Table(columns, lines, overfull, notices, cells.sheets, cells.sheet, is_letor, blank, has_header)
 
 
 def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
+    """Split the file into text cells, with the reader for its kind."""
     if len(data) > limits.TABLE_BYTES:
         raise grid.too_large()
     if is_workbook(data):

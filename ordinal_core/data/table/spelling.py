@@ -1,4 +1,4 @@
-"""When two spellings are one answer, and what an answer's wording says about it."""
+"""Compare the spellings of answers, and read the codes in them."""
 
 import re
 import unicodedata
@@ -10,16 +10,17 @@ _CODE_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)(?:\s*[-\u2013\u2014:=]\s*|\s*[(
 
 
 def fold(text: str) -> str:
-    """The form in which two spellings of one answer are equal."""
+    """Normalise case, spaces and Unicode forms, so that two spellings of one answer become equal."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
 
 
 def number_name(value: float) -> str:
+    """Write a number in full, with no ".0" at its end."""
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def number_in(text: str) -> float | None:
-    """If the text is just a number."""
+    """Return the number that the text is, or None if it is not just a number."""
     try:
         return float(text.replace("\u2212", "-"))
     except ValueError:
@@ -27,21 +28,25 @@ def number_in(text: str) -> float | None:
 
 
 def answer_key(answer: str) -> str:
-    """Like `fold`, and the same for "2" and "2.0"."""
-    return fold(answer) if (number := number_in(answer)) is None else number_name(number)
+    """Normalise an answer as `fold` does, and also make "2" and "2.0" equal."""
+    number = number_in(answer)
+    return fold(answer) if number is None else number_name(number)
 
 
 def coded(answer: str) -> tuple[int, str] | None:
-    """The code and the words of "5 - Strongly agree" or "Strongly agree (5)"."""
+    """Split "5 - Strongly agree" or "Strongly agree (5)" into its code and words. Return None for other answers."""
     match = _CODE_FIRST.fullmatch(fold(answer).replace("\u2212", "-")) or _CODE_LAST.fullmatch(fold(answer))
     return (int(match["code"]), match["words"].strip(" )")) if match else None
 
 
 def code_of(answer: str) -> float | None:
-    """The number that an answer is, or is coded with."""
-    return parts[0] if (parts := coded(answer)) else number_in(answer)
+    """Return the number that an answer is, or is coded with, or None."""
+    parts = coded(answer)
+    return parts[0] if parts else number_in(answer)
 
 
 def is_non_answer(answer: str) -> bool:
-    words = parts[1] if (parts := coded(answer)) else fold(answer)
+    """Check for an answer such as "Don't know" or "9 - Refused"."""
+    parts = coded(answer)
+    words = parts[1] if parts else fold(answer)
     return all(part.strip(" .()[]") in NON_ANSWERS for part in words.split("/"))

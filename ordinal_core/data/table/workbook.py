@@ -1,4 +1,4 @@
-"""Excel workbooks, read by calamine once it is known that they fit in memory."""
+"""Read Excel workbooks with calamine, after checking that they fit in memory."""
 
 import io
 import re
@@ -25,6 +25,7 @@ _PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|%""")
 
 
 def read_workbook(data: bytes, chosen: str | None) -> Grid:
+    """Read the chosen sheet, or else the main one, in a separate process."""
     try:
         if data.startswith(ZIP):
             _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
@@ -40,14 +41,19 @@ def read_workbook(data: bytes, chosen: str | None) -> Grid:
             "This file cannot be opened as a workbook: it is damaged, has a password, or is another kind of archive. "
             "Save it again as .xlsx or CSV."
         ) from None
-    cells.sheets, cells.sheet, cells.separator = names, name, "workbook"
+    cells.sheets = names
+    cells.sheet = name
+    cells.separator = "workbook"
     if chosen is None and len(names) > 1:
         cells.notices.append(Notice(f"Read the sheet {quoted(name)} out of {listed(names)}.", "sheet", ambiguous=True))
     return cells
 
 
 def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
-    """Those that show their numbers as percentages, by place from the `first`. calamine does not read formats."""
+    """Find the columns that are formatted as percentages, numbered from the sheet's `first` filled column.
+
+    This uses openpyxl, since calamine does not read formats.
+    """
     styles = zipfile.ZipFile(io.BytesIO(data))
     if "xl/styles.xml" not in styles.namelist() or not _PERCENT_STYLE.search(styles.read("xl/styles.xml")):
         return {}
@@ -65,6 +71,7 @@ def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
 
 
 def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    """Raise InputError if the archive is not a workbook, or would be too large when unpacked or laid out."""
     members = [member.filename for member in archive.infolist()]
     if "xl/workbook.xml" not in members:
         raise NotATableError("an archive or a document of another kind")
@@ -79,7 +86,10 @@ def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
 
 
 class _SheetSize:
-    """Follows a sheet's cells as calamine will: one with no stated place comes after the last, and so does a row."""
+    """Measures a sheet while its XML is parsed, and refuses one that is too large.
+
+    As in calamine, a cell or a row with no stated position follows the one before it.
+    """
 
     def __init__(self, text_lengths: list[int]) -> None:
         self.text_lengths = text_lengths
@@ -91,18 +101,23 @@ class _SheetSize:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag == "c":
-            letters = (place := attributes.get("r", "")).rstrip("0123456789")
+            place = attributes.get("r", "")
+            letters = place.rstrip("0123456789")
             self.column = column_number(letters) if letters else self.column + 1
-            self.row, self.is_shared = int(place[len(letters) :] or self.row), attributes.get("t") == "s"
+            self.row = int(place[len(letters) :] or self.row)
+            self.is_shared = attributes.get("t") == "s"
         elif tag == "row":
-            self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+            self.row = int(attributes.get("r", self.row + 1))
+            self.column = 0
         elif tag in ("v", "is"):
             self.parser.CharacterDataHandler = self.shared_text if self.is_shared else None
             if self.row > self.height or self.column > self.width:
-                self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+                self.height = max(self.height, self.row)
+                self.width = max(self.width, self.column)
                 self.check()
 
     def shared_text(self, index: str) -> None:
+        """Count the length of a long shared text again for each cell that uses it."""
         if index.isdigit() and int(index) < len(self.text_lengths) and self.text_lengths[int(index)] > 100:
             self.repeated += self.text_lengths[int(index)]
             self.check()
