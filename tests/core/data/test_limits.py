@@ -5,19 +5,43 @@ import io
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from tests.problems import ROOT
 
+# Importing the command takes longer than most refusals. So one capped interpreter does that, and then forks a fresh
+# process for each path that it reads. A fork inherits the cap, and the memory that already counts against it.
 CAPPED = """
 import os, resource, sys
 os.environ["ARROW_DEFAULT_MEMORY_POOL"] = "system"  # its own reserves 1 GB if the processor's threads leave that much
 resource.setrlimit(resource.RLIMIT_DATA, (1200 * 2**20,) * 2)
+import ordinal_lab.cli.fit_command
 from ordinal_lab.cli import main
-sys.exit(main(sys.argv[1:]))
+
+for path in map(str.rstrip, sys.stdin):
+    if os.fork() == 0:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        os.dup2(os.open(path + ".stderr", os.O_WRONLY | os.O_CREAT), 2)
+        os._exit(main(["fit", path]))
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
+
+
+@pytest.fixture(scope="module")
+def capped_fit():
+    """A function that runs `ordinal-lab fit` on a path under the cap, and returns its status and standard error."""
+    command = [sys.executable, "-c", CAPPED]
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as parent:
+
+        def fit(path):
+            print(path, file=parent.stdin, flush=True)
+            status = int(parent.stdout.readline())
+            return status, Path(f"{path}.stderr").read_text()
+
+        yield fit
 
 
 def sheet(cells):
@@ -77,10 +101,11 @@ TOO_MUCH = {
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
 @pytest.mark.parametrize("name", TOO_MUCH)
-def test_refused_under_a_cap_on_memory(name, tmp_path):
+def test_refused_under_a_cap_on_memory(name, tmp_path, capped_fit):
     make, cause = TOO_MUCH[name]
-    (path := tmp_path / "table.csv").write_bytes(make())
-    finished = subprocess.run([sys.executable, "-c", CAPPED, "fit", path], cwd=ROOT, capture_output=True, text=True)
+    path = tmp_path / "table.csv"
+    path.write_bytes(make())
+    status, message = capped_fit(path)
     path.unlink()
-    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1), finished.stderr
-    assert cause in finished.stderr
+    assert (status, message.count("\n")) == (2, 1), message
+    assert cause in message
