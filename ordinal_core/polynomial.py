@@ -100,7 +100,7 @@ def feature_map(kernel: Kernel, points: Floats) -> FeatureMap:
 def _monomial_gram(kernel: Kernel, exponents: Ints, centre: Floats, scale: Floats) -> Decimals:
     """Build G. The kernel is Σ weight_α x^α z^α, and the binomial theorem expands x^α in monomials of u."""
     degree = kernel.degree
-    gram = np.full((len(exponents),) * 2, Decimal(0))
+    gram = np.full((len(exponents), len(exponents)), Decimal(0))
 
     def power(base: float, exponent: int) -> Decimal:
         return Decimal(float(base)) ** exponent if exponent else Decimal(1)

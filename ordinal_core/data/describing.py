@@ -60,7 +60,8 @@ def describe(table: Table, selection: Selection) -> tuple[list[Description], lis
 def _roles(table: Table, selection: Selection) -> tuple[dict[str, Role], dict[str, str]]:
     """Return the role of each used column, and the reason for each column that was left out by default."""
     label = table[selection.label or defaults.default_label(table)].name
-    weight, query = (table[name].name if name else None for name in (selection.weight, selection.query))
+    weight = table[selection.weight].name if selection.weight else None
+    query = table[selection.query].name if selection.query else None
     features, unused = defaults.default_features(table, (label, weight, query))
     if selection.features is not None:
         features = [table[name].name for name in selection.features]

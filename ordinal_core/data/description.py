@@ -69,6 +69,7 @@ class Description:
         return self.reading is not None and any(notice.option == option for notice in column.notices)
 
     def _numbers(self, column: Column) -> Column:
+        """Read the column as numbers, or as coded answers if the training file's were."""
         if self.unit is None:
             return column if column.kind == "number" else replace(column, values=np.full(len(column.missing), np.nan))
         if self.reading == CODED:
@@ -99,6 +100,7 @@ class Description:
         return column.with_notice(Notice(text, ambiguous=True)) if new else column
 
     def _dates(self, column: Column) -> Column:
+        """Read the column as dates, in the training file's order of day and month unless it proves another."""
         if self._resolves_ambiguity(column, "dates") or column.kind != "date":
             proven = kinds.as_dates(column, None)
             column = kinds.as_dates(column, self.reading) if self._resolves_ambiguity(proven, "dates") else proven

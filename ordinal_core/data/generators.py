@@ -53,6 +53,7 @@ def _uneven_gaps(rng: RandomState, size: int, n_ranks: int, noise: float) -> tup
 
 
 def _thin_middle(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+    """Draw bands of which the middle one is narrow and has few objects."""
     middle = n_ranks // 2
     rare = max(1, size // (6 * n_ranks))
     others = _equal_ranks(size - rare, n_ranks - 1)
@@ -62,6 +63,7 @@ def _thin_middle(rng: RandomState, size: int, n_ranks: int, noise: float) -> tup
 
 
 def _outliers(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+    """Draw bands, and move a few objects of each end rank into the other end rank."""
     ranks = _equal_ranks(size, n_ranks)
     points, _ = _layers(rng, ranks, np.arange(0.0, 2 * n_ranks, 2, dtype=float), np.full(n_ranks, 1.2), 0.5 * noise)
     for outlier in range(max(1, size // 25)):

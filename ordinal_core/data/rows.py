@@ -58,7 +58,8 @@ class Rows:
 
     def require(self, description: Description, can_fill: bool = False) -> Column:
         """Read a column, and drop the rows in which it is unusable and cannot be filled in."""
-        column = self.columns[description.name] = description.read(self.table[description.name])
+        column = description.read(self.table[description.name])
+        self.columns[description.name] = column
         is_filled = column.missing & (can_fill or description.fill is not None)
         self.drop_for(description.unusable(column) & ~is_filled, description, column)
         return column

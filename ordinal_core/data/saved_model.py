@@ -106,6 +106,7 @@ class SavedModel(model_file.ModelContents):
         return found
 
     def _apply_to(self, source: Any) -> Predictions:
+        """Predict from a path or from values, and issue the doubtful readings as warnings."""
         is_path = isinstance(source, str | PathLike)
         found = self.predictions(read_file(source) if is_path else table_from_values(source, self.columns))
         if found.rows.n_dropped:

@@ -147,7 +147,8 @@ def _ranks(
     target: Description, bins: int | tuple[float, ...] | None, rows: Rows
 ) -> tuple[Ints, Description, list[Notice]]:
     """Return each usable row's rank, the label's description with the ranks as its levels, and notices."""
-    column = rows.columns[target.name] = label.label_column(rows.table[target.name], target.missing, target.levels)
+    column = label.label_column(rows.table[target.name], target.missing, target.levels)
+    rows.columns[target.name] = column
     answers = label.find_answers(column, rows.usable, bins)
     rows.drop_for(answers.codes < 0, replace(target, kind="number"), column)
     names = [answers.names[code] for code in np.flatnonzero(np.bincount(answers.codes[rows.usable]))]
@@ -187,7 +188,9 @@ def _loss_notices(column: Column, answers: label.Answers, order: list[str], rows
     """Report the dropped rows by rank, including any rank that has lost all its rows."""
     names, codes = column.answers if answers.all_codes is None else (answers.names, answers.all_codes)
     codes = np.where(rows.is_object, codes, -1)
-    before, after = (np.bincount(part[part >= 0], minlength=len(names)) for part in (codes, codes[rows.usable]))
+    usable_codes = codes[rows.usable]
+    before = np.bincount(codes[codes >= 0], minlength=len(names))
+    after = np.bincount(usable_codes[usable_codes >= 0], minlength=len(names))
     present = [name for name, size in zip(names, before, strict=True) if size]
     listed_first = list(dict.fromkeys([*order, *present]))[: 2 * limits.RANKS]
     places = [names.index(name) for name in listed_first]

@@ -52,6 +52,7 @@ class ChainSVM(BaseEstimator):
         self.max_iter = max_iter
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train on the sentences X and their lists of tags y."""
         C = checks.positive("C", self.C)
         margin = checks.one_of("margin", self.margin, MARGINS)
         tol = checks.positive("tol", self.tol)
@@ -161,6 +162,7 @@ def _tokens(sentences: list[Any]) -> Iterator[Features]:
 
 
 def _check_lengths(y: list[Any], lengths: Ints) -> None:
+    """Raise InputError unless y has one tag for each token of each sentence."""
     if len(y) != len(lengths):
         raise InputError(f"X has {counted(len(lengths), 'sentence')} and y has {len(y):,}. Give each its list of tags.")
     for index, tags in enumerate(y):

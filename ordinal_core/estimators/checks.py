@@ -98,6 +98,7 @@ def new_features(estimator: BaseEstimator, X: Any) -> Floats:
 
 
 def _finite(features: Floats) -> Floats:
+    """Return the features, or raise InputError at the first one that is NaN, infinite or too large."""
     if features.min() >= -limits.MAGNITUDE and features.max() <= limits.MAGNITUDE:
         return features
     row, column = np.argwhere(~(np.abs(features) <= limits.MAGNITUDE))[0]

@@ -93,6 +93,7 @@ class MulticlassSVM(_CodeClassifier):
         self.fit_intercept = fit_intercept
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on the rows of X and their classes y."""
         C = checks.positive("C", self.C)
         intercept = checks.boolean("fit_intercept", self.fit_intercept)
         features, labels, classes, weights = self._training_data(X, y, sample_weight)
@@ -138,6 +139,7 @@ class ECOC(_CodeClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Build the coding matrix, and train its columns on the rows of X and their classes y."""
         C = checks.positive("C", self.C)
         intercept = checks.boolean("fit_intercept", self.fit_intercept)
         joint = checks.boolean("joint", self.joint)

@@ -63,6 +63,7 @@ class OrdinalSVM(ThresholdClassifier):
         self.warm_start = warm_start
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on the rows of X and their labels y. A weight multiplies its object's slacks."""
         strategy = checks.one_of("strategy", self.strategy, STRATEGIES)
         solver = checks.one_of("solver", self.solver, SOLVERS)
         C = checks.positive("C", self.C)

@@ -27,6 +27,7 @@ class ProportionalOdds(ThresholdClassifier):
         self.ranks = ranks
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on the rows of X and their labels y. A weight multiplies its object's log-likelihood."""
         alpha = 0.0 if np.isscalar(self.alpha) and self.alpha == 0 else checks.positive("alpha, if not 0,", self.alpha)
         features, labels = self._training_data(X, y, sample_weight)
         fit = train_proportional_odds(features, labels.ranks, alpha, labels.weights)

@@ -32,6 +32,7 @@ class SumOfMarginsSVM(ThresholdClassifier):
         self.ranks = ranks
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train on the rows of X and their labels y, and warn if the result is a = 0."""
         C = None if self.C is None else checks.positive("C", self.C)
         features, labels = self._training_data(X, y, sample_weight)
         fit, self.C_ = train_sum_of_margins(features, labels.ranks, C, labels.weights)
@@ -64,6 +65,7 @@ class PRank(ThresholdClassifier):
         self.ranks = ranks
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train on the rows of X, in their order, and their labels y."""
         epochs = checks.integer("epochs", self.epochs, 1)
         features, labels = self._training_data(X, y)
         rule = prank.starting_rule(features.shape[1], len(labels.names) - 1)
@@ -105,6 +107,7 @@ class OrdinalEnsemble(RankClassifier):
         self.coef0 = coef0
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train one member for each threshold on the rows of X and their labels y."""
         C = checks.positive("C", self.C)
         features, labels = self._training_data(X, y, sample_weight)
         kernel = checks.kernel(self, features)

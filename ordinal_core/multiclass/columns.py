@@ -58,7 +58,8 @@ def train_columns(
 
 def _train_binary(features: Floats, sides: Floats, bounds: Floats, intercept: bool) -> _ColumnFit:
     """Train one binary SVM on the objects whose side is −1 or +1."""
-    below, above = (np.flatnonzero((sides == sign) & (bounds > 0)) for sign in (-1, 1))
+    below = np.flatnonzero((sides == -1) & (bounds > 0))
+    above = np.flatnonzero((sides == 1) & (bounds > 0))
     used = np.concatenate([below, above])
     signs = sides[used]
     bounds = bounds[used]

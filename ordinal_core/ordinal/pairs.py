@@ -25,6 +25,7 @@ class RankedObjects:
 
     @classmethod
     def of(cls, ranks: Ints, weights: Floats | None) -> "RankedObjects":
+        """Sort the objects by rank and drop those of weight 0. Raise InputError if they make too many pairs."""
         n_given = len(ranks)
         top = int(ranks.max())
         if n_given * top > limits.PAIRS:
@@ -92,6 +93,7 @@ class Pairs:
 
     @cached_property
     def bounds(self) -> Floats:
+        """The upper bound of each row's multiplier."""
         if self.objects.weights is None:
             bounds = np.full(self.count, self.C / 2)
         else:

@@ -117,6 +117,7 @@ class KernelSpace:
         return finish_kernel(problem, exact.multipliers, exact.point[len(rough) :], scorer) if exact.exact else None
 
     def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
+        """Find the optimal direction, from the warm `start` if there is one and it succeeds."""
         gram = self.gram
         problem = pairs.kernel_problem(self.gram)
         m = pairs.objects.n_thresholds
@@ -162,6 +163,7 @@ class PolynomialSpace:
         self.linear = LinearSpace(self.features.T)
 
     def solve(self, pairs: Pairs, solver: str, guess: Floats | None, start: Start | None) -> Direction:
+        """Find the optimal direction, and check that it gives accurate scores. A warm start is not used."""
         found = self.linear.solve(pairs, solver, guess, None)
         gram = self.gram
         direction = found.rule(np.zeros(0)).direction

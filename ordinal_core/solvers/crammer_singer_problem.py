@@ -1,4 +1,4 @@
-"""The Crammer–Singer problem, in which an object has one slack, set by its highest-scoring wrong class (its rival).
+"""The Crammer–Singer problem: an object has one slack, set by its strongest rival, meaning any class but its own.
 
 Minimise ½ ‖W‖² + Σ_i bound_i max_k v_ik, where v_ik = [k ≠ y_i] + (M_k − M_yi)·W x_i. In the dual each
 object splits its bound among the classes, its own included.

@@ -123,8 +123,6 @@ def _checked_solution(problem: CrammerSingerProblem, solution: Solution, shape: 
     shortfalls = problem.shortfalls(point)
     largest_deficit = (shortfalls.max(axis=0) - shortfalls)[multipliers > 0].max(initial=0.0)
     tolerance = max(solution.tolerance, 1e-14 * (np.abs(point) @ np.abs(problem.features)).max())
-    return (
-        Solution(point, multipliers * problem.is_rival, exact=True, tolerance=tolerance)
-        if largest_deficit <= 10 * tolerance
-        else None
-    )
+    if largest_deficit <= 10 * tolerance:
+        return Solution(point, multipliers * problem.is_rival, exact=True, tolerance=tolerance)
+    return None

@@ -87,7 +87,7 @@ def test_implied_and_screened_rows_give_the_same_model(monkeypatch):
     X, y, qid = searches(0, 700, 5, 12)
     monkeypatch.setattr(pairs, "MAX_STORED_ENTRIES", 0)
     screened = RankingSVM(1.0, COSTS, True).fit(X, y, qid)
-    assert screened.n_pairs_ > 5 * screening.SMALL
+    assert screened.n_pairs_ > 5 * screening.MIN_ROWS
     monkeypatch.setattr(screening, "MIN_ROWS", 10**9)
     implied = RankingSVM(1.0, COSTS, True).fit(X, y, qid)
     monkeypatch.setattr(pairs, "MAX_STORED_ENTRIES", 10**9)

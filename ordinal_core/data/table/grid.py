@@ -84,7 +84,8 @@ def gather(records: Iterable[Record]) -> Grid:
     batches: list[list[pa.Array]] = []
     lines: list[Ints] = []
     widths: list[Ints] = []
-    count = width = 0
+    count = 0
+    width = 0
     size = 200
     while batch := list(islice(stream, size)):
         rows = pa.array([cells for _, cells in batch], pa.list_(pa.string()))

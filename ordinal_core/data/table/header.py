@@ -110,7 +110,8 @@ def _has_answer_choices(rows: list[list[str]]) -> bool:
     """Check for SurveyMonkey's second header row, which lists the boxes to tick and so looks like answers."""
     if len(rows) < 3 or 2 * _count_filled(rows[0]) < min(4, len(rows[0])):
         return False
-    first, second = ([cell.casefold() for cell in row] for row in rows[:2])
+    first = [cell.casefold() for cell in rows[0]]
+    second = [cell.casefold() for cell in rows[1]]
     has_number = re.fullmatch(r"respondent[ _]?id", first[0]) and second[0] in ("", first[0]) and rows[2][0]
     is_marked = "open-ended response" in second or second.count("response") > 1
     return bool(has_number or is_marked) and "response" not in map(str.casefold, rows[2])
@@ -223,7 +224,8 @@ def column_names(header: Header, used: list[int]) -> list[str]:
         details = [detail for row in header.others if (detail := tidy(row, i))]
         if details and (not name or repeated[name] > 1):
             name = f"{name} ({details[0]})" if name else details[0]
-        base = name = name or f"column {place}"
+        name = name or f"column {place}"
+        base = name
         copy = 1
         while name in names or (copy > 1 and name in repeated):
             copy += 1

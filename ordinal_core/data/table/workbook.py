@@ -93,12 +93,17 @@ class _SheetSize:
 
     def __init__(self, text_lengths: list[int]) -> None:
         self.text_lengths = text_lengths
-        self.row = self.column = self.height = self.width = self.repeated = 0
+        self.row = 0
+        self.column = 0
+        self.height = 0
+        self.width = 0
+        self.repeated = 0  # the total length of the long shared texts in the cells so far
         self.is_shared = False
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
+        """Handle the start of an XML element: move to its cell or row, and grow the rectangle if it holds a value."""
         tag = tag.rpartition(":")[2]
         if tag == "c":
             place = attributes.get("r", "")
@@ -123,6 +128,7 @@ class _SheetSize:
             self.check()
 
     def check(self) -> None:
+        """Raise InputError if the sheet so far is past a limit."""
         if self.width > limits.TABLE_COLUMNS:
             raise grid.too_many_columns()
         if self.height > limits.TABLE_ROWS + grid.PREAMBLE_ROWS:
