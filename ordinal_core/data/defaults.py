@@ -63,7 +63,7 @@ def other_labels(table: Table, label: str) -> str:
     return f" Columns that can be the label: {listed(names, 12)}." if names else ""
 
 
-class UnfitLabelError(InputError):
+class UnsuitableLabelError(InputError):
     """The column cannot be the label. `others` is a sentence that suggests columns which can."""
 
     def __init__(self, cause: str, others: str) -> None:
@@ -81,7 +81,7 @@ def check_label(table: Table, column: Column) -> None:
         cause = f"The last column, {quoted(column.name)}, does not look like a rank ({reason})"
         if count > limits.RANKS:
             cause += f", and has more values than the limit of {limits.RANKS} ranks"
-        raise UnfitLabelError(f"{cause}.", other_labels(table, column.name))
+        raise UnsuitableLabelError(f"{cause}.", other_labels(table, column.name))
 
 
 def default_features(table: Table, others: tuple[str | None, ...]) -> tuple[list[str], dict[str, str]]:

@@ -12,7 +12,7 @@ from ordinal_core.data.table.columns import Table
 from ordinal_core.errors import InputError, quoted
 
 
-def like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
+def read_like_training(table: Table, prepared: Prepared) -> tuple[Dataset, Rows]:
     """Read another file's rows with the training file's columns and encoding.
 
     A grade that training lacked joins the others if its place among them is certain.

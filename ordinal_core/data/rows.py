@@ -97,7 +97,7 @@ class Rows:
         )
 
     @property
-    def lack_features(self) -> bool:
+    def has_unusable_features(self) -> bool:
         """Whether any row was dropped because of a feature."""
         return any(isinstance(why, _Fault) and why.description.role == "feature" for _, why in self._faults)
 

@@ -158,7 +158,7 @@ def _ranks(
         raise label.TooManyRanksError(column, len(names))
     if len(names) == 1:
         cause = f"{quoted(target.name)} has a single rank, {quoted(names[0])}, and training needs at least two."
-        raise defaults.UnfitLabelError(cause, defaults.other_labels(rows.table, target.name))
+        raise defaults.UnsuitableLabelError(cause, defaults.other_labels(rows.table, target.name))
     stated = label.match_answers(target.levels, answers.names)
     order: list[str] | None
     if stated:

@@ -11,7 +11,7 @@ from ordinal_core.ordinal.fit import OrdinalFit, Starts
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
 from ordinal_core.ordinal.spaces import Direction, Space, space_of
 from ordinal_core.ordinal.theorem3 import diagnose
-from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, settle
+from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, snapped_midpoints
 from ordinal_core.solvers import dense_dual
 from ordinal_core.solvers.problem import certify
 from ordinal_core.solvers.warm_start import Start
@@ -130,7 +130,7 @@ def _place_thresholds(pairs: Pairs, direction: Direction, multipliers: Floats) -
     """Give the direction the midpoints of its optimal intervals as thresholds."""
     find_intervals = ordered_intervals if pairs.n_order_constraints else optimal_intervals
     intervals = find_intervals(direction.scores, pairs.runs, pairs.objects.weights)
-    thresholds, intervals = settle(intervals, direction.tolerance)
+    thresholds, intervals = snapped_midpoints(intervals, direction.tolerance)
     shortfalls = pairs.shortfalls(direction.scores, thresholds)
     return _Optimum(pairs, direction, multipliers, thresholds, intervals, shortfalls)
 

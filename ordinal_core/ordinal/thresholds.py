@@ -61,7 +61,7 @@ def isotonic_ends(losses: list[Loss]) -> Floats:
     return ends
 
 
-def settle(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
+def snapped_midpoints(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
     """Return the midpoints and their intervals, after making equal whatever differs only by rounding."""
     midpoints = intervals.sum(axis=1) / 2
     for i in range(1, len(midpoints)):

@@ -54,9 +54,9 @@ class KernelProblem:
     def imbalance(self, multipliers: Floats) -> Floats:
         """Compute the thresholds' part of Rᵀλ, which is 0 at the optimum."""
         size = self.n_thresholds + 1
-        return np.subtract(
-            np.bincount(self.plus, multipliers, size), np.bincount(self.minus, multipliers, size), dtype=float
-        )[:-1]
+        added = np.bincount(self.plus, multipliers, size)
+        subtracted = np.bincount(self.minus, multipliers, size)
+        return np.subtract(added, subtracted, dtype=float)[:-1]
 
     def threshold_columns(self, rows: Ints) -> Floats:
         """Return the thresholds' columns of some rows."""
@@ -76,7 +76,10 @@ class KernelProblem:
 
 
 def estimates(problem: KernelProblem) -> Iterator[tuple[Floats, Floats, float]]:
-    """After each round, yield the multipliers, the thresholds, and the share of free pairs that changed in it."""
+    """After each round, yield the multipliers, the thresholds, and the share of free pairs that changed in it.
+
+    `penalties` holds each row's σ, and `unclipped` holds λ + σ · shortfall.
+    """
     problem.gram.full_matrix()
     bounds = problem.bounds
     median_bound = float(np.median(bounds))
@@ -137,9 +140,8 @@ def _newton_step(
     change = target_coefficients - coefficients
     score_change = scorer(target_coefficients) - scores
     threshold_system = (threshold_columns.T * weights) @ threshold_columns
-    threshold_system.flat[:: len(threshold_system) + 1] += (
-        1e-3 * penalties.min()
-    )  # a threshold with no free pair still gets a step
+    # This small ridge gives a step even to a threshold that has no free pair.
+    threshold_system.flat[:: len(threshold_system) + 1] += 1e-3 * penalties.min()
     imbalance = problem.imbalance(multipliers)
 
     curvatures = np.bincount(problem.objects[free], weights * problem.signs[free] ** 2, len(change))

@@ -10,7 +10,7 @@ from typing import Any
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Scaling, with_balanced_ranks
-from ordinal_core.data.defaults import UnfitLabelError, default_label, other_labels
+from ordinal_core.data.defaults import UnsuitableLabelError, default_label, other_labels
 from ordinal_core.data.label import TooManyRanksError, UnknownOrderError
 from ordinal_core.data.selection import Prepared, Selection, prepare
 from ordinal_core.data.table.options import ColumnChoice, ReadOptions
@@ -112,7 +112,7 @@ def _read(options: Namespace) -> Prepared:
             advice = f"{error.cause} Name another --label, or cut this one with --bins 5."
         else:
             advice = f"{error.cause} Name another --label."
-    except UnfitLabelError as error:
+    except UnsuitableLabelError as error:
         advice = f"{error.cause} Name the label with --label."
     raise InputError(advice + other_labels(table, table[options.label or default_label(table)].name))
 

@@ -8,7 +8,7 @@ import numpy as np
 from ordinal_core.arrays import Bools, Floats
 from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects, counted_pairs, sides
-from ordinal_core.ordinal.thresholds import optimal_intervals, settle
+from ordinal_core.ordinal.thresholds import optimal_intervals, snapped_midpoints
 from ordinal_lab.models.trained import Trained
 
 # An object that rounding alone puts past its margin lies on it.
@@ -100,7 +100,9 @@ def hearing_all(truncated: Trained) -> Trained:
     """Return TFM's direction with the thresholds that are best for FFM's pairs. This is neither strategy's optimum."""
     objects = RankedObjects.of(truncated.ranks, truncated.data.weights)
     runs = Pairs(objects, "ffm", truncated.C).runs
-    thresholds, intervals = settle(optimal_intervals(truncated.scores[objects.order], runs, objects.weights), ROUNDING)
+    thresholds, intervals = snapped_midpoints(
+        optimal_intervals(truncated.scores[objects.order], runs, objects.weights), ROUNDING
+    )
     return _with_thresholds(truncated, thresholds, list(range(len(thresholds))), "ffm", intervals)
 
 

@@ -83,14 +83,14 @@ def tested_documents(context: Context) -> "tuple[Dataset, Rows] | None":
     upload = context.points.upload
     if upload is None or upload.test is None:
         return None
-    from ordinal_core.data.held_out import like_training
+    from ordinal_core.data.held_out import read_like_training
 
     prepared = uploads.form(context, upload, DOCUMENTS).prepared
     if prepared is None:
         return None
     table = uploads.table_of(context, upload.test)
     cost = encoding_cost(table, len(prepared.dataset.feature_names))
-    data, rows = context.result(Task(like_training, (table, prepared), "Preparing the test file", *cost))
+    data, rows = context.result(Task(read_like_training, (table, prepared), "Preparing the test file", *cost))
     return data, rows
 
 

@@ -162,7 +162,7 @@ class TableForm:
             return
         if rows.n_dropped > 0.2 * len(rows.table):
             warning = f"Many rows are left out: {rows.commonest_reasons()}."
-            if rows.lack_features:
+            if rows.has_unusable_features:
                 warning += " Leaving a feature out, or filling it in, brings back the rows that lack only that."
             st.warning(markdown(warning))
         with st.expander(f"{len(prepared.dataset):,} rows are used; {counted(rows.n_dropped, 'row')} cannot be"):

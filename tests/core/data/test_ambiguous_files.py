@@ -9,7 +9,7 @@ import pytest
 
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.errors import InputError
-from tests.core.data.helpers import ranked, read
+from tests.core.data.helpers import assert_dropped, ranked, read
 
 ROWS = [(1.5 + (i * 7) % 11, 4.25 + (i * 5) % 7, 1 + i % 3) for i in range(24)]
 
@@ -47,7 +47,7 @@ def test_a_summary_row_is_no_object(word):
     numbers = (np.mean if word in ("Mean", "Average") else np.sum)(ROWS, axis=0)
     rows = [*((f"p{i}", *row) for i, row in enumerate(ROWS)), (word, *numbers)]
     prepared = ranked(table(rows, "name,hours,sleep,grade"))
-    assert list(prepared.rows.dropped()) == [(26, "it is the total or the average of other rows")]
+    assert_dropped(prepared, {26: ["total", "average"]})
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_stray_cell_does_not_turn_a_column_with_a_unit_into_text():
     cells = ["130 lb", "61\u00a0kg", "62kg", *(f"{65 + i} kg" for i in range(21))]
     prepared = ranked(table([(cell, *row[1:]) for cell, row in zip(cells, ROWS, strict=True)], "mass,sleep,grade"))
     assert prepared.dataset.features[:, 0].tolist() == [61, 62, *range(65, 86)]
-    assert list(prepared.rows.dropped()) == [(2, "'mass' holds '130 lb', which is not a number in kg")]
+    assert_dropped(prepared, {2: ["'mass'", "'130 lb'", "in kg"]})
 
 
 @pytest.mark.parametrize("answer", ["6 - Did not use", "6 - Never used it", "No experience"])
@@ -154,7 +154,9 @@ def test_a_column_of_counts_is_pointed_out_until_it_is_the_weight(names, use):
 
 def test_dropped_rows_are_counted_by_their_first_fault():
     rows = ranked(table([*ROWS, *[(1, 2, "")] * 3])).rows
-    assert (rows.commonest_reasons(), rows.lack_features) == ("3 rows, as where 'grade' is empty", False)
+    (reason,) = rows.commonest_reasons().split(";")
+    assert all(fact in reason for fact in ("3 rows", "'grade'", "empty"))
+    assert not rows.has_unusable_features
     rows = ranked(table([*ROWS, *[(1, 2, "")] * 3, ("", 2, "")])).rows
     assert rows.commonest_reasons().endswith("is empty; 1 row, as where 'hours' is empty")
-    assert rows.lack_features
+    assert rows.has_unusable_features

@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import dump_svmlight_file
 
 from ordinal_core import read_corpus, read_dataset
-from ordinal_core.data.held_out import like_training
+from ordinal_core.data.held_out import read_like_training
 from ordinal_core.data.selection import Selection, prepare
 from ordinal_core.data.table import letor
 from ordinal_core.data.table.read import read_table
@@ -117,6 +117,6 @@ def test_a_query_column_is_no_feature_and_its_rows_need_not_be_adjacent():
 
 def test_a_test_file_gets_the_training_files_columns_and_grades():
     prepared = prepare(read_table(b"2 qid:1 1:1 2:3\n0 qid:1 1:0\n1 qid:1 1:5 2:1\n"), Selection(query="query"))
-    data, rows = like_training(read_table(b"2 qid:7 2:4\n3 qid:7 2:1\n0 qid:8 2:2 9:1\n"), prepared)
+    data, rows = read_like_training(read_table(b"2 qid:7 2:4\n3 qid:7 2:1\n0 qid:8 2:2 9:1\n"), prepared)
     assert (data.features.tolist(), data.queries.tolist()) == ([[0, 4], [0, 1], [0, 2]], [0, 0, 1])
     assert (data.ranks.tolist(), data.rank_names, rows.n_dropped) == ([2, 3, 0], ("0", "1", "2", "3"), 0)

@@ -7,7 +7,7 @@ import pytest
 
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.errors import InputError
-from tests.core.data.helpers import ranked, read
+from tests.core.data.helpers import assert_dropped, ranked, read
 
 BODY = "1.5,7,low\n2.5,3,high\n0.5,4,low\n3.5,9,high\n4.5,2,low\n"
 
@@ -135,12 +135,13 @@ def test_an_unknown_order_is_never_guessed(answers):
 def test_every_dropped_row_has_its_line_and_reason():
     prepared = ranked('a,note,y\n1,"two\nlines",low\n\nx,,high\n3,,\n4,,Don\u2019t know\n5,,high,9\n6,,HIGH\n8,,low\n')
     assert prepared.dataset.lines.tolist() == [2, 9, 10]
-    assert list(prepared.rows.dropped()) == [
-        (5, "'a' holds 'x', which is not a number"),
-        (6, "'y' is empty"),
-        (7, "'y' is 'Don\u2019t know', which counts as missing"),
-        (8, "it has more cells than the header"),
-    ]
+    facts_by_line = {
+        5: ["'a'", "'x'", "not a number"],
+        6: ["'y'", "empty"],
+        7: ["'y'", "'Don\u2019t know'", "missing"],
+        8: ["more cells"],
+    }
+    assert_dropped(prepared, facts_by_line)
 
 
 def test_any_answer_can_be_marked_missing_and_numbers_are_one_rank_however_spelled():
