@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 # The app starts without these, so that it needs no compiler where they have no wheel.
 OPTIONAL := cvxopt python-crfsuite
+# One test runs on each core, so threads inside BLAS would only wait for each other.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n logical --dist worksteal
 
 .PHONY: run test quick check
 
@@ -10,10 +12,10 @@ run: .venv/requirements.done
 	$(BIN)/python -m ordinal_lab $(ARGS)
 
 test: .venv/requirements-dev.done
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 quick: .venv/requirements-dev.done
-	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --ignore tests/browser $(ARGS)
+	$(PYTEST) --ignore tests/browser $(ARGS)
 
 check: .venv/requirements-dev.done node_modules/.done
 	$(BIN)/ruff check .

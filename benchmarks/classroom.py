@@ -4,7 +4,7 @@ python -m benchmarks.classroom [SECONDS]
 
 A user speaks the app's two protocols, since 120 browsers would measure the browsers. Each drop refits, and each user
 checks that the picture that comes back holds their own points and nobody else's. Where the server asks for a rerun of
-Streamlit, as it does while the tables are open, the user's wait includes it.
+Streamlit, the user's wait includes it.
 """
 
 import asyncio
@@ -57,9 +57,11 @@ async def attend(
             points[index] = x, y
             await user.send("move", index=index, x=x, y=y)
             tally.pictures.append(time.perf_counter() - start)
-            if user.update["isStale"] or has_tables:
+            if user.update["isStale"]:
                 await user.rerun()
             tally.waits.append(time.perf_counter() - start)
+            if has_tables and not user.drawn["view"]["details"][0]["blocks"]:
+                tally.errors += 1
             if user.points() != points:
                 tally.leaks += 1
         tally.errors += user.errors

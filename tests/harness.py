@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserType, Page, sync_playwright
 
 ROOT = Path(__file__).parents[1]
 APP = (sys.executable, "-m", "ordinal_lab", "--no-browser", "--port")
@@ -75,20 +75,22 @@ def serving(
 
 
 def chromium_path() -> str | None:
-    return os.environ.get("CHROMIUM") or next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    """Return the Chromium that CHROMIUM names, or one on PATH. The build without a window starts tabs fastest."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(browser_type: BrowserType, *flags: str) -> Browser:
+    return browser_type.launch(executable_path=chromium_path(), args=[*_QUIET, *flags])
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+    with sync_playwright() as playwright, launch(playwright.chromium) as browser:
         yield browser
-        browser.close()
 
 
 def object_pixel(page: Page, index: int, axis: str = "") -> tuple[float, float]:
-    """Where an object is drawn: in the plane, or with `axis="2"` in the second panel."""
+    """Return where an object is drawn: in the plane, or with `axis="2"` in the second panel."""
     left, top = page.evaluate(_OBJECT_PIXEL, [index, axis])
     return left, top

@@ -89,10 +89,13 @@ def _turn_page(context: Context, event: Event) -> State:
 TABLE_EVENTS: dict[str, Handler] = {"sort table": _sort, "turn table": _turn_page}
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return "ignored" if math.isnan(value) else number(value, 4).replace(".0000", "")
-    return str(value)
+def _cells(values: NDArray[Any]) -> list[str]:
+    """Write a column's values. Numbers get four decimals unless all are whole, and NaN marks an ignored pair."""
+    if values.dtype.kind != "f":
+        return [str(value) for value in values.tolist()]
+    known = values[~np.isnan(values)]
+    decimals = 0 if (known == known.round()).all() else 4
+    return ["ignored" if math.isnan(value) else number(value, decimals) for value in values.tolist()]
 
 
 def object_table(context: Context, name: str, objects: Ints, columns: Sequence[Column]) -> Block:
@@ -102,7 +105,7 @@ def object_table(context: Context, name: str, objects: Ints, columns: Sequence[C
     if (keys := dict(columns).get(view.sorted_by or "")) is not None:
         order = np.argsort(keys, kind="stable")
         if view.is_descending:
-            is_missing = keys[order] != keys[order]
+            is_missing = keys[order] != keys[order]  # true for NaN, which goes last either way
             order = np.concatenate([order[~is_missing][::-1], order[is_missing]])
     pages = max(1, math.ceil(len(objects) / ROWS_PER_PAGE))
     page = min(view.page, pages - 1)
@@ -110,7 +113,7 @@ def object_table(context: Context, name: str, objects: Ints, columns: Sequence[C
     if len(places) and context.selected != view.paged_at:
         page = int(places[0]) // ROWS_PER_PAGE
     shown = order[page * ROWS_PER_PAGE : (page + 1) * ROWS_PER_PAGE]
-    cells = [[_cell(value) for value in values[shown].tolist()] for _, values in columns]
+    cells = [_cells(values[shown]) for _, values in columns]
     return {
         "kind": "objects",
         "name": name,

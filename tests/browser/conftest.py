@@ -21,16 +21,23 @@ def server(browser):
 
 
 @pytest.fixture(scope="session")
-def profile(browser):
-    """One browser profile for each set of options, so that the scripts are fetched and compiled only once."""
+def profile(browser, server):
+    """Gives one browser profile for each set of options.
 
-    @cache
-    def made(**options):
-        context = browser.new_context(viewport=dict(zip(("width", "height"), harness.VIEWPORT, strict=True)), **options)
-        context.grant_permissions(["clipboard-read", "clipboard-write"])
-        return context
+    Compiling Streamlit's and Plotly's scripts is over half the cost of opening a page. So a profile's tabs share one
+    process, which an idle tab keeps alive. Tests of races between tabs make their own profiles in `browser`.
+    """
+    with harness.launch(browser.browser_type, "--process-per-site") as sharing:
 
-    return made
+        @cache
+        def made(**options):
+            width, height = harness.VIEWPORT
+            context = sharing.new_context(viewport={"width": width, "height": height}, **options)
+            context.grant_permissions(["clipboard-read", "clipboard-write"])
+            context.new_page().goto(f"{server.url}/_stcore/health")
+            return context
+
+        yield made
 
 
 @pytest.fixture

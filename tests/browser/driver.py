@@ -82,6 +82,19 @@ class Tab:
         self.page.locator("summary", has_text=title).click()
         return self.settle()
 
+    def edit(self):
+        """Open the tools for adding, erasing and zooming, unless they are open."""
+        closed = self.page.get_by_role("button", name="Edit", exact=True, pressed=False)
+        if closed.count():
+            closed.click()
+        return self.settle()
+
+    def focus_picture(self):
+        """Reach the picture with the Tab key, from the last button before it."""
+        self.page.locator(f"{PICTURE} :is(.ol-at-rest, .ol-toolbar) button:enabled").last.focus()
+        self.page.keyboard.press("Tab")
+        return self
+
     def pick(self, key, option):
         self.widget(key).get_by_text(option, exact=True).click()
         return self.settle()

@@ -25,8 +25,9 @@ def faults(tab):
 def test_the_playground_in_each_of_its_states(new_tab, theme):
     tab = new_tab("/?preset=one_outlier", color_scheme=theme)
     assert faults(tab.click(tab.pixel(2)).unfold("The numbers")) == []
+    assert faults(tab.edit().press("Verdict map").unfold("Layers")) == []
     assert faults(tab.press("Show why").resize(390, 664)) == []
-    assert faults(tab.press("Save…")) == []
+    assert faults(tab.press("Share").press("Save picture…")) == []
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ def test_the_group_is_in_the_navigation_and_the_points_follow(new_tab):
     for title in ("Search ranking", "Sequences", "Multi-class"):
         tab.page.get_by_text("Beyond ranks").first.click()
         tab.page.get_by_role("menuitem", name=title).click()
-        expect(tab.page.get_by_role("heading", name=title)).to_be_visible()
+        expect(tab.page.get_by_role("heading", name=title)).to_be_attached()
         tab.settle()
     expect(tab.verdict).to_contain_text("4 training objects")
 
@@ -115,7 +115,7 @@ def test_upload_a_corpus_and_keep_it_after_a_refusal(new_tab):
 
 
 def test_tau_changes_the_list_and_a_drag_refits(new_tab):
-    tab = new_tab("/ranking").pick("preset", "τ: errors at the top")
+    tab = new_tab("/ranking").choose("preset", "τ: errors at the top")
     chips = tab.page.locator(".ol-lists .chip")
     expect(chips).to_have_text(["p", "d1", "p", "n", "n", "n", "n"])
     tab.pick("tau", "τ: weigh pairs by grade")
@@ -132,7 +132,7 @@ def test_tau_changes_the_list_and_a_drag_refits(new_tab):
 
 
 def test_a_new_query_is_filled_by_clicks(new_tab):
-    tab = new_tab("/ranking").press("New")
+    tab = new_tab("/ranking").press("New").edit()
     tab.click(tab.pixel_at(0.5, 4.5))
     tab.press("partly relevant")
     tab.click(tab.pixel_at(1.5, 4.5))

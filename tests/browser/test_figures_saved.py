@@ -8,7 +8,7 @@ from PIL import Image
 
 
 def saved(tab, *choices, kind="SVG", chart=0):
-    tab.page.get_by_role("button", name="Save…").nth(chart).press("Enter")
+    tab.edit().page.get_by_role("button", name="Save…").nth(chart).press("Enter")
     dialog = tab.page.get_by_role("dialog", name="Save the figure")
     for choice in choices:
         dialog.get_by_label(choice, exact=True).click()

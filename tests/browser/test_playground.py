@@ -22,14 +22,14 @@ def upload_bands(tab):
 
 def test_the_first_screen_shows_tfm_going_wrong_without_scrolling(new_tab):
     tab = new_tab()
-    expect(tab.verdict).to_contain_text("Disorder: h₂ = 6.41 lies above h₃ = 5.49, so “good” is never predicted")
+    expect(tab.verdict).to_contain_text("Disorder: h₂ and h₃ have crossed, so “good” is never predicted")
     box = tab.page.locator(".ol-stage").bounding_box()
     assert box["y"] + box["height"] <= 768
     assert len(tab.drawn("objects")) == len(tab.drawn("objects", "x2")) == 34
     assert len(tab.drawn("disorder"))
     across, up = np.subtract(tab.pixel_at(2, 2), tab.pixel_at(1, 1))
     assert across == pytest.approx(-up, rel=1e-3)
-    tab.press("Show FFM's answer")
+    tab.press("FFM")
     expect(tab.verdict).to_contain_text("FFM:")
     assert len(tab.drawn("disorder")) == 0
 
@@ -37,13 +37,13 @@ def test_the_first_screen_shows_tfm_going_wrong_without_scrolling(new_tab):
 def test_an_upload_is_drawn_as_the_model_under_each_strategy(new_tab):
     tab = new_tab()
     X, y = upload_bands(tab)
-    tab.unfold("The numbers")
+    tab.unfold("The numbers").unfold("Model")
 
     def standardised(points):
         return (points - X.mean(axis=0)) / X.std(axis=0)
 
     for label in ("FFM", "TFM", "Auto"):
-        tab.press(label)
+        tab.choose("strategy", label)
         model = OrdinalSVM(label.lower()).fit(standardised(X), y)
         expect(tab.main).to_contain_text(f"{model.objective_:.4f}")
         margins = np.add.outer(model.thresholds_, [-1, 1]).ravel()
@@ -74,7 +74,7 @@ def test_an_upload_enters_the_link_only_when_asked_and_survives_a_change_of_page
     before = tab.drawn("objects")
     tab.press("TFM vs FFM", "link").press("Playground", "link")
     assert_allclose(tab.drawn("objects"), before)
-    tab.press("Share: not in the link").pick("link-data", "Put my data in the link")
+    tab.press("Share: not in the link").pick("share", "Put my data in the link")
     assert_allclose(new_tab(tab.page.url).drawn("hyperplanes", "x2"), tab.drawn("hyperplanes", "x2"))
 
 
@@ -94,4 +94,4 @@ def test_a_deep_link_works_as_a_fresh_servers_first_request(new_tab, route):
         expect(tab.page.get_by_role("link", name="Playground").first).to_be_visible()
         assert f"/{route}" in tab.page.url
         tab.press("Playground", "link")
-        expect(tab.verdict).to_contain_text("h₁ = 2.40 lies above h₂ = 1.70, so rank 1 is never predicted")
+        expect(tab.verdict).to_contain_text("h₁ and h₂ have crossed, so rank 1 is never predicted")

@@ -19,7 +19,7 @@ def test_every_download_and_a_scene_file_round_trip(new_tab, tmp_path):
     expect(other.main).to_contain_text("damaged")
     assert len(other.drawn("objects")) == 34
     other.press("Share").upload("scene-file-file", "scene.json", scene)
-    expect(other.verdict).to_contain_text("h₁ = 2.40")
+    expect(other.verdict).to_contain_text("h₁ and h₂ have crossed")
     other.page.goto((tmp_path / "page.html").as_uri())
     expect(other.page.locator(".legend")).to_contain_text("hyperplane")
 
@@ -35,17 +35,17 @@ def test_presentation_mode_enlarges_the_picture_and_hides_what_was_chosen(new_ta
     assert math.dist(student.pixel(0), student.pixel(33)) > 1.05 * spread
     assert box["y"] + box["height"] <= 768
     expect(student.page.get_by_role("slider")).to_be_visible()
-    for hidden in ("text=Explicit", "[data-testid=stSidebar]", "text=Erase", "text=Show FFM"):
+    for hidden in ("button:text-is('FFM')", "[data-testid=stSidebar]", "button:text-is('Edit')", "text=Erase"):
         expect(student.page.locator(hidden)).to_be_hidden()
 
 
 def test_zoom_outlives_presenting_and_a_visit_to_another_page(new_tab):
-    tab = new_tab().press("Zoom in")
+    tab = new_tab().edit().press("Zoom in").press("Edit")
     zoomed = tab.ranges()
     tab.press("Share").press("Present").press("Pages").press("TFM vs FFM", "link")
     expect(tab.verdict).to_contain_text("apart")
     tab.press("Stop presenting").press("Playground", "link")
-    expect(tab.verdict).to_contain_text("lies above")
+    expect(tab.verdict).to_contain_text("have crossed")
     assert np.allclose(tab.ranges(), zoomed)
 
 
@@ -58,7 +58,7 @@ def test_back_and_forward_keep_points_that_are_not_in_the_link(new_tab):
     tab.press("TFM vs FFM", "link")
     for go, step in [(tab.page.go_back, step) for step in (2, 1, 0)] + [(tab.page.go_forward, step) for step in (1, 2)]:
         go()
-        expect(tab.settle().page.get_by_role("heading", name="Playground")).to_be_visible()
+        expect(tab.settle().page.get_by_role("link", name="Start here")).to_be_visible()
         assert (tab.settle().drawn("objects") == places[step]).all()
 
 
@@ -74,11 +74,13 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
     expect(tab.verdict).to_contain_text("9.2° apart, and predictions differ on 6 of 34 objects")
     assert (tab.drawn("objects") == tab.drawn("objects", "x2")).all()
     expect(tab.main).to_contain_text("objects that TFM ignores")
-    tab.press("h₂")
+    tab.press("Show why").press("h₂")
     expect(tab.page.locator(".st-key-picture")).to_contain_text("TFM: h₂ listens to 14 of 34 objects")
     assert len(tab.press("Overlaid").drawn("differing")) == 6
-    tab.press("Close").page.locator(".st-key-sweep-chart").scroll_into_view_if_needed()
-    tab.click(tab.pixel_at(100, 0, "document.querySelector('.st-key-sweep-chart .ol-plot')"))
+    tab.press("Close").unfold("TFM and FFM at every C").page.locator(
+        ".ol-details .ol-plot"
+    ).scroll_into_view_if_needed()
+    tab.click(tab.pixel_at(100, 0, "document.querySelector('.ol-details .ol-plot')"))
     expect(tab.verdict).to_contain_text("both strategies give the same rule")
     assert "C=100&" in tab.settle().page.url
 
@@ -87,6 +89,6 @@ def test_prank_plays_and_a_kernel_bends_the_boundaries(new_tab):
     tab = new_tab("/compare").choose("left", "PRank")
     tab.page.get_by_role("button", name="Play PRank").click()
     expect(tab.verdict).to_contain_text("Correction 2 of")
-    tab.press("Pause").press("Playground", "link").unfold("Kernel and solver").pick("kernel", "RBF")
+    tab.press("Pause").press("Playground", "link").unfold("Model").pick("kernel", "RBF")
     expect(tab.page.locator(".ol-controls [aria-pressed=true]")).to_have_text("TFM")
     assert len(tab.drawn("hyperplanes")) > 100

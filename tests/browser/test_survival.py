@@ -34,7 +34,7 @@ def test_a_restart_keeps_an_upload_its_edits_and_a_click_made_while_the_server_w
         tab = new_tab(url=first.url)
         edited = with_edited_upload(tab)
     expect(tab.status).to_contain_text("No connection")
-    tab.page.get_by_role("button", name="Show FFM's answer").click()
+    tab.page.get_by_role("button", name="FFM", exact=True).click()
     with harness.serving(port=first.port):
         expect(tab.verdict).to_contain_text("FFM:")
         assert tab.settle().drawn("objects").tolist() == edited
@@ -96,8 +96,8 @@ def test_a_disconnection_longer_than_the_servers_memory_keeps_an_upload(new_tab,
             expect(tab.status).to_contain_text("No connection")
         expect(tab.status).to_be_hidden()
         assert tab.settle().drawn("objects").tolist() == edited
-        expect(tab.unfold("Kernel and solver").pick("kernel", "RBF").sidebar).to_contain_text("larger bends more")
-        assert tab.press("Reset").drawn("objects").tolist() != edited
+        expect(tab.unfold("Model").pick("kernel", "RBF").sidebar).to_contain_text("larger bends more")
+        assert tab.edit().press("Reset").drawn("objects").tolist() != edited
 
 
 def test_a_reload_keeps_undo_a_duplicate_has_its_own_copy_and_clearing_leaves_nothing(new_tab):
@@ -106,13 +106,16 @@ def test_a_reload_keeps_undo_a_duplicate_has_its_own_copy_and_clearing_leaves_no
     assert tab.reload().drawn("objects").tolist() == edited
     with tab.page.context.expect_page() as opened:
         tab.page.evaluate("window.open(location.href)")
+    opened.value.get_by_role("button", name="Edit", exact=True).click()
     opened.value.get_by_role("button", name="Reset").click()
     expect(opened.value.get_by_role("button", name="Reset")).to_be_disabled()
     opened.value.close()
     assert tab.reload().drawn("objects").tolist() == edited
     assert tab.press("Undo").drawn("objects").tolist() != edited
 
-    expect(tab.press("My work").page.get_by_test_id("stPopoverBody")).to_contain_text("grades")
+    expect(tab.press("Share: not in the link").unfold("My work").page.get_by_test_id("stPopoverBody")).to_contain_text(
+        "grades"
+    )
     assert len(tab.press("Clear my work on every page").drawn("objects")) == 34
     assert (tab.page.evaluate(KEPT_FILES), "grades" in tab.page.evaluate("sessionStorage['ordinal-lab /']")) == (
         0,
@@ -121,7 +124,7 @@ def test_a_reload_keeps_undo_a_duplicate_has_its_own_copy_and_clearing_leaves_no
     assert len(tab.reload().drawn("objects")) == 34
 
     new_tab("/data").upload("table-file", "grades.csv", CLEAN)
-    tab.press("My work").press("Clear my work on every page")
+    tab.press("Share").unfold("My work").press("Clear my work on every page")
     wait_until(lambda: tab.page.evaluate(KEPT_FILES) == 1)  # the other tab's
 
 

@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 
 from tests.problems import wait_until
 
+CHOSEN_ROW = ".ol-objects .ol-chosen td:first-child"
+
 
 def count(tab):
     return len(tab.drawn("objects"))
@@ -12,7 +14,7 @@ def count(tab):
 def test_dragging_flips_the_verdict_before_the_drop_and_the_link_reproduces_it(new_tab):
     tab = new_tab("/?C=50")
     expect(tab.verdict).to_contain_text("Equivalent")
-    tab.press("Zoom out")
+    tab.edit().press("Zoom out")
     zoomed, box = tab.ranges(), tab.page.locator(".ol-stage").bounding_box()
     at_rest = tab.page.screenshot(clip=box)
     tab.drag(4, 3.9, 1.6, drop=False)
@@ -40,7 +42,8 @@ def test_dragging_flips_the_verdict_before_the_drop_and_the_link_reproduces_it(n
 
 def test_add_remove_rerank_undo_redo_reset(new_tab):
     tab = new_tab()
-    tab.press("good").click(tab.pixel_at(1, 3.5))
+    assert count(tab.click(tab.pixel_at(1, 3.5))) == 34  # nothing is added until Edit is pressed
+    tab.edit().press("good").click(tab.pixel_at(1, 3.5))
     assert count(tab) == 35
     tab.click(tab.pixel(34))
     expect(tab.main).to_contain_text("Object 34, “good”")
@@ -50,19 +53,19 @@ def test_add_remove_rerank_undo_redo_reset(new_tab):
     assert count(tab) == 33
     assert count(tab.press("Undo").press("Undo")) == 35
     assert count(tab.press("Redo")) == 34
-    assert count(tab.reload().press("Erase").click(tab.pixel(0))) == 33
+    assert count(tab.reload().edit().press("Erase").click(tab.pixel(0))) == 33
     assert count(tab.press("Reset")) == 34
     assert "scene=" not in tab.page.url
 
 
 def test_a_blank_canvas_says_what_to_add(new_tab):
-    tab = new_tab().press("Erase").press("Blank")
+    tab = new_tab().edit().press("Erase").press("Blank")
     expect(tab.verdict).to_contain_text("no objects yet")
     tab.page.mouse.dblclick(*tab.pixel_at(1, 1))
     expect(tab.verdict).to_contain_text("Add an object of another rank")
     assert count(tab.settle()) == 1
     tab.press("high").click(tab.pixel_at(4, 3))
-    expect(tab.verdict).to_contain_text("Equivalent")
+    expect(tab.verdict).to_contain_text("2 support objects")
     assert len(tab.drawn("hyperplanes")) == 2
 
 
@@ -71,7 +74,7 @@ def test_a_finger_drags_and_adds(new_tab):
     (left, top), (right, bottom) = tab.pixel(4), tab.pixel_at(3, 0.3)
     tab.touch([(left, top)], [(left + 20, top)], [(right, bottom)])
     assert_allclose(tab.settle().drawn("selected"), [[3, 0.3]], atol=0.03)
-    tab.page.touchscreen.tap(*tab.pixel_at(1, 3.5))
+    tab.edit().page.touchscreen.tap(*tab.pixel_at(1, 3.5))
     assert count(tab.settle()) == 35
 
 
@@ -95,25 +98,26 @@ def test_a_selection_is_shared_by_plane_score_axis_and_table(new_tab):
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(2, "2"))
     assert_allclose(tab.press("FFM").press("TFM").drawn("selected"), [[9, 0]])
-    expect(tab.page.locator(".st-key-selected-object")).to_contain_text("δ′ ≤ h₂ − h₁4.251.752.50✗ fails")
-    expect(tab.page.locator(".st-key-selected-object")).to_contain_text("h₂belowignoredignoredignored")
-    grid = tab.page.locator(".st-key-objects canvas").first
-    grid.scroll_into_view_if_needed()
-    expect(tab.page.locator(".st-key-objects tr[aria-selected=true]")).to_have_attribute("aria-rowindex", "4")
-    box = grid.bounding_box()
-    tab.click((box["x"] + 15, box["y"] + 50))
+    numbers = tab.page.locator(".ol-details")
+    expect(numbers).to_contain_text("δ′ ≤ h₂ − h₁4.251.752.50✗ fails")
+    expect(numbers).to_contain_text("h₂belowignoredignoredignored")
+    expect(tab.page.locator(CHOSEN_ROW)).to_have_text("2")
+    tab.page.locator(".ol-objects tbody tr").first.click()
+    tab.settle()
     assert_allclose(tab.drawn("selected"), [[0, 0]])
     assert tab.drawn("selected", "x2")[0, 0] == 0
 
 
 def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in_place(new_tab):
-    tab = new_tab().unfold("The numbers")
+    tab = new_tab().edit().unfold("The numbers")
     tab.verdict.scroll_into_view_if_needed()
     box = tab.page.locator(".ol-stage").bounding_box()
     tab.click(tab.pixel(30))
     assert tab.page.locator(".ol-stage").bounding_box() == box
     expect(tab.page.get_by_role("button", name="excellent")).to_be_visible()
-    expect(tab.page.locator(".st-key-objects tr[aria-selected=true]")).to_have_attribute("aria-rowindex", "32")
+    expect(tab.page.locator(CHOSEN_ROW)).to_have_text("30")
+    table = tab.page.locator(".ol-objects .ol-scrolls").bounding_box()
+    assert table["y"] < tab.page.locator(CHOSEN_ROW).bounding_box()["y"] < table["y"] + table["height"]
 
 
 def test_the_table_edits_points_from_the_keyboard(new_tab):
@@ -135,8 +139,8 @@ def test_the_table_edits_points_from_the_keyboard(new_tab):
 def test_the_keyboard_selects_and_moves_an_object(new_tab, route):
     tab = new_tab(route)
     before, other = tab.pixel(1), tab.pixel(0)
-    tab.page.get_by_role("button", name="Save…").focus()
-    for key in ("Tab", "n", "n", "Shift+ArrowRight", "ArrowRight", "ArrowUp"):
+    tab.focus_picture()
+    for key in ("n", "n", "Shift+ArrowRight", "ArrowRight", "ArrowUp"):
         tab.page.keyboard.press(key)
     assert tab.settle().pixel(1) == pytest.approx((before[0] + 30, before[1] - 5), abs=2)
     assert tab.pixel(0) == pytest.approx(other, abs=0.5)
@@ -172,14 +176,14 @@ def test_escape_abandons_a_drag(new_tab):
 
 def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
     tab = new_tab().unfold("The numbers")
-    grid = tab.page.locator(".st-key-objects canvas").first
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    tab.click((box["x"] + 50, box["y"] + 15)).click((box["x"] + 50, box["y"] + 15))
-    expect(tab.page.locator(".st-key-objects th").first).to_contain_text("↓")
+    for _ in range(2):
+        tab.page.locator(".ol-objects th button").first.click()
+        tab.settle()
+    expect(tab.page.locator(".ol-objects th").first).to_have_attribute("aria-sort", "descending")
+    expect(tab.page.locator(".ol-objects td").first).to_have_text("33")
     tab.verdict.scroll_into_view_if_needed()
     tab.click(tab.pixel(30))
-    expect(tab.page.locator(".st-key-objects tr[aria-selected=true] td").first).to_have_text("30")
+    expect(tab.page.locator(CHOSEN_ROW)).to_have_text("30")
 
 
 def test_the_table_refuses_a_far_coordinate_where_the_user_is_looking(new_tab):

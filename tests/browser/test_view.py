@@ -12,7 +12,7 @@ from tests.problems import wait_until
 
 
 def test_labels_stay_on_their_lines_and_in_view_after_a_zoom_and_a_pan(new_tab):
-    tab = new_tab().press("Zoom in").press("Zoom in")
+    tab = new_tab().edit().press("Zoom in").press("Zoom in")
     for pan in (0, 60):
         left, top = tab.pixel_at(1.9, 1.2)
         if pan:
@@ -51,10 +51,10 @@ def test_two_fingers_zoom_about_what_they_hold_and_edit_nothing(new_tab):
 
 
 def test_the_view_follows_the_keyboard_to_an_object_outside_it(new_tab):
-    tab = new_tab().press("Zoom in").press("Zoom in").press("Zoom in")
+    tab = new_tab().edit().press("Zoom in").press("Zoom in").press("Zoom in")
     assert tab.ranges()[0] > 0.4
-    tab.page.get_by_role("button", name="Save…").focus()
-    for key in ("Tab", "n", "ArrowLeft"):
+    tab.focus_picture()
+    for key in ("n", "ArrowLeft"):
         tab.page.keyboard.press(key)
     ((x, y),) = tab.settle().drawn("selected")
     assert (x, y) == pytest.approx((0.4 - 0.018, 2.1), abs=0.005)  # five pixels
@@ -63,7 +63,7 @@ def test_the_view_follows_the_keyboard_to_an_object_outside_it(new_tab):
 
 @pytest.mark.parametrize("width", [390, 820, 1024])
 def test_a_narrow_screen_shows_undo_and_zoom_and_a_selection_moves_nothing(new_tab, width):
-    tab = new_tab().resize(width, 844).open("/")
+    tab = new_tab().resize(width, 844).open("/").edit()
     box = tab.page.locator(".ol-stage").bounding_box()
     tab.click(tab.pixel(3))
     for name in ("Remove", "Undo", "Fit all points"):
@@ -72,7 +72,7 @@ def test_a_narrow_screen_shows_undo_and_zoom_and_a_selection_moves_nothing(new_t
 
 
 def test_on_a_phone_a_list_chooses_the_rank_to_add(new_tab):
-    tab = new_tab().resize(390, 844).open("/")
+    tab = new_tab().resize(390, 844).open("/").edit()
     tab.page.get_by_role("combobox", name="The rank that a click adds").select_option("good")
     tab.click(tab.pixel_at(1, 3.5)).click(tab.pixel(34))
     expect(tab.main).to_contain_text("Object 34, “good”")

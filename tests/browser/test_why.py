@@ -1,4 +1,4 @@
-"""The tug of war, the track of C, the what-if map and the worked solution, by mouse, finger and keyboard."""
+"""The tug of war, the track of C, the verdict map and the worked solution, by mouse, finger and keyboard."""
 
 import re
 
@@ -49,7 +49,8 @@ def test_the_lines_glide_with_no_verdict_unless_the_reader_prefers_stillness(new
 @pytest.mark.parametrize("route", ["/", "/compare"])
 def test_the_tug_of_war_by_keyboard(new_tab, route):
     tab = new_tab(route)
-    tab.sidebar.get_by_title("Show what pushes h₃ under TFM").press("Enter")
+    tab.page.get_by_role("button", name="Show why").press("Enter")
+    tab.settle().sidebar.get_by_title("Show what pushes h₃ under TFM").press("Enter")
     expect(tab.settle().verdict).to_contain_text("h₃ listens only to")
     for _ in range(4):
         tab.page.get_by_role("slider", name="Pull h₃").press("ArrowRight")
@@ -94,17 +95,18 @@ def test_C_is_typed_played_and_clicked_in_its_narrowest_band(new_tab):
 
 def test_the_map_stays_under_a_drag_and_tells_the_truth(new_tab):
     tab = new_tab("/?preset=crossing&C=10")
-    tab.click(tab.pixel(22))
+    assert len(tab.click(tab.pixel(22)).drawn("map")) == 0
+    tab.press("Verdict map")
     expect(tab.main).to_contain_text(re.compile(r"sampled at [\d,]+ places\. No single move of it helps"))
     shading = tab.drawn("map")
     tab.drag(22, 1.5, 3)
     expect(tab.verdict).to_contain_text("Disorder")
     assert (tab.drawn("map") == shading).all()
-    assert len(tab.press("What if?").drawn("map")) == 0
+    assert len(tab.press("Verdict map").drawn("map")) == 0
 
 
 def test_a_term_lights_its_object_and_the_solution_follows_a_drag(new_tab):
-    tab = new_tab("/worked").press("Work out a small scene")
+    tab = new_tab("/worked")
     light, step = tab.page.locator(".ol-light"), tab.page.locator(".ol-sheet section", has_text="The direction")
 
     def is_on(index):
@@ -120,11 +122,11 @@ def test_a_term_lights_its_object_and_the_solution_follows_a_drag(new_tab):
     before = step.inner_text()
     tab.drag(3, 3.5, 2)
     assert step.inner_text() != before
-    assert rb"\subsection*{8. Theorem 3}" in tab.download("LaTeX solution")
+    assert rb"\subsection*{8. Theorem 3}" in tab.press("Share").download("LaTeX solution")
 
 
 def test_a_drawing_is_named_and_its_ranks_renamed_and_removed(new_tab):
-    tab = new_tab().press("Blank")
+    tab = new_tab().pick("source", "Draw")
     for rank, x in (("low", 1), ("high", 4)):
         tab.page.get_by_title(f"A click on empty space adds: {rank}").click()
         tab.click(tab.pixel_at(x, 2))

@@ -55,10 +55,12 @@ def documents(context: Context) -> dict[str, Download]:
     if trained is None or truncated is None or not is_small(trained):
         return {}
 
-    def content(write: Callable[[str, list[Step]], str]) -> str:
-        return write(f"{title}, by {trained.name}", all_steps(trained, truncated))
+    method = "SVM" if len(trained.thresholds) == 1 else trained.name
 
-    name = file_name(title, trained.name, f"C {plain(trained.C)}")
+    def content(write: Callable[[str, list[Step]], str]) -> str:
+        return write(f"{title}, by {method}", all_steps(trained, truncated))
+
+    name = file_name(title, method, f"C {plain(trained.C)}")
     return {
         "LaTeX exercise": Download(f"{name}-exercise.tex", partial(content, latex.exercise)),
         "LaTeX solution": Download(f"{name}-solution.tex", partial(content, latex.solution)),

@@ -145,10 +145,11 @@ class Solution:
             rows.append(line(cells))
         m = len(self.thresholds)
         C = line(self.number(trained.C))[0].tex
-        text = (
-            f"There are {len(data):,} objects $x_j$, with ranks $y_j$ from 0 to $m = {m}$. The strategy is "
-            f"{trained.name}, and $C = {C}$."
-        )
+        text = f"There are {len(data):,} objects $x_j$, with ranks $y_j$ from 0 to $m = {m}$. "
+        if m == 1:
+            text += f"The model is a plain SVM, with $C = {C}$."
+        else:
+            text += f"The strategy is {trained.name}, and $C = {C}$."
         if not trained.scaling.is_identity:
             text += " The features are standardised."
         if self.is_weighted:
@@ -172,18 +173,22 @@ class Solution:
             return line(score, "-", h(i), relation, target, sign, of_object(r"\delta", j, i))
 
         whom = "every object" if self.is_full else "only the objects of its own two ranks"
+        listening = f"Under {self.trained.name} a threshold listens to {whom}. "
+        task = f"Write down the constraints of {self.trained.name}."
+        if len(self.thresholds) == 1:
+            listening = ""
+            task = "Write down the constraints."
         weight = "w" if self.is_weighted else ""
         blocks: list[Block] = [
             rf"Problem ({4 if self.is_full else 11}) minimises $J = a \cdot a + C \sum {weight} "
             r"\delta$, where each slack $\delta \ge 0$. "
-            rf"Under {self.trained.name} a threshold listens to {whom}. An object's score $f_j = a \cdot x_j$ "
-            r"belongs at least 1 above "
+            rf"{listening}An object's score $f_j = a \cdot x_j$ belongs at least 1 above "
             "the threshold ($g = 1$) or at least 1 below it ($g = -1$).",
             self.by_pair(self.g, "g"),
         ]
         for i in self.thresholds:
             blocks += [f"At ${h(i)}$:", Lines([constraint(j, i) for j in self.constrained_at(i)], are_short=True)]
-        return Step("The constraints", f"Write down the constraints of {self.trained.name}.", blocks)
+        return Step("The constraints", task, blocks)
 
     def _kernel_value(self, j: int, k: int) -> Calculation:
         rule = self.trained.rule

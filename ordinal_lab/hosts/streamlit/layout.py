@@ -12,8 +12,8 @@ from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.menus import Forms, MenuDrawer
 from ordinal_lab.hosts.streamlit.upload_form import FILE_EVENTS
 
-# The navigation bar, which is hidden while presenting.
-NAVIGATION_HEIGHT = 50
+# While presenting, the picture also takes the room of the navigation bar and of the sentence under it.
+PRESENTING_GAIN = 90
 
 
 def stage_page(
@@ -56,7 +56,7 @@ def _piece(name: str, key: str = "", **options: object) -> None:
 
 
 def _picture(layout: Layout, is_presented: bool) -> None:
-    reserved = layout.reserved_height - NAVIGATION_HEIGHT if is_presented else layout.reserved_height
+    reserved = layout.reserved_height - PRESENTING_GAIN if is_presented else layout.reserved_height
     _piece(
         "chart",
         "picture",

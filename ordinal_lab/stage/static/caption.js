@@ -14,7 +14,7 @@ export class Caption {
   }
 
   /** @param {Partial<View>} view */
-  show({ hint = "", editor, story }) {
+  show({ hint = "", editor, story, tools = [] }) {
     const canChange = Boolean(editor?.enabled && !editor.moveOnly);
     const text = story ? "" : hint; // a story shows the hint among its own text
     const shown = JSON.stringify([text, canChange, editor?.selected, editor?.map, editor?.ranks]);
@@ -22,7 +22,7 @@ export class Caption {
     this.shown = shown;
     this.text.textContent = text;
     this.node.hidden = !text && !(story && canChange);
-    this.node.classList.toggle("ol-explains", Boolean(editor?.selected?.isClicked));
+    this.node.classList.toggle("ol-explains", Boolean(editor?.selected?.isClicked) && !tools.length);
     keepingFocus(this.buttons, () => this.buttons.replaceChildren(...(editor ? this.actions(editor, canChange) : [])));
   }
 
