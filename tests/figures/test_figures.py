@@ -19,26 +19,17 @@ from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import plain
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS, TOPICS
-from tests.helpers import (
-    scene,
-)
+from tests.figures.drawn import is_filled, legend, pieces, places, roles
+from tests.helpers import scene
 from tests.problems import CASES
-
-
-def pieces(figure, role):
-    """Each path of that role in the plane."""
-    for trace in figure["data"]:
-        if trace["meta"]["role"] == role and "xaxis" not in trace:
-            points = np.array([trace["x"], trace["y"]], dtype=float).T
-            for piece in np.split(points, np.flatnonzero(np.isnan(points[:, 0]))):
-                yield piece[~np.isnan(piece[:, 0])]
 
 
 @pytest.mark.parametrize("name", PRESETS)
 @pytest.mark.parametrize("strategy", ["tfm", "ffm", "auto"])
 def test_every_preset_is_drawn_as_its_model(name, strategy):
     work = scene(name, strategy=strategy)
-    trained, figure = trained_of(work), fit_picture(work).figure
+    trained = trained_of(work)
+    figure = fit_picture(work).figure
     json.dumps(figure, allow_nan=False, default=plain)
     assert_allclose(
         [trained.project(line) for line in pieces(figure, "hyperplanes")],
@@ -47,9 +38,8 @@ def test_every_preset_is_drawn_as_its_model(name, strategy):
     )
     centres = np.array([region.mean(axis=0) for region in pieces(figure, "regions")])
     assert (np.diff(trained.predict(centres)) > 0).all()
-    assert {trace["name"] for trace in figure["data"] if trace["showlegend"]} >= {
-        trace["name"] for trace in figure["data"]
-    } - {""}
+    names = {trace["name"] for trace in figure["data"] if trace["name"]}
+    assert names == legend(figure).keys()
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -69,8 +59,8 @@ def test_figures_are_valid_plotly():
 def test_a_violators_segment_is_cut_into_allowed_and_excess():
     # The object at 9 must reach f = h₁ − 1 = 0.25, which is x = 0.5; the allowed 1.75 covers 3.5 of the way.
     figure = fit_picture(scene("one_outlier", selected=2)).figure
-    assert_allclose(list(pieces(figure, "excess")), [[[9, 0], [4, 0]]], atol=1e-12)
-    assert_allclose(list(pieces(figure, "allowed")), [[[4, 0], [0.5, 0]]], atol=1e-12)
+    assert_allclose(pieces(figure, "excess"), [[[9, 0], [4, 0]]], atol=1e-12)
+    assert_allclose(pieces(figure, "allowed"), [[[4, 0], [0.5, 0]]], atol=1e-12)
 
 
 def test_no_direction_is_explained_and_not_drawn():
@@ -78,7 +68,7 @@ def test_no_direction_is_explained_and_not_drawn():
     shown = fit_picture(scene(own_points(data, True)))
     assert "a = 0" in shown.verdict.headline
     assert "“mid”" in shown.verdict.reason
-    assert not [*pieces(shown.figure, "hyperplanes"), *pieces(shown.figure, "direction")]
+    assert not places(shown.figure, "hyperplanes", "direction")
 
 
 def test_a_solver_limit_keeps_the_points_on_screen():
@@ -97,13 +87,11 @@ def test_the_sample_of_a_large_scene_favours_violators():
 
 def test_the_shaded_region_is_where_predictions_differ():
     work = scene(view="overlaid")
-    pair, shaded = comparison(work), list(pieces(comparison_picture(work).figure, "differ-region"))
+    pair = comparison(work)
+    shaded = pieces(comparison_picture(work).figure, "differ-region")
     probes = np.random.RandomState(0).uniform(0, 5, (2000, 2))
-    inside = np.zeros(len(probes), dtype=bool)
-    for polygon in shaded:
-        edges, offsets = np.roll(polygon, -1, axis=0) - polygon, probes[:, None] - polygon
-        inside |= (edges[:, 0] * offsets[..., 1] >= edges[:, 1] * offsets[..., 0]).all(axis=1)
-    assert (inside == (pair.left.predict(probes) != pair.right.predict(probes))).all()
+    differs = pair.left.predict(probes) != pair.right.predict(probes)
+    assert (is_filled(shaded, probes) == differs).all()
 
 
 def test_the_opening_scene_passes_through_all_three_verdicts():
@@ -115,7 +103,8 @@ def test_the_opening_scene_passes_through_all_three_verdicts():
 @pytest.mark.parametrize("name", ["crossing", "thin_middle", "disorder"])
 def test_the_sweeps_shading_is_the_verdict_between_its_steps_too(name):
     work = scene(name)
-    figure, changes = sweep_figure(swept(work), swept(work, "ffm"), 1.0), swept(work).bands[1:]
+    figure = sweep_figure(swept(work), swept(work, "ffm"), 1.0)
+    changes = swept(work).bands[1:]
     assert changes
     for C in [turn * factor for turn, _ in changes for factor in (0.995, 1.005)]:
         shading = [
@@ -137,22 +126,24 @@ def test_a_comparison_explains_the_selected_object():
 
 def test_the_opening_picture_points_at_the_outvoted_rank_and_outlines_no_violator():
     work = scene()
-    figure, data = fit_picture(work).figure, work.points.data
-    assert_allclose(np.vstack(list(pieces(figure, "outvoted"))), data.features[data.ranks == 2])
+    figure = fit_picture(work).figure
+    data = work.points.data
+    assert_allclose(np.vstack(pieces(figure, "outvoted")), data.features[data.ranks == 2])
     assert_allclose([trained_of(work).project(line)[0] for line in pieces(figure, "crossed")], [6.41, 5.49], atol=0.01)
-    assert not {"violators", "slacks", "intervals", "direction"} & {trace["meta"]["role"] for trace in figure["data"]}
+    assert not {"violators", "slacks", "intervals", "direction"} & roles(figure)
     shapes = [trace for trace in figure["data"] if trace["meta"]["role"] == "objects" and "xaxis" not in trace]
     assert max(shapes, key=lambda trace: trace["marker"]["size"])["name"] == shapes[-1]["name"] == "good"
-    marked = np.vstack([*pieces(figure, "shifted"), *pieces(figure, "on-margin")])
-    assert {*map(tuple, marked)} == {*map(tuple, data.features[trained_of(work).fit.support])}
+    support = data.features[trained_of(work).fit.support]
+    assert places(figure, "shifted", "on-margin") == {tuple(point) for point in support}
 
 
 def test_among_many_violators_only_the_worst_are_outlined_and_the_legend_says_so():
     work = scene(Recipe(size=2000, n_ranks=5))
-    figure, excess = fit_picture(work).figure, trained_of(work).diagnosis.excess
+    figure = fit_picture(work).figure
+    excess = trained_of(work).diagnosis.excess
     worst = work.points.data.features[np.argsort(-excess)[:20]]
-    assert {*map(tuple, np.vstack(list(pieces(figure, "violators"))))} == {*map(tuple, worst)}
-    assert "violator, 20 worst" in {trace["name"] for trace in figure["data"] if trace["showlegend"]}
+    assert places(figure, "violators") == {tuple(point) for point in worst}
+    assert "violator, 20 worst" in legend(figure)
 
 
 @pytest.mark.parametrize("name", CASES)
