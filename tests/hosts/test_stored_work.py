@@ -9,8 +9,9 @@ import pytest
 
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.stories.answers import all_answers
-from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import Student, homework_of
+from ordinal_lab.features.stories.homework import homework_of
+from ordinal_lab.features.stories.navigation import attempt_of
+from ordinal_lab.features.stories.student import Student
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import Tab

@@ -12,7 +12,7 @@ from ordinal_lab.features.multiclass.settings import Classifier
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.sequences.page import Corpora
 from ordinal_lab.features.stories.answers import answer_to
-from ordinal_lab.features.stories.page import attempt_of
+from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.state import saved
 from ordinal_lab.state.parts import declared, link_names
@@ -60,7 +60,7 @@ def test_the_frozen_work_of_format_1_opens_whole():
     assert [action.value for action in answer_to(work.state, "ranks 1").actions] == ["2"]
     assert answer_to(work.state, "margin 1").has("solved")
     attempt = attempt_of(at(work, "lessons"))  # those were answers to another edition of these lessons
-    assert (attempt.story.name, attempt.is_open, attempt.has_strayed) == ("ranks", True, False)
+    assert (attempt.story.name, attempt.is_open, attempt.is_picture_changed) == ("ranks", True, False)
 
 
 def test_a_file_too_large_to_keep_is_named_and_its_points_stay(monkeypatch):

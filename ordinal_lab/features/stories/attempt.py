@@ -25,9 +25,10 @@ from ordinal_lab.features.stories.answers import (
 )
 from ordinal_lab.features.stories.facts import Facts
 from ordinal_lab.features.stories.hand import handles_of
-from ordinal_lab.features.stories.progress import Feedback, Place, Student
+from ordinal_lab.features.stories.place import Feedback, Place
 from ordinal_lab.features.stories.quiz import Quiz
 from ordinal_lab.features.stories.story import SETTINGS, Story, with_settings
+from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state import edits, link
 from ordinal_lab.state.fields import Text
 from ordinal_lab.state.parts import Part, State
@@ -54,7 +55,7 @@ class Attempt:
     """`work` is the picture as the student has left it. In a step about their own line, its points are the handles."""
 
     def __init__(self, context: Context, story: Story, part: int) -> None:
-        self.story, self.part = story, part
+        self.story, self.index = story, part
         step = story.steps[part]
         self.step = step.load() if step.load else step
         self.place = context[Place]
@@ -63,14 +64,14 @@ class Attempt:
         self.given = Facts(self.scene)
 
     def at(self, state: State) -> "Attempt":
-        return Attempt(self.work.at(state), self.story, self.part)
+        return Attempt(self.work.at(state), self.story, self.index)
 
     @property
     def answer(self) -> Answer:
         """Presenting neither shows nor changes the presenter's own answers."""
         return Answer() if self.place.present else answer_to(self.work.state, self.step.key)
 
-    def recorded(self, kind: Kind, **details: Any) -> State:
+    def record(self, kind: Kind, **details: Any) -> State:
         """Return the state with one more action in the step's record."""
         if self.place.present:
             return self.work.state
@@ -141,23 +142,23 @@ class Attempt:
         return [Plane(handles_of(points) if self.step.is_by_hand else points), *(scene[kind] for kind in SETTINGS)]
 
     @property
-    def has_strayed(self) -> bool:
+    def is_picture_changed(self) -> bool:
         given, now = self.work.points.original, self.work.points.data
         is_moved = not (np.array_equal(given.features, now.features) and np.array_equal(given.ranks, now.ranks))
         return is_moved or any(self.work[type(part)].for_fit != part.for_fit for part in self._described()[1:])
 
-    def begun(self) -> "Attempt":
+    def with_picture(self) -> "Attempt":
         """With the step's own scene, unless the student has one that came from it."""
         points = handles_of(self.scene.points) if self.step.is_by_hand else self.scene.points
         if self.work.state.has(Plane) and self.work.points.lineage == points.lineage:
             return self
-        return self.at(self.restored())
+        return self.at(self.reset_picture())
 
-    def restored(self) -> State:
+    def reset_picture(self) -> State:
         """Return the state with the step's own picture."""
         return self.work.state.put(*self._described(), Focus(self.step.select), Feedback())
 
-    def answered(self, text: object) -> State:
+    def submit_answer(self, text: object) -> State:
         """Record an answer. The explanation of a right one is about the step's own points, so they come back."""
         if not self.is_open:
             return self.work.state
@@ -169,24 +170,24 @@ class Attempt:
         is_right = self.quiz.is_right(typed)
         if not is_right and len(self.answer.actions) >= MOST_ACTIONS:
             return self.work.state.set(Feedback, unreadable="That is not right either. Take the hint, or Show me.")
-        after = self.at(self.recorded("answer", value=typed, is_right=is_right).set(Feedback, unreadable=""))
-        return after.work.state if after.is_open or self.step.is_by_hand else after.restored()
+        after = self.at(self.record("answer", value=typed, is_right=is_right).set(Feedback, unreadable=""))
+        return after.work.state if after.is_open or self.step.is_by_hand else after.reset_picture()
 
-    def shown(self) -> State:
+    def show_me(self) -> State:
         """Show the answer to the step's question, or else the solution of its challenge."""
         state = self.work.state
         if self.place.present:
             state = state.set(Place, is_revealed=True)
         elif self.is_open:
-            state = self.recorded("show answer").set(Feedback, unreadable="")
+            state = self.record("show answer").set(Feedback, unreadable="")
         elif self.step.challenge:
-            state = self.recorded("show solution").put(Feedback(solution_of=self.step.key))
+            state = self.record("show solution").put(Feedback(solution_of=self.step.key))
         after = self.at(state)
         if self.is_open:
-            return state if self.step.is_by_hand else after.restored()
-        return after.acted(self.step.challenge.solution) if self.step.challenge else state
+            return state if self.step.is_by_hand else after.reset_picture()
+        return after.apply_changes(self.step.challenge.solution) if self.step.challenge else state
 
-    def changed_to(self, state: State) -> State:
+    def record_attempt(self, state: State) -> State:
         """Return a state in which the student has changed the picture, with the attempt recorded if it begins one."""
         if self.step.challenge is None or self.answer.has("solved") or self.is_showing_solution:
             return state
@@ -194,8 +195,8 @@ class Attempt:
         if after.work.points is self.work.points and after._proved_settings() == self._proved_settings():
             return state
         latest = of_kind(self.answer.since_restart, "attempt", "show solution")[-1:]
-        is_going_on = self.has_strayed and bool(of_kind(latest, "attempt"))
-        return state if is_going_on or len(self.answer.actions) >= MOST_ACTIONS else after.recorded("attempt")
+        is_going_on = self.is_picture_changed and bool(of_kind(latest, "attempt"))
+        return state if is_going_on or len(self.answer.actions) >= MOST_ACTIONS else after.record("attempt")
 
     def _proved_settings(self) -> dict[str, str]:
         return {name: str(self.work.settings.value(name)) for name in _PROVED}
@@ -207,11 +208,11 @@ class Attempt:
         try:
             return expressions.holds(self.step.challenge.check, self.given, self.now)
         except InputError:
-            if not self.has_strayed:
+            if not self.is_picture_changed:
                 raise
             return False
 
-    def marked(self) -> State:
+    def record_if_solved(self) -> State:
         """Record that the challenge is solved, if it is. It stays solved whatever happens to the picture later."""
         if self.answer.has("solved") or self.is_showing_solution or self.place.present or not self.passes():
             return self.work.state
@@ -219,11 +220,11 @@ class Attempt:
         if self.work.points.is_edited:
             picture["scene"] = link.packed(self.work.points)
         query = urlencode(picture)
-        return self.recorded("solved", value=query if len(query) <= LONGEST_PICTURE else "")
+        return self.record("solved", value=query if len(query) <= LONGEST_PICTURE else "")
 
-    def proves(self, proof: dict[str, str]) -> bool:
+    def is_solved_by(self, proof: dict[str, str]) -> bool:
         """Whether the picture that `marked` recorded meets the challenge."""
-        state = self.restored()
+        state = self.reset_picture()
         try:
             state = with_settings(state, urlencode({name: proof[name] for name in _PROVED if name in proof}))
             if "scene" in proof:
@@ -235,7 +236,7 @@ class Attempt:
         except InputError:
             return False
 
-    def acted(self, actions: dict[str, Any]) -> State:
+    def apply_changes(self, actions: dict[str, Any]) -> State:
         """After a challenge's `solution` or `near_miss`, made on the step's own scene."""
         state = self.work.state.put(*self._described())
         data = state[Plane].points.data

@@ -11,11 +11,10 @@ from ordinal_lab.engine.page import Page, Site
 from ordinal_lab.features.stories import checks
 from ordinal_lab.features.stories.lesson_file import faulty, read_lesson
 from ordinal_lab.features.stories.slides import story_of
-from ordinal_lab.features.stories.story import SETTINGS, Story
+from ordinal_lab.features.stories.story import EXERCISES, OPENED_DECK, OWN_DECK, SETTINGS, Story
 from ordinal_lab.state.deck import Deck
 
 CONTENT = Path(__file__).parent / "content"
-EXERCISES, OWN_DECK, OPENED_DECK = "exercises", "my-deck", "deck"
 NO_PAGES = Site(Page("", "", ()))
 Catalogue = tuple[dict[str, Story], list[str]]
 
@@ -69,8 +68,10 @@ def in_folder(folder: Path) -> Catalogue:
     return stories, notices
 
 
-def advice(story: Story) -> list[str]:
-    found = {part: checks.advice(story, part, NO_PAGES) for part, step in enumerate(story.steps) if not step.fault}
+def story_warnings(story: Story) -> list[str]:
+    found = {
+        part: checks.find_warning(story, part, NO_PAGES) for part, step in enumerate(story.steps) if not step.fault
+    }
     return [f"The lesson {quoted(story.name)}, step {part + 1}: {text}." for part, text in found.items() if text]
 
 

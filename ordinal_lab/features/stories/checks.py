@@ -48,7 +48,7 @@ def check(story: Story, part: int, site: Site) -> None:
     ranks = len(np.unique(step.scene[Plane].points.data.ranks))
     if step.is_by_hand and ranks != 2:
         raise InputError(f"the view {quoted(step.view)} needs objects of exactly two ranks, and this scene has {ranks}")
-    attempt = Attempt(context, story, part).begun()
+    attempt = Attempt(context, story, part).with_picture()
     texts = [step.text, step.notes]
     if question := step.question:
         _check_settings(step.scene, "reveal", question.reveal)
@@ -62,16 +62,16 @@ def check(story: Story, part: int, site: Site) -> None:
         _check_actions(attempt, "near_miss", challenge.near_miss)
         texts += [challenge.task, challenge.hint]
         attempt.passes()
-        attempt.at(attempt.acted(challenge.solution)).render(challenge.praise)
+        attempt.at(attempt.apply_changes(challenge.solution)).render(challenge.praise)
     for text in texts:
         attempt.render(text)
     if ranks > 1:
         pictures.picture(attempt)
 
 
-def advice(story: Story, part: int, site: Site) -> str | None:
+def find_warning(story: Story, part: int, site: Site) -> str | None:
     """What is likely a slip in a step that can be played all the same."""
-    attempt = Attempt(Context(site, State(), Results()), story, part).begun()
+    attempt = Attempt(Context(site, State(), Results()), story, part).with_picture()
     if attempt.step.warnings:
         return attempt.step.warnings[0]
     if (challenge := attempt.step.challenge) is None:
@@ -81,6 +81,6 @@ def advice(story: Story, part: int, site: Site) -> str | None:
         return f"its solution sets {listed(missing)}, which a student cannot. Add that to its controls"
     if attempt.passes():
         return "its check holds before the student has done anything"
-    if not attempt.at(attempt.acted(challenge.solution)).passes():
+    if not attempt.at(attempt.apply_changes(challenge.solution)).passes():
         return "its solution does not pass its check, so Show me shows something else"
-    return "its near_miss passes its check" if attempt.at(attempt.acted(challenge.near_miss)).passes() else None
+    return "its near_miss passes its check" if attempt.at(attempt.apply_changes(challenge.near_miss)).passes() else None

@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from ordinal_core.data.dataset import Dataset
+from ordinal_lab.features.stories.homework import EXERCISE_TITLES
 from ordinal_lab.features.stories.lesson_file import as_given
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES
 from ordinal_lab.features.stories.story import Question, Step
 from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.trained import Trained

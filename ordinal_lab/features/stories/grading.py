@@ -1,27 +1,26 @@
 """Grading a class's hand-ins afresh: each answer is checked again, on the scene that its seed gives."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 
-from ordinal_core.errors import InputError, listed, quoted
+from ordinal_core.errors import listed, quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.results import Results
 from ordinal_lab.features.stories import hand_in
 from ordinal_lab.features.stories.answers import EARLIEST_TIME, Answer
 from ordinal_lab.features.stories.attempt import Attempt
-from ordinal_lab.features.stories.catalogue import EXERCISES, NO_PAGES, catalogue
+from ordinal_lab.features.stories.available import EXERCISES_TITLE
+from ordinal_lab.features.stories.catalogue import NO_PAGES, catalogue
+from ordinal_lab.features.stories.class_results import Graded, Paper
+from ordinal_lab.features.stories.duplicates import one_per_student, similarity_notices
 from ordinal_lab.features.stories.exercises import exercise, exercise_key
 from ordinal_lab.features.stories.hand_in import HandIn
+from ordinal_lab.features.stories.homework import EXERCISE_TITLES, assigned_stories
 from ordinal_lab.features.stories.marks import Judged, Mark, judge, mark
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Student
-from ordinal_lab.features.stories.shelf import EXERCISES_TITLE
 from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, states_former_numbers
-from ordinal_lab.features.stories.story import Story
+from ordinal_lab.features.stories.story import EXERCISES, Story
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import State
-from ordinal_lab.text import csv_bytes
 
 _MISSING = "This app lacks the lesson {lesson}. Its answers in {files} are marked as the student's own app marked them."
 _REVISED = (
@@ -34,36 +33,6 @@ _RENUMBERED = (
 )
 
 
-@dataclass(frozen=True)
-class Paper:
-    name: str
-    file: str
-    restarts: int
-    marks: list[Mark]
-
-
-@dataclass(frozen=True)
-class Graded:
-    papers: list[Paper] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-
-    def commonest_mistakes(self) -> list[tuple[str, str, int, int]]:
-        """The task, the wrong first answer, how many gave it, and how many tried the task."""
-        marks = [(f"{each.story}: {each.task}", each) for paper in self.papers for each in paper.marks]
-        tried = Counter(task for task, each in marks if each.tries)
-        counts = Counter((task, each.mistake) for task, each in marks if each.mistake)
-        return [(task, mistake, count, tried[task]) for (task, mistake), count in counts.most_common()]
-
-    def csv(self) -> bytes:
-        header = ["student", "file", "lesson", "task", "result", "first answer", "attempts", "hint used", "restarts"]
-        rows = []
-        for paper in self.papers:
-            for each in paper.marks:
-                work = [each.result, each.first, each.tries, int(each.hinted), each.restarts, int(each.shown)]
-                rows.append([paper.name, paper.file, each.story, each.task, *work])
-        return csv_bytes([*header, "shown"], rows)
-
-
 def _exercise_marks(found: HandIn, context: Context) -> list[Mark]:
     """Each restart brings new scenes. An exercise is one task over all of them."""
     marks = []
@@ -74,7 +43,7 @@ def _exercise_marks(found: HandIn, context: Context) -> list[Mark]:
         record: list[Judged] = []
         for seed in hand_in.exercise_seeds(found.homework, found.student):
             if actions := found.answers.get(exercise_key(kind, seed), Answer()).actions:
-                attempt = Attempt(context, Story(EXERCISES, EXERCISES_TITLE, [exercise(kind, seed)]), 0).begun()
+                attempt = Attempt(context, Story(EXERCISES, EXERCISES_TITLE, [exercise(kind, seed)]), 0).with_picture()
                 record += [judge(action, attempt) for action in actions if action.kind != "solved"]
         record.sort(key=lambda each: max(each.action.time, EARLIEST_TIME))  # those with no time keep their order
         marks.append(mark(EXERCISES_TITLE, title, record, restarts, None))
@@ -113,13 +82,13 @@ def _lesson_marks(found: HandIn, story: Story, context: Context) -> tuple[list[M
     is_revised = answers.keys() != tasks.keys()
     marks = []
     for key in sorted(answers, key=lambda key: tasks.get(key, len(story.steps))):
-        attempt = Attempt(context, story, tasks[key]).begun() if key in tasks else None
+        attempt = Attempt(context, story, tasks[key]).with_picture() if key in tasks else None
         record = [
             judge(action, attempt if attempt and attempt.is_on_present_task(action) else None)
             for action in answers[key].actions
         ]
         is_revised |= any(each.action.task and each.is_right is not None and not each.attempt for each in record)
-        title = f"{attempt.part + 1}. {attempt.step.title}" if attempt else _removed_title(key)
+        title = f"{attempt.index + 1}. {attempt.step.title}" if attempt else _removed_title(key)
         marks.append(mark(story.title, title, record, restarts, attempt))
     if not is_revised:
         return marks, None
@@ -136,7 +105,7 @@ def _removed_title(key: str) -> str:
 def _paper(file: str, found: HandIn, context: Context, remarks: dict[tuple[str, str], list[str]]) -> Paper:
     """Grade one hand-in. `remarks` gathers the files that each notice about a lesson applies to."""
     stories, marks = catalogue()[0], []
-    names = hand_in.assigned(found.homework)
+    names = assigned_stories(found.homework)
     for name in names:
         if name == EXERCISES:
             marks += _exercise_marks(found, context)
@@ -151,58 +120,9 @@ def _paper(file: str, found: HandIn, context: Context, remarks: dict[tuple[str, 
     return Paper(found.student.name or "(no name)", file, restarts, marks)
 
 
-def _effort(found: HandIn) -> tuple[int, int]:
-    """Return a measure that only grows as a student works on, and so tells their later file."""
-    return len(found.student.restarts), sum(len(answer.actions) for answer in found.answers.values())
-
-
-def _together(later: HandIn, earlier: HandIn) -> HandIn:
-    """Add what only the earlier file has, as when a student went on at two computers."""
-    answers = dict(later.answers)
-    for key, answer in earlier.answers.items():
-        if timed := tuple(action for action in answer.actions if action.time >= EARLIEST_TIME):
-            answers[key] = answers.get(key, Answer()).joined(Answer(timed))
-    return replace(later, student=earlier.student.merged(Student(), later.student), answers=answers)
-
-
-def _one_each(files: tuple[File, ...], notices: list[str]) -> list[tuple[str, HandIn]]:
-    """Read the files, and bring together those that one student made for one homework."""
-    kept: dict[object, tuple[str, HandIn]] = {}
-    for file in files:
-        try:
-            name, found = file.name, hand_in.read(file.content)
-        except InputError as error:
-            notices.append(f"{quoted(file.name)} was left out. {error}")
-            continue
-        key = found.student.seed, found.student.name.casefold(), found.homework
-        if key in kept:
-            pair = sorted([kept[key], (name, found)], key=lambda each: _effort(each[1]), reverse=True)
-            (name, later), (earlier_name, earlier) = pair
-            found = _together(later, earlier)
-            notices.append(f"{quoted(earlier_name)} is from the same student as {quoted(name)}. They count as one.")
-        kept[key] = name, found
-    return list(kept.values())
-
-
-def _doubts(handed: list[tuple[str, HandIn]]) -> list[str]:
-    """Return notices about files that count, but that the teacher should look at."""
-    notices, seen = [], dict[object, str]()
-    usual = Counter(found.homework for _, found in handed).most_common(1)
-    for file, found in handed:
-        if found.homework != usual[0][0]:
-            notices.append(f"{quoted(file)} answers another homework link than most do. It counts, with its own tasks.")
-        traits: dict[object, str] = dict.fromkeys(found.student.seeds, "come from the same browser")
-        traits[found.student.name.casefold()] = "have the same name"
-        for trait, what in traits.items():
-            if trait in seen:
-                notices.append(f"{quoted(seen[trait])} and {quoted(file)} {what}. Both count.")
-            seen.setdefault(trait, file)
-    return notices
-
-
 def grade(files: tuple[File, ...], report: Report = unreported) -> Graded:
     graded, context = Graded(), Context(NO_PAGES, State(), Results())
-    handed = _one_each(files, graded.notices)
+    handed = one_per_student(files, graded.notices)
     remarks: dict[tuple[str, str], list[str]] = {}
     for count, (file, found) in enumerate(handed, 1):
         graded.papers.append(_paper(file, found, context, remarks))
@@ -210,5 +130,5 @@ def grade(files: tuple[File, ...], report: Report = unreported) -> Graded:
     graded.papers.sort(key=lambda paper: paper.name.casefold())
     for (notice, lesson), names in remarks.items():
         graded.notices.append(notice.format(lesson=quoted(lesson), files=listed(names, 3)))
-    graded.notices.extend(_doubts(handed))
+    graded.notices.extend(similarity_notices(handed))
     return graded

@@ -8,11 +8,11 @@ import msgspec
 from ordinal_core.data import documents
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.features.stories.answers import Answer, all_answers, answer_to, with_answer
-from ordinal_lab.features.stories.catalogue import EXERCISES
 from ordinal_lab.features.stories.exercises import exercise_key, exercise_seed
-from ordinal_lab.features.stories.progress import Homework, Student, homework_of, with_homework
+from ordinal_lab.features.stories.homework import Homework, assigned_stories, homework_of, with_homework
 from ordinal_lab.features.stories.step_keys import parse_key
-from ordinal_lab.features.stories.story import Story
+from ordinal_lab.features.stories.story import EXERCISES, Story
+from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import State
 
@@ -30,22 +30,16 @@ class HandIn:
     answers: Mapping[str, Answer]
 
 
-def assigned(homework: Homework) -> list[str]:
-    """Return the names of the stories that were set."""
-    names = [*homework.lessons, EXERCISES] if homework.exercises else homework.lessons
-    return list(dict.fromkeys(names))
-
-
 def exercise_seeds(homework: Homework, student: Student) -> list[str]:
     """Return the seed of every set of scenes that this student may have been given for this homework."""
     rounds = range(student.restarts.count(EXERCISES) + 1)
     return [exercise_seed(homework.seed, seed, restarts) for restarts in rounds for seed in student.seeds]
 
 
-def written(state: State, stories: Mapping[str, Story]) -> bytes:
+def write(state: State, stories: Mapping[str, Story]) -> bytes:
     """Return the file. Beside the present tasks it holds earlier rounds of the exercises, and tasks since removed."""
     homework, student, done = homework_of(state), state[Student], all_answers(state)
-    names = assigned(homework)
+    names = assigned_stories(homework)
     keys = [step.key for name in names if name in stories for step in stories[name].steps if step.has_task]
     for key in done:
         parsed = parse_key(key)
@@ -77,7 +71,7 @@ def read(content: bytes) -> HandIn:
         return HandIn(Student.load(document["student"], Files()), homework, answers)
 
 
-def reopened(state: State, found: HandIn) -> State:
+def reopen(state: State, found: HandIn) -> State:
     """Add a hand-in to the work in this browser, so that its student can go on. Nothing that is here is lost."""
     here, theirs = state[Student], found.student
     is_same_student = not here.name or here.name.casefold() == theirs.name.casefold() or theirs.seed in here.seeds

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 
 from ordinal_lab.features.stories.answers import Action
 from ordinal_lab.features.stories.attempt import Attempt
-from ordinal_lab.features.stories.catalogue import EXERCISES
+from ordinal_lab.features.stories.story import EXERCISES
 
 FIRST, LATER, SHOWN, WRONG, UNTRIED = "right at once", "right later", "shown", "not solved", "not tried"
 UNGRADED = "not graded"
@@ -45,7 +45,7 @@ def judge(action: Action, attempt: Attempt | None) -> Judged:
     if attempt and action.kind == "answer" and attempt.step.question:
         return Judged(action, attempt.quiz.is_right(action.value), attempt)
     if attempt and action.kind == "solved" and attempt.step.challenge and action.value:
-        return Judged(action, attempt.proves(dict(parse_qsl(action.value))), attempt)
+        return Judged(action, attempt.is_solved_by(dict(parse_qsl(action.value))), attempt)
     return Judged(action, True if action.kind == "solved" else action.is_right, None)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ordinal_lab.features.stories.answers import Answer, all_answers, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import scope_of
-from ordinal_lab.features.stories.progress import Feedback
+from ordinal_lab.features.stories.place import Feedback
 from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, successor
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.parts import State

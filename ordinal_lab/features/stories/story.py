@@ -101,3 +101,6 @@ class Story:
 
 def with_settings(scene: State, query: str) -> State:
     return scene.put(*(scene[kind].updated(dict(parse_qsl(query))) for kind in SETTINGS))
+
+
+EXERCISES, OWN_DECK, OPENED_DECK = "exercises", "my-deck", "deck"

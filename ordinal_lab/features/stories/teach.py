@@ -10,8 +10,10 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Handler, Page
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.stories import hand_in
-from ordinal_lab.features.stories.grading import Graded, grade
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Homework, Place
+from ordinal_lab.features.stories.class_results import Graded
+from ordinal_lab.features.stories.grading import grade
+from ordinal_lab.features.stories.homework import EXERCISE_TITLES, Homework
+from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.features.tables import uploads
 from ordinal_lab.models.progress import Report, unreported

@@ -12,8 +12,8 @@ from ordinal_lab.features.stories import hand_in
 from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.exercises import exercise
 from ordinal_lab.features.stories.grading import grade
-from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES
+from ordinal_lab.features.stories.homework import EXERCISE_TITLES
+from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.features.stories.teach import graded
 from ordinal_lab.state.files import File
@@ -55,10 +55,10 @@ def by_hand(kind, attempt):
 def test_a_hundred_seeds_of_each_exercise_accept_the_right_answer_and_no_wrong_one(kind):
     context, scenes, answers = scene(), set(), set()
     for seed in range(100):
-        attempt = Attempt(context, Story("", "", [exercise(kind, f"7-{seed}-0")]), 0).begun()
+        attempt = Attempt(context, Story("", "", [exercise(kind, f"7-{seed}-0")]), 0).with_picture()
         right, wrong = by_hand(kind, attempt)
-        assert attempt.at(attempt.answered(right)).is_solved
-        assert not any(attempt.at(attempt.answered(each)).is_solved for each in wrong)
+        assert attempt.at(attempt.submit_answer(right)).is_solved
+        assert not any(attempt.at(attempt.submit_answer(each)).is_solved for each in wrong)
         assert attempt.render(attempt.step.question.because)
         scenes.add(attempt.render(attempt.step.text))
         answers.add(right)
@@ -72,7 +72,7 @@ def handed_in(number, slips=(), **link):
     send(work, "student_seed", number + 1)
     send(work, "student", f"=Student {number}")
     for _ in range(3):
-        if "ranks" in slips and attempt_of(work.context()).part == 0:
+        if "ranks" in slips and attempt_of(work.context()).index == 0:
             send(work, "answer", "1")
         solve(work)
         send(work, "turn", 1)

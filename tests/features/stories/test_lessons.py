@@ -6,8 +6,8 @@ import pytest
 
 from ordinal_lab.features.stories import checks
 from ordinal_lab.features.stories.catalogue import NO_PAGES, built_in
-from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import Place
+from ordinal_lab.features.stories.navigation import attempt_of
+from ordinal_lab.features.stories.place import Place
 from ordinal_lab.state.scene import Plane
 from tests.helpers import opened, send
 
@@ -55,7 +55,7 @@ def said(work):
 def solve(work):
     attempt = attempt_of(work.context())
     if attempt.step.question:
-        send(work, "answer", ANSWERS[f"{attempt.story.name}-{attempt.part + 1}"])
+        send(work, "answer", ANSWERS[f"{attempt.story.name}-{attempt.index + 1}"])
     if challenge := attempt.step.challenge:
         for index, x, y in challenge.solution.get("moves", ()):
             send(work, "move", index=index, x=x, y=y)
@@ -85,7 +85,7 @@ def test_the_released_links_open_their_topic(name, steps, topic):
 def test_every_step_passes_the_checks_for_teachers_files_and_reads(name):
     story, part = STORIES[name.rsplit("-", 1)[0]], int(name.rsplit("-", 1)[1]) - 1
     checks.check(story, part, NO_PAGES)
-    assert (STEPS[name].fault, checks.advice(story, part, NO_PAGES)) == ("", None)
+    assert (STEPS[name].fault, checks.find_warning(story, part, NO_PAGES)) == ("", None)
     assert not re.search(r"\d\.\d", re.sub(r"\{\{.*?\}\}", "", STEPS[name].text))
     text = re.sub(r"<math.*</math>", "", at(name).refresh().story["text"]["html"])
     assert not re.search(r"[{}*\[]|\b(nan|inf|None)\b", text)
@@ -101,7 +101,7 @@ def test_a_wrong_answer_is_explained_and_can_be_tried_again(name):
         assert "Not quite" in said(work)
         assert name.startswith("lecture") or attempt_of(work.context()).quiz.explanation(answer)
     attempt = attempt_of(send(work, "answer", ANSWERS[name]))
-    assert (attempt.is_solved, attempt.has_strayed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
+    assert (attempt.is_solved, attempt.is_picture_changed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
     assert "Right" in said(work)
 
 

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import pytest
 
 from ordinal_lab.features.stories.grading import grade
-from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import EXERCISE_TITLES, Student
+from ordinal_lab.features.stories.homework import EXERCISE_TITLES
+from ordinal_lab.features.stories.navigation import attempt_of
+from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state.files import File
 from tests.features.stories.test_homework import FROZEN, by_hand
 from tests.features.stories.test_lessons import ANSWERS, STEPS, said, solve

@@ -8,8 +8,8 @@ import streamlit as st
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine.page import Context
-from ordinal_lab.features.stories.catalogue import OPENED_DECK, OWN_DECK, catalogue
-from ordinal_lab.features.stories.story import Story
+from ordinal_lab.features.stories.catalogue import catalogue
+from ordinal_lab.features.stories.story import OPENED_DECK, OWN_DECK, Story
 from ordinal_lab.hosts.streamlit.bound import bound, section
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.room import app_address

@@ -7,7 +7,7 @@ import streamlit as st
 from ordinal_core.errors import counted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories.catalogue import catalogue
-from ordinal_lab.features.stories.grading import Graded, Paper
+from ordinal_lab.features.stories.class_results import Graded, Paper
 from ordinal_lab.features.stories.marks import FIRST
 from ordinal_lab.features.stories.teach import Teaching, graded
 from ordinal_lab.hosts.streamlit.bound import bound, control

@@ -1,0 +1,136 @@
+"""The event handlers of the Lessons page."""
+
+from dataclasses import replace
+
+from ordinal_core.errors import InputError, quoted
+from ordinal_lab.engine.page import Context, Event, Handler
+from ordinal_lab.features.plane import editing, tug
+from ordinal_lab.features.plane.compared import tug_in
+from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.features.stories import hand_in, pictures
+from ordinal_lab.features.stories.answers import answer_to, with_answer
+from ordinal_lab.features.stories.attempt import Attempt, scope_of
+from ordinal_lab.features.stories.available import available_stories
+from ordinal_lab.features.stories.homework import assigned_stories
+from ordinal_lab.features.stories.navigation import attempt_of, go_to, neighbour
+from ordinal_lab.features.stories.place import Place
+from ordinal_lab.features.stories.story import SETTINGS
+from ordinal_lab.features.stories.student import MOST_RESTARTS, Student
+from ordinal_lab.state.fields import Switch, Text
+from ordinal_lab.state.parts import State
+from ordinal_lab.state.scene import Focus, Settings, with_sharing
+
+
+def _turn(context: Context, event: Event) -> State:
+    """Forward or back by one step. In a presentation, what a step holds back is a step of its own."""
+    attempt, is_forward = attempt_of(context), event["value"] > 0
+    place = attempt.place
+    if is_forward and attempt.holds_back:
+        return attempt.show_me()
+    if place.present and not is_forward and place.is_revealed:
+        return go_to(context, place.lesson, place.part)
+    there = neighbour(attempt, 1 if is_forward else -1)
+    return go_to(context, *there) if there else context.state
+
+
+def _start_again(context: Context, event: Event) -> State:
+    """Ask a lesson's tasks anew, and the exercises on new scenes. The record of the earlier round stays."""
+    state = context.state
+    story = available_stories(state)[event["lesson"]]
+    if len(state[Student].restarts) >= MOST_RESTARTS:
+        raise InputError(f"Lessons can be started again {MOST_RESTARTS:,} times. Clear your work to begin afresh.")
+    for step in story.steps:
+        if (answer := answer_to(state, step.key)).since_restart:
+            state = with_answer(state, step.key, answer.adding("restart"))
+    scopes = {scope_of(state, story, part) for part in range(len(story.steps))}
+    state = state.without(*(key for key in state.parts if key[0] in scopes))
+    state = state.set(Student, restarts=(*state[Student].restarts, story.name))
+    return go_to(context.at(state), story.name, 1)
+
+
+def _reopen_hand_in(context: Context, event: Event) -> State:
+    try:
+        found = hand_in.read(Text(hand_in.MOST_BYTES + 1).read("A hand-in", event["value"]).encode())
+        state = hand_in.reopen(context.state, found)
+    except InputError as error:
+        raise InputError(f"That file was not opened, and your work is unchanged. {error}") from None
+    context.notices.append(f"The hand-in of {quoted(found.student.name)} was added to the work in this browser.")
+    stories = available_stories(state)
+    names = [name for name in assigned_stories(found.homework) if name in stories]
+    return go_to(context.at(state), names[0], 1) if names else state
+
+
+def _hint(context: Context, _: Event) -> State:
+    attempt = attempt_of(context)
+    return attempt.record("hint") if attempt.step.has_task and not attempt.answer.has("hint") else context.state
+
+
+def _changing_picture(change: Handler) -> Handler:
+    """Return a handler that also records the change as an attempt at the step's challenge."""
+
+    def handle(context: Context, event: Event) -> State:
+        state = change(context, event)
+        return state if context.is_preview else attempt_of(context).record_attempt(state)
+
+    return handle
+
+
+def _set_setting(context: Context, event: Event) -> State:
+    return context.state.put(context.settings.updated({event["type"]: event["value"]}))
+
+
+def _present(context: Context, event: Event) -> State:
+    place = replace(context[Place], present=Switch().read("present", event["value"]))
+    return go_to(context.at(context.state.put(place)), place.lesson, place.part)
+
+
+def playground_scene(attempt: Attempt) -> State:
+    """The step's picture as the scene of the other pages."""
+    shown = attempt.scene if attempt.step.is_by_hand else attempt.work
+    scene = Sources().show(attempt.work.at(attempt.work.state.within("")), shown.points)
+    scene = scene.put(*(shown[kind] for kind in SETTINGS), Focus())
+    return with_sharing(scene if "tug" in attempt.step.view else scene.set(Settings, threshold=0), shown.points, True)
+
+
+def _explore(context: Context, _: Event) -> State:
+    attempt = attempt_of(context)
+    context.destinations.append("compare" if attempt.step.view.startswith("compare") else "playground")
+    return playground_scene(attempt)
+
+
+def _edit(context: Context, event: Event) -> State:
+    """Only what the step's tools allow. The two handles of a line can be moved, but not removed or added to."""
+    step = attempt_of(context).step
+    allowed = {"none": ("select",), "move": ("select", "move")}.get(
+        "move" if step.is_by_hand else step.tools, editing.EVENTS
+    )
+    return editing.EVENTS[event["type"]](context, event) if event["type"] in allowed else context.state
+
+
+def _by_view(one: Handler, compared: Handler) -> Handler:
+    return lambda context, event: (compared if attempt_of(context).step.view.startswith("compare") else one)(
+        context, event
+    )
+
+
+EVENTS: dict[str, Handler] = {
+    **dict.fromkeys(editing.EVENTS, _changing_picture(_edit)),
+    **dict.fromkeys(("strategy", "C", "kernel", "threshold"), _changing_picture(_set_setting)),
+    "place": lambda context, event: go_to(context, event["lesson"], event.get("part", 1)),
+    "turn": _turn,
+    "present": _present,
+    "answer": lambda context, event: (
+        attempt.show_me() if (attempt := attempt_of(context)).place.present else attempt.submit_answer(event["value"])
+    ),
+    "hint": _hint,
+    "show me": lambda context, _: attempt_of(context).show_me(),
+    "put back": lambda context, _: attempt_of(context).reset_picture(),
+    "start again": _start_again,
+    "hand-in file": _reopen_hand_in,
+    "explore": _explore,
+    "tug": _changing_picture(_by_view(tug.choose_one_stage, _set_setting)),
+    "pull": _by_view(
+        tug.pulling(lambda context, _: tug.one_tug(pictures.with_threshold(context)), has_score_axis=True),
+        tug.pulling(tug_in, has_score_axis=False),
+    ),
+}
