@@ -6,7 +6,7 @@ from typing import Any
 
 from ordinal_core.data.defaults import default_label, default_query
 from ordinal_core.data.description import MOST_LEVELS
-from ordinal_core.data.table.columns import Table
+from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import ColumnChoice
 from ordinal_core.data.table.spelling import coded
 from ordinal_core.errors import InputError, quoted
@@ -25,6 +25,33 @@ def first_choices(upload: Upload, table: Table, purpose: Purpose) -> Upload:
         query_column=default_query(table, name) if purpose.queries else None,
         standardize=not (purpose.queries and table.is_letor),
     )
+
+
+def _lists_every_answer(column: Column, listed_answers: tuple[str, ...]) -> bool:
+    return bool((column.holds(listed_answers) | column.missing).all())
+
+
+def without_unfitting_orders(upload: Upload, table: Table) -> Upload:
+    """Carry the choices over to another sheet with the same column names, except orders that do not fit its answers.
+
+    An order fits if it lists every answer of its column. An order of bins never does, since their edges will differ.
+    """
+    columns = []
+    for choice in upload.columns:
+        has_order = bool(choice.order) and choice.name in table.names
+        if has_order and not _lists_every_answer(table[choice.name], (*choice.order, *choice.missing)):
+            columns.append(replace(choice, kind=None, order=()))
+        else:
+            columns.append(choice)
+    upload = replace(upload, columns=tuple(columns))
+    if upload.label is None or upload.label not in table.names:
+        return upload
+    label = table[upload.label]
+    if upload.bins:
+        return replace(upload, ranks=None, bins=upload.bins if label.kind != "text" else None)
+    if upload.ranks is None or _lists_every_answer(label, (*upload.ranks, *(upload.missing or ()))):
+        return upload
+    return replace(upload, ranks=None, missing=None)
 
 
 def with_choice(old: Upload, new: Upload, name: str, table: Table) -> Upload:

@@ -166,7 +166,7 @@ def changed(context: Context, upload: Upload, event: Event, purpose: Purpose) ->
 
 def _read_again(context: Context, upload: Upload, option: str, value: object, purpose: Purpose) -> Upload:
     """Change one reading option. A sheet or a set of columns that was seen before gets its choices back."""
-    from ordinal_lab.features.tables.choices import first_choices
+    from ordinal_lab.features.tables.choices import first_choices, without_unfitting_orders
 
     new = upload.updated({option: value})
     table = table_of(context, upload)
@@ -182,6 +182,8 @@ def _read_again(context: Context, upload: Upload, option: str, value: object, pu
         new = replace(earlier[0], file=new.file, **new.reading)
     elif again.names != table.names:
         new = first_choices(new, again, purpose)
+    else:
+        new = without_unfitting_orders(new, again)
     return replace(new, set_aside=set_aside.including(upload, table))
 
 

@@ -173,6 +173,38 @@ def test_a_look_at_another_sheet_reading_or_label_loses_no_choice(route, option,
     assert (form_of(context).data if route == "data" else context.points.data).rank_names == ("dog", "cat")
 
 
+@pytest.mark.parametrize(
+    ("answers", "order"),
+    [(("high", "low", "medium"), ("low", "medium", "high")), ((3, 1, 2), ("1", "2", "3")), (ORDER[1:], ORDER[1:])],
+    ids=["other words", "numbers", "fewer of the same"],
+)
+@pytest.mark.parametrize("route", ["data", "playground"])
+def test_a_sheet_with_the_same_columns_keeps_the_order_only_if_that_fits_its_answers(route, answers, order):
+    work = opened(route)
+    slot = SLOTS[route][0]
+    other_rows = [PET_ROWS[0], *([*row[:3], answers[i % len(answers)]] for i, row in enumerate(PET_ROWS[1:]))]
+    upload(work, slot, "pets.xlsx", workbook({"Pets": PET_ROWS, "Other": other_rows}, "xlsx"))
+    choose(work, slot, "ranks", ORDER)
+    for sheet, expected in (("Other", order), ("Pets", ORDER), ("Other", order)):
+        context = choose(work, slot, "sheet", sheet)
+        assert (form_of(context).data if route == "data" else context.points.data).rank_names == expected
+
+
+def test_a_sheet_with_the_same_columns_drops_a_features_order_and_bins_that_do_not_fit():
+    header = ["size", "grade"]
+    first = [header, *([ORDER[i % 3], i] for i in range(24))]
+    second = [header, *([("red", "blue")[i % 2], ("low", "high")[i // 12]] for i in range(24))]
+    work = opened("data")
+    upload(work, "table", "book.xlsx", workbook({"First": first, "Second": second}, "xlsx"))
+    choose(work, "table", "bins", 3)
+    send(work, "table choice", {"order": ORDER}, name="column", column="size")
+    before = edited(work)
+    data = form_of(choose(work, "table", "sheet", "Second")).data
+    assert (data.rank_names, len(data)) == (("low", "high"), 24)
+    choose(work, "table", "sheet", "First")
+    assert (edited(work).columns, edited(work).bins) == (before.columns, 3)
+
+
 def test_a_look_at_another_separator_keeps_the_ranking_pages_choices_and_test_file():
     work = opened("ranking")
     upload(work, "upload", "train.csv", QUERIES)
