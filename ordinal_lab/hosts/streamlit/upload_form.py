@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from ordinal_core.errors import counted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.plane.sources import Sources, upload_slot
 from ordinal_lab.features.tables.uploads import Slot
@@ -43,7 +44,8 @@ def _form_controls(form: "Form", sources: Sources) -> None:
     if sources.purpose.queries:
         controls.column("query_column", placeholder="Choose one")
         controls.column("label", label="Grade column")
-        with st.expander(f"Features: {len(form.features):,} of {len(form.candidates):,} columns", key="features-open"):
+        title = f"Features: {len(form.features):,} of {counted(len(form.candidates), 'column')}"
+        with st.expander(title, key="features-open"):
             controls.features(label_visibility="collapsed")
     else:
         controls.column("label")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ordinal_core.errors import quoted
+from ordinal_core.errors import counted, quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.features.data.page import Testing, table_slot
 from ordinal_lab.features.plane.menus import kernel_controls
@@ -67,7 +67,7 @@ def _open_example() -> None:
 
 def _preview(form: Form) -> None:
     table = form.table
-    st.caption(f"{len(table):,} rows and {len(table.columns):,} columns. The first of them:")
+    st.caption(f"{counted(len(table), 'row')} and {counted(len(table.columns), 'column')}. The first of them:")
     columns = [(column.name, column.cells[:PREVIEW_ROWS].to_pylist()) for column in table.columns[:PREVIEW_COLUMNS]]
     data_table([("line", table.lines[:PREVIEW_ROWS]), *columns], height=206, row_height=28)
 

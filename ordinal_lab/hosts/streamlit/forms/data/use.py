@@ -10,7 +10,7 @@ from ordinal_core.data.description import Description
 from ordinal_core.data.saved_model import SavedModel
 from ordinal_core.data.table.frames import table_from_values
 from ordinal_core.data.table.units import FRACTION
-from ordinal_core.errors import InputError, listed, quoted
+from ordinal_core.errors import InputError, counted, listed, quoted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.data.outputs import DIRECT_DOWNLOAD_SECONDS
@@ -140,7 +140,9 @@ def _uploaded_rows(context: Context) -> None:
         return
     show_notices(predicted.notices)
     if unusable := predicted.columns["predicted"].count(None):
-        st.warning(f"{unusable:,} of {len(table):,} rows get no prediction. The column “problem” says why.")
+        st.warning(
+            f"There is no prediction for {unusable:,} of {counted(len(table), 'row')}. The column “problem” says why."
+        )
     cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
     data_table([*((name, values[:SHOWN_ROWS]) for name, values in predicted.columns.items()), *cells], height=260)
     _csv_download(context, NEW_ROWS, "Download these predictions", "new-predictions.csv")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ordinal_core.errors import InputError, quoted
+from ordinal_core.errors import InputError, counted, quoted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.ranking.explain import grade_letters
@@ -89,7 +89,9 @@ def test_file_controls(context: Context) -> None:
         if found:
             data, rows = found
             st.caption(
-                markdown(f"{len(data):,} rows are tested on" + (f"; {rows.summary()}." if rows.n_dropped else "."))
+                markdown(
+                    f"The test uses {counted(len(data), 'row')}" + (f"; {rows.summary()}." if rows.n_dropped else ".")
+                )
             )
             if not relevance(data).any():
                 st.warning("No document in this file is relevant, so it cannot measure a ranking.")
