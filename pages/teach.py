@@ -11,11 +11,11 @@ from ordinal_lab.hosts.streamlit.session import current_context
 context = current_context()
 form_page_top(context, "Present a lecture, build your own, and set homework.")
 control(context[Teaching], "task", label_visibility="collapsed", width="content")
-messages.notices(catalogue()[1], elsewhere=("deck file", "collect"))
+messages.notices(catalogue().notices, elsewhere=("deck file", "collect"))
 if context[Teaching].task == "deck":
     decks.lectures(context)
     decks.own_deck(context)
 elif context[Teaching].task == "homework":
-    homework.setting(context)
+    homework.set_homework(context)
 else:
-    homework.collecting(context)
+    homework.collect_hand_ins(context)

@@ -111,12 +111,20 @@ def go_to(tab, title):
     return tab.settle(jobs=False)
 
 
+def open_share_menu(host, tab):
+    return tab.unfold("Share") if host.is_site else tab.press("Share", jobs=False)
+
+
 def add_to_deck(host, tab, count):
-    """The button counts the slides, those of other tabs too."""
-    if host.is_site:
-        tab.unfold("Share")
-    tab.press(f"Add to my deck ({count})" if count else "Add to my deck", jobs=False)
+    """Add the scene as a slide. The button must show the `count` of slides so far, with those of other tabs."""
+    open_share_menu(host, tab).press(f"Add to my deck ({count})" if count else "Add to my deck", jobs=False)
     tab.page.keyboard.press("Escape")
+
+
+def open_hand_in(tab, content):
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.get_by_role("button", name="Open my hand-in").click()
+    chooser.value.set_files({"name": "zoe.json", "mimeType": "application/json", "buffer": content})
 
 
 @pytest.mark.parametrize("kind", ["app", "site"])
@@ -170,9 +178,7 @@ def test_two_courses_on_one_host_keep_their_homework_apart_and_a_hand_in_moves_i
     two = Tab(host.profile, f"{courses}/two").open(host.lesson("lesson=ranks&part=2"))
     expect(two.page.get_by_label("Your answer")).to_be_visible()
     expect(two.press("Contents").page.locator(".ol-contents")).to_contain_text("Safari erases them")
-    with two.page.expect_file_chooser() as chooser:
-        two.page.get_by_role("button", name="Open my hand-in").click()
-    chooser.value.set_files({"name": "zoe.json", "mimeType": "application/json", "buffer": content})
+    open_hand_in(two, content)
     expect(two.page.locator(".site-notice")).to_contain_text("Zoë")
     expect(two.press("Next").main).to_contain_text("Right: 6.13")
     assert hand_in(two) == content
@@ -196,7 +202,7 @@ def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kin
     )
     expect(tab.open(host.lesson("")).main).to_contain_text("One solution")
     expect(tab.status).to_be_hidden()
-    [paper] = grade((File("", hand_in(tab)),)).papers
+    [paper] = grade((File("", hand_in(tab)),)).students
     assert [mark.result for mark in paper.marks if mark.tries] == ["right later", "right at once", "right later"]
 
     if kind == "app":
@@ -231,6 +237,35 @@ def test_a_full_storage_is_reported_until_there_is_room_and_a_lost_file_until_it
     expect(tab.settle().verdict).to_contain_text("FFM")
     expect(tab.reload().status).to_contain_text("Open 'grades.csv' again")
     expect(tab.press("Dismiss").status).to_be_hidden()
+
+
+def test_a_download_says_that_it_waits_for_the_server_and_starts_once_that_is_back(make_host):
+    host = make_host("app")
+    tab = host.new_tab().open(host.lesson(f"{HOMEWORK}&part=2"))
+    host.running.close()
+    answer(tab, "6.13")
+    tab.page.get_by_role("button", name="Homework").click()
+    tab.page.get_by_label("Your name").fill("Zoë")
+    tab.page.get_by_role("button", name="Download my hand-in").click()
+    message = tab.page.locator(".ol-contents").get_by_text("cannot be reached")
+    expect(message).to_be_visible()
+    with tab.page.expect_download(timeout=90_000) as download:
+        host.start()
+    content = download.value.path().read_bytes()
+    assert (json.loads(content)["student"]["student"], typed_answers(content)) == ("Zoë", ["6.13"])
+    expect(tab.page.locator(".ol-contents [role=status]")).to_be_hidden()
+
+
+def test_a_hand_in_is_not_added_to_unnamed_answers_until_the_student_gives_the_same_name(new_tab):
+    content = (ROOT / "tests/formats/hand-in-2.json").read_bytes()
+    tab = new_tab("/lessons?lesson=margin&part=3")
+    answer(tab, "0.55")
+    open_hand_in(tab.settle().press("Contents"), content)
+    expect(tab.main).to_contain_text("a student who gave no name")
+    tab.press("Contents").page.get_by_label("Your name").fill("Zoë")
+    expect(tab.page.get_by_role("button", name="Download my hand-in")).to_be_hidden()
+    open_hand_in(tab, content)
+    expect(tab.main).to_contain_text("The hand-in of 'Zoë' was added")
 
 
 def test_a_drag_outlasts_streamlits_dialog_about_the_connection(make_host):

@@ -3,10 +3,12 @@ import re
 
 from playwright.sync_api import expect
 
+from ordinal_lab.features.stories.grading import grade
+from ordinal_lab.state.files import File
 from tests import harness
 from tests.browser.driver import Tab
+from tests.features.stories.students import handed_in
 from tests.features.stories.test_decks import MARKUP
-from tests.features.stories.test_homework import handed_in
 
 
 def fill(tab, key, text):
@@ -16,8 +18,11 @@ def fill(tab, key, text):
 
 
 def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_tab, browser):
-    tab = new_tab("/?preset=disorder").press("Add to my deck")
-    tab.press("TFM vs FFM", "link").press("Add to my deck (1)").press("Teach", "link")
+    tab = new_tab("/?preset=disorder").press("Share").press("Add to my deck")
+    tab.page.keyboard.press("Escape")
+    tab.press("TFM vs FFM", "link").press("Share").press("Add to my deck (1)")
+    tab.page.keyboard.press("Escape")
+    tab.press("Teach", "link")
     fill(tab, "caption-1", MARKUP).pick("hold-1", "Verdict").widget("earlier-1").get_by_role("button").click()
     expect(tab.settle().widget("caption-0").locator("input")).to_have_value(MARKUP)
     later = new_tab("/teach")
@@ -75,6 +80,18 @@ def test_homework_goes_out_by_link_and_comes_back_as_files(new_tab):
     for words in ("4 students", "'cut.json' was left out", "All four"):
         expect(teacher.main).to_contain_text(words)
     assert "Zoë".encode() in teacher.settle().download("Download CSV")
+
+
+def test_a_reveal_is_recorded_and_earlier_homework_can_be_handed_in_after_a_second_link(new_tab):
+    tab = new_tab("/lessons?homework=ranks,why").press("Present").press("Reveal (counts as Show me)")
+    expect(tab.press("Stop presenting").main).to_contain_text("Answer: No")
+    expect(tab.press("Next").press("Next").press("Next lesson").main).to_contain_text("Thirty-four students")
+    later = new_tab("/lessons?homework=dual")
+    expect(later.main).to_contain_text("earlier homework")
+    later.press("Homework").page.get_by_role("button", name="From two ranks to four ·").click()
+    later.settle().press("Homework").page.get_by_label("Your name").fill("Zoë")
+    [student] = grade((File("", later.download("Download my hand-in")),)).students
+    assert (student.marks[0].story, student.marks[0].result) == ("From two ranks to four", "shown")
 
 
 def test_a_server_that_the_room_can_reach_gives_a_code_for_the_scene(new_tab):

@@ -9,6 +9,7 @@ import pytest
 
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.stories.answers import all_answers
+from ordinal_lab.features.stories.contents import other_homework
 from ordinal_lab.features.stories.homework import homework_of
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.student import Student
@@ -18,7 +19,7 @@ from ordinal_lab.hosts.streamlit.tabs import Tab
 from ordinal_lab.state import saved
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.files import File
-from tests.features.stories.test_marks import hand_in_of, results
+from tests.features.stories.students import hand_in_of, results
 from tests.helpers import SITE, ManualRunner, opened, send, upload
 from tests.problems import FILES, ROOT
 from tests.socket_user import unpacked
@@ -139,6 +140,16 @@ def test_each_tab_keeps_its_own_homework_and_a_new_tab_has_the_last():
     settle(first, second)
     tabs = first, second, BrowserTab(storage)
     assert [homework_of(tab.work.state).lessons for tab in tabs] == [("ranks",), ("dual",), ("dual",)]
+
+
+def test_a_new_tab_lists_the_homework_that_two_closed_tabs_opened_at_once():
+    storage = {}
+    tabs = [BrowserTab(storage, f"homework={lesson}") for lesson in ("ranks", "theorem")]
+    for tab in tabs:
+        tab.do("answer", value="1")
+    settle(*tabs)
+    state = BrowserTab(storage, "homework=why").work.state
+    assert sorted(homework.lessons for homework in other_homework(state)) == [("ranks",), ("theorem",)]
 
 
 def test_undo_takes_back_only_what_was_done_in_its_own_tab():

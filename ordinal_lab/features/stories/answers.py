@@ -9,12 +9,14 @@ from typing import Annotated, Any, ClassVar, Literal
 import msgspec
 
 from ordinal_core.data import documents
+from ordinal_lab.features.stories.story import Step
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
 
 LONGEST_ANSWER = 60
+LONGEST_OPTION = 500
 LONGEST_PICTURE = 50_000
 # Past this many actions on one task, further wrong answers and attempts are no longer recorded.
 MOST_ACTIONS = 200
@@ -27,17 +29,27 @@ Kind = Literal["answer", "attempt", "solved", "hint", "show answer", "show solut
 class Action(msgspec.Struct, frozen=True, omit_defaults=True):
     """One thing that the student did, at a `time` in milliseconds since 1970.
 
-    An "answer" to a question has the typed text as its `value`, and `is_right` is what the student was told. An
-    "attempt" at a challenge begins when the student changes the given picture. Once the challenge is "solved", the
-    `value` is that picture as the query of a link. `task` is the fingerprint of the task as it was then written.
-    Format 1 recorded neither `is_right` nor `task`.
+    An "answer" to a question has the typed text or the option's number as its `value`. `option` is the text of that
+    option, and `is_right` is what the student was told. An "attempt" at a challenge begins when the student changes the
+    given picture. Once the challenge is "solved", the `value` is that picture as the query of a link.
+    The digests are those that the step had at the time. Format 1 recorded only the `kind` and the `value`.
     """
 
     kind: Kind
     time: int
     value: Annotated[str, msgspec.Meta(max_length=LONGEST_PICTURE)] = ""
     is_right: bool | None = None
-    task: str = ""
+    option: Annotated[str, msgspec.Meta(max_length=LONGEST_OPTION)] = ""
+    task_digest: str = ""
+    answer_digest: str = ""
+
+    def has_task_of(self, step: Step) -> bool:
+        """Whether the step still asks what it asked at the time of this action."""
+        return self.task_digest in ("", step.task_digest)
+
+    def has_answer_key_of(self, step: Step) -> bool:
+        """Whether the step still accepts what it accepted at the time of this action."""
+        return self.answer_digest in ("", step.answer_digest)
 
 
 class _Actions(Field):

@@ -23,7 +23,7 @@ def exercises_of(homework: Homework, student: Student) -> Story:
 def available_stories(state: State) -> dict[str, Story]:
     decks = {OWN_DECK: state[OwnDeck].deck, OPENED_DECK: state[OpenedDeck].deck}
     own = {EXERCISES: exercises_of(homework_of(state), state[Student])}
-    return catalogue()[0] | own | {name: story_of(name, deck) for name, deck in decks.items() if deck.slides}
+    return catalogue().stories | own | {name: story_of(name, deck) for name, deck in decks.items() if deck.slides}
 
 
 def find_step(state: State, place: Place) -> tuple[Story, int]:

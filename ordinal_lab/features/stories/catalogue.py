@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Page, Site
@@ -16,7 +17,13 @@ from ordinal_lab.state.deck import Deck
 
 CONTENT = Path(__file__).parent / "content"
 NO_PAGES = Site(Page("", "", ()))
-Catalogue = tuple[dict[str, Story], list[str]]
+
+
+class Catalogue(NamedTuple):
+    """Stories by their names, and a notice for each fault in their files."""
+
+    stories: dict[str, Story]
+    notices: list[str]
 
 
 def _name_of(path: Path) -> str:
@@ -65,7 +72,7 @@ def in_folder(folder: Path) -> Catalogue:
                 "Rename the file to choose another."
             )
         notices += [step.fault for step in stories[name].steps if step.fault]
-    return stories, notices
+    return Catalogue(stories, notices)
 
 
 def story_warnings(story: Story) -> list[str]:
@@ -76,9 +83,10 @@ def story_warnings(story: Story) -> list[str]:
 
 
 def catalogue() -> Catalogue:
+    """Return the built-in stories, followed by the teacher's own."""
     folder = os.environ.get("ORDINAL_LAB_LESSONS")
-    own, notices = in_folder(Path(folder)) if folder else ({}, [])
-    return built_in() | own, notices
+    own = in_folder(Path(folder)) if folder else Catalogue({}, [])
+    return Catalogue(built_in() | own.stories, own.notices)
 
 
 @cache

@@ -11,8 +11,8 @@ from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.answers import answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.available import available_stories
-from ordinal_lab.features.stories.homework import assigned_stories
-from ordinal_lab.features.stories.navigation import attempt_of, go_to, neighbour
+from ordinal_lab.features.stories.homework import Homework, with_homework
+from ordinal_lab.features.stories.navigation import attempt_of, first_assigned_story, go_to, neighbour
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.features.stories.student import MOST_RESTARTS, Student
@@ -48,16 +48,25 @@ def _start_again(context: Context, event: Event) -> State:
     return go_to(context.at(state), story.name, 1)
 
 
+def _go_to_homework(context: Context, state: State) -> State:
+    name = first_assigned_story(state)
+    return go_to(context.at(state), name, 1) if name else state
+
+
+def _open_homework(context: Context, event: Event) -> State:
+    """Go back to homework that was opened before. The event's value holds the parameters of its link."""
+    return _go_to_homework(context, with_homework(context.state, Homework().updated(event["value"])))
+
+
 def _reopen_hand_in(context: Context, event: Event) -> State:
     try:
-        found = hand_in.read(Text(hand_in.MOST_BYTES + 1).read("A hand-in", event["value"]).encode())
-        state = hand_in.reopen(context.state, found)
+        text = Text(hand_in.MOST_BYTES + 1).read("A hand-in", event["value"])
+        opened = hand_in.read(text.encode())
+        state = hand_in.reopen(context.state, opened)
     except InputError as error:
         raise InputError(f"That file was not opened, and your work is unchanged. {error}") from None
-    context.notices.append(f"The hand-in of {quoted(found.student.name)} was added to the work in this browser.")
-    stories = available_stories(state)
-    names = [name for name in assigned_stories(found.homework) if name in stories]
-    return go_to(context.at(state), names[0], 1) if names else state
+    context.notices.append(f"The hand-in of {quoted(opened.student.name)} was added to the work in this browser.")
+    return _go_to_homework(context, state)
 
 
 def _hint(context: Context, _: Event) -> State:
@@ -126,6 +135,7 @@ EVENTS: dict[str, Handler] = {
     "show me": lambda context, _: attempt_of(context).show_me(),
     "put back": lambda context, _: attempt_of(context).reset_picture(),
     "start again": _start_again,
+    "open homework": _open_homework,
     "hand-in file": _reopen_hand_in,
     "explore": _explore,
     "tug": _changing_picture(_by_view(tug.choose_one_stage, _set_setting)),

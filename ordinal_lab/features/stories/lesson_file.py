@@ -84,9 +84,14 @@ def as_given(points: Points) -> Points:
     return points
 
 
+def _scene_query(given: _Step) -> dict[str, str]:
+    """Return the parameters of the step's `scene`, which is a whole link or just its query."""
+    return dict(parse_qsl(given.scene.rpartition("?")[2]))
+
+
 def _scene(given: _Step, lesson: _Lesson) -> State:
     """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
-    query = dict(parse_qsl(given.scene.rpartition("?")[2]))
+    query = _scene_query(given)
     scene, faults = link.from_query(State(), {"layers": ALL_MARKS} | query, SETTINGS)
     if faults:
         raise InputError(f"its scene cannot be opened. {faults[0].removeprefix('Part of the link was ignored. ')}")
@@ -104,20 +109,31 @@ def _scene(given: _Step, lesson: _Lesson) -> State:
 
 
 def _warnings(part: dict[str, Any], given: _Step) -> Iterator[str]:
-    names = dict(parse_qsl(given.scene.rpartition("?")[2])).keys()
+    names = _scene_query(given).keys()
     if unknown := sorted(names - {"preset", "scene", "unlinked", *link_names(Generated, *SETTINGS)}):
         yield f"its scene names {listed(unknown)}, which is no setting and has no effect"
     if found := re.search(r"(?<!\\)(?:\\\\)*(\\[bf]|\\[rt](?=[a-z]{2}))", json.dumps(part, default=str)):
         yield f"TOML reads the {found[1]} in its text as a control character. Write formulas in 'single quotes'"
 
 
-def _fingerprint(given: _Step, lesson: _Lesson) -> str:
-    """Return a digest of all that decides what a step asks, and what is right."""
-    scene = sorted((name, text) for name, text in parse_qsl(given.scene.rpartition("?")[2]) if name != "layers")
-    question = given.question and (given.question.ask, given.question.options, given.question.answer)
-    challenge = given.challenge and (given.challenge.task, given.challenge.check)
-    task = json.dumps([scene, given.only, lesson.points, question, challenge])
-    return hashlib.sha256(task.encode()).hexdigest()[:8]
+def _digest(values: object) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:8]
+
+
+def _task_digest(given: _Step, lesson: _Lesson) -> str:
+    """Return a digest of what the step asks. The layers and the order of the options are no part of that."""
+    scene = _scene_query(given)
+    scene.pop("layers", None)
+    question = (given.question.ask, sorted(given.question.options)) if given.question else None
+    challenge = given.challenge.task if given.challenge else None
+    return _digest([sorted(scene.items()), given.only, lesson.points, question, challenge])
+
+
+def _answer_digest(given: _Step) -> str:
+    """Return a digest of what the step accepts as right."""
+    question = (given.question.options, given.question.answer) if given.question else None
+    challenge = given.challenge.check if given.challenge else None
+    return _digest([question, challenge])
 
 
 def _step(part: dict[str, Any], lesson: _Lesson) -> Step:
@@ -134,7 +150,8 @@ def _step(part: dict[str, Any], lesson: _Lesson) -> Step:
     controls = Subset(CONTROLS).read("controls", given.controls)
     return Step(
         key="",
-        fingerprint=_fingerprint(given, lesson),
+        task_digest=_task_digest(given, lesson),
+        answer_digest=_answer_digest(given),
         formerly=tuple(given.formerly) if isinstance(given.formerly, list) else (given.formerly,),
         warnings=tuple(_warnings(part, given)),
         scene=scene,

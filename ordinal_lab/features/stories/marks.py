@@ -2,130 +2,161 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import parse_qsl
 
-from ordinal_lab.features.stories.answers import Action
+from ordinal_lab.engine.page import or_none
+from ordinal_lab.features.stories.answers import Action, Kind
 from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.story import EXERCISES
 
-FIRST, LATER, SHOWN, WRONG, UNTRIED = "right at once", "right later", "shown", "not solved", "not tried"
-UNGRADED = "not graded"
+RIGHT_AT_ONCE = "right at once"
+RIGHT_LATER = "right later"
+SHOWN = "shown"
+NOT_SOLVED = "not solved"
+NOT_TRIED = "not tried"
+NOT_GRADED = "not graded"
+_UNEXPLAINED_MISTAKE = "A wrong answer that is none of the usual mistakes"
 
 
 @dataclass(frozen=True)
-class Judged:
-    """An action, and whether it was right. `attempt` is its task, or None if that is no longer as it was."""
+class GradedAction:
+    """An action, and whether it was right. That is None if the action is no answer, or cannot be graded.
+
+    For an answer, `wording` is what the teacher reads, and `mistake` says what was wrong with it.
+    """
 
     action: Action
     is_right: bool | None
-    attempt: Attempt | None
+    wording: str = ""
+    mistake: str = ""
 
 
 @dataclass(frozen=True)
 class Mark:
-    """For one task. `mistake` names a wrong first answer, in words that are the same on every student's scene."""
+    """A student's result on one task.
+
+    `mistake` describes a wrong first answer, in words that are the same on every student's scene. A mark that is not
+    `is_counted` is for a task that had left its lesson before the hand-in was written.
+    """
 
     story: str
     task: str
     result: str
-    first: str
+    first_answer: str
     tries: int
     hinted: bool
     shown: bool
     restarts: int
     mistake: str = ""
+    is_counted: bool = True
 
     @property
     def is_solved(self) -> bool:
-        return self.result in (FIRST, LATER)
+        return self.result in (RIGHT_AT_ONCE, RIGHT_LATER)
 
 
-def judge(action: Action, attempt: Attempt | None) -> Judged:
-    """Check an answer or a solving picture again. Where that cannot be done, take what the student was told."""
-    if attempt and action.kind == "answer" and attempt.step.question:
-        return Judged(action, attempt.quiz.is_right(action.value), attempt)
-    if attempt and action.kind == "solved" and attempt.step.challenge and action.value:
-        return Judged(action, attempt.is_solved_by(dict(parse_qsl(action.value))), attempt)
-    return Judged(action, True if action.kind == "solved" else action.is_right, None)
+def _grade_answer(action: Action, attempt: Attempt | None) -> GradedAction:
+    value = attempt.current_value(action) if attempt else None
+    if attempt is None or value is None:
+        return GradedAction(action, action.is_right, action.option or action.value)
+    quiz = attempt.quiz
+    wording = or_none(quiz.chosen_option, value) or value
+    was_right_by_old_key = bool(action.is_right) and not action.has_answer_key_of(attempt.step)
+    if was_right_by_old_key or quiz.is_right(value):
+        return GradedAction(action, True, wording)
+    mistake = wording
+    if attempt.story.name == EXERCISES and not quiz.question.options:  # every student has other numbers
+        mistake = quiz.plain_text(quiz.explanation(value) or _UNEXPLAINED_MISTAKE)
+    return GradedAction(action, False, wording, mistake)
 
 
-def _of_kind(record: Sequence[Judged], *kinds: str) -> list[Judged]:
+def _grade_solution(action: Action, attempt: Attempt | None) -> GradedAction:
+    if attempt is None or attempt.step.challenge is None or not action.value:
+        return GradedAction(action, True)
+    if not (action.has_task_of(attempt.step) and action.has_answer_key_of(attempt.step)):
+        return GradedAction(action, True)
+    return GradedAction(action, attempt.is_solved_by(action.value))
+
+
+def grade_action(action: Action, attempt: Attempt | None) -> GradedAction:
+    """Grade an answer or a solving picture again. `attempt` is at the current step, or None if that step is gone.
+
+    If the answer key has changed since, the action is right by either key. If the step is gone or asks something else,
+    the action keeps the grade that the student's app gave it.
+    """
+    if action.kind == "answer":
+        return _grade_answer(action, attempt)
+    if action.kind == "solved":
+        return _grade_solution(action, attempt)
+    return GradedAction(action, None)
+
+
+def _of_kind(record: Sequence[GradedAction], *kinds: Kind) -> list[GradedAction]:
     return [each for each in record if each.action.kind in kinds]
 
 
-def _question_result(record: Sequence[Judged]) -> str:
+def _question_result(record: Sequence[GradedAction]) -> str:
     answers = _of_kind(record, "answer")
     if any(each.is_right for each in answers):
-        return FIRST if _of_kind(record, "answer", "show answer")[0].is_right else LATER
+        first = _of_kind(record, "answer", "show answer")[0]
+        return RIGHT_AT_ONCE if first.is_right else RIGHT_LATER
     if any(each.is_right is None for each in answers):
-        return UNGRADED
+        return NOT_GRADED
     if _of_kind(record, "show answer"):
         return SHOWN
-    return WRONG if answers else UNTRIED
+    return NOT_SOLVED if answers else NOT_TRIED
 
 
-def _challenge_result(record: Sequence[Judged]) -> str:
-    for place, each in enumerate(record):
+def _challenge_result(record: Sequence[GradedAction]) -> str:
+    for index, each in enumerate(record):
         if each.action.kind == "solved" and each.is_right:
-            before = record[:place]
+            before = record[:index]
             is_first = len(_of_kind(before, "attempt")) <= 1 and not _of_kind(before, "show solution")
-            return FIRST if is_first else LATER
+            return RIGHT_AT_ONCE if is_first else RIGHT_LATER
     if _of_kind(record, "show solution"):
         return SHOWN
-    return WRONG if _of_kind(record, "attempt", "solved") else UNTRIED
+    return NOT_SOLVED if _of_kind(record, "attempt", "solved") else NOT_TRIED
 
 
-def _result(record: Sequence[Judged], has_question: bool, has_challenge: bool) -> str:
-    """A step with both a question and a challenge is solved only if both are."""
-    results = set()
+def _combined_result(question: str, challenge: str) -> str:
+    """Return the result of a step that has both a question and a challenge. It is solved only if both are."""
+    if question == challenge:
+        return question
+    if {question, challenge} == {RIGHT_AT_ONCE, RIGHT_LATER}:
+        return RIGHT_LATER
+    for result in (NOT_GRADED, SHOWN):
+        if result in (question, challenge):
+            return result
+    return NOT_SOLVED
+
+
+def _result(record: Sequence[GradedAction], attempt: Attempt | None) -> str:
+    if attempt and all(each.action.has_task_of(attempt.step) for each in record):
+        has_question = attempt.step.question is not None
+        has_challenge = attempt.step.challenge is not None
+    else:  # only the record tells what the step asked
+        has_question = bool(_of_kind(record, "answer"))
+        has_challenge = bool(_of_kind(record, "attempt", "solved"))
+    if has_question and has_challenge:
+        return _combined_result(_question_result(record), _challenge_result(record))
     if has_question:
-        results.add(_question_result(record))
+        return _question_result(record)
     if has_challenge:
-        results.add(_challenge_result(record))
-    if len(results) <= 1:
-        return results.pop() if results else UNTRIED
-    if results == {FIRST, LATER}:
-        return LATER
-    return next((result for result in (UNGRADED, SHOWN) if result in results), WRONG)
+        return _challenge_result(record)
+    return SHOWN if _of_kind(record, "show answer", "show solution") else NOT_TRIED
 
 
-def _plain_text(attempt: Attempt, text: str) -> str:
-    return attempt.render(text).replace("*", "")
-
-
-def _first_answer(first: Judged) -> tuple[str, str]:
-    """Return the answer in words, and what was wrong with it, if anything."""
-    attempt, text = first.attempt, first.action.value
-    if attempt is None:
-        return text, ""
-    options = attempt.quiz.question.options
-    if text in [str(number) for number in range(1, len(options) + 1)]:
-        text = _plain_text(attempt, options[int(text) - 1])
-    if first.is_right:
-        return text, ""
-    if attempt.story.name == EXERCISES and not options:  # every student has other numbers
-        return text, _plain_text(attempt, attempt.quiz.explanation(text) or "Another slip")
-    return text, text
-
-
-def mark(story: str, task: str, record: Sequence[Judged], restarts: int, attempt: Attempt | None) -> Mark:
-    """Return the mark for all that was done on a task, before and after any restart. `attempt` is the present task."""
-    has_question = bool(_of_kind(record, "answer"))
-    has_challenge = bool(_of_kind(record, "attempt", "solved"))
-    if attempt and all(attempt.is_on_present_task(each.action) for each in record):
-        has_question, has_challenge = bool(attempt.step.question), bool(attempt.step.challenge)
-    elif not has_question:
-        has_challenge = True
+def mark(story: str, task: str, record: Sequence[GradedAction], restarts: int, attempt: Attempt | None) -> Mark:
+    """Return the mark for all that was done on a task, before and after any restart."""
     answers = _of_kind(record, "answer")
-    first, mistake = _first_answer(answers[0]) if answers else ("", "")
+    challenge_tries = max(len(_of_kind(record, "attempt")), len(_of_kind(record, "solved")))
     return Mark(
         story,
         task,
-        _result(record, has_question, has_challenge),
-        first,
-        tries=len(answers) + max(len(_of_kind(record, "attempt")), len(_of_kind(record, "solved"))),
+        _result(record, attempt),
+        first_answer=answers[0].wording if answers else "",
+        tries=len(answers) + challenge_tries,
         hinted=bool(_of_kind(record, "hint")),
         shown=bool(_of_kind(record, "show answer", "show solution")),
         restarts=restarts,
-        mistake=mistake,
+        mistake=answers[0].mistake if answers else "",
     )

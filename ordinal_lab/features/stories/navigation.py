@@ -5,17 +5,21 @@ from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.available import available_stories, find_step
 from ordinal_lab.features.stories.homework import assigned_stories, homework_of
 from ordinal_lab.features.stories.place import Feedback, Place
+from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.parts import State
 
 
 def attempt_of(context: Context) -> Attempt:
-    return Attempt(context, *find_step(context.state, context[Place]))
+    """Return the student's attempt at the step that the tab is on."""
+    story, index = find_step(context.state, context[Place])
+    return Attempt(context, story, index)
 
 
 def go_to(context: Context, name: str, part: int) -> State:
-    """Go to a step. A presented one begins as it was written, unless it goes on with the line of the step before.
+    """Go to step number `part` of the story `name`.
 
-    So does a challenge whose picture is the solution that was shown for another step.
+    A presented step starts with its own picture, unless it compares the line of the step before with the optimum.
+    A challenge does too, if its picture is the solution that was shown for another step.
     """
     state = context.state.put(context[Place].updated({"lesson": name, "part": part})).set(Place, is_revealed=False)
     attempt = attempt_of(context.at(state))
@@ -26,13 +30,27 @@ def go_to(context: Context, name: str, part: int) -> State:
     return state
 
 
-def neighbour(attempt: Attempt, by: int) -> tuple[str, int] | None:
-    """The step before or after. A reader goes on into the next lesson: of their homework, if this is one of it."""
-    context, course = attempt.work, [attempt.story]
-    if not (attempt.place.present or attempt.story.is_talk):
-        assigned = assigned_stories(homework_of(context.state))
-        stories = [story for story in available_stories(context.state).values() if not story.is_talk]
-        course = [story for story in stories if story.name in assigned or attempt.story.name not in assigned]
-    places = [(story.name, part) for story in course for part in range(1, len(story.steps) + 1)]
-    there = places.index((attempt.story.name, attempt.index + 1)) + by
-    return places[there] if 0 <= there < len(places) else None
+def _reading_order(attempt: Attempt) -> list[Story]:
+    """Return the stories that Back and Next lead through. Homework is read in the order in which it was set."""
+    if attempt.place.present:
+        return [attempt.story]
+    stories = available_stories(attempt.work.state)
+    assigned = assigned_stories(homework_of(attempt.work.state))
+    if attempt.story.name in assigned:
+        return [stories[name] for name in assigned if name in stories]
+    if attempt.story.is_talk:
+        return [attempt.story]
+    return [story for story in stories.values() if not story.is_talk]
+
+
+def neighbour(attempt: Attempt, offset: int) -> tuple[str, int] | None:
+    """Return the story's name and the number of the step at `offset` from this one, or None if there is none."""
+    places = [(story.name, part) for story in _reading_order(attempt) for part in range(1, len(story.steps) + 1)]
+    index = places.index((attempt.story.name, attempt.index + 1)) + offset
+    return places[index] if 0 <= index < len(places) else None
+
+
+def first_assigned_story(state: State) -> str | None:
+    """Return the name of the story with which this tab's homework begins, among those that this app has."""
+    stories = available_stories(state)
+    return next((name for name in assigned_stories(homework_of(state)) if name in stories), None)

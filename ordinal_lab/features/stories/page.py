@@ -19,7 +19,7 @@ from ordinal_lab.features.stories.attempt import scope_of
 from ordinal_lab.features.stories.available import available_stories, find_step
 from ordinal_lab.features.stories.catalogue import glossary
 from ordinal_lab.features.stories.events import EVENTS, playground_scene
-from ordinal_lab.features.stories.homework import Homework, TabHomework
+from ordinal_lab.features.stories.homework import Homework, HomeworkHistory, TabHomework
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Feedback, Place
 from ordinal_lab.features.stories.player import player
@@ -90,7 +90,7 @@ LESSONS = Page(
     "lessons",
     "Lessons",
     (Plane, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
-    other_parts=(Answer, Homework, TabHomework),
+    other_parts=(Answer, Homework, TabHomework, HomeworkHistory),
     view=_view,
     events=EVENTS,
     scope=lambda state: scope_of(state, *find_step(state, state[Place]), state[Place].present),

@@ -11,6 +11,7 @@ from typing import Any
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.features.stories import expressions
+from ordinal_lab.features.stories.answers import LONGEST_OPTION
 from ordinal_lab.features.stories.facts import Facts
 from ordinal_lab.features.stories.story import Question
 from ordinal_lab.text import joined, number
@@ -122,7 +123,35 @@ class Quiz:
         foreseen = [*enumerate(self.question.wrong, 1), *self.mistakes()]
         return next((why for value, why in foreseen if why and self._matches(text, value)), None)
 
-    def written(self, value: Value) -> str:
+    def plain_text(self, text: str) -> str:
+        """Fill in a text's expressions, and remove its Markdown emphasis."""
+        return expressions.render(text, self.given, self.given).replace("*", "")
+
+    @cached_property
+    def _option_texts(self) -> list[str]:
+        texts = []
+        for option in self.question.options:
+            try:
+                texts.append(self.plain_text(option))
+            except InputError:  # a text about the student's own line cannot be filled in from the given scene
+                texts.append(option)
+        return [text[:LONGEST_OPTION] for text in texts]
+
+    def chosen_option(self, text: str) -> str:
+        """Return the words of the option that this answer chooses, or "" if the question has no options.
+
+        Raises InputError as `read` does.
+        """
+        value = self.read(text)
+        return self._option_texts[value - 1] if isinstance(value, int) else ""
+
+    def option_number(self, option: str) -> str | None:
+        """Return the answer that chooses the option with these words, or None if there is no such option."""
+        if option not in self._option_texts:
+            return None
+        return str(self._option_texts.index(option) + 1)
+
+    def as_text(self, value: Value) -> str:
         if isinstance(value, frozenset):
             return joined([str(each) for each in sorted(value)], 50) or "none"
         return self.question.options[int(value) - 1] if self.question.options else expressions.printed(float(value))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ordinal_lab.features.stories.answers import Answer, all_answers, answer_to, with_answer
 from ordinal_lab.features.stories.attempt import scope_of
 from ordinal_lab.features.stories.place import Feedback
-from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, successor
+from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, renamed_step
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.parts import State
 
@@ -39,7 +39,7 @@ def _with_pictures_refiled(state: State, stories: Mapping[str, Story]) -> State:
         key = scope.removeprefix(_PICTURE)
         old = parse_key(key)
         story = stories.get(old.lesson) if old and isinstance(old.step, int) else None
-        step = successor(key, Answer(), story) if story else None
+        step = renamed_step(key, Answer(), story) if story else None
         if story is None or step is None:
             continue
         new_scope = scope_of(state, story, story.steps.index(step))

@@ -5,7 +5,6 @@ in place of the title, as in "ranks/2 3", and left out an edition of 1.
 """
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -32,34 +31,57 @@ def parse_key(key: str) -> StepKey | None:
     return None
 
 
+def _name_in_key(step: Step, steps: Sequence[Step]) -> str:
+    """Return the step's title, with as many of its digests as it takes to tell it from the other steps."""
+    same_title = [each for each in steps if each.title == step.title]
+    if len(same_title) == 1:
+        return step.title
+    same_task = [each for each in same_title if each.task_digest == step.task_digest]
+    if len(same_task) == 1:
+        return f"{step.title} #{step.task_digest}"
+    return f"{step.title} #{step.task_digest}{step.answer_digest}"
+
+
 def with_keys(steps: Sequence[Step], lesson: str, edition: int) -> list[Step]:
-    """Give each step its key. Steps that share a title are told apart by their tasks."""
-    uses = Counter(step.title for step in steps)
-    names = distinct(step.title if uses[step.title] == 1 else f"{step.title} #{step.fingerprint}" for step in steps)
+    """Return the steps, each with its key."""
+    names = distinct(_name_in_key(step, steps) for step in steps)
     return [replace(step, key=f"{lesson}/{edition}/{name}") for step, name in zip(steps, names, strict=True)]
 
 
-def states_former_numbers(story: Story) -> bool:
+def gives_former_numbers(story: Story) -> bool:
+    """Whether any step's `formerly` gives the number that the step had in format 1."""
     return any(isinstance(name, int) for step in story.steps for name in step.formerly)
 
 
-def successor(key: str, answer: Answer, story: Story) -> Step | None:
-    """Return the step of this story that is now meant by a key which no step has."""
-    old = parse_key(key)
-    if old is None or (old.lesson, old.edition) != (story.name, str(story.edition)):
+def renamed_step(old_key: str, answer: Answer, story: Story) -> Step | None:
+    """Return the step of this story that used to have `old_key`, or None if there is no such step."""
+    old = parse_key(old_key)
+    if old is None or old.lesson != story.name or old.edition != str(story.edition):
         return None
-    if named := [step for step in story.steps if old.step in step.formerly]:
-        return named[0]
+    for step in story.steps:
+        if old.step in step.formerly:
+            return step
     if isinstance(old.step, int):
-        is_in_place = not states_former_numbers(story) and 0 < old.step <= len(story.steps)
-        return story.steps[old.step - 1] if is_in_place else None
-    fingerprints = {action.task for action in answer.actions if action.task}
-    same_task = [step for step in story.steps if step.has_task and step.fingerprint in fingerprints]
-    return same_task[0] if same_task else None
+        if gives_former_numbers(story) or not 0 < old.step <= len(story.steps):
+            return None
+        return story.steps[old.step - 1]
+    digests = {(action.task_digest, action.answer_digest) for action in answer.actions}
+    for step in story.steps:
+        if step.has_task and (step.task_digest, step.answer_digest) in digests:
+            return step
+    return None
 
 
 def moved_keys(answers: Mapping[str, Answer], story: Story) -> dict[str, str]:
-    """Return the present key of each answer to this story that is filed under an earlier one."""
-    present = {step.key for step in story.steps}
-    found = {key: successor(key, answer, story) for key, answer in answers.items() if key not in present}
-    return {key: step.key for key, step in found.items() if step}
+    """Return the current key of each answer to this story that is stored under an earlier key."""
+    current_keys = {step.key for step in story.steps}
+    moved = {}
+    for key, answer in answers.items():
+        if key not in current_keys and (step := renamed_step(key, answer, story)):
+            moved[key] = step.key
+    return moved
+
+
+def answers_to_lesson(answers: Mapping[str, Answer], lesson: str) -> dict[str, Answer]:
+    """Return the answers that belong to any edition of this lesson."""
+    return {key: answer for key, answer in answers.items() if (parsed := parse_key(key)) and parsed.lesson == lesson}

@@ -50,10 +50,11 @@ class Challenge:
 class Step:
     """One step of a story. docs/teaching.md describes the fields that a lesson file gives.
 
-    `key` names the step in a student's work, wherever it stands in its lesson. `fingerprint` changes whenever its task
-    does. A step that `is_literal` came by link or upload, so its text is shown as it is. One with a `fault` only says
-    so. `warnings` are likely mistakes in its file, with which it is played all the same. A step that has `load` only
-    holds the place of the one that `load` returns, whose scene is slow to make.
+    `key` names the step in a student's work, wherever it stands in its lesson. `task_digest` changes with what the step
+    asks, and `answer_digest` with its answer key: the right answer, the order of the options, and a challenge's check.
+    A step that `is_literal` came by link or upload, so its text is shown as it is. A step with a `fault` shows only
+    that message. `warnings` are likely mistakes in its file, which do not stop it from being played. A step that has
+    `load` is a placeholder for the one that `load` returns, whose scene is slow to make.
     """
 
     key: str
@@ -75,7 +76,8 @@ class Step:
     is_literal: bool = False
     fault: str = ""
     warnings: tuple[str, ...] = ()
-    fingerprint: str = ""
+    task_digest: str = ""
+    answer_digest: str = ""
     formerly: tuple[str | int, ...] = ()
     load: Callable[[], "Step"] | None = None
 

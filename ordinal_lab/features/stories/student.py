@@ -1,5 +1,6 @@
 """The student's name, seed and restarts."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -14,9 +15,10 @@ MOST_OTHER_SEEDS = 20
 
 @dataclass(frozen=True)
 class Student(Part):
-    """The `seed` is drawn once. Each of the `restarts` of the exercises brings new scenes.
+    """Who works in this browser. The `seed` is drawn once, and gives the scenes of their exercises.
 
-    `other_seeds` are those that the student had in another browser, before their work was brought together.
+    `restarts` names the lesson of each Start again. Each restart of the exercises brings new scenes. `other_seeds` are
+    the seeds that the student had in other browsers, whose work has been added to this one's.
     """
 
     lasting: ClassVar[bool] = True
@@ -30,8 +32,19 @@ class Student(Part):
     def seeds(self) -> tuple[int, ...]:
         return self.seed, *self.other_seeds
 
+    @property
+    def comparable_name(self) -> str:
+        """The name without differences of case, spacing or Unicode form."""
+        return " ".join(unicodedata.normalize("NFKC", self.name).casefold().split())
+
+    def is_same_person(self, other: "Student") -> bool:
+        """Whether both have the same name. If one has no name, whether they share a seed, and so a browser."""
+        if self.comparable_name and other.comparable_name:
+            return self.comparable_name == other.comparable_name
+        return not set(self.seeds).isdisjoint(other.seeds)
+
     def merged(self, base: "Student", theirs: "Student") -> "Student":
-        """Of two seeds the other tab's stays in use, since it was stored first."""
+        """Keep the restarts and seeds of both tabs. The other tab's seed stays in use, since it was stored first."""
         if self == base:
             return theirs
         seed = theirs.seed or self.seed

@@ -10,7 +10,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Handler, Page
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.stories import hand_in
-from ordinal_lab.features.stories.class_results import Graded
+from ordinal_lab.features.stories.class_results import ClassResults
 from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.features.stories.homework import EXERCISE_TITLES, Homework
 from ordinal_lab.features.stories.place import Place
@@ -53,11 +53,11 @@ def _unbundled(bundle: File | None) -> _Bundle:
     return msgspec.msgpack.decode(bundle.content, type=_Bundle) if bundle else []
 
 
-def _grade(bundle: File, report: Report = unreported) -> Graded:
+def _grade(bundle: File, report: Report = unreported) -> ClassResults:
     return grade(tuple(File(*each) for each in _unbundled(bundle)), report)
 
 
-def graded(context: Context) -> Graded | None:
+def class_results(context: Context) -> ClassResults | None:
     bundle = context[Teaching].hand_ins
     return context.result(Task(_grade, (bundle,), "Grading the hand-ins", seconds=4, reports=True)) if bundle else None
 
@@ -137,5 +137,5 @@ TEACH = Page(
         "collect": _collect,
     },
     has_forms=True,
-    needs=lambda context: context[Teaching].task == "hand-ins" and graded(context),
+    needs=lambda context: context[Teaching].task == "hand-ins" and class_results(context),
 )

@@ -187,7 +187,9 @@ interface StoryTask {
 
 interface StoryContents {
   stories: { name: string; title: string; group: string; progress: string; isBegun: boolean }[];
+  otherHomework: { title: string; query: Record<string, string> }[];
   student: string;
+  hasAnswers: boolean;
   handIn?: { name: string; content: string };
 }
 

@@ -3,9 +3,7 @@
 import csv
 import io
 import json
-import re
 
-import numpy as np
 import pytest
 
 from ordinal_lab.features.stories import hand_in
@@ -14,41 +12,12 @@ from ordinal_lab.features.stories.exercises import exercise
 from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.features.stories.homework import EXERCISE_TITLES
 from ordinal_lab.features.stories.navigation import attempt_of
+from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import Story
-from ordinal_lab.features.stories.teach import graded
+from ordinal_lab.features.stories.teach import class_results
 from ordinal_lab.state.files import File
-from tests import oracles
-from tests.features.stories.test_lessons import solve
+from tests.features.stories.students import FROZEN, STORIES, by_hand, hand_in_of, handed_in, said, solve
 from tests.helpers import opened, scene, send
-from tests.problems import ROOT
-
-FROZEN = (ROOT / "tests" / "formats" / "hand-in-1.json").read_bytes()
-
-
-def by_hand(kind, attempt):
-    """The right answer and some wrong ones, from nothing but the printed text."""
-    text, ask = attempt.render(attempt.step.text), attempt.render(attempt.step.question.ask)
-    x = np.array(re.search(r"\| hours x \|(.*)\|", text)[1].split("|"), dtype=float)
-    names = re.findall(r"\*(\w+)\*", re.search(r"\| rank \|.*", text)[0])
-    y = np.array([("poor", "fair", "good").index(name) for name in names])
-    a, *h = (float(each.replace("−", "-")) for each in re.findall(r"= (−?\d+(?:\.\d+)?)", text))
-    assert a == pytest.approx(oracles.primal(x[:, None], y, attempt.given.C, "tfm")[0][0], abs=1e-4)
-    if kind == "threshold":
-        right = np.mean(oracles.flat_bottom(a * x, y, "tfm", int("h₂" in ask), np.ones(7)))
-        return f"{right:.2f}", [f"{right + step:.2f}" for step in (-1, 0.03, 1)]
-    if kind == "slack":
-        j, i = int(re.search(r"student (\d)", ask)[1]), int("h₂" in ask)
-        right = max(0, 1 - (1 if y[j] > i else -1) * (a * x[j] - h[i]))
-        return f"{right:.2f}", ["0", f"{-right:.2f}", f"{right - 1:.2f}", f"{right + 0.03:.2f}"]
-    violators = [j for j, excess in enumerate(oracles.theorem3_excess(a * x, y, h)) if excess > 1e-6]
-    if kind == "violators":
-        return ", ".join(map(str, violators[::-1])), [
-            "none",
-            " ".join(map(str, {*violators} ^ {3})) or "0 1",
-            "0 1 2 3 4 5 6",
-        ]
-    right = "3" if h[0] > h[1] else "2" if violators else "1"
-    return right, [each for each in "123" if each != right]
 
 
 @pytest.mark.parametrize("kind", EXERCISE_TITLES)
@@ -66,34 +35,13 @@ def test_a_hundred_seeds_of_each_exercise_accept_the_right_answer_and_no_wrong_o
     assert len(answers) >= 3
 
 
-def handed_in(number, slips=(), **link):
-    """A student who does the lesson on ranks and all exercises, and first answers the `slips` wrongly."""
-    work = opened("lessons", **({"homework": "ranks", "exercises": ",".join(EXERCISE_TITLES)} | link))
-    send(work, "student_seed", number + 1)
-    send(work, "student", f"=Student {number}")
-    for _ in range(3):
-        if "ranks" in slips and attempt_of(work.context()).index == 0:
-            send(work, "answer", "1")
-        solve(work)
-        send(work, "turn", 1)
-    for kind in EXERCISE_TITLES:
-        right, wrong = by_hand(kind, attempt_of(work.context()))
-        if kind in slips:
-            send(work, "hint")
-            send(work, "answer", wrong[1])
-        send(work, "answer", right)
-        send(work, "turn", 1)
-    file = work.refresh().story["contents"]["handIn"]
-    return File(file["name"], file["content"].encode())
-
-
 def test_a_class_is_graded_and_bad_files_are_named_while_the_rest_count():
     files = [handed_in(i, slips=[["slack"], ["slack", "ranks"], []][i % 3]) for i in range(12)]
     bad = [File("cut.json", files[0].content[:-9]), File("again.json", files[1].content), File("photo.png", b"\x89PNG")]
     work = opened("teach", task="hand-ins")
     send(work, "collect", files[:5])
-    found = graded(send(work, "collect", [*bad, *files[5:]]))
-    assert [[mark.is_solved for mark in paper.marks] for paper in found.papers] == [[True] * 7] * 12
+    found = class_results(send(work, "collect", [*bad, *files[5:]]))
+    assert [[mark.is_solved for mark in paper.marks] for paper in found.students] == [[True] * 7] * 12
     assert [notice.split()[0] for notice in found.notices] == ["'cut.json'", "'again.json'", "'photo.png'"]
     first, second = found.commonest_mistakes()
     assert (first[0], first[1][:17], *first[2:]) == ("Exercises: A slack", "The sign is wrong", 8, 12)
@@ -107,7 +55,7 @@ def test_answers_are_graded_afresh_so_a_copied_or_edited_file_earns_nothing():
     def solved(change):
         document = json.loads(handed_in(0).content)
         change(document)
-        return [mark.is_solved for mark in grade((File("", json.dumps(document).encode()),)).papers[0].marks]
+        return [mark.is_solved for mark in grade((File("", json.dumps(document).encode()),)).students[0].marks]
 
     def forged(title, value):
         def change(document):
@@ -131,7 +79,7 @@ def test_of_two_files_from_one_student_the_later_counts():
         solve(work)
     for order in (files, files[::-1]):
         found = grade(tuple(order))
-        assert (found.papers[0].file, found.notices[0].split()[0]) == ("late", "'early'")
+        assert (found.students[0].file, found.notices[0].split()[0]) == ("late", "'early'")
 
 
 def test_each_student_has_their_own_scenes_and_starting_again_brings_new_ones():
@@ -145,7 +93,7 @@ def test_each_student_has_their_own_scenes_and_starting_again_brings_new_ones():
 
 
 def test_the_frozen_hand_in_of_format_1_gets_the_same_marks():
-    [paper] = grade((File("frozen.json", FROZEN),)).papers
+    [paper] = grade((File("frozen.json", FROZEN),)).students
     assert (paper.name, hand_in.read(FROZEN).homework.seed) == ("=Student 4", 3)
     assert [mark.result for mark in paper.marks] == [
         "right later",
@@ -161,6 +109,34 @@ def test_starting_again_does_not_hide_a_first_attempt_from_the_teacher():
         send(work, "answer", wrong)
         send(work, "start again", lesson="ranks")
     solve(work)
-    [paper] = grade((File("", work.refresh().story["contents"]["handIn"]["content"].encode()),)).papers
+    [paper] = grade((File("", work.refresh().story["contents"]["handIn"]["content"].encode()),)).students
     first, last = paper.marks[0], paper.marks[-1]
-    assert (first.result, first.first, first.restarts, last.restarts) == ("right later", "Yes", 2, 0)
+    assert (first.result, first.first_answer, first.restarts, last.restarts) == ("right later", "Yes", 2, 0)
+
+
+@pytest.mark.parametrize("lessons", [["ranks", "why"], ["why", "ranks"], ["theorem", "lecture", "margin"]])
+def test_next_leads_through_the_homework_in_the_order_in_which_it_was_set(lessons):
+    work = opened("lessons", homework=",".join([*lessons, "nothing"]), exercises="slack")
+    expected = [*lessons, "exercises"]
+    entries = work.refresh().story["contents"]["stories"]
+    assert [entry["name"] for entry in entries if entry["group"] == "Your homework"] == expected
+    assert not work.refresh().story["hasBack"]
+    visited = [work.state[Place].lesson]
+    while work.refresh().story["next"]:
+        assert "last of your homework" not in said(work)
+        visited.append(send(work, "turn", 1)[Place].lesson)
+    assert list(dict.fromkeys(visited)) == expected
+    assert "last of your homework" in said(work)
+
+
+def test_after_a_second_link_the_student_can_go_back_to_earlier_homework_and_hand_it_in():
+    work = opened("lessons", homework="dual")  # it gets no answer, so it is not worth listing
+    work.open("lessons", {"homework": "ranks", "exercises": "slack", "homework_seed": "3"})
+    solve(work)
+    first = hand_in_of(work)
+    work.open("lessons", {"homework": "why"})
+    assert "earlier homework" in said(work)
+    [entry] = work.refresh().story["contents"]["otherHomework"]
+    assert STORIES["ranks"].title in entry["title"]
+    assert send(work, "open homework", entry["query"])[Place].lesson == "ranks"
+    assert hand_in_of(work) == first

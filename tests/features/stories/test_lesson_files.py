@@ -92,7 +92,7 @@ def test_a_line_placed_by_hand_is_scored_at_the_same_C(monkeypatch):
 )
 def test_a_fault_names_its_file_step_and_cause_and_spares_the_other_steps(step, cause, folder, capsys):
     (folder / "mine.toml").write_text(f'title = "Mine"\n{STEP}{step}')
-    [notice] = catalogue()[1]
+    [notice] = catalogue().notices
     assert notice.startswith("mine.toml, step 2 ('A'): ")
     assert cause in notice
     work = opened("lessons", lesson="mine")
@@ -113,9 +113,9 @@ def test_a_fault_names_its_file_step_and_cause_and_spares_the_other_steps(step, 
 )
 def test_a_file_that_is_no_lesson_is_left_out(content, cause, folder):
     (folder / "broken.toml").write_bytes(content)
-    assert catalogue()[0].keys() == built_in().keys()
-    assert catalogue()[1][0].startswith("The lesson broken.toml was left out")
-    assert cause in catalogue()[1][0]
+    assert catalogue().stories.keys() == built_in().keys()
+    assert catalogue().notices[0].startswith("The lesson broken.toml was left out")
+    assert cause in catalogue().notices[0]
 
 
 def test_a_file_never_takes_the_place_of_another_lesson(folder):
@@ -195,5 +195,5 @@ def test_the_command_passes_good_files(folder, capsys):
 )
 def test_a_likely_slip_is_told_by_the_command_and_still_plays(step, words, folder, capsys):
     (folder / "mine.toml").write_text(f'title = "Mine"\n{step}')
-    assert (main(["check-lessons", str(folder)]), catalogue()[1]) == (2, [])
+    assert (main(["check-lessons", str(folder)]), catalogue().notices) == (2, [])
     assert words in capsys.readouterr().err

@@ -5,62 +5,14 @@ import re
 import pytest
 
 from ordinal_lab.features.stories import checks
-from ordinal_lab.features.stories.catalogue import NO_PAGES, built_in
+from ordinal_lab.features.stories.catalogue import NO_PAGES
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.state.scene import Plane
+from tests.features.stories.students import ANSWERS, STEPS, STORIES, at, said, solve
 from tests.helpers import opened, send
 
-STORIES = built_in()
-STEPS = {f"{name}-{i}": step for name, story in STORIES.items() for i, step in enumerate(story.steps, 1)}
 CHALLENGES = [name for name, step in STEPS.items() if step.challenge]
-# The answer that each explanation was written for. The numbers were worked out from those that the step prints.
-ANSWERS = {
-    **{
-        "why-2": "2",
-        "why-3": "2",
-        "why-5": "2",
-        "margin-3": "0.55",
-        "margin-4": "1",
-        "ranks-1": "2",
-        "ranks-2": "6.13",
-    },
-    **{
-        "thresholds-2": "2",
-        "thresholds-3": "3",
-        "thresholds-4": "11.25",
-        "dual-2": "0",
-        "dual-4": "2",
-        "dual-5": "3.66",
-    },
-    **{"disorder-2": "2", "disorder-3": "3", "disorder-4": "1", "disorder-5": "2", "disorder-8": "2"},
-    **{"theorem-1": "2", "theorem-4": "0.49", "theorem-6": "2", "theorem-7": "2"},
-    **{"critically-1": "2", "critically-3": "2", "critically-7": "2", "critically-8": "2"},
-    **{"lecture-2": "2", "lecture-8": "1", "lecture-11": "3", "lecture-15": "3", "lecture-22": "2", "lecture-28": "2"},
-}
-
-
-def at(name, **more):
-    lesson, part = name.rsplit("-", 1)
-    return opened("lessons", lesson=lesson, part=part, **more)
-
-
-def said(work):
-    """All remarks of the step and its tasks, without their markup."""
-    story = work.refresh().story
-    remarks = [*(remark for task in story["tasks"] for remark in task["remarks"]), *story["remarks"]]
-    return re.sub(r"<[^>]*>", "", " ".join(remark.get("html") or remark["text"] for remark in remarks))
-
-
-def solve(work):
-    attempt = attempt_of(work.context())
-    if attempt.step.question:
-        send(work, "answer", ANSWERS[f"{attempt.story.name}-{attempt.index + 1}"])
-    if challenge := attempt.step.challenge:
-        for index, x, y in challenge.solution.get("moves", ()):
-            send(work, "move", index=index, x=x, y=y)
-        for setting in filter(None, challenge.solution.get("settings", "").split("&")):
-            send(work, *setting.split("="))
 
 
 def test_every_question_has_its_answer_here_and_the_lecture_takes_45_minutes_with_notes():
@@ -218,3 +170,18 @@ def test_the_picture_prints_a_threshold_only_once_it_is_no_longer_asked_for(name
     assert printed(work) == []
     solve(work)
     assert ANSWERS[name] in printed(work)
+
+
+def test_the_last_step_says_how_a_shown_challenge_or_answer_can_still_count():
+    work = at("ranks-3")
+    send(work, "show me")
+    assert "solve it yourself" in said(work)
+    assert "Start again" not in said(work)
+    send(work, "put back")
+    solve(work)
+    send(work, "place", lesson="ranks", part=1)
+    send(work, "answer", "1")
+    send(work, "show me")
+    send(work, "place", lesson="ranks", part=3)
+    assert "Start again" in said(work)
+    assert "solve it yourself" not in said(work)

@@ -1,4 +1,4 @@
-"""A hand-in tells what the student did, also after the lesson is revised and on another computer."""
+"""A hand-in tells what the student did."""
 
 import csv
 import io
@@ -8,26 +8,22 @@ from dataclasses import dataclass
 
 import pytest
 
+from ordinal_lab.features.stories.answers import all_answers, answer_to
 from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.features.stories.homework import EXERCISE_TITLES
 from ordinal_lab.features.stories.navigation import attempt_of
-from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state.files import File
-from tests.features.stories.test_homework import FROZEN, by_hand
-from tests.features.stories.test_lessons import ANSWERS, STEPS, said, solve
+from tests.features.stories.students import (
+    ANSWERS,
+    FORMATS,
+    STEPS,
+    act,
+    by_hand,
+    hand_in_of,
+    results,
+    solve,
+)
 from tests.helpers import opened, send
-from tests.problems import ROOT
-
-FORMATS = ROOT / "tests" / "formats"
-
-
-def hand_in_of(work, name="file"):
-    return File(name, work.refresh().story["contents"]["handIn"]["content"].encode())
-
-
-def results(file):
-    found = grade((file,))
-    return [(mark.task, mark.result) for mark in found.papers[0].marks], found.notices
 
 
 @dataclass
@@ -54,13 +50,6 @@ class Diary:
         if self.shown:
             return "shown"
         return "not solved" if self.attempts else "not tried"
-
-
-def act(work, actions):
-    for index, x, y in actions.get("moves", ()):
-        send(work, "move", index=index, x=x, y=y)
-    for setting in filter(None, actions.get("settings", "").split("&")):
-        send(work, *setting.split("="))
 
 
 def play_question(work, rng, diary, right, wrong):
@@ -156,139 +145,39 @@ def test_every_task_of_a_format_1_hand_in_is_still_found_and_still_right():
     assert [result for _, result in marks] == ["right at once"] * len(json.loads(frozen.content)["answers"])
 
 
-def step(title, answer, extra=""):
-    question = f'[steps.question]\nask = "What is {answer}?"\nanswer = "{answer}"\nbecause = "So."\n'
-    return f'[[steps]]\ntitle = "{title}"\ntext = ""\nscene = "preset=disorder"\n{extra}\n{question}'
-
-
-TEXT = '[[steps]]\ntitle = "Text"\ntext = "Read this."\n'
-ONE, TWO = step("One", 1), step("Two", 2)
-
-
-@pytest.fixture
-def publish(tmp_path, monkeypatch):
-    """Write a text of the lesson "mine". Each goes into a folder of its own, so that none is taken for the last."""
-
-    def write(*steps, top=""):
-        folder = tmp_path / str(len(list(tmp_path.iterdir())))
-        folder.mkdir()
-        (folder / "mine.toml").write_text(f'title = "Mine"\n{top}\n{"".join(steps)}')
-        monkeypatch.setenv("ORDINAL_LAB_LESSONS", str(folder))
-
-    return write
-
-
-@pytest.fixture
-def student(publish):
-    """A student who answered "One" wrongly and "Two" rightly."""
-    publish(ONE, TWO)
-    work = opened("lessons", homework="mine")
-    send(work, "answer", "9")
-    send(work, "turn", 1)
-    send(work, "answer", "2")
-    return work
-
-
-@pytest.mark.parametrize(
-    ("steps", "states", "is_noticed"),
-    [
-        ([TEXT, TWO, ONE], ["no task", "solved", "open"], False),
-        ([ONE, TWO.replace('"Two"', '"Renamed"')], ["open", "solved"], False),
-        ([step("New", 3), ONE, TWO], ["open", "open", "solved"], True),
-        ([ONE, step("Two", 5)], ["open", "solved"], True),
-        ([ONE, step("Renamed", 5, 'formerly = "Two"')], ["open", "solved"], True),
-        ([ONE, TWO, TWO.replace("2", "7")], ["open", "solved", "open"], True),
-        ([ONE], ["open"], True),
-        ([ONE, TWO.replace("preset=disorder", "preset=nothing")], ["open", "no task"], True),
-    ],
-    ids=["moved", "retitled", "added", "rewritten", "both", "same title", "removed", "broken"],
-)
-def test_a_revision_costs_no_answer_and_leaves_a_stored_hand_in_gradable(student, publish, steps, states, is_noticed):
-    stored = hand_in_of(student)
-    publish(*steps)
-    send(student, "place", lesson="mine")
-    assert student.refresh().story["states"] == states
-    marks, notices = results(stored)
-    assert (sorted(result for _, result in marks), bool(notices)) == (["not solved", "right at once"], is_noticed)
-    later = [result for _, result in results(hand_in_of(student))[0]]
-    assert (later.count("not solved"), later.count("right at once")) == (1, 1)
-
-
-def test_a_hand_in_is_graded_after_a_new_edition_and_without_its_lesson(student, publish, monkeypatch):
-    stored = hand_in_of(student)
-    publish(ONE, TWO, top="edition = 2")
-    send(student, "place", lesson="mine")
-    assert student.refresh().story["states"] == ["open", "open"]
-    for words in ("is not as it was", "lacks the lesson 'mine'"):
-        marks, [notice] = results(stored)
-        assert ([result for _, result in marks], words in notice) == (["not solved", "right at once"], True)
-        monkeypatch.delenv("ORDINAL_LAB_LESSONS", raising=False)
-
-
-@pytest.mark.parametrize(
-    ("steps", "expected"),
-    [
-        ([TEXT, ONE, TWO], [("2. One", "not solved"), ("3. Two", "right at once")]),
-        (
-            [step("Two", 2, "formerly = 2"), step("New", 3), step("One", 1, "formerly = 1")],
-            [("1. Two", "right at once"), ("3. One", "not solved")],
-        ),
-        ([ONE], [("1. One", "not solved"), ("Step 2 (no longer in the lesson)", "not graded")]),
-    ],
-)
-def test_a_format_1_hand_in_follows_its_steps(publish, steps, expected):
-    answers = {"mine 1": {"tries": ["9"]}, "mine 2": {"tries": ["2"]}}
-    document = json.loads(FROZEN) | {"homework": {"homework": ["mine"]}, "answers": answers}
-    publish(*steps)
-    assert results(File("", json.dumps(document).encode()))[0] == expected
-
-
-def reopen(work, file):
-    return send(work, "hand-in file", file.content.decode())
-
-
-@pytest.mark.parametrize("name", ["hand-in-1.json", "hand-in-2.json"])
-def test_a_reopened_hand_in_gives_the_same_marks(name):
-    frozen, work = File(name, (FORMATS / name).read_bytes()), opened("lessons")
-    reopen(work, frozen)
-    assert work.refresh().story["states"] == ["solved"] * 3
-    assert grade((hand_in_of(work, name),)) == grade((frozen,))
-
-
 def test_the_frozen_hand_in_of_format_2_gets_the_same_marks():
-    [paper] = grade((File("", (FORMATS / "hand-in-2.json").read_bytes()),)).papers
-    assert [(mark.result, mark.tries, mark.hinted, mark.shown) for mark in paper.marks] == [
+    [paper] = grade((File("", (FORMATS / "hand-in-2.json").read_bytes()),)).students
+    assert [(mark.result, mark.tries, mark.hinted, mark.shown) for mark in paper.counted_marks] == [
         ("right later", 2, False, False),
         ("right at once", 1, True, False),
         ("right later", 2, False, True),
         ("right later", 2, False, False),
         ("not tried", 0, False, False),
     ]
+    assert [mark.task for mark in paper.marks if not mark.is_counted] == ["Step 1 (no longer in the lesson)"]
 
 
-def test_a_student_goes_on_at_another_computer_and_keeps_what_they_did_at_both():
-    link = {"homework": "ranks", "exercises": "slack,verdict"}
-    home, campus = opened("lessons", **link), opened("lessons", **link)
-    for work, part, kind in ((home, 1, "slack"), (campus, 2, "verdict")):
-        send(work, "place", lesson="ranks", part=part)
-        solve(work)
-        send(work, "answer", by_hand(kind, attempt_of(send(work, "place", lesson="exercises", part=part)))[0])
-    send(home, "student", "Zoë")
-    assert reopen(campus, hand_in_of(home))[Student].name == "Zoë"
-    assert "Right" in said(campus)
-    marks = [result for _, result in results(hand_in_of(campus))[0]]
-    assert marks == ["right at once", "right at once", "not tried", "right at once", "right at once"]
-
-
-@pytest.mark.parametrize(
-    ("content", "words"),
-    [(FROZEN, "holds the answers of 'Zoë'"), (FROZEN[:99], "cut short"), (b"x" * 2_000_001, "too large")],
-    ids=["another student's", "damaged", "large"],
-)
-def test_a_file_that_cannot_be_reopened_changes_nothing(content, words):
-    work = opened("lessons", homework="ranks")
+@pytest.mark.parametrize("reveal", [("turn", 1), ("answer", "1")], ids=["by key", "by option"])
+def test_revealing_homework_in_a_presentation_counts_as_show_me(reveal):
+    work = opened("lessons", homework="ranks", part="2")
     solve(work)
-    send(work, "student", "Zoë")
-    before = hand_in_of(work)
-    reopen(work, File("", content))
-    assert (hand_in_of(work), words in work.refusal.text) == (before, True)
+    send(work, "present", True)
+    for part in (1, 2, 3, 1, 3):
+        was_recorded = attempt_of(send(work, "place", lesson="ranks", part=part)).action_for_reveal is not None
+        assert ("Show me" in work.refresh().story["next"]) == was_recorded
+        send(work, *reveal)
+    send(work, "present", False)
+    solve(work)
+    [student] = grade((hand_in_of(work),)).students
+    marks = [(mark.result, mark.shown) for mark in student.marks]
+    assert marks == [("shown", True), ("right at once", False), ("right later", True)]
+    assert len(answer_to(work.state, STEPS["ranks-1"].key).actions) == 1
+
+
+def test_a_presentation_records_a_reveal_of_earlier_homework_and_of_exercises_but_of_no_other_lesson():
+    work = opened("lessons", homework="ranks")
+    work.open("lessons", {"exercises": "slack", "present": "1"})
+    for lesson in ("exercises", "ranks", "theorem", "lecture"):
+        send(work, "place", lesson=lesson)
+        send(work, "turn", 1)
+    assert [key[:5] for key in all_answers(work.state)] == ["exerc", "ranks"]

@@ -29,7 +29,7 @@ def _play_buttons(name: str) -> None:
 
 
 def lectures(context: Context) -> None:
-    for story in (story for story in catalogue()[0].values() if story.is_talk):
+    for story in (story for story in catalogue().stories.values() if story.is_talk):
         minutes = sum(step.minutes for step in story.steps)
         heading(story.title, f"{counted(len(story.steps), 'step')}{f', {minutes:g} minutes' * bool(minutes)}. {KEYS}")
         with st.container(horizontal=True):

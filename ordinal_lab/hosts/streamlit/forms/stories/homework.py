@@ -7,9 +7,10 @@ import streamlit as st
 from ordinal_core.errors import counted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories.catalogue import catalogue
-from ordinal_lab.features.stories.class_results import Graded, Paper
-from ordinal_lab.features.stories.marks import FIRST
-from ordinal_lab.features.stories.teach import Teaching, graded
+from ordinal_lab.features.stories.class_results import ClassResults
+from ordinal_lab.features.stories.homework import Homework
+from ordinal_lab.features.stories.marks import RIGHT_AT_ONCE, Mark
+from ordinal_lab.features.stories.teach import Teaching, class_results
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, files_picker
 from ordinal_lab.hosts.streamlit.room import app_address, reachable_address
@@ -18,82 +19,90 @@ from ordinal_lab.hosts.streamlit.tables import heading, text_table
 from ordinal_lab.text import distinct
 
 PRACTICE = "There are no accounts, and a student could edit their file: use this for practice, not for exams."
+GRADING = (
+    "Answers are graded again here, on each student's own scenes. If you have corrected an answer key, an answer is "
+    "right by either key. A task that now asks something else, or is gone, keeps the mark that the student's app gave "
+    "it. A task that was gone before the student downloaded their file is only in the CSV, and does not count."
+)
 MOST_MISTAKES = 15
 
 
-def setting(context: Context) -> None:
-    chosen, titles = (
-        context[Teaching],
-        {name: story.title for name, story in catalogue()[0].items() if not story.is_talk},
-    )
+def set_homework(context: Context) -> None:
+    """Show the choice of lessons and exercises, and the link that sets them."""
+    teaching = context[Teaching]
+    titles = {name: story.title for name, story in catalogue().stories.items() if not story.is_talk}
     heading(
         "Set homework",
         f"Each student gets exercises on scenes of their own, and downloads a hand-in file at the end. {PRACTICE}",
     )
+    chosen = [name for name in teaching.lessons if name in titles]
     options = {"options": list(titles), "format_func": titles.get, "selection_mode": "multi"}
     bound(
-        st.pills,
-        "Lessons",
-        "set_lessons",
-        [name for name in chosen.lessons if name in titles],
-        sender("set_lessons"),
-        **options,
+        st.pills, "Lessons, in the order that you choose them", "set_lessons", chosen, sender("set_lessons"), **options
     )
-    control(chosen, "set_exercises")
-    control(chosen, "set_seed", width=200)
-    if not chosen.homework.is_set:
+    control(teaching, "set_exercises")
+    control(teaching, "set_seed", width=200)
+    if teaching.homework.is_set:
+        _homework_link(teaching.homework)
+    else:
         st.text("Choose a lesson or an exercise, and the link appears.")
-        return
-    local = (
-        ""
-        if reachable_address()
-        else "Only this computer can reach this address. Start the app with: ordinal-lab --host 0.0.0.0"
-    )
-    heading("Give your students this link", local)
-    st.container(key="homework-link").code(
-        f"{app_address()}/lessons?{urlencode(chosen.homework.query(), safe=',')}", None, wrap_lines=True
-    )
 
 
-def collecting(context: Context) -> None:
-    heading(
-        "Collect hand-ins", f"Every answer is graded afresh, on the scene that the student's seed gives. {PRACTICE}"
-    )
+def _homework_link(homework: Homework) -> None:
+    warning = ""
+    if not reachable_address():
+        warning = "Only this computer can reach this address. Start the app with: ordinal-lab --host 0.0.0.0"
+    heading("Give your students this link", warning)
+    query = urlencode(homework.query(), safe=",")
+    st.container(key="homework-link").code(f"{app_address()}/lessons?{query}", None, wrap_lines=True)
+
+
+def collect_hand_ins(context: Context) -> None:
+    """Show the place to drop the hand-ins, and the results of those so far."""
+    heading("Collect hand-ins", f"{GRADING} {PRACTICE}")
     files_picker("Drop the students' files here, all at once or in batches", "collect")
     if context[Teaching].hand_ins is None:
         return
-    found = or_none(graded, context)
+    results = or_none(class_results, context)
     with st.container(horizontal=True):
-        if found and found.papers:
-            download("Download CSV", found.csv, "hand-ins.csv")
+        if results and results.students:
+            download("Download CSV", results.csv, "hand-ins.csv")
         st.button("Clear the hand-ins", on_click=sender("hand_ins", value=None))
-    if found:
-        _results(found)
+    if results is None:
+        return
+    if results.notices:
+        text_table([{"Look at these": notice} for notice in results.notices])
+    text_table(student_rows(results), counted(len(results.students), "student"))
+    _mistakes_table(results)
 
 
-def _row(paper: Paper, stories: list[str]) -> list[str]:
-    def solved(story: str | None) -> str:
-        own = [mark.is_solved for mark in paper.marks if story in (None, mark.story)]
-        return f"{sum(own)} of {len(own)}" if own else "not set"
-
-    at_once = sum(mark.result == FIRST for mark in paper.marks)
-    hints = sum(mark.hinted for mark in paper.marks)
-    shown = sum(mark.shown for mark in paper.marks)
-    counts = at_once, hints, shown, paper.restarts
-    return [paper.name, solved(None), *map(solved, stories), *map(str, counts)]
+def _solved_of(marks: list[Mark]) -> str:
+    if not marks:
+        return "not set"
+    return f"{sum(mark.is_solved for mark in marks)} of {len(marks)}"
 
 
-def _results(found: Graded) -> None:
-    if found.notices:
-        text_table([{"Look at these": notice} for notice in found.notices])
-    stories = list(dict.fromkeys(mark.story for paper in found.papers for mark in paper.marks))
+def student_rows(results: ClassResults) -> list[dict[str, str]]:
+    """Return the teacher's table, with a row for each student and a column for each story."""
+    stories = list(dict.fromkeys(mark.story for student in results.students for mark in student.counted_marks))
     header = distinct(["Student", "Solved", *stories, "Right at once", "Hints", "Shown", "Restarts"])
-    text_table(
-        [dict(zip(header, _row(paper, stories), strict=True)) for paper in found.papers],
-        counted(len(found.papers), "student"),
-    )
-    mistakes = [
-        {"Task": task, "First answer, or what was wrong with it": mistake, "Students": f"{count} of {tried}"}
-        for task, mistake, count, tried in found.commonest_mistakes()[:MOST_MISTAKES]
+    rows = []
+    for student in results.students:
+        marks = student.counted_marks
+        cells = [student.name, _solved_of(marks)]
+        for story in stories:
+            cells.append(_solved_of([mark for mark in marks if mark.story == story]))
+        cells.append(str(sum(mark.result == RIGHT_AT_ONCE for mark in marks)))
+        cells.append(str(sum(mark.hinted for mark in marks)))
+        cells.append(str(sum(mark.shown for mark in marks)))
+        cells.append(str(student.restarts))
+        rows.append(dict(zip(header, cells, strict=True)))
+    return rows
+
+
+def _mistakes_table(results: ClassResults) -> None:
+    rows = [
+        {"Task": task, "First answer, or what was wrong with it": mistake, "Students": f"{n_students} of {n_tried}"}
+        for task, mistake, n_students, n_tried in results.commonest_mistakes()[:MOST_MISTAKES]
     ]
-    text_table(mistakes, "The commonest wrong answers", "" if mistakes else "No first answer was wrong.")
+    text_table(rows, "The commonest wrong answers", "" if rows else "No first answer was wrong.")
