@@ -9,8 +9,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from ordinal_lab.features.pages import static_site
 from ordinal_lab.features.stories.grading import grade
-from ordinal_lab.hosts.static.engine import SITE
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.files import File
 from tests import harness
@@ -191,7 +191,7 @@ def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kin
     tab.page.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=""))
     tab.page.goto(f"{host.url}/blank")
     shared = {f"ordinal-lab:{name}": text for name, text in FORMAT_1["format1"].items()}
-    state, kinds = json.loads(FORMAT_1["tab"]), {kind.__name__ for kind in SITE.parts}
+    state, kinds = json.loads(FORMAT_1["tab"]), {kind.__name__ for kind in static_site().parts}
     state["parts"] = [part for part in state["parts"] if part[1] in kinds]  # the site has fewer pages
     own = {"ordinal-lab /one/": json.dumps({"state": json.dumps(state), "files": files})}
     if kind == "app":
