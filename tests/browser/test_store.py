@@ -54,7 +54,10 @@ class Host:
     """The app on a server that can be restarted, or the static site, with a new browser profile."""
 
     def __init__(self, profile, site_url=None):
-        self.profile, self.is_site, self.running, self.tabs = profile, bool(site_url), ExitStack(), []
+        self.profile = profile
+        self.is_site = bool(site_url)
+        self.running = ExitStack()
+        self.tabs = []
         self.port = 0
         self.url = site_url or self.start()
 
@@ -129,7 +132,8 @@ def open_hand_in(tab, content):
 
 @pytest.mark.parametrize("kind", ["app", "site"])
 def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(make_host, kind):
-    rng, host = random.Random(20), make_host(kind)
+    rng = random.Random(20)
+    host = make_host(kind)
     older = host.new_tab().open("/")  # it has never seen the lessons
     tabs = [older, host.new_tab(), host.new_tab()]
     for tab, place in zip(tabs[1:], ("lesson=ranks&part=2", "lesson=exercises"), strict=True):
@@ -137,7 +141,8 @@ def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(mak
     tabs[1].settle()
     seed = json.loads(hand_in(tabs[2].settle()))["student"]["student_seed"]
     go_to(older, "Lessons").press("Homework").press("From two ranks to four").press("Next")
-    typed, slides = [], 0
+    typed = []
+    slides = 0
     deeds = ["answer"] * 7 + ["deck"] * 4 + ["reload"] * 2 + ["restart"]
     for number, deed in enumerate(rng.sample(deeds, len(deeds)), 100):
         tab = rng.choice(tabs)
@@ -187,11 +192,13 @@ def test_two_courses_on_one_host_keep_their_homework_apart_and_a_hand_in_moves_i
 @pytest.mark.parametrize("kind", ["app", "site"])
 def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kind):
     host = make_host(kind)
-    tab, files = host.new_tab(), FORMAT_1["files"]
+    tab = host.new_tab()
+    files = FORMAT_1["files"]
     tab.page.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=""))
     tab.page.goto(f"{host.url}/blank")
     shared = {f"ordinal-lab:{name}": text for name, text in FORMAT_1["format1"].items()}
-    state, kinds = json.loads(FORMAT_1["tab"]), {kind.__name__ for kind in static_site().parts}
+    state = json.loads(FORMAT_1["tab"])
+    kinds = {kind.__name__ for kind in static_site().parts}
     state["parts"] = [part for part in state["parts"] if part[1] in kinds]  # the site has fewer pages
     own = {"ordinal-lab /one/": json.dumps({"state": json.dumps(state), "files": files})}
     if kind == "app":
@@ -209,7 +216,7 @@ def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kin
         tab.press("My work").press("Clear my work on every page")
     else:
         tab.page.once("dialog", lambda dialog: dialog.accept())
-        tab.unfold("Share").press("Clear my work")
+        tab.unfold("My work").press("Clear my work")
     assert "Zoë" not in tab.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     keys = tab.page.evaluate("Object.keys(localStorage)")
     assert [key.split()[-1] for key in keys if key.startswith("ordinal-lab")] == ["Student"]

@@ -35,11 +35,17 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
     expect(room.page.locator("[data-testid=stHeader]")).to_be_hidden()
     expect(room.verdict).to_contain_text("what do you expect?")
     for key, words in [
-        *(("PageDown", "TFM is not FFM"), ("Space", "h₁ = 2.40"), ("ArrowLeft", "what do you expect?")),
-        *(("ArrowRight", "TFM is not FFM"), ("PageUp", "what do you expect?"), ("ArrowDown", "TFM is not FFM")),
+        ("PageDown", "TFM is not FFM"),
+        ("Space", "have crossed"),
+        ("ArrowLeft", "what do you expect?"),
+        ("ArrowRight", "TFM is not FFM"),
+        ("PageUp", "what do you expect?"),
+        ("ArrowDown", "TFM is not FFM"),
     ]:
         room.page.keyboard.press(key)
         expect(room.settle().verdict).to_contain_text(words)
+        if key == "Space":
+            expect(room.page.locator(".ol-stage")).to_contain_text("2.40")  # h₁ of the second slide's scene
     room.drag(3, 3.5, 2)
     room.page.keyboard.press("ArrowRight")
     expect(caption).to_have_text("Disorder from four objects, C = 0.5")
@@ -49,7 +55,8 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
 
 def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     tab = new_tab("/lessons", has_touch=True).resize(390, 664).open("/lessons?lesson=ranks")
-    story, picture = tab.page.locator(".ol-story"), tab.page.locator(".ol-stage")
+    story = tab.page.locator(".ol-story")
+    picture = tab.page.locator(".ol-stage")
     expect(picture).to_be_in_viewport(ratio=1)
     expect(tab.press("Yes").main).to_contain_text("would need two different scores")
     tab.press("No").press("Next").page.get_by_label("Your answer").fill("6.13")
@@ -58,7 +65,8 @@ def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     expect(picture).to_be_in_viewport(ratio=1)
     tab.press("Next").page.touchscreen.tap(*tab.pixel_at(0.3, 3.6))
     assert len(tab.settle().drawn("objects")) == 34
-    start, end = tab.pixel(21), tab.pixel_at(2.7, 2.0)
+    start = tab.pixel(21)
+    end = tab.pixel_at(2.7, 2.0)
     tab.touch([start], [((start[0] + end[0]) / 2, start[1])], [end])
     expect(story).to_contain_text("✓ Complete")
     expect(

@@ -23,6 +23,7 @@ MOST_ACTIONS = 200
 # Format 1 recorded no times. Its actions are numbered in their place, and those numbers stay below this.
 EARLIEST_TIME = 1_000_000
 _SCOPE = "answer "
+_TypedAnswer = Annotated[str, msgspec.Meta(max_length=LONGEST_ANSWER)]
 Kind = Literal["answer", "attempt", "solved", "hint", "show answer", "show solution", "restart"]
 
 
@@ -68,11 +69,9 @@ def of_kind(actions: Iterable[Action], *kinds: Kind) -> list[Action]:
 
 
 class _Format1(msgspec.Struct):
-    """An answer in kept work, where the picture is the `proof`, or in a hand-in."""
+    """An answer as format 1 stored it. The solving picture is `proof` in a browser, and `picture` in a hand-in."""
 
-    tries: Annotated[
-        tuple[Annotated[str, msgspec.Meta(max_length=LONGEST_ANSWER)], ...], msgspec.Meta(max_length=MOST_ACTIONS)
-    ] = ()
+    tries: Annotated[tuple[_TypedAnswer, ...], msgspec.Meta(max_length=MOST_ACTIONS)] = ()
     hinted: bool = False
     shown: bool = False
     solved: bool = False
@@ -92,7 +91,7 @@ class Answer(Part):
     @cached_property
     def since_restart(self) -> Sequence[Action]:
         """What the student did since they last started the lesson again."""
-        restarts = [place for place, action in enumerate(self.actions) if action.kind == "restart"]
+        restarts = [index for index, action in enumerate(self.actions) if action.kind == "restart"]
         return self.actions[restarts[-1] + 1 :] if restarts else self.actions
 
     def has(self, kind: Kind) -> bool:
@@ -101,10 +100,13 @@ class Answer(Part):
 
     def adding(self, kind: Kind, **details: Any) -> "Answer":
         """Return the record with one more action. It comes last even if this computer's clock is behind."""
-        now = max([time.time_ns() // 1_000_000, *(action.time + 1 for action in self.actions[-1:])])
+        now = time.time_ns() // 1_000_000
+        if self.actions:
+            now = max(now, self.actions[-1].time + 1)
         return Answer((*self.actions, Action(kind, now, **details)))
 
     def joined(self, other: "Answer") -> "Answer":
+        """Return the actions of both records, each once, in the order of their times."""
         actions = {*self.actions, *other.actions}
         return Answer(tuple(sorted(actions, key=lambda action: (action.time, action.kind, action.value))))
 
@@ -116,6 +118,7 @@ class Answer(Part):
 
     @classmethod
     def load(cls, saved: Any, files: Files) -> "Answer":
+        """Read a record in any released format."""
         saved = documents.mapping(saved)
         if "actions" in saved:
             return super().load(saved, files)
@@ -125,7 +128,8 @@ class Answer(Part):
 
     @classmethod
     def from_format_1(cls, old: _Format1) -> "Answer":
-        actions = [Action("answer", 1 + place, text) for place, text in enumerate(old.tries)]
+        """Turn format 1's tries and flags into actions, with their order in place of times."""
+        actions = [Action("answer", order, text) for order, text in enumerate(old.tries, 1)]
         if old.hinted:
             actions.insert(0, Action("hint", 0))
         if old.shown:  # it does not say which of a step's two tasks was shown
@@ -141,6 +145,7 @@ class Answer(Part):
 
 
 def answer_to(state: State, key: str) -> Answer:
+    """Return the record for the step with this key. It is empty if the student has done nothing there."""
     return state.within(_SCOPE + key)[Answer]
 
 

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Page, Site
 from ordinal_lab.features.stories import checks
-from ordinal_lab.features.stories.lesson_file import faulty, read_lesson
+from ordinal_lab.features.stories.lesson_file import faulty_step, read_lesson
 from ordinal_lab.features.stories.slides import story_of
 from ordinal_lab.features.stories.story import EXERCISES, OPENED_DECK, OWN_DECK, SETTINGS, Story
 from ordinal_lab.state.deck import Deck
 
 CONTENT = Path(__file__).parent / "content"
+# Checking and grading need a context, but none of the app's pages.
 NO_PAGES = Site(Page("", "", ()))
 
 
@@ -27,48 +28,57 @@ class Catalogue(NamedTuple):
 
 
 def _name_of(path: Path) -> str:
+    """Return a lesson's name in links: its file's name without the leading digits."""
     return path.stem.lstrip("0123456789-") or path.stem
 
 
 @cache
 def built_in() -> dict[str, Story]:
-    """The tests check these, so that no student waits for it."""
+    """Return the stories that come with the app. The tests check their steps, so that is not done on loading."""
     return {_name_of(path): read_lesson(path, _name_of(path)) for path in sorted(CONTENT.glob("*.toml"))}
 
 
 @lru_cache(maxsize=200)
-def _checked(path: Path, name: str, _modified: float) -> Story:
+def _read_and_check(path: Path, name: str, _modified: float) -> Story:
+    """Read a teacher's deck or lesson, and try each step of a lesson. `_modified` is only part of the cache's key."""
     if path.suffix == ".json":
         return story_of(name, Deck.from_bytes(path.read_bytes(), SETTINGS))
-    story, steps = read_lesson(path, name), []
-    for part, step in enumerate(story.steps):
+    story = read_lesson(path, name)
+    steps = []
+    for index, step in enumerate(story.steps):
         try:
             if not step.fault:
-                checks.check(story, part, NO_PAGES)
+                checks.check(story, index, NO_PAGES)
             steps.append(step)
         except InputError as error:
-            steps.append(faulty(step, path, part + 1, str(error)))
+            steps.append(faulty_step(step, path, index + 1, str(error)))
     return replace(story, steps=steps)
 
 
+def _free_name(path: Path, taken: set[str]) -> str:
+    """Return the file's usual name if that is free, or else its full name, or else the usual one with a number."""
+    usual = _name_of(path)
+    numbered = [f"{usual}-{copy}" for copy in range(2, len(taken) + 2)]
+    return next(name for name in (usual, path.stem, *numbered) if name not in taken)
+
+
 def in_folder(folder: Path) -> Catalogue:
-    """A teacher's lessons and decks by name, and a notice for each fault. No file takes the place of another."""
+    """Return a teacher's lessons and decks. No file takes the place of another story."""
+    if not folder.is_dir():
+        return Catalogue({}, [f"There is no folder {quoted(str(folder))} to take lessons from."])
     stories: dict[str, Story] = {}
-    notices = [] if folder.is_dir() else [f"There is no folder {quoted(str(folder))} to take lessons from."]
+    notices = []
     for path in sorted([*folder.glob("*.toml"), *folder.glob("*.json")]):
-        wanted, taken = _name_of(path), {*built_in(), *stories, EXERCISES, OWN_DECK, OPENED_DECK}
-        names = [wanted, path.stem, *(f"{wanted}-{copy}" for copy in range(2, len(taken) + 2))]
-        name = next(each for each in names if each not in taken)
+        name = _free_name(path, {*built_in(), *stories, EXERCISES, OWN_DECK, OPENED_DECK})
         try:
-            stories[name] = _checked(path, name, path.stat().st_mtime)
+            stories[name] = _read_and_check(path, name, path.stat().st_mtime)
         except (InputError, OSError) as error:
-            notices.append(
-                f"The lesson {path.name} was left out: {str(error).rstrip('.')}. docs/teaching.md gives the format."
-            )
+            cause = str(error).rstrip(".")
+            notices.append(f"The lesson {path.name} was left out: {cause}. docs/teaching.md gives the format.")
             continue
-        if name != wanted:
+        if name != _name_of(path):
             notices.append(
-                f"{path.name}: the name {quoted(wanted)} is taken, so links call this lesson {quoted(name)}. "
+                f"{path.name}: the name {quoted(_name_of(path))} is taken, so links call this lesson {quoted(name)}. "
                 "Rename the file to choose another."
             )
         notices += [step.fault for step in stories[name].steps if step.fault]
@@ -76,10 +86,12 @@ def in_folder(folder: Path) -> Catalogue:
 
 
 def story_warnings(story: Story) -> list[str]:
-    found = {
-        part: checks.find_warning(story, part, NO_PAGES) for part, step in enumerate(story.steps) if not step.fault
-    }
-    return [f"The lesson {quoted(story.name)}, step {part + 1}: {text}." for part, text in found.items() if text]
+    """Return a line for each step that can be played, but likely has a mistake."""
+    lines = []
+    for index, step in enumerate(story.steps):
+        if not step.fault and (warning := checks.find_warning(story, index, NO_PAGES)):
+            lines.append(f"The lesson {quoted(story.name)}, step {index + 1}: {warning}.")
+    return lines
 
 
 def catalogue() -> Catalogue:
@@ -91,4 +103,5 @@ def catalogue() -> Catalogue:
 
 @cache
 def glossary() -> dict[str, str]:
+    """Return the definition of each term."""
     return tomllib.loads((CONTENT.parent / "glossary.toml").read_text(encoding="utf-8"))

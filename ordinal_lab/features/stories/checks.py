@@ -15,7 +15,9 @@ from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Plane
 
 
-class _Actions(msgspec.Struct, forbid_unknown_fields=True):
+class _Changes(msgspec.Struct, forbid_unknown_fields=True):
+    """The shape of a challenge's `solution` and `near_miss`."""
+
     settings: str = ""
     moves: list[tuple[int, float, float]] = []
 
@@ -30,25 +32,27 @@ def _check_settings(scene: State, what: str, query: str) -> None:
         raise InputError(f"in its {what}, {error}") from None
 
 
-def _check_actions(attempt: Attempt, what: str, given: object) -> None:
+def _check_changes(attempt: Attempt, what: str, given: object) -> None:
     try:
-        actions = msgspec.convert(given, _Actions)
+        changes = msgspec.convert(given, _Changes)
     except msgspec.ValidationError:
         raise InputError(f'its {what} may hold only settings = "C=10" and moves = [[object, x, y]]') from None
-    _check_settings(attempt.step.scene, what, actions.settings)
+    _check_settings(attempt.step.scene, what, changes.settings)
     count = len(attempt.work.points.data)
-    for index, _, _ in actions.moves:
+    for index, _, _ in changes.moves:
         if not 0 <= index < count:
             raise InputError(f"its {what} moves object {index}, but the objects are 0 to {count - 1}")
 
 
-def check(story: Story, part: int, site: Site) -> None:
-    """Raises InputError with the first fault of that step."""
-    step, context = story.steps[part], Context(site, State(), Results())
-    ranks = len(np.unique(step.scene[Plane].points.data.ranks))
-    if step.is_by_hand and ranks != 2:
-        raise InputError(f"the view {quoted(step.view)} needs objects of exactly two ranks, and this scene has {ranks}")
-    attempt = Attempt(context, story, part).with_picture()
+def check(story: Story, index: int, site: Site) -> None:
+    """Try the step at `index`, and raise InputError with its first fault."""
+    step = story.steps[index]
+    n_ranks = len(np.unique(step.scene[Plane].points.data.ranks))
+    if step.is_by_hand and n_ranks != 2:
+        raise InputError(
+            f"the view {quoted(step.view)} needs objects of exactly two ranks, and this scene has {n_ranks}"
+        )
+    attempt = Attempt(Context(site, State(), Results()), story, index).with_picture()
     texts = [step.text, step.notes]
     if question := step.question:
         _check_settings(step.scene, "reveal", question.reveal)
@@ -58,20 +62,20 @@ def check(story: Story, part: int, site: Site) -> None:
         texts += [question.ask, question.because, question.hint, *question.options, *question.wrong]
         texts += [text for _, text in attempt.quiz.mistakes()]
     if challenge := step.challenge:
-        _check_actions(attempt, "solution", challenge.solution)
-        _check_actions(attempt, "near_miss", challenge.near_miss)
+        _check_changes(attempt, "solution", challenge.solution)
+        _check_changes(attempt, "near_miss", challenge.near_miss)
         texts += [challenge.task, challenge.hint]
         attempt.passes()
         attempt.at(attempt.apply_changes(challenge.solution)).render(challenge.praise)
     for text in texts:
         attempt.render(text)
-    if ranks > 1:
+    if n_ranks > 1:
         pictures.picture(attempt)
 
 
-def find_warning(story: Story, part: int, site: Site) -> str | None:
-    """What is likely a slip in a step that can be played all the same."""
-    attempt = Attempt(Context(site, State(), Results()), story, part).with_picture()
+def find_warning(story: Story, index: int, site: Site) -> str | None:
+    """Return the first likely mistake in a step that can be played all the same, or None."""
+    attempt = Attempt(Context(site, State(), Results()), story, index).with_picture()
     if attempt.step.warnings:
         return attempt.step.warnings[0]
     if (challenge := attempt.step.challenge) is None:
@@ -83,4 +87,6 @@ def find_warning(story: Story, part: int, site: Site) -> str | None:
         return "its check holds before the student has done anything"
     if not attempt.at(attempt.apply_changes(challenge.solution)).passes():
         return "its solution does not pass its check, so Show me shows something else"
-    return "its near_miss passes its check" if attempt.at(attempt.apply_changes(challenge.near_miss)).passes() else None
+    if attempt.at(attempt.apply_changes(challenge.near_miss)).passes():
+        return "its near_miss passes its check"
+    return None

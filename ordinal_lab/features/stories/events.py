@@ -14,7 +14,7 @@ from ordinal_lab.features.stories.available import available_stories
 from ordinal_lab.features.stories.homework import Homework, with_homework
 from ordinal_lab.features.stories.navigation import attempt_of, first_assigned_story, go_to, neighbour
 from ordinal_lab.features.stories.place import Place
-from ordinal_lab.features.stories.story import SETTINGS
+from ordinal_lab.features.stories.story import SETTINGS, Step
 from ordinal_lab.features.stories.student import MOST_RESTARTS, Student
 from ordinal_lab.state.fields import Switch, Text
 from ordinal_lab.state.parts import State
@@ -22,15 +22,24 @@ from ordinal_lab.state.scene import Focus, Settings, with_sharing
 
 
 def _turn(context: Context, event: Event) -> State:
-    """Forward or back by one step. In a presentation, what a step holds back is a step of its own."""
-    attempt, is_forward = attempt_of(context), event["value"] > 0
+    """Go one step forward or back. In a presentation, revealing what a step holds back is a step of its own."""
+    attempt = attempt_of(context)
     place = attempt.place
+    is_forward = event["value"] > 0
     if is_forward and attempt.holds_back:
         return attempt.show_me()
     if place.present and not is_forward and place.is_revealed:
         return go_to(context, place.lesson, place.part)
-    there = neighbour(attempt, 1 if is_forward else -1)
-    return go_to(context, *there) if there else context.state
+    destination = neighbour(attempt, 1 if is_forward else -1)
+    return go_to(context, *destination) if destination else context.state
+
+
+def _answer(context: Context, event: Event) -> State:
+    """Take the student's answer. In a presentation, a click on any option reveals the right one."""
+    attempt = attempt_of(context)
+    if not attempt.place.present:
+        return attempt.submit_answer(event["value"])
+    return attempt.show_me() if attempt.holds_back else context.state
 
 
 def _start_again(context: Context, event: Event) -> State:
@@ -42,8 +51,8 @@ def _start_again(context: Context, event: Event) -> State:
     for step in story.steps:
         if (answer := answer_to(state, step.key)).since_restart:
             state = with_answer(state, step.key, answer.adding("restart"))
-    scopes = {scope_of(state, story, part) for part in range(len(story.steps))}
-    state = state.without(*(key for key in state.parts if key[0] in scopes))
+    picture_scopes = {scope_of(state, story, index) for index in range(len(story.steps))}
+    state = state.without(*((scope, kind) for scope, kind in state.parts if scope in picture_scopes))
     state = state.set(Student, restarts=(*state[Student].restarts, story.name))
     return go_to(context.at(state), story.name, 1)
 
@@ -74,7 +83,7 @@ def _hint(context: Context, _: Event) -> State:
     return attempt.record("hint") if attempt.step.has_task and not attempt.answer.has("hint") else context.state
 
 
-def _changing_picture(change: Handler) -> Handler:
+def _recording_attempt(change: Handler) -> Handler:
     """Return a handler that also records the change as an attempt at the step's challenge."""
 
     def handle(context: Context, event: Event) -> State:
@@ -94,51 +103,60 @@ def _present(context: Context, event: Event) -> State:
 
 
 def playground_scene(attempt: Attempt) -> State:
-    """The step's picture as the scene of the other pages."""
+    """Return the state in which the step's picture is the scene of the other pages."""
     shown = attempt.scene if attempt.step.is_by_hand else attempt.work
-    scene = Sources().show(attempt.work.at(attempt.work.state.within("")), shown.points)
+    outside_lessons = attempt.work.at(attempt.work.state.within(""))
+    scene = Sources().show(outside_lessons, shown.points)
     scene = scene.put(*(shown[kind] for kind in SETTINGS), Focus())
-    return with_sharing(scene if "tug" in attempt.step.view else scene.set(Settings, threshold=0), shown.points, True)
+    if "tug" not in attempt.step.view:
+        scene = scene.set(Settings, threshold=0)
+    return with_sharing(scene, shown.points, True)
 
 
-def _explore(context: Context, _: Event) -> State:
+def _open_in_playground(context: Context, _: Event) -> State:
     attempt = attempt_of(context)
-    context.destinations.append("compare" if attempt.step.view.startswith("compare") else "playground")
+    context.destinations.append(attempt.step.route)
     return playground_scene(attempt)
 
 
+def _is_edit_allowed(step: Step, event_type: str) -> bool:
+    """Whether the step's tools allow this edit. The two handles of a line can be moved, but not added to or removed."""
+    if step.is_by_hand or step.tools == "move":
+        return event_type in ("select", "move")
+    return step.tools == "edit" or event_type == "select"
+
+
 def _edit(context: Context, event: Event) -> State:
-    """Only what the step's tools allow. The two handles of a line can be moved, but not removed or added to."""
-    step = attempt_of(context).step
-    allowed = {"none": ("select",), "move": ("select", "move")}.get(
-        "move" if step.is_by_hand else step.tools, editing.EVENTS
-    )
-    return editing.EVENTS[event["type"]](context, event) if event["type"] in allowed else context.state
+    if not _is_edit_allowed(attempt_of(context).step, event["type"]):
+        return context.state
+    return editing.EVENTS[event["type"]](context, event)
 
 
-def _by_view(one: Handler, compared: Handler) -> Handler:
-    return lambda context, event: (compared if attempt_of(context).step.view.startswith("compare") else one)(
-        context, event
-    )
+def _by_view(for_one_model: Handler, for_comparison: Handler) -> Handler:
+    """Return a handler that calls one of the two, depending on what the step's picture shows."""
+
+    def handle(context: Context, event: Event) -> State:
+        handler = for_comparison if attempt_of(context).step.route == "compare" else for_one_model
+        return handler(context, event)
+
+    return handle
 
 
 EVENTS: dict[str, Handler] = {
-    **dict.fromkeys(editing.EVENTS, _changing_picture(_edit)),
-    **dict.fromkeys(("strategy", "C", "kernel", "threshold"), _changing_picture(_set_setting)),
+    **dict.fromkeys(editing.EVENTS, _recording_attempt(_edit)),
+    **dict.fromkeys(("strategy", "C", "kernel", "threshold"), _recording_attempt(_set_setting)),
     "place": lambda context, event: go_to(context, event["lesson"], event.get("part", 1)),
     "turn": _turn,
     "present": _present,
-    "answer": lambda context, event: (
-        attempt.show_me() if (attempt := attempt_of(context)).place.present else attempt.submit_answer(event["value"])
-    ),
+    "answer": _answer,
     "hint": _hint,
     "show me": lambda context, _: attempt_of(context).show_me(),
     "put back": lambda context, _: attempt_of(context).reset_picture(),
     "start again": _start_again,
     "open homework": _open_homework,
     "hand-in file": _reopen_hand_in,
-    "explore": _explore,
-    "tug": _changing_picture(_by_view(tug.choose_one_stage, _set_setting)),
+    "explore": _open_in_playground,
+    "tug": _recording_attempt(_by_view(tug.choose_one_stage, _set_setting)),
     "pull": _by_view(
         tug.pulling(lambda context, _: tug.one_tug(pictures.with_threshold(context)), has_score_axis=True),
         tug.pulling(tug_in, has_score_axis=False),

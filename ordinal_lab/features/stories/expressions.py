@@ -1,4 +1,4 @@
-"""Working out the Jinja expressions of a lesson file. Whatever goes wrong in one becomes an InputError."""
+"""Evaluating the Jinja expressions of a lesson file. Whatever goes wrong in one becomes an InputError."""
 
 import math
 import re
@@ -41,7 +41,8 @@ def printed(value: Any) -> str:
 
 
 @pass_context
-def _print_and_note(context: Context, value: Any) -> str:
+def _print_and_collect(context: Context, value: Any) -> str:
+    """Print a value, and add it to the list of printed numbers if it is one."""
     if isinstance(value, float):
         context["_numbers"].append(value)
     return printed(value)
@@ -56,7 +57,7 @@ class _Environment(ImmutableSandboxedEnvironment):
 
 
 # Jinja's optimiser would write an infinite constant into its code as the undefined name "inf".
-_TEMPLATES = _Environment(undefined=StrictUndefined, finalize=_print_and_note, optimized=False)
+_TEMPLATES = _Environment(undefined=StrictUndefined, finalize=_print_and_collect, optimized=False)
 _template = lru_cache(500)(_TEMPLATES.from_string)
 _expression = lru_cache(500)(_TEMPLATES.compile_expression)
 
@@ -72,14 +73,18 @@ class _LazyModel:
         return getattr(getattr(self._facts, self._name), attribute)
 
 
-def _names(given: Facts, now: Facts) -> dict[str, Any]:
-    """The text speaks of the scene as it was `given`, so that it stays true while the student edits."""
+def _variables(given: Facts, now: Facts) -> dict[str, Any]:
+    """Return the names that an expression can use.
+
+    All but `now` are about the scene as it was `given`, so that a text stays true while the student edits.
+    """
     models: dict[str, Any] = {name: _LazyModel(given, name) for name in ("model", "tfm", "ffm", "auto")}
     return models | {"C": given.C, "n": given.n, "at": given.at, "given": given, "now": now}
 
 
 @contextmanager
-def _reporting(what: str) -> Iterator[None]:
+def _as_input_error(what: str) -> Iterator[None]:
+    """Turn any error in the block into an InputError that begins with `what`, and names no Python object."""
     try:
         yield
     except PendingError:
@@ -93,22 +98,24 @@ def _reporting(what: str) -> Iterator[None]:
 
 def render(text: str, given: Facts, now: Facts, numbers: list[float] | None = None) -> str:
     """Fill in a text's expressions. The exact value of each number that it prints is added to `numbers`."""
-    with _reporting("its text cannot be filled in"):
-        filled = _template(text).render(_names(given, now), _numbers=[] if numbers is None else numbers)
+    with _as_input_error("its text cannot be filled in"):
+        filled = _template(text).render(_variables(given, now), _numbers=[] if numbers is None else numbers)
         if _PYTHON_OBJECT.search(filled) and not _PYTHON_OBJECT.search(text):
             raise InputError(_NOT_PRINTABLE)
         return filled
 
 
 def evaluate(expression: str, given: Facts, now: Facts) -> Any:
-    with _reporting(f"{quoted(expression)} cannot be worked out"):
-        value = _expression(expression, undefined_to_none=False)(_names(given, now))
+    """Return the value of one expression."""
+    with _as_input_error(f"{quoted(expression)} cannot be worked out"):
+        value = _expression(expression, undefined_to_none=False)(_variables(given, now))
         if isinstance(value, Undefined):
             str(value)  # which raises an error that names what is undefined
         return value
 
 
 def holds(check: str, given: Facts, now: Facts) -> bool:
+    """Whether a challenge's check is true."""
     value = evaluate(check, given, now)
     if callable(value) or isinstance(value, _LazyModel | Facts):
         raise InputError(f"{quoted(check)} is neither true nor false. Compare a fact, as in now.C > 5.")

@@ -13,31 +13,31 @@ from ordinal_lab.state.points import Points, own_points
 
 
 def handles_of(points: Points) -> Points:
-    """The handles as two objects, so that they are dragged like any others. They start out poorly placed."""
+    """Return the handles as two objects, so that they are dragged like any others. They start out poorly placed."""
     features = points.data.features
     middle = features.mean(axis=0).round(1)
     handles = np.array([middle, middle + np.array([0, 0.3 * np.ptp(features[:, 1])]).round(1)])
-    made = own_points(Dataset(handles, np.arange(2), ("", ""), ("line", "margin")), standardize=False)
-    return replace(made, lineage=f"handles on {points.lineage}")
+    handle_points = own_points(Dataset(handles, np.arange(2), ("", ""), ("line", "margin")), standardize=False)
+    return replace(handle_points, lineage=f"handles on {points.lineage}")
 
 
 def placed(optimum: Trained, handles: Floats) -> Trained:
-    """The student's rule on the optimum's two ranks, with its objective at the same C."""
+    """Return the student's line as a model on the data of the `optimum`, with its objective at the same C."""
     on_line, on_margin = optimum.scaling.apply(handles)
-    reach = on_margin - on_line
-    direction = reach / (reach @ reach or 1.0)
+    to_margin = on_margin - on_line
+    direction = to_margin / (to_margin @ to_margin or 1.0)
     rule = Rule(direction, on_line, np.array([direction @ on_line]))
     scores = rule.project(optimum.scaling.apply(optimum.data.features))
     slacks = np.maximum(0.0, 1.0 - sides(optimum.ranks, 1) * (scores[:, None] - rule.thresholds))
-    squared = float(direction @ direction)
+    squared_norm = float(direction @ direction)
     fit = replace(
         optimum.fit,
         rule=rule,
         intervals=np.tile(rule.thresholds, (1, 2)),
-        multipliers=0 * slacks,
+        multipliers=np.zeros_like(slacks),
         slacks=slacks,
-        objective=squared + optimum.C * float(slacks.sum()),
-        squared_norm=squared,
+        objective=squared_norm + optimum.C * float(slacks.sum()),
+        squared_norm=squared_norm,
         diagnosis=None,
     )
     return replace(optimum, fit=fit)

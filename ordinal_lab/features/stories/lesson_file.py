@@ -37,11 +37,20 @@ from ordinal_lab.state.scene import Plane
 
 # A step that names no layers has these, so that its text can speak of any mark.
 ALL_MARKS = "regions,hyperplanes,margins,intervals,direction,support,slacks,disorder,violators"
+_PLAIN_WORDS = {
+    "Object missing required field": "it has no",
+    "Object contains unknown field": "there is no such key as",
+    "Expected": "it needs",
+    "`$.": "'",
+    "`": "'",
+}
+# What is left of a LaTeX command such as \frac or \theta between double quotes, once the text is written as JSON.
+_CONTROL_CHARACTER = re.compile(r"(?<!\\)(?:\\\\)*(\\[bf]|\\[rt](?=[a-z]{2}))")
 
 
 @dataclass(frozen=True)
-class _Lesson:
-    """`edition` sets apart the answers to an earlier text of the same name."""
+class _LessonTable:
+    """The top level of a lesson file. Answers to another `edition` of the lesson do not count."""
 
     title: str | int | float
     steps: list[dict[str, Any]]
@@ -50,7 +59,9 @@ class _Lesson:
     edition: int = 1
 
 
-class _Step(msgspec.Struct, forbid_unknown_fields=True):
+class _StepTable(msgspec.Struct, forbid_unknown_fields=True):
+    """The keys that a step may have in the file, with their defaults."""
+
     title: str
     text: str
     scene: str = ""
@@ -70,13 +81,19 @@ class _Step(msgspec.Struct, forbid_unknown_fields=True):
     formerly: list[str | int] | str | int = []
 
 
-def _plainly(error: msgspec.ValidationError) -> str:
-    text = str(error).replace("Object missing required field", "it has no").replace("`$.", "`").replace("`", "'")
-    return text.replace("Object contains unknown field", "there is no such key as").replace("Expected", "it needs")
+def _in_plain_words(error: msgspec.ValidationError) -> str:
+    """Reword msgspec's message for the author of a lesson."""
+    text = str(error)
+    for technical, plain in _PLAIN_WORDS.items():
+        text = text.replace(technical, plain)
+    return text
 
 
 def as_given(points: Points) -> Points:
-    """Edits that came with a link are part of what is given. Their name is their content, the same after a restart."""
+    """Make these the step's original points, so that edits which came with a link do not count as the student's.
+
+    Their lineage is a digest of their content, and so is the same after a restart of the server.
+    """
     if points.is_own or points.is_edited:
         points = points.as_original()
         names = repr((points.data.rank_names, points.data.feature_names)).encode()
@@ -84,13 +101,13 @@ def as_given(points: Points) -> Points:
     return points
 
 
-def _scene_query(given: _Step) -> dict[str, str]:
+def _scene_query(given: _StepTable) -> dict[str, str]:
     """Return the parameters of the step's `scene`, which is a whole link or just its query."""
     return dict(parse_qsl(given.scene.rpartition("?")[2]))
 
 
-def _scene(given: _Step, lesson: _Lesson) -> State:
-    """`scene` is a link, or just its query. The lesson's own `points` apply if it names no data."""
+def _read_scene(given: _StepTable, lesson: _LessonTable) -> State:
+    """Return the step's scene. It has the lesson's own `points` if its link names no data."""
     query = _scene_query(given)
     scene, faults = link.from_query(State(), {"layers": ALL_MARKS} | query, SETTINGS)
     if faults:
@@ -108,11 +125,12 @@ def _scene(given: _Step, lesson: _Lesson) -> State:
     return scene.put(Plane(as_given(points)))
 
 
-def _warnings(part: dict[str, Any], given: _Step) -> Iterator[str]:
+def _warnings(table: dict[str, Any], given: _StepTable) -> Iterator[str]:
+    """Yield the likely mistakes that can be seen in the step's table without playing it."""
     names = _scene_query(given).keys()
     if unknown := sorted(names - {"preset", "scene", "unlinked", *link_names(Generated, *SETTINGS)}):
         yield f"its scene names {listed(unknown)}, which is no setting and has no effect"
-    if found := re.search(r"(?<!\\)(?:\\\\)*(\\[bf]|\\[rt](?=[a-z]{2}))", json.dumps(part, default=str)):
+    if found := _CONTROL_CHARACTER.search(json.dumps(table, default=str)):
         yield f"TOML reads the {found[1]} in its text as a control character. Write formulas in 'single quotes'"
 
 
@@ -120,7 +138,7 @@ def _digest(values: object) -> str:
     return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:8]
 
 
-def _task_digest(given: _Step, lesson: _Lesson) -> str:
+def _task_digest(given: _StepTable, lesson: _LessonTable) -> str:
     """Return a digest of what the step asks. The layers and the order of the options are no part of that."""
     scene = _scene_query(given)
     scene.pop("layers", None)
@@ -129,50 +147,69 @@ def _task_digest(given: _Step, lesson: _Lesson) -> str:
     return _digest([sorted(scene.items()), given.only, lesson.points, question, challenge])
 
 
-def _answer_digest(given: _Step) -> str:
+def _answer_digest(given: _StepTable) -> str:
     """Return a digest of what the step accepts as right."""
     question = (given.question.options, given.question.answer) if given.question else None
     challenge = given.challenge.check if given.challenge else None
     return _digest([question, challenge])
 
 
-def _step(part: dict[str, Any], lesson: _Lesson) -> Step:
+def _convert_step(table: dict[str, Any]) -> _StepTable:
+    """Check the keys and types of a step's table. A question's answer may be written as a bare number."""
     for name, kind in (("question", Question), ("challenge", Challenge)):
-        if isinstance(part.get(name), dict) and (unknown := part[name].keys() - kind.__dataclass_fields__.keys()):
+        if isinstance(table.get(name), dict) and (unknown := table[name].keys() - kind.__dataclass_fields__.keys()):
             raise InputError(f"its {name} has no such key as {listed(sorted(unknown))}")
-    if isinstance(part.get("question"), dict) and isinstance(part["question"].get("answer"), int | float):
-        part["question"]["answer"] = str(part["question"]["answer"])
-    given = msgspec.convert(part, _Step)
-    scene, challenge = _scene(given, lesson), given.challenge
-    if not (given.select is None or 0 <= given.select < len(scene[Plane].points.data)):
+    question = table.get("question")
+    if isinstance(question, dict) and isinstance(question.get("answer"), int | float):
+        question["answer"] = str(question["answer"])
+    try:
+        return msgspec.convert(table, _StepTable)
+    except msgspec.ValidationError as error:
+        raise InputError(_in_plain_words(error)) from None
+
+
+def _default_tools(challenge: Challenge | None) -> str:
+    """Allow all edits for a challenge, unless its check counts the moved objects."""
+    return "edit" if challenge is not None and "moved" not in challenge.check else "move"
+
+
+def _read_step(table: dict[str, Any], lesson: _LessonTable) -> Step:
+    """Return the step without its key, which depends on the other steps."""
+    given = _convert_step(table)
+    scene = _read_scene(given, lesson)
+    if given.select is not None and not 0 <= given.select < len(scene[Plane].points.data):
         raise InputError(f"there is no object {given.select} to select. Objects count from 0")
-    may_edit = challenge is not None and "moved" not in challenge.check
     controls = Subset(CONTROLS).read("controls", given.controls)
     return Step(
         key="",
-        task_digest=_task_digest(given, lesson),
-        answer_digest=_answer_digest(given),
-        formerly=tuple(given.formerly) if isinstance(given.formerly, list) else (given.formerly,),
-        warnings=tuple(_warnings(part, given)),
+        title=given.title,
+        text=given.text,
         scene=scene,
         view=Choice(VIEWS).read("view", given.view),
         panels=Choice(PANELS).read("panels", given.panels),
+        verdict=given.verdict,
         hold=tuple(Subset(HELD).read("hold", given.hold)),
-        tools=Choice(TOOLS).read("tools", given.tools or ("edit" if may_edit else "move")),
+        tools=Choice(TOOLS).read("tools", given.tools or _default_tools(given.challenge)),
         controls=tuple(name for name in CONTROLS if name in controls),
-        **{
-            name: getattr(given, name)
-            for name in ("title", "text", "verdict", "select", "numbered", "question", "challenge", "notes", "minutes")
-        },
+        select=given.select,
+        numbered=given.numbered,
+        question=given.question,
+        challenge=given.challenge,
+        notes=given.notes,
+        minutes=given.minutes,
+        warnings=tuple(_warnings(table, given)),
+        task_digest=_task_digest(given, lesson),
+        answer_digest=_answer_digest(given),
+        formerly=tuple(given.formerly) if isinstance(given.formerly, list) else (given.formerly,),
     )
 
 
 def read_lesson(path: Path, name: str) -> Story:
-    """Raises InputError if the file is no lesson at all. A step that cannot be read has a `fault`."""
+    """Read a lesson file. Raises InputError if it is no lesson at all. A step that cannot be read gets a `fault`."""
     try:
-        lesson = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _Lesson)
+        lesson = msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), _LessonTable)
     except msgspec.ValidationError as error:
-        raise InputError(_plainly(error)) from None
+        raise InputError(_in_plain_words(error)) from None
     except UnicodeError:
         raise InputError("it is not UTF-8 text. Save it in that encoding") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
@@ -180,17 +217,17 @@ def read_lesson(path: Path, name: str) -> Story:
     if not lesson.steps:
         raise InputError("it has no 'steps'")
     steps = []
-    for number, part in enumerate(lesson.steps, 1):
+    for number, table in enumerate(lesson.steps, 1):
         try:
-            steps.append(_step(part, lesson))
-        except (InputError, msgspec.ValidationError) as error:
-            cause = _plainly(error) if isinstance(error, msgspec.ValidationError) else str(error)
-            steps.append(faulty(Step("", str(part.get("title", "")), "", State()), path, number, cause))
+            steps.append(_read_step(table, lesson))
+        except InputError as error:
+            empty = Step(key="", title=str(table.get("title", "")), text="", scene=State())
+            steps.append(faulty_step(empty, path, number, str(error)))
     return Story(name, str(lesson.title), with_keys(steps, name, lesson.edition), lesson.talk, lesson.edition)
 
 
-def faulty(step: Step, path: Path, number: int, cause: str) -> Step:
-    """Return what is left of a step that cannot be played: its scene, and the cause."""
+def faulty_step(step: Step, path: Path, number: int, cause: str) -> Step:
+    """Return a stand-in for a step that cannot be played. It shows the step's scene, and the cause."""
     title = f" ({quoted(step.title)})" if step.title else ""
     fault = f"{path.name}, step {number}{title}: {cause.rstrip('.')}."
     return Step(step.key, step.title, "", step.scene, fault=fault, formerly=step.formerly)

@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import controls
@@ -15,7 +16,7 @@ from ordinal_lab.features.plane.views import stage_controls, with_editor
 from ordinal_lab.features.stories import pictures
 from ordinal_lab.features.stories.address import follow_link, link_query
 from ordinal_lab.features.stories.answers import Answer
-from ordinal_lab.features.stories.attempt import scope_of
+from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.available import available_stories, find_step
 from ordinal_lab.features.stories.catalogue import glossary
 from ordinal_lab.features.stories.events import EVENTS, playground_scene
@@ -23,7 +24,7 @@ from ordinal_lab.features.stories.homework import Homework, HomeworkHistory, Tab
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Feedback, Place
 from ordinal_lab.features.stories.player import player
-from ordinal_lab.features.stories.revisions import refiled
+from ordinal_lab.features.stories.revisions import with_current_keys
 from ordinal_lab.features.stories.student import Student
 from ordinal_lab.models import explain
 from ordinal_lab.state import link
@@ -34,56 +35,87 @@ from ordinal_lab.text import number
 
 
 def _settle(context: Context) -> State:
-    if not context[Student].seed:
-        context = context.at(context.state.set(Student, seed=1 + secrets.randbelow(2**32 - 1)))
-    attempt = attempt_of(context.at(refiled(context.state, available_stories(context.state))))
-    context = attempt.work
-    place = replace(context[Place], lesson=attempt.story.name, part=attempt.index + 1)
-    attempt = attempt if context[Place] == place else attempt.at(context.state.put(place))
+    """Bring the state up to date after any change.
+
+    The student gets a seed, stored work follows revised lessons, the tab is on a step that exists and has a picture,
+    and a challenge that the picture meets is recorded as solved.
+    """
+    state = context.state
+    if not state[Student].seed:
+        state = state.set(Student, seed=1 + secrets.randbelow(2**32 - 1))
+    state = with_current_keys(state, available_stories(state))
+    story, index = find_step(state, state[Place])
+    place = replace(state[Place], lesson=story.name, part=index + 1)
+    if place != state[Place]:
+        state = state.put(place)
+    attempt = Attempt(context.at(state), story, index)
     with suppress(InputError, PendingError):  # the step's text shows what is wrong, or that it waits
         attempt = attempt.with_picture()
         return attempt.record_if_solved()
     return attempt.work.state
 
 
+def _scope(state: State) -> str:
+    story, index = find_step(state, state[Place])
+    return scope_of(state, story, index, state[Place].present)
+
+
+def _editor(context: Context, attempt: Attempt, view: View) -> dict[str, Any]:
+    """Return the view's editor, limited to the tools that the step allows."""
+    assert view.editor is not None
+    step = attempt.step
+    can_change = step.tools != "none"
+    return view.editor | {
+        "enabled": view.editor["enabled"] and can_change,
+        "why": "",
+        "history": {"undo": context.can_undo} if can_change and not attempt.place.present else None,
+        "isAlwaysOpen": True,
+        "moveOnly": step.tools != "edit" or step.is_by_hand or bool(view.tools),
+    }
+
+
+def _selection_summary(context: Context, attempt: Attempt) -> str | None:
+    """Describe the selected object, if the step shows support objects and that gives no answer away."""
+    if context.selected is None or attempt.is_open or attempt.holds_back:
+        return None
+    if attempt.step.view != "picture" or "support" not in context.settings.layers:
+        return None
+    trained = or_none(trained_of, context)
+    if trained is None:
+        return None
+    multiplier = number(trained.fit.multipliers[context.selected].max())
+    return f"{explain.object_summary(trained, context.selected)} Its λ is {multiplier}."
+
+
 def _view(context: Context) -> View:
     attempt = attempt_of(context)
-    step, is_presented, index = attempt.step, attempt.place.present, context.selected
     view = with_editor(context, lambda _: pictures.picture(attempt))
-    assert view.editor is not None
-    history = {"undo": context.can_undo} if step.tools != "none" and not is_presented else None
-    editor = {
-        "enabled": view.editor["enabled"] and step.tools != "none",
-        "why": "",
-        "history": history,
-        "isAlwaysOpen": True,
-    }
-    editor["moveOnly"] = step.tools != "edit" or step.is_by_hand or bool(view.tools)
-    view = replace(view, editor=view.editor | editor, large=is_presented)
+    view = replace(view, editor=_editor(context, attempt, view), large=attempt.place.present)
     if context.is_preview:
         return view
-    is_explained = step.view == "picture" and "support" in context.settings.layers
-    gives_away = attempt.is_open or attempt.holds_back
-    if index is not None and is_explained and not gives_away and (trained := or_none(trained_of, context)):
-        multiplier = f" Its λ is {number(trained.fit.multipliers[index].max())}."
-        view = replace(view, hint=explain.object_summary(trained, index) + multiplier)
-    names = [] if attempt.is_open else [name for name in step.controls if name not in ("threshold", "tug")]
-    return replace(view, controls=stage_controls(context, context.settings, *names), story=player(attempt))
+    names = []
+    if not attempt.is_open:  # the picture has its own controls for the threshold and the tug of war
+        names = [name for name in attempt.step.controls if name not in ("threshold", "tug")]
+    return replace(
+        view,
+        hint=_selection_summary(context, attempt) or view.hint,
+        controls=stage_controls(context, context.settings, *names),
+        story=player(attempt),
+    )
 
 
 def _menus(context: Context) -> Menus:
     if context[Place].present:
         return Menus(top=[QR_CODE, STOP_PRESENTING], is_presented=True)
-    words = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
-    kept = controls.menu("kept", "My work", [controls.form("stored work")])
-    return Menus(top=[words, kept, controls.button("present", "Present", True)])
+    glossary_menu = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
+    my_work = controls.menu("kept", "My work", [controls.form("stored work")])
+    return Menus(top=[glossary_menu, my_work, controls.button("present", "Present", True)])
 
 
 def _room_link(context: Context) -> tuple[str, Query]:
     """Return the address of the step's scene on the page that can show it."""
     attempt = attempt_of(context)
-    route = "compare" if attempt.step.view.startswith("compare") else "playground"
-    return route, link.to_query(playground_scene(attempt), context.site.scene_parts)
+    return attempt.step.route, link.to_query(playground_scene(attempt), context.site.scene_parts)
 
 
 LESSONS = Page(
@@ -93,7 +125,7 @@ LESSONS = Page(
     other_parts=(Answer, Homework, TabHomework, HomeworkHistory),
     view=_view,
     events=EVENTS,
-    scope=lambda state: scope_of(state, *find_step(state, state[Place]), state[Place].present),
+    scope=_scope,
     settle=_settle,
     link=link_query,
     follow=follow_link,

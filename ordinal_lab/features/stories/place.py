@@ -9,7 +9,10 @@ from ordinal_lab.state.parts import Part, setting
 
 @dataclass(frozen=True)
 class Place(Part):
-    """`part` is the step, from 1. A step that is presented `is_revealed` once what it held back is shown."""
+    """The story and step that a tab is on. `part` is the step's number, from 1.
+
+    A presented step `is_revealed` once what it held back has been shown.
+    """
 
     lesson: str = setting("", Text(300), "Lesson", always=True)
     part: int = setting(1, Number(1, 9_999, whole=True), "Step", always=True)
@@ -19,11 +22,11 @@ class Place(Part):
 
 @dataclass(frozen=True)
 class Feedback(Part):
-    """What one tab has to say about a step's picture and its question.
+    """What one tab knows about a step's picture and the last typed answer.
 
-    `solution_of` is the key of the step whose solution the picture was taken from. Such a picture earns nothing, in
-    any step that shares it, and Undo brings the two back together. `unreadable` says why the last text that was typed
-    was no answer.
+    `solution_of` is the key of the step whose shown solution the picture came from. Such a picture solves no step that
+    shares it. It is a `fit` setting so that Undo restores it together with the picture. `unreadable` says why the last
+    text that was typed could not be read as an answer.
     """
 
     scoped: ClassVar[bool] = True

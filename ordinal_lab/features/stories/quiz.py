@@ -18,6 +18,16 @@ from ordinal_lab.text import joined, number
 
 Value = int | float | frozenset[int]
 _ROUNDING_NOISE = 1e-7
+_LIST_OF_OBJECTS = re.compile(r"none|[0-9]+(?:(?:[\s,;]|and)+[0-9]+)*")
+_DECIMAL_OR_FRACTION = re.compile(r"[-+]?(?:[0-9]*[.,]?[0-9]+|[0-9]+/0*[1-9][0-9]*)")
+
+
+def _parse_number(text: str) -> float | None:
+    """Read a fraction, or a decimal with a point or a comma. Return None for anything else."""
+    text = text.replace(" ", "")
+    if not _DECIMAL_OR_FRACTION.fullmatch(text):
+        return None
+    return float(Fraction(text.replace(",", ".")))
 
 
 def _as_printed(value: float) -> float:
@@ -33,13 +43,16 @@ def _last_digit(value: float) -> float:
 
 @dataclass(frozen=True)
 class Quiz:
-    """An answer is an option's number from 1, a number, or a set of objects. `text` stands above the question."""
+    """A step's question on its `given` scene. `text` is the step's text, which stands above the question.
+
+    An answer is an option's number from 1, a number, or a set of objects.
+    """
 
     question: Question
     given: Facts
     text: str = ""
 
-    def _value(self, expression: str, what: str) -> Value:
+    def _evaluate(self, expression: str, what: str) -> Value:
         value: Any = expressions.evaluate(expression, self.given, self.given)
         if isinstance(value, list) and all(isinstance(each, int) for each in value):
             return frozenset(value)
@@ -50,7 +63,8 @@ class Quiz:
         return value
 
     def right_answer(self) -> Value:
-        value = self._value(self.question.answer, "its answer")
+        """Evaluate the question's `answer`. Raises InputError if that gives no answer of the right kind."""
+        value = self._evaluate(self.question.answer, "its answer")
         count = len(self.question.options)
         if not count:
             return value if isinstance(value, frozenset) else float(value)
@@ -60,33 +74,33 @@ class Quiz:
         return int(value)
 
     def mistakes(self) -> list[tuple[Value, str]]:
-        return [(self._value(expression, "its mistake"), text) for expression, text in self.question.mistakes]
+        """Return the likely wrong answers, each with its explanation."""
+        return [(self._evaluate(expression, "its mistake"), text) for expression, text in self.question.mistakes]
 
     def read(self, text: str) -> Value:
-        """Raises InputError for a text that is no answer of the right kind, and so no attempt."""
-        right, plain = self.right_answer(), text.strip().lower().replace("−", "-")
-        if isinstance(right, frozenset):
-            if not re.fullmatch(r"none|[0-9]+(?:(?:[\s,;]|and)+[0-9]+)*", plain):
+        """Parse what the student typed. Raises InputError if it is no answer of the right kind, and so no attempt."""
+        text = text.strip().lower().replace("−", "-")
+        if isinstance(self.right_answer(), frozenset):
+            if not _LIST_OF_OBJECTS.fullmatch(text):
                 raise InputError("Type the objects' numbers, such as 2, 5. If there is no such object, type none.")
-            return frozenset(map(int, re.findall(r"[0-9]+", plain)))
-        if re.fullmatch(r"[-+]?(?:[0-9]*[.,]?[0-9]+|[0-9]+/0*[1-9][0-9]*)", plain.replace(" ", "")):
-            typed = float(Fraction(plain.replace(" ", "").replace(",", ".")))
-            if not self.question.options:
-                return typed
-            if typed in range(1, len(self.question.options) + 1):
-                return int(typed)
-        raise InputError(
-            "Choose one of the options." if self.question.options else "Type a number, such as 1.25 or 5/4."
-        )
+            return frozenset(int(digits) for digits in re.findall(r"[0-9]+", text))
+        typed = _parse_number(text)
+        if self.question.options:
+            if typed is None or typed not in range(1, len(self.question.options) + 1):
+                raise InputError("Choose one of the options.")
+            return int(typed)
+        if typed is None:
+            raise InputError("Type a number, such as 1.25 or 5/4.")
+        return typed
 
     def _matches(self, text: str, value: Value) -> bool:
         try:
-            own = self.read(text)
+            typed = self.read(text)
         except InputError:
             return False
-        if isinstance(own, frozenset) or isinstance(value, frozenset):
-            return own == value
-        return self._is_close(own, value)
+        if isinstance(typed, frozenset) or isinstance(value, frozenset):
+            return typed == value
+        return self._is_close(typed, value)
 
     @cached_property
     def _printed_numbers(self) -> list[float]:
@@ -119,9 +133,11 @@ class Quiz:
         return self._matches(text, self.right_answer())
 
     def explanation(self, text: str) -> str | None:
-        """Of a wrong answer, as the lesson has it, if it foresaw that one."""
-        foreseen = [*enumerate(self.question.wrong, 1), *self.mistakes()]
-        return next((why for value, why in foreseen if why and self._matches(text, value)), None)
+        """Return the lesson's explanation of this wrong answer, or None if it has none."""
+        for value, explanation in [*enumerate(self.question.wrong, 1), *self.mistakes()]:
+            if explanation and self._matches(text, value):
+                return explanation
+        return None
 
     def plain_text(self, text: str) -> str:
         """Fill in a text's expressions, and remove its Markdown emphasis."""
@@ -152,6 +168,7 @@ class Quiz:
         return str(self._option_texts.index(option) + 1)
 
     def as_text(self, value: Value) -> str:
+        """Return an answer as the student reads it."""
         if isinstance(value, frozenset):
             return joined([str(each) for each in sorted(value)], 50) or "none"
         return self.question.options[int(value) - 1] if self.question.options else expressions.printed(float(value))

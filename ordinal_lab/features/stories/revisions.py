@@ -1,4 +1,4 @@
-"""Brings a student's stored work up to date with the lessons as they are now written."""
+"""Bringing a student's stored work up to date with the lessons as they are now written."""
 
 from collections.abc import Mapping
 
@@ -9,22 +9,24 @@ from ordinal_lab.features.stories.step_keys import moved_keys, parse_key, rename
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.state.parts import State
 
-_BEFORE_RESTART, _PICTURE = "first answer ", "lesson "
+# How the scopes of format 1 begin.
+_BEFORE_RESTART = "first answer "
+_PICTURE = "lesson "
 
 
-def refiled(state: State, stories: Mapping[str, Story]) -> State:
-    """Return the state with every answer and picture under the present key of its step."""
+def with_current_keys(state: State, stories: Mapping[str, Story]) -> State:
+    """Return the state with every answer and picture under the current key of its step."""
     state = _with_earlier_rounds(state)
     answers = all_answers(state)
     for story in stories.values():
         for old, new in moved_keys(answers, story).items():
             state = with_answer(state, new, answer_to(state, new).joined(answers[old]))
             state = with_answer(state, old, Answer())
-    return _with_pictures_refiled(state, stories)
+    return _with_current_picture_scopes(state, stories)
 
 
 def _with_earlier_rounds(state: State) -> State:
-    """Format 1 kept what was done before a restart in a record of its own."""
+    """Join to each answer the separate record in which format 1 stored what was done before a restart."""
     for (scope, kind), part in list(state.parts.items()):
         if isinstance(part, Answer) and scope.startswith(_BEFORE_RESTART):
             key = scope.removeprefix(_BEFORE_RESTART)
@@ -33,19 +35,27 @@ def _with_earlier_rounds(state: State) -> State:
     return state
 
 
-def _with_pictures_refiled(state: State, stories: Mapping[str, Story]) -> State:
-    """Format 1 filed a step's picture under its number, and did not record there that it was a shown solution."""
-    for scope in {scope for scope, _ in state.parts if scope.startswith(_PICTURE)}:
-        key = scope.removeprefix(_PICTURE)
-        old = parse_key(key)
-        story = stories.get(old.lesson) if old and isinstance(old.step, int) else None
-        step = renamed_step(key, Answer(), story) if story else None
-        if story is None or step is None:
+def _with_current_picture_scopes(state: State, stories: Mapping[str, Story]) -> State:
+    """Move each picture that format 1 stored under a step's number to that step's scope."""
+    for old_scope in {scope for scope, _ in state.parts if scope.startswith(_PICTURE)}:
+        key = old_scope.removeprefix(_PICTURE)
+        parsed = parse_key(key)
+        if parsed is None or not isinstance(parsed.step, int) or parsed.lesson not in stories:
             continue
-        new_scope = scope_of(state, story, story.steps.index(step))
-        parts = {(new_scope if own == scope else own, kind): part for (own, kind), part in state.parts.items()}
-        for place, each in enumerate(story.steps):
-            if scope_of(state, story, place) == new_scope and answer_to(state, each.key).has("show solution"):
-                parts[new_scope, Feedback] = Feedback(solution_of=each.key)
-        state = State(parts, state.scope)
+        story = stories[parsed.lesson]
+        if step := renamed_step(key, Answer(), story):
+            state = _with_picture_moved(state, old_scope, story, story.steps.index(step))
     return state
+
+
+def _with_picture_moved(state: State, old_scope: str, story: Story, index: int) -> State:
+    """Move one picture. Format 1 did not record with it that it was a shown solution, so the answers tell that."""
+    new_scope = scope_of(state, story, index)
+    parts = {}
+    for (scope, kind), part in state.parts.items():
+        parts[new_scope if scope == old_scope else scope, kind] = part
+    for other_index, step in enumerate(story.steps):
+        shares_picture = scope_of(state, story, other_index) == new_scope
+        if shares_picture and answer_to(state, step.key).has("show solution"):
+            parts[new_scope, Feedback] = Feedback(solution_of=step.key)
+    return State(parts, state.scope)

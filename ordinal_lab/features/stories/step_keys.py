@@ -1,4 +1,4 @@
-"""The keys under which a student's answers are filed, and how answers find their step again after a revision.
+"""The keys under which a student's answers are stored, and how answers find their step again after a revision.
 
 A key is the lesson's name, its edition and the step's title, with slashes between them. Format 1 had the step's number
 in place of the title, as in "ranks/2 3", and left out an edition of 1.
@@ -23,7 +23,7 @@ class StepKey:
 
 
 def parse_key(key: str) -> StepKey | None:
-    """Return None for a key that names no step of a lesson file, such as an exercise's."""
+    """Take a key apart. Return None if it names no step of a lesson file, as an exercise's key does not."""
     if found := re.fullmatch(r"([^/]*)/(-?\d+)/(.*)", key, re.DOTALL):
         return StepKey(found[1], found[2], found[3])
     if found := re.fullmatch(r"([^/]*)(?:/(-?\d+))? (\d{1,4})", key):

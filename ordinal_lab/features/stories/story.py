@@ -9,6 +9,12 @@ from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Settings
 
+# The names of the stories that come from no file.
+EXERCISES = "exercises"
+OWN_DECK = "my-deck"
+OPENED_DECK = "deck"
+
+# The parts that hold the settings of a step's scene.
 SETTINGS = Settings, Compared
 VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "hand", "hand and optimum")
 PANELS = ("both", "left", "right")
@@ -18,10 +24,11 @@ CONTROLS = ("strategy", "C", "kernel", "threshold", "tug")
 
 @dataclass(frozen=True)
 class Question:
-    """`answer` is an expression: for the right one of the `options`, from 1; else for a number or a list of objects.
+    """A question with one right answer.
 
-    `wrong` explains each option. `mistakes` pair an expression for a likely wrong answer with its explanation.
-    `reveal` are settings that are shown with the right answer.
+    `answer` is an expression. With `options` it gives the right one's number, from 1, and without them a number or a
+    list of objects. `wrong` explains each option. `mistakes` pair an expression for a likely wrong answer with its
+    explanation. `reveal` holds settings that are shown with the right answer.
     """
 
     ask: str
@@ -36,7 +43,11 @@ class Question:
 
 @dataclass(frozen=True)
 class Challenge:
-    """`check` is an expression. `solution` and `near_miss` each hold `settings`, and `moves` as [object, x, y]."""
+    """A task that the student solves by changing the picture until the expression `check` is true.
+
+    `solution` and `near_miss` are changes that should pass and fail it. Each holds `settings`, and `moves` as
+    [object, x, y].
+    """
 
     task: str
     check: str
@@ -82,7 +93,13 @@ class Step:
     load: Callable[[], "Step"] | None = None
 
     @property
+    def route(self) -> str:
+        """The page, apart from Lessons, that can show this step's picture."""
+        return "compare" if self.view.startswith("compare") else "playground"
+
+    @property
     def is_by_hand(self) -> bool:
+        """Whether the student places a line of their own in this step."""
         return self.view.startswith("hand")
 
     @property
@@ -92,7 +109,7 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Story:
-    """A deck `is_talk`: it is made to be presented, and is no part of the course."""
+    """A named list of steps. One that `is_talk` is made to be presented, and is no part of the course."""
 
     name: str
     title: str
@@ -102,7 +119,5 @@ class Story:
 
 
 def with_settings(scene: State, query: str) -> State:
+    """Return the scene with the settings that a link's query names."""
     return scene.put(*(scene[kind].updated(dict(parse_qsl(query))) for kind in SETTINGS))
-
-
-EXERCISES, OWN_DECK, OPENED_DECK = "exercises", "my-deck", "deck"

@@ -54,12 +54,13 @@ ANSWERS = {
 
 
 def at(name, **more):
+    """Open a step, named as in "ranks-2"."""
     lesson, part = name.rsplit("-", 1)
     return opened("lessons", lesson=lesson, part=part, **more)
 
 
-def said(work):
-    """All remarks of the step and its tasks, without their markup."""
+def remarks_of(work):
+    """Return all remarks of the step and its tasks, without their markup."""
     story = work.refresh().story
     remarks = [*(remark for task in story["tasks"] for remark in task["remarks"]), *story["remarks"]]
     return re.sub(r"<[^>]*>", "", " ".join(remark.get("html") or remark["text"] for remark in remarks))
@@ -71,12 +72,13 @@ def solve(work):
     if attempt.step.question:
         send(work, "answer", ANSWERS[f"{attempt.story.name}-{attempt.index + 1}"])
     if attempt.step.challenge:
-        act(work, attempt.step.challenge.solution)
+        send_changes(work, attempt.step.challenge.solution)
 
 
-def by_hand(kind, attempt):
-    """The right answer and some wrong ones, from nothing but the printed text."""
-    text, ask = attempt.render(attempt.step.text), attempt.render(attempt.step.question.ask)
+def work_out(kind, attempt):
+    """Work out an exercise from nothing but its printed text. Return the right answer and some wrong ones."""
+    text = attempt.render(attempt.step.text)
+    ask = attempt.render(attempt.step.question.ask)
     x = np.array(re.search(r"\| hours x \|(.*)\|", text)[1].split("|"), dtype=float)
     names = re.findall(r"\*(\w+)\*", re.search(r"\| rank \|.*", text)[0])
     y = np.array([("poor", "fair", "good").index(name) for name in names])
@@ -86,7 +88,8 @@ def by_hand(kind, attempt):
         right = np.mean(oracles.flat_bottom(a * x, y, "tfm", int("h₂" in ask), np.ones(7)))
         return f"{right:.2f}", [f"{right + step:.2f}" for step in (-1, 0.03, 1)]
     if kind == "slack":
-        j, i = int(re.search(r"student (\d)", ask)[1]), int("h₂" in ask)
+        j = int(re.search(r"student (\d)", ask)[1])
+        i = int("h₂" in ask)
         right = max(0, 1 - (1 if y[j] > i else -1) * (a * x[j] - h[i]))
         return f"{right:.2f}", ["0", f"{-right:.2f}", f"{right - 1:.2f}", f"{right + 0.03:.2f}"]
     violators = [j for j, excess in enumerate(oracles.theorem3_excess(a * x, y, h)) if excess > 1e-6]
@@ -100,19 +103,19 @@ def by_hand(kind, attempt):
     return right, [each for each in "123" if each != right]
 
 
-def handed_in(number, slips=(), **link):
-    """A student who does the lesson on ranks and all exercises, and first answers the `slips` wrongly."""
+def handed_in(number, wrong_first=(), **link):
+    """Return a hand-in that solves "ranks" and all exercises, those in `wrong_first` at the second try."""
     work = opened("lessons", **({"homework": "ranks", "exercises": ",".join(EXERCISE_TITLES)} | link))
     send(work, "student_seed", number + 1)
     send(work, "student", f"=Student {number}")
     for _ in range(3):
-        if "ranks" in slips and attempt_of(work.context()).index == 0:
+        if "ranks" in wrong_first and attempt_of(work.context()).index == 0:
             send(work, "answer", "1")
         solve(work)
         send(work, "turn", 1)
     for kind in EXERCISE_TITLES:
-        right, wrong = by_hand(kind, attempt_of(work.context()))
-        if kind in slips:
+        right, wrong = work_out(kind, attempt_of(work.context()))
+        if kind in wrong_first:
             send(work, "hint")
             send(work, "answer", wrong[1])
         send(work, "answer", right)
@@ -129,11 +132,13 @@ def hand_in_of(work, name="file"):
 
 
 def results(file):
+    """Grade one hand-in. Return each task with its result, and the teacher's notices."""
     found = grade((file,))
     return [(mark.task, mark.result) for mark in found.students[0].marks], found.notices
 
 
-def act(work, actions):
+def send_changes(work, actions):
+    """Send the moves and settings of a challenge's `solution` or `near_miss`."""
     for index, x, y in actions.get("moves", ()):
         send(work, "move", index=index, x=x, y=y)
     for setting in filter(None, actions.get("settings", "").split("&")):
@@ -144,4 +149,4 @@ def reopen(work, file):
     return send(work, "hand-in file", file.content.decode())
 
 
-FROZEN = (ROOT / "tests" / "formats" / "hand-in-1.json").read_bytes()
+FROZEN_HAND_IN = (ROOT / "tests" / "formats" / "hand-in-1.json").read_bytes()

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.hosts.streamlit.forms.stories.decks import described
+from ordinal_lab.hosts.streamlit.forms.stories.decks import slide_summary
 from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.state import link, saved
 from ordinal_lab.state.deck import Deck, OwnDeck, Slide
@@ -13,7 +13,7 @@ from ordinal_lab.state.files import File
 from tests.helpers import SITE, ManualRunner, opened, send, upload
 from tests.problems import ROOT
 
-FROZEN = (ROOT / "tests" / "formats" / "deck-1.json").read_bytes()
+FROZEN_DECK = (ROOT / "tests" / "formats" / "deck-1.json").read_bytes()
 MARKUP = "<b>{{ 7 * 7 }}</b> {% raw %} **x** $y$ :red[z]"
 
 
@@ -30,7 +30,8 @@ def built():
 
 
 def assert_plays(work):
-    view, points = work.refresh(), work.context().points
+    view = work.refresh()
+    points = work.context().points
     assert (view.story["text"], view.story["count"], points.data.features[0].tolist()) == (
         {"text": MARKUP},
         2,
@@ -45,7 +46,8 @@ def assert_plays(work):
 
 
 def test_a_deck_plays_from_its_link_and_leaves_the_readers_own_alone():
-    deck, reader = built().state[OwnDeck].deck, opened()
+    deck = built().state[OwnDeck].deck
+    reader = opened()
     send(reader, "add to deck")
     reader.open("lessons", {"deck": deck.packed, "present": "1"})
     assert_plays(opened("lessons", **reader.address()))
@@ -53,7 +55,7 @@ def test_a_deck_plays_from_its_link_and_leaves_the_readers_own_alone():
     assert len(reader.state[OwnDeck].deck.slides) == 1
 
 
-@pytest.mark.parametrize("content", [FROZEN, built().state[OwnDeck].deck.to_bytes()], ids=["frozen", "new"])
+@pytest.mark.parametrize("content", [FROZEN_DECK, built().state[OwnDeck].deck.to_bytes()], ids=["frozen", "new"])
 def test_a_deck_plays_from_its_file(content):
     work = opened("teach")
     send(work, "deck file", File("deck.json", content))
@@ -104,7 +106,8 @@ def test_an_upload_too_large_for_a_link_goes_into_a_deck_and_its_file():
     ],
 )
 def test_a_bad_deck_changes_nothing_and_says_why(change, words):
-    work, content = built(), json.dumps(json.loads(FROZEN) | change).encode()
+    work = built()
+    content = json.dumps(json.loads(FROZEN_DECK) | change).encode()
     before = work.state[OwnDeck]
     assert send(work, "deck file", File("bad.json", content))[OwnDeck] is before
     assert words in work.refusal.text
@@ -112,7 +115,8 @@ def test_a_bad_deck_changes_nothing_and_says_why(change, words):
 
 
 def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monkeypatch):
-    made, generate = [], Recipe.generate
+    made = []
+    generate = Recipe.generate
     monkeypatch.setattr(Recipe, "generate", lambda recipe: made.append(recipe.seed) or generate(recipe))
     deck = Deck(slides=tuple(Slide(f"n=100000&seed={seed}") for seed in range(100)))
     work = opened("lessons", ManualRunner(), deck=deck.packed, part="7")
@@ -121,7 +125,7 @@ def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monke
     send(work, "keep deck")
     stored = work.lasting.writes(work.state)["OwnDeck"]["text"]
     assert saved.load(stored.encode(), {}, SITE.parts)[0][OwnDeck].deck == deck
-    assert described(deck.slides[50]) == "Parallel bands, 100,000 objects, seed 50: TFM, C = 1"
+    assert slide_summary(deck.slides[50]) == "Parallel bands, 100,000 objects, seed 50: TFM, C = 1"
     assert made == [6]
 
 

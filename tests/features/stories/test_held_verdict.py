@@ -28,7 +28,7 @@ def presented(page, query, hold):
     return opened("lessons", deck=deck.packed, present="1")
 
 
-def giveaways(view):
+def verdict_clues(view):
     """The colours and words on the stage, and in a saved figure, that tell the verdict."""
     legend = [trace["name"] for trace in view.figure["data"] if trace.get("showlegend")]
     notes = [note["text"] for note in view.figure["layout"]["annotations"]]
@@ -41,17 +41,17 @@ def giveaways(view):
 @pytest.mark.parametrize(("page", "query"), VIEWS)
 def test_nothing_gives_a_held_verdict_away_until_it_is_revealed(page, query, C):
     work = presented(page, f"{query}&C={C}", ("verdict",))
-    assert giveaways(work.refresh()) == []
-    assert giveaways(work.preview({"type": "C", "value": 2})) == []
+    assert verdict_clues(work.refresh()) == []
+    assert verdict_clues(work.preview({"type": "C", "value": 2})) == []
     send(work, "turn", 1)
-    assert giveaways(work.refresh())
+    assert verdict_clues(work.refresh())
 
 
 @pytest.mark.parametrize("side", ["left", "right"])
 @pytest.mark.parametrize("query", ["", "view=overlaid", "threshold=2"])
 def test_a_comparison_that_holds_a_panel_holds_its_verdict_too(side, query):
     view = presented("compare", f"{query}&C=1", (side,)).refresh()
-    assert giveaways(view) == []
+    assert verdict_clues(view) == []
     lines = [trace.get("xaxis", "x") for trace in view.figure["data"] if trace["meta"]["role"] == "hyperplanes"]
     assert lines == ["x2" if side == "left" else "x"]
 
@@ -59,7 +59,7 @@ def test_a_comparison_that_holds_a_panel_holds_its_verdict_too(side, query):
 def test_the_lecture_shows_red_only_once_it_has_revealed_the_disorder():
     work = opened("lessons", lesson="lecture", part="18", present="1")
     view = work.refresh()
-    assert (view.verdict.headline, giveaways(view)) == ("The verdict", [])
+    assert (view.verdict.headline, verdict_clues(view)) == ("The verdict", [])
     send(work, "turn", 1)
     view = work.refresh()
     red = {trace["meta"]["role"] for trace in view.figure["data"] if RED.search(repr(trace))}

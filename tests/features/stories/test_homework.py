@@ -16,16 +16,18 @@ from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import Story
 from ordinal_lab.features.stories.teach import class_results
 from ordinal_lab.state.files import File
-from tests.features.stories.students import FROZEN, STORIES, by_hand, hand_in_of, handed_in, said, solve
+from tests.features.stories.students import FROZEN_HAND_IN, STORIES, hand_in_of, handed_in, remarks_of, solve, work_out
 from tests.helpers import opened, scene, send
 
 
 @pytest.mark.parametrize("kind", EXERCISE_TITLES)
 def test_a_hundred_seeds_of_each_exercise_accept_the_right_answer_and_no_wrong_one(kind):
-    context, scenes, answers = scene(), set(), set()
+    context = scene()
+    scenes = set()
+    answers = set()
     for seed in range(100):
         attempt = Attempt(context, Story("", "", [exercise(kind, f"7-{seed}-0")]), 0).with_picture()
-        right, wrong = by_hand(kind, attempt)
+        right, wrong = work_out(kind, attempt)
         assert attempt.at(attempt.submit_answer(right)).is_solved
         assert not any(attempt.at(attempt.submit_answer(each)).is_solved for each in wrong)
         assert attempt.render(attempt.step.question.because)
@@ -36,12 +38,12 @@ def test_a_hundred_seeds_of_each_exercise_accept_the_right_answer_and_no_wrong_o
 
 
 def test_a_class_is_graded_and_bad_files_are_named_while_the_rest_count():
-    files = [handed_in(i, slips=[["slack"], ["slack", "ranks"], []][i % 3]) for i in range(12)]
+    files = [handed_in(i, wrong_first=[["slack"], ["slack", "ranks"], []][i % 3]) for i in range(12)]
     bad = [File("cut.json", files[0].content[:-9]), File("again.json", files[1].content), File("photo.png", b"\x89PNG")]
     work = opened("teach", task="hand-ins")
     send(work, "collect", files[:5])
     found = class_results(send(work, "collect", [*bad, *files[5:]]))
-    assert [[mark.is_solved for mark in paper.marks] for paper in found.students] == [[True] * 7] * 12
+    assert [[mark.is_solved for mark in student.marks] for student in found.students] == [[True] * 7] * 12
     assert [notice.split()[0] for notice in found.notices] == ["'cut.json'", "'again.json'", "'photo.png'"]
     first, second = found.commonest_mistakes()
     assert (first[0], first[1][:17], *first[2:]) == ("Exercises: A slack", "The sign is wrong", 8, 12)
@@ -93,9 +95,9 @@ def test_each_student_has_their_own_scenes_and_starting_again_brings_new_ones():
 
 
 def test_the_frozen_hand_in_of_format_1_gets_the_same_marks():
-    [paper] = grade((File("frozen.json", FROZEN),)).students
-    assert (paper.name, hand_in.read(FROZEN).homework.seed) == ("=Student 4", 3)
-    assert [mark.result for mark in paper.marks] == [
+    [student] = grade((File("frozen.json", FROZEN_HAND_IN),)).students
+    assert (student.name, hand_in.read(FROZEN_HAND_IN).homework.seed) == ("=Student 4", 3)
+    assert [mark.result for mark in student.marks] == [
         "right later",
         *["right at once"] * 2,
         "right later",
@@ -109,8 +111,9 @@ def test_starting_again_does_not_hide_a_first_attempt_from_the_teacher():
         send(work, "answer", wrong)
         send(work, "start again", lesson="ranks")
     solve(work)
-    [paper] = grade((File("", work.refresh().story["contents"]["handIn"]["content"].encode()),)).students
-    first, last = paper.marks[0], paper.marks[-1]
+    [student] = grade((File("", work.refresh().story["contents"]["handIn"]["content"].encode()),)).students
+    first = student.marks[0]
+    last = student.marks[-1]
     assert (first.result, first.first_answer, first.restarts, last.restarts) == ("right later", "Yes", 2, 0)
 
 
@@ -123,10 +126,10 @@ def test_next_leads_through_the_homework_in_the_order_in_which_it_was_set(lesson
     assert not work.refresh().story["hasBack"]
     visited = [work.state[Place].lesson]
     while work.refresh().story["next"]:
-        assert "last of your homework" not in said(work)
+        assert "last of your homework" not in remarks_of(work)
         visited.append(send(work, "turn", 1)[Place].lesson)
     assert list(dict.fromkeys(visited)) == expected
-    assert "last of your homework" in said(work)
+    assert "last of your homework" in remarks_of(work)
 
 
 def test_after_a_second_link_the_student_can_go_back_to_earlier_homework_and_hand_it_in():
@@ -135,7 +138,7 @@ def test_after_a_second_link_the_student_can_go_back_to_earlier_homework_and_han
     solve(work)
     first = hand_in_of(work)
     work.open("lessons", {"homework": "why"})
-    assert "earlier homework" in said(work)
+    assert "earlier homework" in remarks_of(work)
     [entry] = work.refresh().story["contents"]["otherHomework"]
     assert STORIES["ranks"].title in entry["title"]
     assert send(work, "open homework", entry["query"])[Place].lesson == "ranks"

@@ -193,7 +193,7 @@ def test_the_command_passes_good_files(folder, capsys):
         (STEP.replace("Plain", r"$\theta$"), r"reads the \t in its text"),
     ],
 )
-def test_a_likely_slip_is_told_by_the_command_and_still_plays(step, words, folder, capsys):
+def test_a_likely_mistake_is_reported_by_the_command_and_still_plays(step, words, folder, capsys):
     (folder / "mine.toml").write_text(f'title = "Mine"\n{step}')
     assert (main(["check-lessons", str(folder)]), catalogue().notices) == (2, [])
     assert words in capsys.readouterr().err

@@ -9,7 +9,7 @@ from ordinal_lab.features.stories.catalogue import NO_PAGES
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.state.scene import Plane
-from tests.features.stories.students import ANSWERS, STEPS, STORIES, at, said, solve
+from tests.features.stories.students import ANSWERS, STEPS, STORIES, at, remarks_of, solve
 from tests.helpers import opened, send
 
 CHALLENGES = [name for name, step in STEPS.items() if step.challenge]
@@ -25,7 +25,7 @@ def test_every_question_has_its_answer_here_and_the_lecture_takes_45_minutes_wit
     ("name", "steps", "topic"),
     [
         *(("margin", 3, "margin"), ("ranks", 2, "ranks"), ("dual", 3, "dual"), ("thresholds", 3, "threshold")),
-        *(("disorder", 2, "cross"), ("theorem", 3, "Theorem 3"), ("critically", 8, "paper")),
+        *(("disorder", 2, "cross"), ("theorem", 3, "Theorem 3"), ("critically", 8, "student")),
     ],
 )
 def test_the_released_links_open_their_topic(name, steps, topic):
@@ -35,7 +35,8 @@ def test_the_released_links_open_their_topic(name, steps, topic):
 
 @pytest.mark.parametrize("name", STEPS)
 def test_every_step_passes_the_checks_for_teachers_files_and_reads(name):
-    story, part = STORIES[name.rsplit("-", 1)[0]], int(name.rsplit("-", 1)[1]) - 1
+    story = STORIES[name.rsplit("-", 1)[0]]
+    part = int(name.rsplit("-", 1)[1]) - 1
     checks.check(story, part, NO_PAGES)
     assert (STEPS[name].fault, checks.find_warning(story, part, NO_PAGES)) == ("", None)
     assert not re.search(r"\d\.\d", re.sub(r"\{\{.*?\}\}", "", STEPS[name].text))
@@ -45,21 +46,23 @@ def test_every_step_passes_the_checks_for_teachers_files_and_reads(name):
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_wrong_answer_is_explained_and_can_be_tried_again(name):
-    work, question = at(name), STEPS[name].question
+    work = at(name)
+    question = STEPS[name].question
     wrong = [str(i) for i in range(1, len(question.options) + 1) if str(i) != ANSWERS[name]]
     wrong = wrong or [f"{value:.2f}" for value, _ in attempt_of(work.context()).quiz.mistakes()]
     for answer in wrong:
         assert not attempt_of(send(work, "answer", answer)).is_solved
-        assert "Not quite" in said(work)
+        assert "Not quite" in remarks_of(work)
         assert name.startswith("lecture") or attempt_of(work.context()).quiz.explanation(answer)
     attempt = attempt_of(send(work, "answer", ANSWERS[name]))
     assert (attempt.is_solved, attempt.is_picture_changed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
-    assert "Right" in said(work)
+    assert "Right" in remarks_of(work)
 
 
 @pytest.mark.parametrize("name", CHALLENGES)
 def test_a_challenge_is_solved_by_doing_it_and_not_by_show_me(name):
-    work, challenge = at(name), STEPS[name].challenge
+    work = at(name)
+    challenge = STEPS[name].challenge
     assert challenge.near_miss
     shown = attempt_of(send(work, "show me"))
     assert (shown.passes(), shown.is_solved) == (True, False)
@@ -68,7 +71,7 @@ def test_a_challenge_is_solved_by_doing_it_and_not_by_show_me(name):
     send(work, "put back")
     solve(work)
     assert attempt_of(work.context()).is_solved
-    assert "Solved" in said(work)
+    assert "Solved" in remarks_of(work)
 
 
 def test_a_lesson_is_complete_once_solved_and_start_again_really_does():
@@ -78,14 +81,14 @@ def test_a_lesson_is_complete_once_solved_and_start_again_really_does():
         send(work, "show me")
         send(work, "turn", 1)
     send(work, "show me")
-    assert "Still to solve: step 1, 2, 3" in said(work)
+    assert "Still to solve: step 1, 2, 3" in remarks_of(work)
     send(work, "start again", lesson="ranks")
     assert work.refresh().story["states"] == ["open"] * 3
     assert not send(work, "place", lesson="ranks", part=3).points.is_edited
     for part in (1, 2, 3):
         send(work, "place", lesson="ranks", part=part)
         solve(work)
-    assert "✓ Complete" in said(work)
+    assert "✓ Complete" in remarks_of(work)
     listed = {each["name"]: each["progress"] for each in work.refresh().story["contents"]["stories"]}
     assert (listed["ranks"], listed["dual"]) == ("✓ complete", "0 of 5 solved")
 
@@ -99,7 +102,7 @@ def test_a_number_may_be_written_in_the_usual_ways(typed, is_right):
 def test_what_is_no_number_is_no_attempt(typed):
     work = at("margin-3")
     assert attempt_of(send(work, "answer", typed)).answer.actions == ()
-    assert re.search("Type a number|at most 60", said(work))
+    assert re.search("Type a number|at most 60", remarks_of(work))
 
 
 def test_a_step_allows_only_its_own_tools_and_leaves_the_playground_alone():
@@ -114,7 +117,8 @@ def test_a_step_allows_only_its_own_tools_and_leaves_the_playground_alone():
 
 
 def test_the_lecture_is_stepped_through_and_back_with_one_key_each_way():
-    work, seen = opened(preset="disorder"), []
+    work = opened(preset="disorder")
+    seen = []
     work.open("lessons", {"lesson": "lecture", "present": "1"})
     assert (work.state[Plane].points.source, work.address()["present"]) == ("disorder", "1")
     while work.refresh().story["next"]:
@@ -175,13 +179,13 @@ def test_the_picture_prints_a_threshold_only_once_it_is_no_longer_asked_for(name
 def test_the_last_step_says_how_a_shown_challenge_or_answer_can_still_count():
     work = at("ranks-3")
     send(work, "show me")
-    assert "solve it yourself" in said(work)
-    assert "Start again" not in said(work)
+    assert "solve it yourself" in remarks_of(work)
+    assert "Start again" not in remarks_of(work)
     send(work, "put back")
     solve(work)
     send(work, "place", lesson="ranks", part=1)
     send(work, "answer", "1")
     send(work, "show me")
     send(work, "place", lesson="ranks", part=3)
-    assert "Start again" in said(work)
-    assert "solve it yourself" not in said(work)
+    assert "Start again" in remarks_of(work)
+    assert "solve it yourself" not in remarks_of(work)

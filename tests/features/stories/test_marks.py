@@ -17,18 +17,18 @@ from tests.features.stories.students import (
     ANSWERS,
     FORMATS,
     STEPS,
-    act,
-    by_hand,
     hand_in_of,
     results,
+    send_changes,
     solve,
+    work_out,
 )
 from tests.helpers import opened, send
 
 
 @dataclass
-class Diary:
-    """What an onlooker notes of one task. The last two fields are about the present round."""
+class TaskLog:
+    """What a student did on one task, noted apart from the app. The last two fields are about the current round."""
 
     attempts: int = 0
     solved_at_once: bool | None = None
@@ -41,7 +41,8 @@ class Diary:
         if is_right and self.solved_at_once is None:
             self.solved_at_once = self.attempts == 0 and not self.shown
         self.attempts += 1
-        self.has_tried, self.is_closed = True, is_right
+        self.has_tried = True
+        self.is_closed = is_right
 
     @property
     def result(self):
@@ -52,31 +53,31 @@ class Diary:
         return "not solved" if self.attempts else "not tried"
 
 
-def play_question(work, rng, diary, right, wrong):
-    if diary.has_tried and rng.random() < 0.25:
+def play_question(work, rng, log, right, wrong):
+    if log.has_tried and rng.random() < 0.25:
         send(work, "show me")
-        diary.shown = diary.is_closed = True
+        log.shown = log.is_closed = True
     elif rng.random() < 0.15:
         send(work, "answer", "no idea")
     else:
         is_right = rng.random() < 0.5
         send(work, "answer", right if is_right else wrong)
-        diary.note_attempt(is_right)
+        log.note_attempt(is_right)
 
 
-def play_challenge(work, rng, diary, challenge):
+def play_challenge(work, rng, log, challenge):
     """Each turn ends with the given picture, so that no line is carried on to the next step."""
     if rng.random() < 0.25:
         send(work, "show me")
-        diary.shown = True
+        log.shown = True
         if rng.random() < 0.5:
             send(work, "turn", rng.choice([-1, 1]))  # the shown line must not solve the step beside it
             return
     else:
         is_right = rng.random() < 0.5
         send(work, "put back")
-        act(work, challenge.solution if is_right else challenge.near_miss)
-        diary.note_attempt(is_right)
+        send_changes(work, challenge.solution if is_right else challenge.near_miss)
+        log.note_attempt(is_right)
     send(work, "put back")
 
 
@@ -87,36 +88,37 @@ def test_the_teachers_table_equals_what_random_students_did(seed):
     send(work, "student_seed", seed + 1)
     tasks = [name.split("-") for name, step in STEPS.items() if name[:3] in ("mar", "dis") and step.has_task]
     tasks += [["exercises", str(part)] for part in range(1, 5)]
-    diaries = {(lesson, part): Diary() for lesson, part in tasks}
+    logs = {(lesson, part): TaskLog() for lesson, part in tasks}
     restarts = dict.fromkeys(["margin", "disorder", "exercises"], 0)
     for _ in range(rng.choice([12, 60])):
         lesson, part = rng.choice(tasks)
-        diary, attempt = diaries[lesson, part], attempt_of(send(work, "place", lesson=lesson, part=int(part)))
+        log = logs[lesson, part]
+        attempt = attempt_of(send(work, "place", lesson=lesson, part=int(part)))
         task = attempt.step.question or attempt.step.challenge
         if rng.random() < 0.08:
             send(work, "start again", lesson=lesson)
             restarts[lesson] += 1
-            for each in (diary for (name, _), diary in diaries.items() if name == lesson):
+            for each in (log for (name, _), log in logs.items() if name == lesson):
                 each.is_closed = each.has_tried = False
-        elif diary.is_closed:
+        elif log.is_closed:
             continue
         elif task.hint and rng.random() < 0.2:
             send(work, "hint")
-            diary.hinted = True
+            log.hinted = True
         elif attempt.step.challenge:
-            play_challenge(work, rng, diary, task)
+            play_challenge(work, rng, log, task)
         elif lesson == "exercises":
-            right, wrong = by_hand(list(EXERCISE_TITLES)[int(part) - 1], attempt)
-            play_question(work, rng, diary, right, wrong[0])
+            right, wrong = work_out(list(EXERCISE_TITLES)[int(part) - 1], attempt)
+            play_question(work, rng, log, right, wrong[0])
         else:
             right = ANSWERS[f"{lesson}-{part}"]
-            play_question(work, rng, diary, right, "2" if right == "1" else "1")
+            play_question(work, rng, log, right, "2" if right == "1" else "1")
     found = grade((hand_in_of(work),))
     rows = csv.DictReader(io.StringIO(found.csv().decode("utf-8-sig")))
     table = [[row[name] for name in ("result", "attempts", "hint used", "shown", "restarts")] for row in rows]
     assert table == [
-        [diary.result, *(str(int(each)) for each in (diary.attempts, diary.hinted, diary.shown, restarts[lesson]))]
-        for (lesson, _), diary in diaries.items()
+        [log.result, *(str(int(each)) for each in (log.attempts, log.hinted, log.shown, restarts[lesson]))]
+        for (lesson, _), log in logs.items()
     ]
     assert found.notices == []
 
@@ -146,15 +148,15 @@ def test_every_task_of_a_format_1_hand_in_is_still_found_and_still_right():
 
 
 def test_the_frozen_hand_in_of_format_2_gets_the_same_marks():
-    [paper] = grade((File("", (FORMATS / "hand-in-2.json").read_bytes()),)).students
-    assert [(mark.result, mark.tries, mark.hinted, mark.shown) for mark in paper.counted_marks] == [
+    [student] = grade((File("", (FORMATS / "hand-in-2.json").read_bytes()),)).students
+    assert [(mark.result, mark.tries, mark.hinted, mark.shown) for mark in student.counted_marks] == [
         ("right later", 2, False, False),
         ("right at once", 1, True, False),
         ("right later", 2, False, True),
         ("right later", 2, False, False),
         ("not tried", 0, False, False),
     ]
-    assert [mark.task for mark in paper.marks if not mark.is_counted] == ["Step 1 (no longer in the lesson)"]
+    assert [mark.task for mark in student.marks if not mark.is_counted] == ["Step 1 (no longer in the lesson)"]
 
 
 @pytest.mark.parametrize("reveal", [("turn", 1), ("answer", "1")], ids=["by key", "by option"])

@@ -6,13 +6,23 @@ from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state.files import File
-from tests.features.stories.students import FORMATS, FROZEN, by_hand, hand_in_of, reopen, results, said, solve
+from tests.features.stories.students import (
+    FORMATS,
+    FROZEN_HAND_IN,
+    hand_in_of,
+    remarks_of,
+    reopen,
+    results,
+    solve,
+    work_out,
+)
 from tests.helpers import opened, send
 
 
 @pytest.mark.parametrize("name", ["hand-in-1.json", "hand-in-2.json"])
 def test_a_reopened_hand_in_gives_the_same_marks(name):
-    frozen, work = File(name, (FORMATS / name).read_bytes()), opened("lessons")
+    frozen = File(name, (FORMATS / name).read_bytes())
+    work = opened("lessons")
     reopen(work, frozen)
     assert work.refresh().story["states"] == ["solved"] * 3
     assert grade((hand_in_of(work, name),)) == grade((frozen,))
@@ -20,21 +30,26 @@ def test_a_reopened_hand_in_gives_the_same_marks(name):
 
 def test_a_student_goes_on_at_another_computer_and_keeps_what_they_did_at_both():
     link = {"homework": "ranks", "exercises": "slack,verdict"}
-    home, campus = opened("lessons", **link), opened("lessons", **link)
+    home = opened("lessons", **link)
+    campus = opened("lessons", **link)
     for work, part, kind in ((home, 1, "slack"), (campus, 2, "verdict")):
         send(work, "place", lesson="ranks", part=part)
         solve(work)
-        send(work, "answer", by_hand(kind, attempt_of(send(work, "place", lesson="exercises", part=part)))[0])
+        send(work, "answer", work_out(kind, attempt_of(send(work, "place", lesson="exercises", part=part)))[0])
         send(work, "student", "Zoë")
     assert reopen(campus, hand_in_of(home))[Student].name == "Zoë"
-    assert "Right" in said(campus)
+    assert "Right" in remarks_of(campus)
     marks = [result for _, result in results(hand_in_of(campus))[0]]
     assert marks == ["right at once", "right at once", "not tried", "right at once", "right at once"]
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
-    [(FROZEN, "holds the answers of 'Zoë'"), (FROZEN[:99], "cut short"), (b"x" * 2_000_001, "too large")],
+    [
+        (FROZEN_HAND_IN, "holds the answers of 'Zoë'"),
+        (FROZEN_HAND_IN[:99], "cut short"),
+        (b"x" * 2_000_001, "too large"),
+    ],
     ids=["another student's", "damaged", "large"],
 )
 def test_a_file_that_cannot_be_reopened_changes_nothing(content, words):

@@ -10,7 +10,7 @@ from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.hosts.streamlit.forms.stories.homework import student_rows
 from ordinal_lab.state.files import File
 from tests.engine.test_sequences_of_events import restarted
-from tests.features.stories.students import FROZEN, hand_in_of, reopen, results, said
+from tests.features.stories.students import FROZEN_HAND_IN, hand_in_of, remarks_of, reopen, results
 from tests.helpers import opened, send
 
 
@@ -97,7 +97,7 @@ def test_a_hand_in_is_graded_after_a_new_edition_and_without_its_lesson(student,
 )
 def test_a_format_1_hand_in_follows_its_steps(publish, steps, expected):
     answers = {"mine 1": {"tries": ["9"]}, "mine 2": {"tries": ["2"]}}
-    document = json.loads(FROZEN) | {"homework": {"homework": ["mine"]}, "answers": answers}
+    document = json.loads(FROZEN_HAND_IN) | {"homework": {"homework": ["mine"]}, "answers": answers}
     publish(*steps)
     assert results(File("", json.dumps(document).encode()))[0] == expected
 
@@ -160,7 +160,7 @@ def test_after_a_key_is_corrected_an_answer_is_right_by_either_key(publish, type
     publish(number_question(7))
     work = restarted(work)
     assert work.refresh().story["states"] == ["open" if result == "not solved" else "solved"]
-    assert ("revised after you solved it" in said(work)) == (typed == ["8"])
+    assert ("revised after you solved it" in remarks_of(work)) == (typed == ["8"])
     for file in (stored, hand_in_of(work)):
         marks, [notice] = results(file)
         assert marks == [("1. Sum", result)]

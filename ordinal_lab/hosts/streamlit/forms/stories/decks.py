@@ -1,7 +1,6 @@
 """The lecture that comes with the app, and the user's own deck."""
 
 from functools import partial
-from itertools import accumulate
 
 import streamlit as st
 
@@ -21,6 +20,7 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import file_name, plain, threshold_name
 
 KEYS = "A clicker, PageDown and PageUp, the arrows or Space step through it. F fills the screen, and N shows the notes."
+HOW_TO_ADD = "It is empty. Set up a scene in the Playground or on TFM vs FFM, and press Add to my deck under Share."
 
 
 def _play_buttons(name: str) -> None:
@@ -29,40 +29,47 @@ def _play_buttons(name: str) -> None:
 
 
 def lectures(context: Context) -> None:
-    for story in (story for story in catalogue().stories.values() if story.is_talk):
-        minutes = sum(step.minutes for step in story.steps)
-        heading(story.title, f"{counted(len(story.steps), 'step')}{f', {minutes:g} minutes' * bool(minutes)}. {KEYS}")
-        with st.container(horizontal=True):
-            _play_buttons(story.name)
-        if place := section(context, f"notes-{story.name}"[:40], "Plan and notes"):
-            with place:
-                _plan(story)
-    if (opened := context[OpenedDeck].deck).slides:
-        heading(opened.title, f"{counted(len(opened.slides), 'step')}, from a link.")
+    """Show each story that is made to be presented, and the deck that came by a link."""
+    for story in catalogue().stories.values():
+        if story.is_talk:
+            _lecture(context, story)
+    linked_deck = context[OpenedDeck].deck
+    if linked_deck.slides:
+        heading(linked_deck.title, f"{counted(len(linked_deck.slides), 'step')}, from a link.")
         with st.container(horizontal=True):
             _play_buttons(OPENED_DECK)
             st.button("Make it my deck", on_click=sender("keep deck"))
 
 
+def _lecture(context: Context, story: Story) -> None:
+    length = counted(len(story.steps), "step")
+    if minutes := sum(step.minutes for step in story.steps):
+        length += f", {minutes:g} minutes"
+    heading(story.title, f"{length}. {KEYS}")
+    with st.container(horizontal=True):
+        _play_buttons(story.name)
+    if container := section(context, f"notes-{story.name}"[:40], "Plan and notes"):
+        with container:
+            _plan(story)
+
+
 def _plan(story: Story) -> None:
-    starts = accumulate([0, *(step.minutes for step in story.steps)])
-    rows = zip(starts, story.steps, strict=False)
-    text_table(
-        [
-            {"Step": str(i), "Minute": f"{start:g}", "Title": step.title, "Notes": step.notes}
-            for i, (start, step) in enumerate(rows, 1)
-        ]
-    )
+    """Show a table of the steps, with the minute at which each begins and its notes."""
+    rows = []
+    minute = 0.0
+    for number, step in enumerate(story.steps, 1):
+        rows.append({"Step": str(number), "Minute": f"{minute:g}", "Title": step.title, "Notes": step.notes})
+        minute += step.minutes
+    text_table(rows)
 
 
 def own_deck(context: Context) -> None:
+    """Show the user's deck, with the controls to edit, save and replace it."""
     deck = context[OwnDeck].deck
-    start = (
-        ""
-        if deck.slides
-        else "It is empty. Set up a scene in the Playground or on TFM vs FFM, and press Add to my deck. "
-    )
-    heading("My deck", f"{start}This browser keeps it. To take it elsewhere, save its file or copy its link.")
+    about = "This browser stores it. To take it elsewhere, save its file or copy its link."
+    if not deck.slides:
+        about = f"{HOW_TO_ADD} {about}"
+    heading("My deck", about)
     if deck.slides:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             bound(
@@ -78,7 +85,7 @@ def own_deck(context: Context) -> None:
             download("Save deck file", deck.to_bytes, f"{file_name(deck.title) or 'deck'}.json", key="deck-download")
             _link_menu(deck)
     for index, slide in enumerate(deck.slides):
-        _slide(index, slide, index == len(deck.slides) - 1)
+        _slide_editor(index, slide, index == len(deck.slides) - 1)
     with st.container(width=420):
         file_picker("Open a deck file", "deck file", None)
 
@@ -92,7 +99,7 @@ def _link_menu(deck: Deck) -> None:
             st.text("This deck is too large for a link. Pass on its file.")
 
 
-def _data_of(slide: Slide) -> str:
+def _data_title(slide: Slide) -> str:
     """Name a slide's data without making its points."""
     source = slide.source
     if isinstance(source, Recipe):
@@ -104,9 +111,11 @@ def _data_of(slide: Slide) -> str:
     return f"{title} (edited)" if slide.points else title
 
 
-def described(slide: Slide) -> str:
+def slide_summary(slide: Slide) -> str:
+    """Return one line about a slide's data and settings, or about why it cannot be read."""
     try:
-        data, settings = _data_of(slide), Settings().updated(slide.query)
+        data = _data_title(slide)
+        settings = Settings().updated(slide.query)
     except InputError as error:
         return str(error)
     page = "TFM vs FFM" if slide.page == "compare" else settings.strategy.upper()
@@ -114,14 +123,15 @@ def described(slide: Slide) -> str:
     return f"{data}: {page}, C = {plain(settings.C)}{tug}"
 
 
-def _slide(index: int, slide: Slide, is_last: bool) -> None:
-    edit, number = partial(sender, "edit slide", index=index), index + 1
+def _slide_editor(index: int, slide: Slide, is_last: bool) -> None:
+    edit = partial(sender, "edit slide", index=index)
+    number = index + 1
     with st.container(border=True, key=f"slide-{index}", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{number}. {described(slide)}", width="stretch")
+            st.text(f"{number}. {slide_summary(slide)}", width="stretch")
             st.button("Show", f"show-{index}", on_click=sender("play", lesson=OWN_DECK, part=number, present=True))
             st.button(
-                "Earlier", f"earlier-{index}", on_click=sender("move slide", index=index, by=-1), disabled=not index
+                "Earlier", f"earlier-{index}", on_click=sender("move slide", index=index, by=-1), disabled=index == 0
             )
             st.button("Later", f"later-{index}", on_click=sender("move slide", index=index, by=1), disabled=is_last)
             st.button("Remove", f"remove-{index}", on_click=sender("remove slide", index=index))
