@@ -34,7 +34,7 @@ def _step_number(query: Query) -> int:
     return int(text) if text.isdecimal() and len(text) < 5 else 0
 
 
-def follow_link(context: Context, query: Query) -> State:
+def read_link(context: Context, query: Query) -> State:
     """Open the homework, deck and step that a link names. Each part that cannot be opened gives a notice."""
     state = context.state
     faults: list[str] = []
@@ -60,7 +60,7 @@ def follow_link(context: Context, query: Query) -> State:
     return go_to(context.at(state), story.name, index + 1)
 
 
-def link_query(context: Context) -> dict[str, str]:
+def write_link(context: Context) -> dict[str, str]:
     """Return the parameters of a link to the current step, with its homework or deck."""
     place = context[Place]
     query = place.query() | homework_of(context.state).query()

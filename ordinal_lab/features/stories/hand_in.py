@@ -84,8 +84,8 @@ def write(state: State, stories: Mapping[str, Story]) -> bytes:
 
 
 def _read_answers(saved: object) -> dict[str, Answer]:
-    answers = {key: Answer.load(record, Files()) for key, record in documents.mapping(saved).items()}
-    "".join(answers).encode()  # raises if a key holds a lone surrogate, which JSON allows and nothing can show
+    answers = {key: Answer.load(record, Files()) for key, record in documents.convert(saved, dict).items()}
+    documents.check_text(*answers)
     return answers
 
 

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import msgspec
-
+from ordinal_core.data import documents
 from ordinal_lab.features.stories.story import EXERCISES
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Field, Names, Text
@@ -54,7 +53,7 @@ class _HomeworkList(Field):
         return [homework.save(files) for homework in value]
 
     def load(self, name: str, saved: Any, files: Files) -> tuple[Homework, ...]:
-        return tuple(Homework.load(each, files) for each in msgspec.convert(saved, list[Any])[-MOST_REMEMBERED:])
+        return tuple(Homework.load(each, files) for each in documents.convert(saved, list)[-MOST_REMEMBERED:])
 
 
 @dataclass(frozen=True)

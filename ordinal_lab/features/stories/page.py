@@ -14,7 +14,7 @@ from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.menus import QR_CODE, STOP_PRESENTING
 from ordinal_lab.features.plane.views import stage_controls, with_editor
 from ordinal_lab.features.stories import pictures
-from ordinal_lab.features.stories.address import follow_link, link_query
+from ordinal_lab.features.stories.address import read_link, write_link
 from ordinal_lab.features.stories.answers import Answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.available import available_stories, find_step
@@ -34,7 +34,7 @@ from ordinal_lab.state.scene import Focus, Plane, Settings
 from ordinal_lab.text import number
 
 
-def _settle(context: Context) -> State:
+def _normalise(context: Context) -> State:
     """Bring the state up to date after any change.
 
     The student gets a seed, stored work follows revised lessons, the tab is on a step that exists and has a picture,
@@ -126,10 +126,10 @@ LESSONS = Page(
     view=_view,
     events=EVENTS,
     scope=_scope,
-    settle=_settle,
-    link=link_query,
-    follow=follow_link,
-    claimed=frozenset({"present"}),
+    normalise=_normalise,
+    write_link=write_link,
+    read_link=read_link,
+    shadowed_names=frozenset({"present"}),
     menus=_menus,
     layout=Layout(beside="story", picture_share=0.62, reserved_height=210),
     room_link=_room_link,
