@@ -9,8 +9,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from ordinal_lab.features.pages import static_site
 from ordinal_lab.features.stories.grading import grade
-from ordinal_lab.hosts.static.engine import SITE
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.files import File
 from tests import harness
@@ -54,7 +54,10 @@ class Host:
     """The app on a server that can be restarted, or the static site, with a new browser profile."""
 
     def __init__(self, profile, site_url=None):
-        self.profile, self.is_site, self.running, self.tabs = profile, bool(site_url), ExitStack(), []
+        self.profile = profile
+        self.is_site = bool(site_url)
+        self.running = ExitStack()
+        self.tabs = []
         self.port = 0
         self.url = site_url or self.start()
 
@@ -111,17 +114,26 @@ def go_to(tab, title):
     return tab.settle(jobs=False)
 
 
+def open_share_menu(host, tab):
+    return tab.unfold("Share") if host.is_site else tab.press("Share", jobs=False)
+
+
 def add_to_deck(host, tab, count):
-    """The button counts the slides, those of other tabs too."""
-    if host.is_site:
-        tab.unfold("Share")
-    tab.press(f"Add to my deck ({count})" if count else "Add to my deck", jobs=False)
+    """Add the scene as a slide. The button must show the `count` of slides so far, with those of other tabs."""
+    open_share_menu(host, tab).press(f"Add to my deck ({count})" if count else "Add to my deck", jobs=False)
     tab.page.keyboard.press("Escape")
+
+
+def open_hand_in(tab, content):
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.get_by_role("button", name="Open my hand-in").click()
+    chooser.value.set_files({"name": "zoe.json", "mimeType": "application/json", "buffer": content})
 
 
 @pytest.mark.parametrize("kind", ["app", "site"])
 def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(make_host, kind):
-    rng, host = random.Random(20), make_host(kind)
+    rng = random.Random(20)
+    host = make_host(kind)
     older = host.new_tab().open("/")  # it has never seen the lessons
     tabs = [older, host.new_tab(), host.new_tab()]
     for tab, place in zip(tabs[1:], ("lesson=ranks&part=2", "lesson=exercises"), strict=True):
@@ -129,7 +141,8 @@ def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(mak
     tabs[1].settle()
     seed = json.loads(hand_in(tabs[2].settle()))["student"]["student_seed"]
     go_to(older, "Lessons").press("Homework").press("From two ranks to four").press("Next")
-    typed, slides = [], 0
+    typed = []
+    slides = 0
     deeds = ["answer"] * 7 + ["deck"] * 4 + ["reload"] * 2 + ["restart"]
     for number, deed in enumerate(rng.sample(deeds, len(deeds)), 100):
         tab = rng.choice(tabs)
@@ -170,9 +183,7 @@ def test_two_courses_on_one_host_keep_their_homework_apart_and_a_hand_in_moves_i
     two = Tab(host.profile, f"{courses}/two").open(host.lesson("lesson=ranks&part=2"))
     expect(two.page.get_by_label("Your answer")).to_be_visible()
     expect(two.press("Contents").page.locator(".ol-contents")).to_contain_text("Safari erases them")
-    with two.page.expect_file_chooser() as chooser:
-        two.page.get_by_role("button", name="Open my hand-in").click()
-    chooser.value.set_files({"name": "zoe.json", "mimeType": "application/json", "buffer": content})
+    open_hand_in(two, content)
     expect(two.page.locator(".site-notice")).to_contain_text("Zoë")
     expect(two.press("Next").main).to_contain_text("Right: 6.13")
     assert hand_in(two) == content
@@ -181,11 +192,13 @@ def test_two_courses_on_one_host_keep_their_homework_apart_and_a_hand_in_moves_i
 @pytest.mark.parametrize("kind", ["app", "site"])
 def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kind):
     host = make_host(kind)
-    tab, files = host.new_tab(), FORMAT_1["files"]
+    tab = host.new_tab()
+    files = FORMAT_1["files"]
     tab.page.route("**/blank", lambda route: route.fulfill(content_type="text/html", body=""))
     tab.page.goto(f"{host.url}/blank")
     shared = {f"ordinal-lab:{name}": text for name, text in FORMAT_1["format1"].items()}
-    state, kinds = json.loads(FORMAT_1["tab"]), {kind.__name__ for kind in SITE.parts}
+    state = json.loads(FORMAT_1["tab"])
+    kinds = {kind.__name__ for kind in static_site().parts}
     state["parts"] = [part for part in state["parts"] if part[1] in kinds]  # the site has fewer pages
     own = {"ordinal-lab /one/": json.dumps({"state": json.dumps(state), "files": files})}
     if kind == "app":
@@ -196,14 +209,14 @@ def test_what_format_1_left_in_a_browser_opens_and_can_be_cleared(make_host, kin
     )
     expect(tab.open(host.lesson("")).main).to_contain_text("One solution")
     expect(tab.status).to_be_hidden()
-    [paper] = grade((File("", hand_in(tab)),)).papers
+    [paper] = grade((File("", hand_in(tab)),)).students
     assert [mark.result for mark in paper.marks if mark.tries] == ["right later", "right at once", "right later"]
 
     if kind == "app":
         tab.press("My work").press("Clear my work on every page")
     else:
         tab.page.once("dialog", lambda dialog: dialog.accept())
-        tab.unfold("Share").press("Clear my work")
+        tab.unfold("My work").press("Clear my work")
     assert "Zoë" not in tab.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
     keys = tab.page.evaluate("Object.keys(localStorage)")
     assert [key.split()[-1] for key in keys if key.startswith("ordinal-lab")] == ["Student"]
@@ -231,6 +244,35 @@ def test_a_full_storage_is_reported_until_there_is_room_and_a_lost_file_until_it
     expect(tab.settle().verdict).to_contain_text("FFM")
     expect(tab.reload().status).to_contain_text("Open 'grades.csv' again")
     expect(tab.press("Dismiss").status).to_be_hidden()
+
+
+def test_a_download_says_that_it_waits_for_the_server_and_starts_once_that_is_back(make_host):
+    host = make_host("app")
+    tab = host.new_tab().open(host.lesson(f"{HOMEWORK}&part=2"))
+    host.running.close()
+    answer(tab, "6.13")
+    tab.page.get_by_role("button", name="Homework").click()
+    tab.page.get_by_label("Your name").fill("Zoë")
+    tab.page.get_by_role("button", name="Download my hand-in").click()
+    message = tab.page.locator(".ol-contents").get_by_text("cannot be reached")
+    expect(message).to_be_visible()
+    with tab.page.expect_download(timeout=90_000) as download:
+        host.start()
+    content = download.value.path().read_bytes()
+    assert (json.loads(content)["student"]["student"], typed_answers(content)) == ("Zoë", ["6.13"])
+    expect(tab.page.locator(".ol-contents [role=status]")).to_be_hidden()
+
+
+def test_a_hand_in_is_not_added_to_unnamed_answers_until_the_student_gives_the_same_name(new_tab):
+    content = (ROOT / "tests/formats/hand-in-2.json").read_bytes()
+    tab = new_tab("/lessons?lesson=margin&part=3")
+    answer(tab, "0.55")
+    open_hand_in(tab.settle().press("Contents"), content)
+    expect(tab.main).to_contain_text("a student who gave no name")
+    tab.press("Contents").page.get_by_label("Your name").fill("Zoë")
+    expect(tab.page.get_by_role("button", name="Download my hand-in")).to_be_hidden()
+    open_hand_in(tab, content)
+    expect(tab.main).to_contain_text("The hand-in of 'Zoë' was added")
 
 
 def test_a_drag_outlasts_streamlits_dialog_about_the_connection(make_host):

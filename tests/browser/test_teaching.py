@@ -3,10 +3,12 @@ import re
 
 from playwright.sync_api import expect
 
+from ordinal_lab.features.stories.grading import grade
+from ordinal_lab.state.files import File
 from tests import harness
 from tests.browser.driver import Tab
+from tests.features.stories.students import handed_in
 from tests.features.stories.test_decks import MARKUP
-from tests.features.stories.test_homework import handed_in
 
 
 def fill(tab, key, text):
@@ -16,8 +18,11 @@ def fill(tab, key, text):
 
 
 def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_tab, browser):
-    tab = new_tab("/?preset=disorder").press("Add to my deck")
-    tab.press("TFM vs FFM", "link").press("Add to my deck (1)").press("Teach", "link")
+    tab = new_tab("/?preset=disorder").press("Share").press("Add to my deck")
+    tab.page.keyboard.press("Escape")
+    tab.press("TFM vs FFM", "link").press("Share").press("Add to my deck (1)")
+    tab.page.keyboard.press("Escape")
+    tab.press("Teach", "link")
     fill(tab, "caption-1", MARKUP).pick("hold-1", "Verdict").widget("earlier-1").get_by_role("button").click()
     expect(tab.settle().widget("caption-0").locator("input")).to_have_value(MARKUP)
     later = new_tab("/teach")
@@ -30,11 +35,17 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
     expect(room.page.locator("[data-testid=stHeader]")).to_be_hidden()
     expect(room.verdict).to_contain_text("what do you expect?")
     for key, words in [
-        *(("PageDown", "TFM is not FFM"), ("Space", "h₁ = 2.40"), ("ArrowLeft", "what do you expect?")),
-        *(("ArrowRight", "TFM is not FFM"), ("PageUp", "what do you expect?"), ("ArrowDown", "TFM is not FFM")),
+        ("PageDown", "TFM is not FFM"),
+        ("Space", "have crossed"),
+        ("ArrowLeft", "what do you expect?"),
+        ("ArrowRight", "TFM is not FFM"),
+        ("PageUp", "what do you expect?"),
+        ("ArrowDown", "TFM is not FFM"),
     ]:
         room.page.keyboard.press(key)
         expect(room.settle().verdict).to_contain_text(words)
+        if key == "Space":
+            expect(room.page.locator(".ol-stage")).to_contain_text("2.40")  # h₁ of the second slide's scene
     room.drag(3, 3.5, 2)
     room.page.keyboard.press("ArrowRight")
     expect(caption).to_have_text("Disorder from four objects, C = 0.5")
@@ -44,7 +55,8 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
 
 def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     tab = new_tab("/lessons", has_touch=True).resize(390, 664).open("/lessons?lesson=ranks")
-    story, picture = tab.page.locator(".ol-story"), tab.page.locator(".ol-stage")
+    story = tab.page.locator(".ol-story")
+    picture = tab.page.locator(".ol-stage")
     expect(picture).to_be_in_viewport(ratio=1)
     expect(tab.press("Yes").main).to_contain_text("would need two different scores")
     tab.press("No").press("Next").page.get_by_label("Your answer").fill("6.13")
@@ -53,7 +65,8 @@ def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
     expect(picture).to_be_in_viewport(ratio=1)
     tab.press("Next").page.touchscreen.tap(*tab.pixel_at(0.3, 3.6))
     assert len(tab.settle().drawn("objects")) == 34
-    start, end = tab.pixel(21), tab.pixel_at(2.7, 2.0)
+    start = tab.pixel(21)
+    end = tab.pixel_at(2.7, 2.0)
     tab.touch([start], [((start[0] + end[0]) / 2, start[1])], [end])
     expect(story).to_contain_text("✓ Complete")
     expect(
@@ -75,6 +88,18 @@ def test_homework_goes_out_by_link_and_comes_back_as_files(new_tab):
     for words in ("4 students", "'cut.json' was left out", "All four"):
         expect(teacher.main).to_contain_text(words)
     assert "Zoë".encode() in teacher.settle().download("Download CSV")
+
+
+def test_a_reveal_is_recorded_and_earlier_homework_can_be_handed_in_after_a_second_link(new_tab):
+    tab = new_tab("/lessons?homework=ranks,why").press("Present").press("Reveal (counts as Show me)")
+    expect(tab.press("Stop presenting").main).to_contain_text("Answer: No")
+    expect(tab.press("Next").press("Next").press("Next lesson").main).to_contain_text("Thirty-four students")
+    later = new_tab("/lessons?homework=dual")
+    expect(later.main).to_contain_text("earlier homework")
+    later.press("Homework").page.get_by_role("button", name="From two ranks to four ·").click()
+    later.settle().press("Homework").page.get_by_label("Your name").fill("Zoë")
+    [student] = grade((File("", later.download("Download my hand-in")),)).students
+    assert (student.marks[0].story, student.marks[0].result) == ("From two ranks to four", "shown")
 
 
 def test_a_server_that_the_room_can_reach_gives_a_code_for_the_scene(new_tab):

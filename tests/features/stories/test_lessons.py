@@ -5,62 +5,14 @@ import re
 import pytest
 
 from ordinal_lab.features.stories import checks
-from ordinal_lab.features.stories.catalogue import NO_PAGES, built_in
-from ordinal_lab.features.stories.page import attempt_of
-from ordinal_lab.features.stories.progress import Place
+from ordinal_lab.features.stories.catalogue import NO_PAGES
+from ordinal_lab.features.stories.navigation import attempt_of
+from ordinal_lab.features.stories.place import Place
 from ordinal_lab.state.scene import Plane
+from tests.features.stories.students import ANSWERS, STEPS, STORIES, at, remarks_of, solve
 from tests.helpers import opened, send
 
-STORIES = built_in()
-STEPS = {f"{name}-{i}": step for name, story in STORIES.items() for i, step in enumerate(story.steps, 1)}
 CHALLENGES = [name for name, step in STEPS.items() if step.challenge]
-# The answer that each explanation was written for. The numbers were worked out from those that the step prints.
-ANSWERS = {
-    **{
-        "why-2": "2",
-        "why-3": "2",
-        "why-5": "2",
-        "margin-3": "0.55",
-        "margin-4": "1",
-        "ranks-1": "2",
-        "ranks-2": "6.13",
-    },
-    **{
-        "thresholds-2": "2",
-        "thresholds-3": "3",
-        "thresholds-4": "11.25",
-        "dual-2": "0",
-        "dual-4": "2",
-        "dual-5": "3.66",
-    },
-    **{"disorder-2": "2", "disorder-3": "3", "disorder-4": "1", "disorder-5": "2", "disorder-8": "2"},
-    **{"theorem-1": "2", "theorem-4": "0.49", "theorem-6": "2", "theorem-7": "2"},
-    **{"critically-1": "2", "critically-3": "2", "critically-7": "2", "critically-8": "2"},
-    **{"lecture-2": "2", "lecture-8": "1", "lecture-11": "3", "lecture-15": "3", "lecture-22": "2", "lecture-28": "2"},
-}
-
-
-def at(name, **more):
-    lesson, part = name.rsplit("-", 1)
-    return opened("lessons", lesson=lesson, part=part, **more)
-
-
-def said(work):
-    """All remarks of the step and its tasks, without their markup."""
-    story = work.refresh().story
-    remarks = [*(remark for task in story["tasks"] for remark in task["remarks"]), *story["remarks"]]
-    return re.sub(r"<[^>]*>", "", " ".join(remark.get("html") or remark["text"] for remark in remarks))
-
-
-def solve(work):
-    attempt = attempt_of(work.context())
-    if attempt.step.question:
-        send(work, "answer", ANSWERS[f"{attempt.story.name}-{attempt.part + 1}"])
-    if challenge := attempt.step.challenge:
-        for index, x, y in challenge.solution.get("moves", ()):
-            send(work, "move", index=index, x=x, y=y)
-        for setting in filter(None, challenge.solution.get("settings", "").split("&")):
-            send(work, *setting.split("="))
 
 
 def test_every_question_has_its_answer_here_and_the_lecture_takes_45_minutes_with_notes():
@@ -83,9 +35,10 @@ def test_the_released_links_open_their_topic(name, steps, topic):
 
 @pytest.mark.parametrize("name", STEPS)
 def test_every_step_passes_the_checks_for_teachers_files_and_reads(name):
-    story, part = STORIES[name.rsplit("-", 1)[0]], int(name.rsplit("-", 1)[1]) - 1
+    story = STORIES[name.rsplit("-", 1)[0]]
+    part = int(name.rsplit("-", 1)[1]) - 1
     checks.check(story, part, NO_PAGES)
-    assert (STEPS[name].fault, checks.advice(story, part, NO_PAGES)) == ("", None)
+    assert (STEPS[name].fault, checks.find_warning(story, part, NO_PAGES)) == ("", None)
     assert not re.search(r"\d\.\d", re.sub(r"\{\{.*?\}\}", "", STEPS[name].text))
     text = re.sub(r"<math.*</math>", "", at(name).refresh().story["text"]["html"])
     assert not re.search(r"[{}*\[]|\b(nan|inf|None)\b", text)
@@ -93,21 +46,23 @@ def test_every_step_passes_the_checks_for_teachers_files_and_reads(name):
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_wrong_answer_is_explained_and_can_be_tried_again(name):
-    work, question = at(name), STEPS[name].question
+    work = at(name)
+    question = STEPS[name].question
     wrong = [str(i) for i in range(1, len(question.options) + 1) if str(i) != ANSWERS[name]]
     wrong = wrong or [f"{value:.2f}" for value, _ in attempt_of(work.context()).quiz.mistakes()]
     for answer in wrong:
         assert not attempt_of(send(work, "answer", answer)).is_solved
-        assert "Not quite" in said(work)
+        assert "Not quite" in remarks_of(work)
         assert name.startswith("lecture") or attempt_of(work.context()).quiz.explanation(answer)
     attempt = attempt_of(send(work, "answer", ANSWERS[name]))
-    assert (attempt.is_solved, attempt.has_strayed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
-    assert "Right" in said(work)
+    assert (attempt.is_solved, attempt.is_picture_changed, attempt.tries) == (True, False, [*wrong, ANSWERS[name]])
+    assert "Right" in remarks_of(work)
 
 
 @pytest.mark.parametrize("name", CHALLENGES)
 def test_a_challenge_is_solved_by_doing_it_and_not_by_show_me(name):
-    work, challenge = at(name), STEPS[name].challenge
+    work = at(name)
+    challenge = STEPS[name].challenge
     assert challenge.near_miss
     shown = attempt_of(send(work, "show me"))
     assert (shown.passes(), shown.is_solved) == (True, False)
@@ -116,7 +71,7 @@ def test_a_challenge_is_solved_by_doing_it_and_not_by_show_me(name):
     send(work, "put back")
     solve(work)
     assert attempt_of(work.context()).is_solved
-    assert "Solved" in said(work)
+    assert "Solved" in remarks_of(work)
 
 
 def test_a_lesson_is_complete_once_solved_and_start_again_really_does():
@@ -126,14 +81,14 @@ def test_a_lesson_is_complete_once_solved_and_start_again_really_does():
         send(work, "show me")
         send(work, "turn", 1)
     send(work, "show me")
-    assert "Still to solve: step 1, 2, 3" in said(work)
+    assert "Still to solve: step 1, 2, 3" in remarks_of(work)
     send(work, "start again", lesson="ranks")
     assert work.refresh().story["states"] == ["open"] * 3
     assert not send(work, "place", lesson="ranks", part=3).points.is_edited
     for part in (1, 2, 3):
         send(work, "place", lesson="ranks", part=part)
         solve(work)
-    assert "✓ Complete" in said(work)
+    assert "✓ Complete" in remarks_of(work)
     listed = {each["name"]: each["progress"] for each in work.refresh().story["contents"]["stories"]}
     assert (listed["ranks"], listed["dual"]) == ("✓ complete", "0 of 5 solved")
 
@@ -147,7 +102,7 @@ def test_a_number_may_be_written_in_the_usual_ways(typed, is_right):
 def test_what_is_no_number_is_no_attempt(typed):
     work = at("margin-3")
     assert attempt_of(send(work, "answer", typed)).answer.actions == ()
-    assert re.search("Type a number|at most 60", said(work))
+    assert re.search("Type a number|at most 60", remarks_of(work))
 
 
 def test_a_step_allows_only_its_own_tools_and_leaves_the_playground_alone():
@@ -162,7 +117,8 @@ def test_a_step_allows_only_its_own_tools_and_leaves_the_playground_alone():
 
 
 def test_the_lecture_is_stepped_through_and_back_with_one_key_each_way():
-    work, seen = opened(preset="disorder"), []
+    work = opened(preset="disorder")
+    seen = []
     work.open("lessons", {"lesson": "lecture", "present": "1"})
     assert (work.state[Plane].points.source, work.address()["present"]) == ("disorder", "1")
     while work.refresh().story["next"]:
@@ -218,3 +174,18 @@ def test_the_picture_prints_a_threshold_only_once_it_is_no_longer_asked_for(name
     assert printed(work) == []
     solve(work)
     assert ANSWERS[name] in printed(work)
+
+
+def test_the_last_step_says_how_a_shown_challenge_or_answer_can_still_count():
+    work = at("ranks-3")
+    send(work, "show me")
+    assert "solve it yourself" in remarks_of(work)
+    assert "Start again" not in remarks_of(work)
+    send(work, "put back")
+    solve(work)
+    send(work, "place", lesson="ranks", part=1)
+    send(work, "answer", "1")
+    send(work, "show me")
+    send(work, "place", lesson="ranks", part=3)
+    assert "Start again" in remarks_of(work)
+    assert "solve it yourself" not in remarks_of(work)
