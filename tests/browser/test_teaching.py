@@ -77,8 +77,10 @@ def test_a_lesson_is_finished_on_a_phone_across_a_reload(new_tab):
 
 
 def test_homework_goes_out_by_link_and_comes_back_as_files(new_tab):
-    teacher = new_tab("/teach?task=homework")
-    student = new_tab(teacher.widget("homework-link").locator("code").inner_text())
+    teacher = new_tab("/teach?task=homework").pick("set_lessons", "What ranks are for")
+    link = teacher.widget("homework-link").locator("code").inner_text()
+    assert "homework=disorder,theorem,why&" in link  # in the order in which they were chosen
+    student = new_tab(link)
     student.press("Next").press("All four").press("Homework").page.get_by_label("Your name").press_sequentially("Zoë")
     own = student.download("Download my hand-in")
     assert json.loads(own)["student"]["student"] == "Zoë"

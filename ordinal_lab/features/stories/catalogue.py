@@ -1,5 +1,6 @@
 """The stories in files: the built-in ones, then those in the folder that ORDINAL_LAB_LESSONS names."""
 
+import hashlib
 import os
 import tomllib
 from dataclasses import replace
@@ -99,6 +100,15 @@ def catalogue() -> Catalogue:
     folder = os.environ.get("ORDINAL_LAB_LESSONS")
     own = in_folder(Path(folder)) if folder else Catalogue({}, [])
     return Catalogue(built_in() | own.stories, own.notices)
+
+
+def catalogue_digest() -> str:
+    """Return a digest that changes whenever a lesson is revised in a way that could change a mark or its label."""
+    described = []
+    for story in catalogue().stories.values():
+        steps = [(step.key, step.task_digest, step.answer_digest, step.formerly, step.fault) for step in story.steps]
+        described.append((story.name, story.title, steps))
+    return hashlib.sha256(repr(described).encode()).hexdigest()[:16]
 
 
 @cache

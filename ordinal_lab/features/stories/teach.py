@@ -8,6 +8,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Page
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.stories import hand_in
+from ordinal_lab.features.stories.catalogue import catalogue_digest
 from ordinal_lab.features.stories.class_results import ClassResults
 from ordinal_lab.features.stories.deck_editing import DECK_EVENTS
 from ordinal_lab.features.stories.grading import grade
@@ -27,7 +28,10 @@ _Bundle = list[tuple[str, bytes]]
 
 @dataclass(frozen=True)
 class Teaching(Part):
-    """The open section of the page, the homework that is being set, and all `hand_ins` so far bundled in one file."""
+    """The open section of the page, the homework that is being set, and all `hand_ins` so far bundled in one file.
+
+    `graded_by` is the digest of the lessons by which the hand-ins are graded.
+    """
 
     task: str = setting("deck", Choice(TASKS), "Task")
     lessons: tuple[str, ...] = setting(
@@ -40,6 +44,7 @@ class Teaching(Part):
         1, fields.SEED, "Seed", name="set_seed", linked=False, help="Another seed gives every student new scenes."
     )
     hand_ins: File | None = setting(None, Maybe(Attachment()), fit=True, linked=False)
+    graded_by: str = setting("", Text(64), linked=False)
 
     @property
     def homework(self) -> Homework:
@@ -51,7 +56,8 @@ def _unbundled(bundle: File | None) -> _Bundle:
     return msgspec.msgpack.decode(bundle.content, type=_Bundle) if bundle else []
 
 
-def _grade(bundle: File, report: Report = unreported) -> ClassResults:
+def _grade(bundle: File, _graded_by: str, report: Report = unreported) -> ClassResults:
+    """Grade the bundle. `_graded_by` is only part of the cache's key."""
     return grade(tuple(File(name, content) for name, content in _unbundled(bundle)), report)
 
 
@@ -60,7 +66,21 @@ def class_results(context: Context) -> ClassResults | None:
     bundle = context[Teaching].hand_ins
     if bundle is None:
         return None
-    return context.result(Task(_grade, (bundle,), "Grading the hand-ins", seconds=4, reports=True))
+    arguments = bundle, context[Teaching].graded_by
+    return context.result(Task(_grade, arguments, "Grading the hand-ins", seconds=4, reports=True))
+
+
+def are_results_outdated(context: Context) -> bool:
+    """Whether a lesson has been revised since the collected hand-ins were graded."""
+    teaching = context[Teaching]
+    return teaching.hand_ins is not None and teaching.graded_by != catalogue_digest()
+
+
+def _with_current_lessons(context: Context) -> State:
+    """Have the hand-ins graded again if a lesson has been revised."""
+    if are_results_outdated(context):
+        return context.state.set(Teaching, graded_by=catalogue_digest())
+    return context.state
 
 
 def _start_grading(context: Context) -> None:
@@ -92,7 +112,13 @@ TEACH = Page(
     "teach",
     "Teach",
     (Teaching, OwnDeck),
-    events={**DECK_EVENTS, "play": _play, "collect": _collect},
+    events={
+        **DECK_EVENTS,
+        "play": _play,
+        "collect": _collect,
+        "grade again": lambda context, _: _with_current_lessons(context),
+    },
+    normalise=_with_current_lessons,
     has_forms=True,
     needs=_start_grading,
 )

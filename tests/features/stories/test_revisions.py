@@ -7,6 +7,7 @@ import json
 import pytest
 
 from ordinal_lab.features.stories.grading import grade
+from ordinal_lab.features.stories.teach import are_results_outdated, class_results
 from ordinal_lab.hosts.streamlit.forms.stories.homework import student_rows
 from ordinal_lab.state.files import File
 from tests.engine.test_sequences_of_events import restarted
@@ -208,3 +209,16 @@ def test_the_student_sees_their_wrong_option_in_its_new_place(publish):
     [task] = work.refresh().story["tasks"]
     assert [option["tone"] for option in task["options"]] == ["", "", "warning"]
     assert grade((hand_in_of(work),)).commonest_mistakes() == [("Mine: 1. Pet", "Cat", 1, 1)]
+
+
+def test_collected_hand_ins_are_graded_again_once_the_key_is_corrected(publish):
+    publish(number_question(8))
+    work = opened("lessons", homework="mine")
+    send(work, "answer", "7")
+    teacher = opened("teach", task="hand-ins")
+    context = send(teacher, "collect", [hand_in_of(work)])
+    assert not are_results_outdated(context)
+    assert student_rows(class_results(context))[0]["Solved"] == "0 of 1"
+    publish(number_question(7))
+    assert are_results_outdated(teacher.context())
+    assert student_rows(class_results(send(teacher, "grade again")))[0]["Solved"] == "1 of 1"

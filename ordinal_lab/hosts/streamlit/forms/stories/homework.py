@@ -10,7 +10,7 @@ from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.class_results import ClassResults
 from ordinal_lab.features.stories.homework import Homework
 from ordinal_lab.features.stories.marks import RIGHT_AT_ONCE, Mark
-from ordinal_lab.features.stories.teach import Teaching, class_results
+from ordinal_lab.features.stories.teach import Teaching, are_results_outdated, class_results
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, files_picker
 from ordinal_lab.hosts.streamlit.room import app_address, reachable_address
@@ -62,6 +62,10 @@ def collect_hand_ins(context: Context) -> None:
     heading("Collect hand-ins", f"{GRADING} {PRACTICE}")
     files_picker("Drop the students' files here, all at once or in batches", "collect")
     if context[Teaching].hand_ins is None:
+        return
+    if are_results_outdated(context):
+        st.warning("A lesson has been revised since these hand-ins were graded.")
+        st.button("Grade again", on_click=sender("grade again"), type="primary")
         return
     results = or_none(class_results, context)
     with st.container(horizontal=True):
