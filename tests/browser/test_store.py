@@ -143,16 +143,16 @@ def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(mak
     go_to(older, "Lessons").press("Homework").press("From two ranks to four").press("Next")
     typed = []
     slides = 0
-    deeds = ["answer"] * 7 + ["deck"] * 4 + ["reload"] * 2 + ["restart"]
-    for number, deed in enumerate(rng.sample(deeds, len(deeds)), 100):
+    activities = ["answer"] * 7 + ["deck"] * 4 + ["reload"] * 2 + ["restart"]
+    for number, activity in enumerate(rng.sample(activities, len(activities)), 100):
         tab = rng.choice(tabs)
-        if deed == "answer":
+        if activity == "answer":
             answer(go_to(tab, "Lessons"), str(number))
             typed.append(str(number))
-        elif deed == "deck":
+        elif activity == "deck":
             add_to_deck(host, go_to(tab, "Playground"), slides)
             slides += 1
-        elif deed == "reload":
+        elif activity == "reload":
             tab.settle(jobs=False).reload()
         elif host.is_site:  # its engine ends with the tab
             tabs[tabs.index(tab)] = host.new_tab()

@@ -8,8 +8,17 @@ from ordinal_lab.features.stories.marks import Mark
 from ordinal_lab.text import csv_bytes
 
 _CSV_HEADER = (
-    *("student", "file", "lesson", "task", "result", "first answer"),
-    *("attempts", "hint used", "restarts", "shown", "counted"),
+    "student",
+    "file",
+    "lesson",
+    "task",
+    "result",
+    "first answer",
+    "attempts",
+    "hint used",
+    "restarts",
+    "shown",
+    "counted",
 )
 
 

@@ -24,8 +24,13 @@ def test_every_question_has_its_answer_here_and_the_lecture_takes_45_minutes_wit
 @pytest.mark.parametrize(
     ("name", "steps", "topic"),
     [
-        *(("margin", 3, "margin"), ("ranks", 2, "ranks"), ("dual", 3, "dual"), ("thresholds", 3, "threshold")),
-        *(("disorder", 2, "cross"), ("theorem", 3, "Theorem 3"), ("critically", 8, "paper")),
+        ("margin", 3, "margin"),
+        ("ranks", 2, "ranks"),
+        ("dual", 3, "dual"),
+        ("thresholds", 3, "threshold"),
+        ("disorder", 2, "cross"),
+        ("theorem", 3, "Theorem 3"),
+        ("critically", 8, "paper"),
     ],
 )
 def test_the_released_links_open_their_topic(name, steps, topic):
