@@ -93,7 +93,7 @@ class Results:
                 _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
             outcome = outcomes.get(task, outcome)
             if keep:
-                _store(outcomes, task, outcome, task.kept)
+                _store(outcomes, task, outcome, task.cache_size)
             return outcome
 
     def collect(self) -> bool:

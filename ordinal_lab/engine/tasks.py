@@ -18,7 +18,7 @@ class Task(Generic[Value]):
     `function` and `arguments` are the cache's key, so `keywords` must not change the result.
     A slow task runs in another process, so the task and its result must be picklable.
     `seconds` and `memory` are estimates. Once a task of the same `kind` has been timed, that time replaces `seconds`.
-    `kept` is the cache's size: how many results of this function it holds.
+    `cache_size` is how many results of this function the cache holds.
     If `reports` is set, the function gets a `Report` as `report`.
     If `resumes` is set, it gets its last partial result as `earlier`.
     If `is_silent` is set, the job has no progress bar, and starts only when the user stops editing.
@@ -30,7 +30,7 @@ class Task(Generic[Value]):
     seconds: float = field(default=0.0, compare=False)
     memory: float = field(default=0.0, compare=False)
     kind: Hashable = field(default=None, compare=False)
-    kept: int = field(default=2, compare=False)
+    cache_size: int = field(default=2, compare=False)
     reports: bool = field(default=False, compare=False)
     resumes: bool = field(default=False, compare=False)
     is_silent: bool = field(default=False, compare=False)

@@ -21,7 +21,7 @@ from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.parts import Key, Part, State, declared, default
 from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
-from ordinal_lab.state.shelves import shelving
+from ordinal_lab.state.shelves import with_old_source_shelved
 
 
 @contextmanager
@@ -130,7 +130,7 @@ class Workspace:
         if scene_names:
             scene_query = {name: query[name] for name in scene_names}
             state, context.notices = link.from_query(self.state, scene_query, self.site.scene_parts, context.known)
-            state = shelving(self.state, state)
+            state = with_old_source_shelved(self.state, state)
         state = self.page.open_query(context.at(state.within(context.state.scope)), query)
         if self._is_first_address:
             self._set_state(self.page, state)

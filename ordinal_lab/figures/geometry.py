@@ -112,16 +112,16 @@ def clip(polygon: Floats, heights: Floats) -> Floats:
 
 def _cut(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
     """Go round a polygon, and return where its height crosses 0 and the corners at which it is not negative."""
-    kept = []
+    inside_corners = []
     for index, height in enumerate(heights):
         previous = heights[index - 1]
         if (previous < 0) != (height < 0):
             share = previous / (previous - height)
             side = zip(corners[index - 1], corners[index], strict=True)
-            kept.append([start + share * (end - start) for start, end in side])
+            inside_corners.append([start + share * (end - start) for start, end in side])
         if keeps_corners and height >= 0:
-            kept.append(corners[index])
-    return kept
+            inside_corners.append(corners[index])
+    return inside_corners
 
 
 class Levels:

@@ -157,7 +157,7 @@ def finished(traces: Iterable[Trace], is_crowded: bool = False) -> list[Trace]:
     traces = [trace for trace in traces if len(trace["x"])]
     drawn_names = {trace["name"] for trace in traces if trace["meta"]["role"] != LEGEND_KEY}
     listed: set[tuple[str, str | None]] = set()
-    kept = []
+    shown = []
     for trace in traces:
         entry = trace["name"], trace.get("legend")
         is_key = trace["meta"]["role"] == LEGEND_KEY
@@ -168,5 +168,5 @@ def finished(traces: Iterable[Trace], is_crowded: bool = False) -> list[Trace]:
             listed.add(entry)
         if is_crowded and trace["mode"] == "markers" and not is_key:
             trace["type"] = "scattergl"
-        kept.append(trace)
-    return kept
+        shown.append(trace)
+    return shown

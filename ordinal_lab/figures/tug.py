@@ -52,7 +52,7 @@ _IGNORED_PUSH = _ArrowStyle("→ ignored push", "ignored-forces", MUTED, 0.55, 2
 
 def look_at_tug(look: Look, tug: Tug) -> Look:
     """Dim the ignored objects, and leave out the regions and violators, which would compete with the arrows."""
-    return replace(look, dimmed=~tug.heard, threshold=tug.threshold, layers=look.layers - {"regions", "violators"})
+    return replace(look, dimmed=~tug.is_counted, threshold=tug.threshold, layers=look.layers - {"regions", "violators"})
 
 
 def tug_picture(tug: Tug, span: Span, frame: Frame, look: Look) -> Figure:

@@ -96,7 +96,7 @@ def renamed(trained: Trained, name: str, fit: OrdinalFit | None = None) -> Train
     return copy
 
 
-def hearing_all(truncated: Trained) -> Trained:
+def with_all_objects_counted(truncated: Trained) -> Trained:
     """Return TFM's direction with the thresholds that are best for FFM's pairs. This is neither strategy's optimum."""
     objects = RankedObjects.of(truncated.ranks, truncated.data.weights)
     runs = Pairs(objects, "ffm", truncated.C).runs
@@ -129,7 +129,7 @@ class Tug:
         return float(self.shown.thresholds[self.threshold])
 
     @cached_property
-    def heard(self) -> Bools:
+    def is_counted(self) -> Bools:
         """Which objects have a constraint at this threshold."""
         return _is_constrained(self.rest, self.threshold)
 
@@ -141,7 +141,7 @@ class Tug:
     @cached_property
     def ignored_forces(self) -> Floats:
         """The force that each object without a constraint at this threshold would add if it had one."""
-        return weights_of(self.rest) * (~self.heard & (_shifts(self.rest, self.threshold, self.place) > ROUNDING))
+        return weights_of(self.rest) * (~self.is_counted & (_shifts(self.rest, self.threshold, self.place) > ROUNDING))
 
     @cached_property
     def votes(self) -> Votes:
@@ -154,15 +154,15 @@ class Tug:
     @cached_property
     def bends(self) -> Floats:
         """The threshold's positions at which the loss has a kink, because an object reaches its margin there."""
-        return (self.rest.scores - np.where(self.rest.ranks > self.threshold, 1, -1))[self.heard]
+        return (self.rest.scores - np.where(self.rest.ranks > self.threshold, 1, -1))[self.is_counted]
 
     def losses(self, places: Floats) -> Floats:
         """Return this threshold's part of C Σ w δ at each of these places."""
         origin = self.rest.thresholds[self.threshold]  # measured from here, large scores lose no digits
         bends = self.bends - origin
         places = places - origin
-        weights = weights_of(self.rest)[self.heard]
-        below = weights * (self.rest.ranks[self.heard] <= self.threshold)
+        weights = weights_of(self.rest)[self.is_counted]
+        below = weights * (self.rest.ranks[self.is_counted] <= self.threshold)
         order = bends.argsort()
         passed = bends[order].searchsorted(places)
         weight = np.append(0, weights[order].cumsum())[passed]

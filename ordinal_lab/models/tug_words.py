@@ -9,13 +9,13 @@ from ordinal_lab.models.trained import Trained
 from ordinal_lab.text import amount, apart, joined, number, threshold_name
 
 
-def tug_verdict(tug: Tug, stage: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
+def tug_verdict(tug: Tug, phase: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
     """Describe a tug of war. `verdict` is that on the page's own model, and `truncated` is TFM's, if it is there."""
     name = threshold_name(tug.threshold)
     rest = tug.rest
     if tug.pull or len(rest.thresholds) == 1:
         return balance_only(tug)
-    if stage == "all" and truncated:
+    if phase == "all" and truncated:
         return Verdict("neutral", "With the ignored objects", _slide_sentence(tug, truncated))
     if rest.fit.pairs == "ffm":
         balance = f"{name} listens to every rank, and {_balance_clause(tug)}."

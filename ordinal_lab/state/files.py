@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-LARGEST_KEPT = 50 * 2**20
+LARGEST_STORED = 50 * 2**20
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class File:
         return hashlib.sha256(self.content).hexdigest()
 
     @property
-    def is_kept(self) -> bool:
+    def fits_in_browser(self) -> bool:
         """Whether the file is small enough for the browser to store."""
-        return len(self.content) <= LARGEST_KEPT
+        return len(self.content) <= LARGEST_STORED
 
 
 class MissingFileError(Exception):

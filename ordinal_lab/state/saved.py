@@ -53,7 +53,7 @@ def save(state: State) -> tuple[str, dict[str, File]]:
     The lasting parts are left out, because each of those is stored by itself.
     """
     parts = {key: part for key, part in state.parts.items() if not part.lasting}
-    files = {file.digest: file for part in parts.values() for file in part.files if file.is_kept}
+    files = {file.digest: file for part in parts.values() for file in part.files if file.fits_in_browser}
     return as_json(parts), files
 
 

@@ -33,7 +33,7 @@ LAYERS = {
     "test": False,
 }
 CALM_LAYERS = frozenset(name for name, is_default in LAYERS.items() if is_default)
-TUG_STAGES = {"own": "Its own two ranks", "all": "Add the ignored", "turned": "Turn to FFM"}
+TUG_PHASES = {"own": "Its own two ranks", "all": "Add the ignored", "turned": "Turn to FFM"}
 CONTROLS = {
     "strategy": "Strategy",
     "C": "C",
@@ -89,7 +89,7 @@ class Settings(Part):
     present: bool = setting(False, Switch())
     hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
-    tug: str = setting("own", Choice(TUG_STAGES), "From TFM to FFM")
+    tug: str = setting("own", Choice(TUG_PHASES), "From TFM to FFM")
     kernel: str = setting(
         "linear",
         Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}),

@@ -30,7 +30,7 @@ def shelf_of(state: State, kind: str) -> State:
     return state.within(f"{state.scope}:{kind}")
 
 
-def shelving(before: State, after: State, model: type[Part] = Settings) -> State:
+def with_old_source_shelved(before: State, after: State, model: type[Part] = Settings) -> State:
     """Return `after`, with what it no longer shows put on the shelves: points of another kind, or a pending upload."""
     old = before[Plane]
     kind = kind_of(old.points)

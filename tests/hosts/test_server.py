@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import Tab
-from ordinal_lab.state.files import LARGEST_KEPT
+from ordinal_lab.state.files import LARGEST_STORED
 from tests import harness
 from tests.helpers import opened
 from tests.problems import wait_until
@@ -138,7 +138,7 @@ def test_handing_back_is_guarded_too(server):
     with socket_to(server, f"api/drag?token={token}") as line:
         assert status_of(server, path, "PUT", b"{}", Origin="http://other.invalid") == 403
         assert status_of(server, path, "PUT", b"not of that digest") == 400
-        assert status_of(server, path, "PUT", bytes(LARGEST_KEPT + 1)) == 413
+        assert status_of(server, path, "PUT", bytes(LARGEST_STORED + 1)) == 413
         assert status_of(server, path, "PUT", b"{}") == 204
         assert greeted(line, stored={"tab": "[" * 100_000}) == "Disorder"
         assert status_of(server, path, "PUT", b"{}") == 409

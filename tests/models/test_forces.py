@@ -11,7 +11,7 @@ from ordinal_lab.features.compare.sweeping import swept
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.models import explain
-from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, votes
+from ordinal_lab.models.forces import Tug, ignored_shifts, votes, with_all_objects_counted
 from ordinal_lab.state.points import own_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import Settings
@@ -162,7 +162,7 @@ def test_the_totals_balance_at_rest_and_their_difference_is_the_slope_of_the_los
 @pytest.mark.parametrize("seed", range(20))
 def test_with_the_ignored_objects_tfms_direction_gets_its_best_thresholds_in_order(seed):
     truncated = trained_of(weighted_scene(seed))
-    held, weights = hearing_all(truncated), truncated.data.weights
+    held, weights = with_all_objects_counted(truncated), truncated.data.weights
     weights = np.ones(len(truncated.data)) if weights is None else weights
     for i, h in enumerate(held.thresholds):
         assert h == pytest.approx(np.mean(oracles.flat_bottom(truncated.scores, truncated.ranks, "ffm", i, weights)))

@@ -64,7 +64,7 @@ def test_the_frozen_work_of_format_1_opens_whole():
 
 
 def test_a_file_too_large_to_keep_is_named_and_its_points_stay(monkeypatch):
-    monkeypatch.setattr("ordinal_lab.state.files.LARGEST_KEPT", 2_000)
+    monkeypatch.setattr("ordinal_lab.state.files.LARGEST_STORED", 2_000)
     work = opened()
     rows = "".join(f"{i}.5,{i % 4},{'remark' * 30},{i // 8}\n" for i in range(24))
     upload(work, "upload", "large.csv", f"x,z,note,y\n{rows}")

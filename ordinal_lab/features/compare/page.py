@@ -9,7 +9,7 @@ from ordinal_lab.engine.page import Context, Menus, Page, View, or_none
 from ordinal_lab.features.compare.details import sections
 from ordinal_lab.features.compare.sweeping import Sweeping, set_C_by_click
 from ordinal_lab.features.plane import decks, editing, menus, tug
-from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.sources import Sources
@@ -43,7 +43,7 @@ def _view(context: Context) -> View:
     return replace(
         view,
         hint=hint,
-        controls=[*stage_controls(context, chosen, "view"), *live_C(context, *models), *_player(models)],
+        controls=[*stage_controls(context, chosen, "view"), *C_slider(context, *models), *_player(models)],
         grid=tug.grid(context, [chosen.left, chosen.right]),
         details=sections(context, pair) if pair and context.settings.shows("details") else [],
     )
@@ -70,10 +70,10 @@ COMPARE = Page(
         **editing.EVENTS,
         **SOURCES.events,
         **TABLE_EVENTS,
-        **decks.adding("compare"),
+        **decks.deck_events("compare"),
         "sweep click": set_C_by_click,
         "threshold": tug.choose,
-        "pull": tug.pulling(tug_in, has_score_axis=False),
+        "pull": tug.pull_handler(tug_in, has_score_axis=False),
     },
     needs=SOURCES.form,
 )

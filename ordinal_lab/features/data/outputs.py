@@ -51,7 +51,7 @@ def _predict(model: "SavedModel", table: "Table") -> NewPredictions:
 
 def prediction_task(model: "SavedModel", table: "Table") -> Task[NewPredictions]:
     """Return the task that predicts every row of the table."""
-    return Task(_predict, (model, table), "Predicting", *_prediction_cost(model, table), kept=3)
+    return Task(_predict, (model, table), "Predicting", *_prediction_cost(model, table), cache_size=3)
 
 
 def _predictions_csv(model: "SavedModel", table: "Table", trained: Trained | None) -> bytes:
@@ -86,4 +86,4 @@ def projection_task(trained: Trained) -> Task[tuple[Verdict, Figure]]:
     """Return the task that draws every row by its score."""
     size, width = trained.data.features.shape
     seconds = 1e-6 * size + 2e-8 * size * width + 1e-9 * (size + width) * width**2
-    return Task(_projection, (trained,), "Drawing the model", seconds, 40 * size * width, kept=1)
+    return Task(_projection, (trained,), "Drawing the model", seconds, 40 * size * width, cache_size=1)

@@ -105,7 +105,7 @@ def rows_of(context: Context) -> list[Row]:
         "Running the experiment",
         0.5 + chosen.total * _SECONDS_PER_DRAW[chosen.experiment],
         8e8 if chosen.experiment == "costs" else 1_000 * chosen.total,
-        kept=3,
+        cache_size=3,
         reports=True,
         resumes=True,
     )

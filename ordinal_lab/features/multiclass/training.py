@@ -112,7 +112,9 @@ def _model(context: Context, settings: Classifier, C: float) -> Classified:
     kind = points.lineage, len(points.data).bit_length(), relevant
     arguments = data, points.original, points.scaling, relevant, C
     title = f"Training {CLASSIFIERS[relevant.classifier]}"
-    model = context.result(Task(_classify_points, arguments, title, *classify_cost(data, relevant), kind=kind, kept=4))
+    model = context.result(
+        Task(_classify_points, arguments, title, *classify_cost(data, relevant), kind=kind, cache_size=4)
+    )
     return model if model.decoding == decoding_of(settings) else replace(model, decoding=decoding_of(settings))
 
 

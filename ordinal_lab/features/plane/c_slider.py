@@ -31,11 +31,18 @@ def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
     seconds, memory = fit_cost(points.data, model)
     arguments = points.weighted, points.scaling, model
     return Task(
-        sweep, arguments, title, 2 * len(C_STEPS) * seconds, memory, kept=8, reports=bool(title), is_silent=not title
+        sweep,
+        arguments,
+        title,
+        2 * len(C_STEPS) * seconds,
+        memory,
+        cache_size=8,
+        reports=bool(title),
+        is_silent=not title,
     )
 
 
-def live_C(context: Context, *shown: Model | None) -> list[Control]:
+def C_slider(context: Context, *shown: Model | None) -> list[Control]:
     """Return the slider for C, with its Play button. Once the sweep is ready, each step is coloured by its verdict.
 
     The current C takes its verdict from the `shown` models if one has it, since a sweep can miss a narrow band.

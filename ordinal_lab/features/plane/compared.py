@@ -8,7 +8,7 @@ from ordinal_core.ordinal.sum_of_margins import UnboundedError
 from ordinal_lab.engine.page import Context, View, or_none
 from ordinal_lab.features.plane import tug
 from ordinal_lab.features.plane.fits import frame_of, model_of, trained_of
-from ordinal_lab.features.plane.views import described, look_of
+from ordinal_lab.features.plane.views import look_of, name_and_caption
 from ordinal_lab.figures import compare
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.models.comparison import Comparison
@@ -56,7 +56,9 @@ def comparison_picture(context: Context) -> View:
         return View(verdict, picture(trained.data, trained, frame, look))
     figure = DRAWINGS[chosen.view](pair, frame, look, tug.chosen_threshold(context, pair.left))
     transition_key = f"{chosen.left} {chosen.right}"
-    return View(verdict_on(pair), figure, transition_key=transition_key, **described(context, [pair.left, pair.right]))
+    return View(
+        verdict_on(pair), figure, transition_key=transition_key, **name_and_caption(context, [pair.left, pair.right])
+    )
 
 
 def verdict_on(pair: Comparison) -> Verdict:
@@ -64,15 +66,15 @@ def verdict_on(pair: Comparison) -> Verdict:
     return Verdict("warning", "Not certified", certification_warning) if certification_warning else pair.verdict()
 
 
-def _staged_pair(context: Context) -> Comparison:
+def _pair_in_phase(context: Context) -> Comparison:
     pair = comparison(context)
-    stage = context.settings.tug
-    return Comparison(tug.at_stage(context, pair.left, stage), tug.at_stage(context, pair.right, stage))
+    phase = context.settings.tug
+    return Comparison(tug.in_phase(context, pair.left, phase), tug.in_phase(context, pair.right, phase))
 
 
 def tug_in(context: Context, panel: int) -> Tug | None:
     """Return the tug of war in this panel, or in the other one if this has none."""
-    pair = _staged_pair(context)
+    pair = _pair_in_phase(context)
     sides = (pair.right, pair.left) if panel else (pair.left, pair.right)
     return tug.tug_of(context, sides[0]) or tug.tug_of(context, sides[1])
 
@@ -86,15 +88,15 @@ def comparison_with_forces(context: Context) -> View:
     threshold = tug.chosen_threshold(context, pair.left)
     if threshold is None:
         view = comparison_picture(context)
-        tug.choosable(view.figure)
+        tug.make_thresholds_clickable(view.figure)
         return replace(view, offers=[tug.why_offer(models)])
-    shown = _staged_pair(context)
+    shown = _pair_in_phase(context)
     verdict = verdict_on(pair)
     tugs = [tug.tug_of(context, side) for side in (shown.left, shown.right)]
     truncated = next((side for side in models if isinstance(side, Trained) and side.strategy == "tfm"), None)
-    stage = context.settings.tug if truncated else ""
+    phase = context.settings.tug if truncated else ""
     # The verdict describes one of the two tugs of war: TFM's, or else the first that there is.
     narrated = tugs[1] if truncated is pair.right else tugs[0] or tugs[1]
     figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), look_of(context), threshold, tugs)
-    view = View(tug_verdict(narrated, stage, verdict, truncated) if narrated else verdict, figure)
-    return tug.with_tools(context, view, models, narrated, stage)
+    view = View(tug_verdict(narrated, phase, verdict, truncated) if narrated else verdict, figure)
+    return tug.with_tug_controls(context, view, models, narrated, phase)

@@ -15,7 +15,7 @@ def button_label(context: Context) -> str:
     return f"Add to my deck ({count})" if count else "Add to my deck"
 
 
-def adding(route: str) -> dict[str, Handler]:
+def deck_events(route: str) -> dict[str, Handler]:
     """Return the event that adds the scene to the deck, as a slide of the page at `route`."""
 
     def add(context: Context, _: object) -> State:

@@ -47,7 +47,7 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
         f"Training {METHODS[own.strategy].name}",
         *fit_cost(data, own),
         kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
-        kept=16 if len(data) <= 10_000 else 4,
+        cache_size=16 if len(data) <= 10_000 else 4,
         keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
     )
     return context.result(task)

@@ -22,7 +22,7 @@ from ordinal_lab.state.parts import Part, State, declared, default
 from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import LAYERS, Plane, Settings, with_sharing
-from ordinal_lab.state.shelves import DRAW, GENERATE, OPENED, PRESET, UPLOAD, kind_of, shelf_of, shelving
+from ordinal_lab.state.shelves import DRAW, GENERATE, OPENED, PRESET, UPLOAD, kind_of, shelf_of, with_old_source_shelved
 from ordinal_lab.state.upload import Upload
 
 if TYPE_CHECKING:
@@ -105,16 +105,20 @@ class Sources:
                 for name, value in brought.items()
                 if getattr(state[self.model], name) == value
             }
-        return shelving(state, state.put(Plane(points)).set(self.model, **changes), self.model)
+        return with_old_source_shelved(state, state.put(Plane(points)).set(self.model, **changes), self.model)
 
     def _switch(self, context: Context, event: Event) -> State:
         """Change to another kind of source, and bring back the points that it last had."""
         state = context.state
         kind = Choice(self.offered(context.state)).read("source", event["value"])
         if kind == kind_of(context.points):
-            return state if kind == UPLOAD else shelving(state, state.set(Plane, pending=None), self.model)
+            return (
+                state if kind == UPLOAD else with_old_source_shelved(state, state.set(Plane, pending=None), self.model)
+            )
         if (shelf := shelf_of(state, kind)).has(Plane) and kind_of(shelf[Plane].points) == kind:
-            return shelving(state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])), self.model)
+            return with_old_source_shelved(
+                state, state.put(shelf[Plane]).set(self.model, **self._tied(shelf[self.model])), self.model
+            )
         if kind == UPLOAD:
             return self.read(context, shelf[Plane].pending or self.borrow(state))
         if kind == DRAW:
@@ -171,6 +175,6 @@ def _open_scene_file(sources: Sources, context: Context, event: Event) -> State:
     try:
         uploads.expect_saved(file, "scene")
         opened = scene_file.open_scene_file(context.state, file.content, context.site.scene_parts)
-        return shelving(context.state, opened, sources.model)
+        return with_old_source_shelved(context.state, opened, sources.model)
     except InputError as error:
         raise uploads.not_opened(file, error) from None

@@ -1,4 +1,4 @@
-"""The tug of war on a page: choosing a threshold, its stages from TFM to FFM, and pulling it off its optimum."""
+"""The tug of war on a page: choosing a threshold, its phases from TFM to FFM, and pulling it off its optimum."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -11,22 +11,22 @@ from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.engine.controls import Control, switch
 from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
 from ordinal_lab.features.plane.fits import frame_of, trained_of
-from ordinal_lab.features.plane.views import described, has_two_ranks, look_of, rank_marks, verdict_of
+from ordinal_lab.features.plane.views import has_two_ranks, look_of, name_and_caption, rank_marks, verdict_of
 from ordinal_lab.figures.score_axis import score_range
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.figures.tug import tug_picture
 from ordinal_lab.models.explain import verdict_details
-from ordinal_lab.models.forces import Tug, hearing_all, ignored_shifts, renamed
+from ordinal_lab.models.forces import Tug, ignored_shifts, renamed, with_all_objects_counted
 from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.models.tug_words import tug_verdict
 from ordinal_lab.state import edits
 from ordinal_lab.state.parts import State
-from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_STAGES, Focus
+from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_PHASES, Focus
 from ordinal_lab.text import threshold_name
 
 MOST_BUTTONS = 6
 MOST_IN_GRID = 10
-_STAGE_HELPS = {
+_PHASE_HELPS = {
     "own": "TFM: the threshold listens only to the ranks on its two sides",
     "all": "Switch on the objects that TFM ignores, and keep TFM's direction",
     "turned": "Fit the direction anew too, which gives FFM",
@@ -39,11 +39,15 @@ def chosen_threshold(context: Context, model: Model) -> int | None:
     return threshold - 1 if 0 < threshold <= len(model.thresholds) else None
 
 
-def at_stage(context: Context, model: Model, stage: str) -> Model:
+def in_phase(context: Context, model: Model, phase: str) -> Model:
     """Return a TFM model as it is in one phase of the way to FFM. Any other model has no phases."""
-    if stage == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
+    if phase == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
         return model
-    return renamed(trained_of(context, "ffm"), "TFM, turned to FFM") if stage == "turned" else hearing_all(model)
+    return (
+        renamed(trained_of(context, "ffm"), "TFM, turned to FFM")
+        if phase == "turned"
+        else with_all_objects_counted(model)
+    )
 
 
 def tug_of(context: Context, model: Model) -> Tug | None:
@@ -55,7 +59,7 @@ def tug_of(context: Context, model: Model) -> Tug | None:
     return Tug(model, threshold, min(reach, max(-reach, context[Focus].pull)))
 
 
-def one_stage(context: Context) -> str:
+def current_phase(context: Context) -> str:
     """Return the phase on a page with one model, or "" if it has none. There the last phase is FFM itself."""
     settings = context.settings
     if settings.strategy == "ffm":
@@ -65,30 +69,32 @@ def one_stage(context: Context) -> str:
     return ""
 
 
-def one_tug(context: Context) -> Tug | None:
-    return tug_of(context, at_stage(context, trained_of(context), one_stage(context) or "own"))
+def current_tug(context: Context) -> Tug | None:
+    return tug_of(context, in_phase(context, trained_of(context), current_phase(context) or "own"))
 
 
 def tug_view(context: Context) -> View:
     """Return the picture of the page's one model, with the tug of war at its chosen threshold."""
     trained = trained_of(context)
-    tug = one_tug(context)
-    stage = one_stage(context)
+    tug = current_tug(context)
+    phase = current_phase(context)
     assert tug is not None
-    # Both of TFM's stages share one score axis, so that it is the threshold that slides.
-    span = score_range(trained, hearing_all(trained)) if trained.strategy == "tfm" else score_range(trained)
+    # Both of TFM's phases share one score axis, so that it is the threshold that slides.
+    span = (
+        score_range(trained, with_all_objects_counted(trained)) if trained.strategy == "tfm" else score_range(trained)
+    )
     start = tug.place - tug.pull
     tug = replace(tug, pull=min(span[1] - start, max(span[0] - start, tug.pull)))
-    truncated = or_none(trained_of, context, "tfm") if stage else None
+    truncated = or_none(trained_of, context, "tfm") if phase else None
     view = View(
-        tug_verdict(tug, stage, verdict_of(trained), truncated),
+        tug_verdict(tug, phase, verdict_of(trained), truncated),
         tug_picture(tug, span, frame_of(context.points), look_of(context)),
     )
-    return with_tools(context, view, [trained], tug, stage if context.settings.shows("strategy") else "")
+    return with_tug_controls(context, view, [trained], tug, phase if context.settings.shows("strategy") else "")
 
 
-def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug | None, stage: str) -> View:
-    """Add the controls of the tug of war to a view. An empty `stage` leaves out the way from TFM to FFM."""
+def with_tug_controls(context: Context, view: View, models: Sequence[Model], tug: Tug | None, phase: str) -> View:
+    """Add the controls of the tug of war to a view. An empty `phase` leaves out the way from TFM to FFM."""
     chosen = context.settings.threshold
     count = len(models[0].thresholds)
     name = threshold_name(chosen - 1)
@@ -96,9 +102,9 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
     tools: list[Control] = [thresholds | {"kind": "list"} if count > MOST_BUTTONS else thresholds]
     if has_two_ranks(context):
         tools = []
-        stage = ""
-    if stage:
-        tools.append(switch("tug", "From TFM to FFM", stage, TUG_STAGES, _STAGE_HELPS))
+        phase = ""
+    if phase:
+        tools.append(switch("tug", "From TFM to FFM", phase, TUG_PHASES, _PHASE_HELPS))
     hint = f"The pale objects are those that {name} ignores."
     if tug:
         tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.reach})
@@ -106,18 +112,20 @@ def with_tools(context: Context, view: View, models: Sequence[Model], tug: Tug |
             f"An object inside the margin of {name}, or beyond it, pushes {name} away with one vote. One on the edge "
             f"of the margin pushes with less. Drag {name} and let go."
         )
-        if stage == "own":
+        if phase == "own":
             hint += " Then add the ignored objects."
     tools.append({"name": "threshold", "kind": "button", "label": "Close", "value": 0})
     more = [f"tug of war at {name}"]
-    if stage == "all":
+    if phase == "all":
         more.append("with the ignored objects")
-    transition_key = f"{models[0].strategy} {stage} {'pulled' if tug and tug.pull else ''}"
-    choosable(view.figure, pulled=chosen - 1 if tug else None)
-    return replace(view, tools=tools, hint=hint, transition_key=transition_key, **described(context, models, *more))
+    transition_key = f"{models[0].strategy} {phase} {'pulled' if tug and tug.pull else ''}"
+    make_thresholds_clickable(view.figure, pulled=chosen - 1 if tug else None)
+    return replace(
+        view, tools=tools, hint=hint, transition_key=transition_key, **name_and_caption(context, models, *more)
+    )
 
 
-def choosable(figure: Figure, pulled: int | None = None) -> None:
+def make_thresholds_clickable(figure: Figure, pulled: int | None = None) -> None:
     """Let a click on a threshold's name choose it, and the `pulled` one be dragged."""
     figure["layout"]["meta"]["thresholds"] = {"pulled": pulled}
 
@@ -171,7 +179,7 @@ def choose(context: Context, event: Event) -> State:
     return context.state.put(settings if settings.threshold else replace(settings, tug="own"))
 
 
-def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) -> Handler:
+def pull_handler(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) -> Handler:
     """Return the handler that pulls a threshold off its optimum, which only ever happens in a preview.
 
     The event gives the pull as its `value`, or else gives a place in a `panel`, counted from 0.
@@ -190,7 +198,7 @@ def pulling(tug_in: Callable[[Context, int], Tug | None], has_score_axis: bool) 
     return pull
 
 
-def choose_one_stage(context: Context, event: Event) -> State:
+def choose_phase(context: Context, event: Event) -> State:
     """Go to a phase on a page with one model. The last phase switches the strategy to FFM."""
     if event["value"] == "turned":
         return context.state.put(context.settings.updated({"strategy": "ffm", "tug": "own"}))

@@ -76,10 +76,10 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
     trained = trained_of(context)
     fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
     figure = picture(trained.data, trained, frame_of(context.points), look_of(context), fresh, shading)
-    return View(verdict_of(trained), figure, transition_key=trained.strategy, **described(context, [trained]))
+    return View(verdict_of(trained), figure, transition_key=trained.strategy, **name_and_caption(context, [trained]))
 
 
-def described(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
+def name_and_caption(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
     """Return the file name and the caption of a figure, with the data, the methods, C and TFM's verdict."""
     settings = context.settings
     title = context.points.title

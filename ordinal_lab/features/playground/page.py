@@ -7,7 +7,7 @@ from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_lab.engine import controls, details
 from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
 from ordinal_lab.features.plane import decks, editing, menus, tug
-from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.installed import is_installed
@@ -56,7 +56,7 @@ def _picture(context: Context) -> View:
     if index is not None and _has_map(context):
         found = context.partial_result(verdict_map.map_task(context, index))
     view = replace(fit_picture(context, found.shading() if found else ()), offers=[tug.why_offer([trained])])
-    tug.choosable(view.figure)
+    tug.make_thresholds_clickable(view.figure)
     if found is None or index is None or context.is_preview:
         return view
     return _with_map_words(context, view, found, object_name(trained.data, index))
@@ -83,7 +83,10 @@ def _view(context: Context) -> View:
     return replace(
         view,
         hint=view.hint or hint(context),
-        controls=[*strategy_switch(context, context.settings.strategy), *live_C(context, or_none(trained_of, context))],
+        controls=[
+            *strategy_switch(context, context.settings.strategy),
+            *C_slider(context, or_none(trained_of, context)),
+        ],
         grid=tug.grid(context, [context.settings.strategy]),
         details=sections,
     )
@@ -128,11 +131,11 @@ PLAYGROUND = Page(
         **editing.EVENTS,
         **SOURCES.events,
         **details.TABLE_EVENTS,
-        **decks.adding("playground"),
+        **decks.deck_events("playground"),
         "map": lambda context, event: context.state.set(Focus, has_map=Switch().read("map", event["value"])),
         "threshold": _choose_threshold,
-        "tug": tug.choose_one_stage,
-        "pull": tug.pulling(lambda context, _: tug.one_tug(context), has_score_axis=True),
+        "tug": tug.choose_phase,
+        "pull": tug.pull_handler(lambda context, _: tug.current_tug(context), has_score_axis=True),
     },
     needs=SOURCES.form,
 )

@@ -105,7 +105,7 @@ def map_task(context: Context, index: int) -> Task[VerdictMap]:
         f"Sampling the verdict map of {object_name(data, index)}",
         USUAL_FITS * seconds,
         memory,
-        kept=4,
+        cache_size=4,
         reports=True,
         resumes=True,
         keywords={"data": data, "scaling": points.scaling},

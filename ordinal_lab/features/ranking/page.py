@@ -28,7 +28,7 @@ from ordinal_lab.state.parts import State, declared, link_names
 from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.presets import OPENING_SEARCH, SEARCHES
 from ordinal_lab.state.scene import Focus, Plane, with_sharing
-from ordinal_lab.state.shelves import PRESET, UPLOAD, shelving
+from ordinal_lab.state.shelves import PRESET, UPLOAD, with_old_source_shelved
 from ordinal_lab.state.tables import points_csv
 from ordinal_lab.state.upload import Upload
 from ordinal_lab.text import distinct
@@ -198,7 +198,7 @@ def _read_link(context: Context, query: Query) -> State:
         state = with_sharing(state, points, True)
     choices = link.usual(Choices, points).updated(query, faults)
     context.notices += link.ignored(faults)
-    return shelving(state, state.put(Plane(points), choices), SOURCES.model)
+    return with_old_source_shelved(state, state.put(Plane(points), choices), SOURCES.model)
 
 
 def _menus(context: Context) -> Menus:

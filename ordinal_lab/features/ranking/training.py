@@ -65,7 +65,7 @@ def model_of(context: Context, choices: Choices | None = None) -> Ranked:
     cost = 0.003 + rows * (1e-6 + 5e-8 * width), 300.0 * rows + 40.0 * size * width
     kind = points.lineage, size.bit_length(), relevant
     title = f"Training {model_name(relevant)}"
-    return context.result(Task(rank, (points.data, points.scaling, relevant), title, *cost, kind=kind, kept=8))
+    return context.result(Task(rank, (points.data, points.scaling, relevant), title, *cost, kind=kind, cache_size=8))
 
 
 def plain(choices: Choices) -> Choices:

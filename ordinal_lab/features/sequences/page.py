@@ -99,7 +99,9 @@ def tagging_data_of(context: Context, corpora: Corpora | None = None) -> "Taggin
     corpora = corpora or context[Corpora]
     files = (corpora.train, corpora.test) if corpora.is_own else (None, None)
     size = sum(len(file.content) for file in files if file)
-    return context.result(Task(read_tagging_data, files, "Reading the sentences", 3e-6 * size, 200 * size, kept=3))
+    return context.result(
+        Task(read_tagging_data, files, "Reading the sentences", 3e-6 * size, 200 * size, cache_size=3)
+    )
 
 
 def _training_set_key(corpora: Corpora) -> tuple[File | None, bool] | None:
@@ -151,7 +153,9 @@ def baseline_of(context: Context, key: str) -> "Baseline":
     seconds = seconds_per_token * len(data.true_tags)
     memory = 5_000 * len(data.true_tags)
     arguments = _training_set_key(context[Corpora]), key
-    return context.result(Task(_train_baseline, arguments, title, seconds, memory, kept=4, keywords={"data": data}))
+    return context.result(
+        Task(_train_baseline, arguments, title, seconds, memory, cache_size=4, keywords={"data": data})
+    )
 
 
 def _tag_held_out(baseline: "Baseline", data: "TaggingData") -> list[list[str]]:
@@ -163,7 +167,7 @@ def held_out_tags(context: Context, key: str) -> list[list[str]]:
     data = tagging_data_of(context)
     seconds = 3e-5 * sum(map(len, data.test.words))
     arguments = baseline_of(context, key), data
-    return context.result(Task(_tag_held_out, arguments, "Testing a baseline", seconds, kept=4))
+    return context.result(Task(_tag_held_out, arguments, "Testing a baseline", seconds, cache_size=4))
 
 
 def _needs(context: Context) -> None:

@@ -156,9 +156,9 @@ EVENTS: dict[str, Handler] = {
     "open homework": _open_homework,
     "hand-in file": _reopen_hand_in,
     "explore": _open_in_playground,
-    "tug": _recording_attempt(_by_view(tug.choose_one_stage, _set_setting)),
+    "tug": _recording_attempt(_by_view(tug.choose_phase, _set_setting)),
     "pull": _by_view(
-        tug.pulling(lambda context, _: tug.one_tug(pictures.with_threshold(context)), has_score_axis=True),
-        tug.pulling(tug_in, has_score_axis=False),
+        tug.pull_handler(lambda context, _: tug.current_tug(pictures.with_threshold(context)), has_score_axis=True),
+        tug.pull_handler(tug_in, has_score_axis=False),
     ),
 }

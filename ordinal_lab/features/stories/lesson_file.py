@@ -119,8 +119,10 @@ def _read_scene(given: _StepTable, lesson: _LessonTable) -> State:
         ranks = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         points = own_points(Dataset(features, ranks, PLAIN_AXES, tuple(lesson.points)), standardize=False)
     if given.only:
-        kept = [points.data.rank_names.index(Choice(points.data.rank_names).read("only", name)) for name in given.only]
-        data = edits.keep(points.data, np.isin(points.data.ranks, kept))
+        wanted_ranks = [
+            points.data.rank_names.index(Choice(points.data.rank_names).read("only", name)) for name in given.only
+        ]
+        data = edits.keep(points.data, np.isin(points.data.ranks, wanted_ranks))
         points = Points(data, data, points.scaling, None)  # so an automatic γ comes from these ranks alone
     return scene.put(Plane(as_given(points)))
 

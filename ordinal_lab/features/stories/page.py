@@ -108,7 +108,7 @@ def _menus(context: Context) -> Menus:
     if context[Place].present:
         return Menus(top=[QR_CODE, STOP_PRESENTING], is_presented=True)
     glossary_menu = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
-    my_work = controls.menu("kept", "My work", [controls.form("stored work")])
+    my_work = controls.menu("my-work", "My work", [controls.form("stored work")])
     return Menus(top=[glossary_menu, my_work, controls.button("present", "Present", True)])
 
 

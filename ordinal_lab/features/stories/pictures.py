@@ -78,7 +78,7 @@ def _one_model(attempt: Attempt) -> tuple[View, Verdict | None]:
     layers = context.settings.layers
     trained = trained_of(context)
     view = tug.tug_view(with_threshold(context)) if step.view in ("tug", "loss") else fit_picture(context)
-    if step.view == "tug" and "tug" not in step.controls and (own := tug.one_tug(with_threshold(context))):
+    if step.view == "tug" and "tug" not in step.controls and (own := tug.current_tug(with_threshold(context))):
         view = replace(view, verdict=balance_only(own))
     crossed = "disorder" in layers and bool((np.diff(trained.thresholds) < 0).any())
     if step.view == "tug" or "violators" in layers or crossed or trained.strategy == "auto" or trained.rule.is_flat:
@@ -95,14 +95,14 @@ def _held_back(figure: Figure, side: str) -> Figure:
     suffix = "" if side == "left" else "2"
     middle = [np.mean(layout[f"xaxis{suffix}"]["range"]), np.mean(layout[f"yaxis{suffix}"]["range"])]
     mark = traces.labels("held-back", np.array([middle]), ["?"], MUTED, scale=5)
-    kept = []
+    remaining = []
     for trace in figure["data"]:
         if trace.get("xaxis", "x") not in _AXES[side] or trace["meta"]["role"] == traces.LEGEND_KEY:
-            kept.append(dict(trace))
-    for trace in kept:
+            remaining.append(dict(trace))
+    for trace in remaining:
         if trace["name"]:
             del trace["showlegend"]  # the trace that had this legend entry may be gone
-    return figure | {"data": traces.finished(kept + traces.on_axes([mark], 1 if side == "left" else 2))}
+    return figure | {"data": traces.finished(remaining + traces.on_axes([mark], 1 if side == "left" else 2))}
 
 
 def _tells_verdict(trace: Trace) -> bool:

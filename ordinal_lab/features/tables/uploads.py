@@ -116,7 +116,7 @@ def table_of(context: Context, upload: Upload) -> "Table":
     assert upload.file is not None
     title = f"Reading {quoted(upload.name)}"
     cost = reading_cost(upload.file.content)
-    return context.result(Task(_read, (upload.file, upload.options), title, *cost, kept=5))
+    return context.result(Task(_read, (upload.file, upload.options), title, *cost, cache_size=5))
 
 
 def form(context: Context, upload: Upload, purpose: Purpose) -> "Form":
@@ -129,7 +129,7 @@ def form(context: Context, upload: Upload, purpose: Purpose) -> "Form":
     table = table_of(context, upload)
     title = f"Preparing {quoted(upload.name)}"
     cost = encoding_cost(table, most_features(table, bare))
-    filled = context.result(Task(fill_in, (table, bare, purpose), title, *cost, kept=3))
+    filled = context.result(Task(fill_in, (table, bare, purpose), title, *cost, cache_size=3))
     return replace(filled, upload=replace(upload, axes=axes_of(filled, upload.axes)))
 
 

@@ -8,11 +8,11 @@ from typing import Any
 from ordinal_lab.engine.page import Context, Download, Layout, Page, View, or_none
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane import editing, menus
-from ordinal_lab.features.plane.c_slider import live_C
+from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import described, look_of, strategy_switch, verdict_of, with_editor
+from ordinal_lab.features.plane.views import look_of, name_and_caption, strategy_switch, verdict_of, with_editor
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
@@ -95,7 +95,9 @@ def _picture(context: Context) -> View:
     offers = []
     if not is_small(trained):
         offers.append({"label": "Work out a small scene", "event": {"type": "preset", "value": SMALL_SCENE}})
-    return View(verdict_of(trained), figure, offers, transition_key=trained.strategy, **described(context, [trained]))
+    return View(
+        verdict_of(trained), figure, offers, transition_key=trained.strategy, **name_and_caption(context, [trained])
+    )
 
 
 def _view(context: Context) -> View:
@@ -108,7 +110,7 @@ def _view(context: Context) -> View:
     if trained and truncated and can_be_worked(trained):
         steps = context.result(Task(_sheet, (trained, truncated)))
     hint = too_large(context) or "Point at a term to find its object, or drag an object to change the numbers."
-    controls = [*strategy_switch(context, strategy_of(context)), *live_C(context, truncated)]
+    controls = [*strategy_switch(context, strategy_of(context)), *C_slider(context, truncated)]
     return replace(view, hint=hint, controls=controls, sheet=steps or [])
 
 

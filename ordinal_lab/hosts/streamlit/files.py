@@ -52,7 +52,7 @@ def file_picker(
         st.markdown(f"In use: **{markdown(current.name)}** ({size_of(current)})", width="stretch")
         if can_remove:
             st.button("Remove", key=f"remove-{event}", type="tertiary", on_click=sender(event, value=None))
-    if not current.is_kept:
+    if not current.fits_in_browser:
         st.caption(
             f"The browser keeps files of up to {MOST_MB} MB. After a restart or a long pause, open this one again."
         )

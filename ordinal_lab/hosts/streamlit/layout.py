@@ -74,4 +74,4 @@ def form_page_top(context: Context, text: str, more: Iterable[Control] = ()) -> 
         with st.container(horizontal=True, width="content"):
             st.button("Undo", disabled=not context.can_undo, on_click=session.sender("undo"))
             st.button("Redo", disabled=not context.can_redo, on_click=session.sender("redo"))
-        MenuDrawer(context).on_top([controls.menu("kept", "My work", [controls.form("stored work")]), *more])
+        MenuDrawer(context).on_top([controls.menu("my-work", "My work", [controls.form("stored work")]), *more])

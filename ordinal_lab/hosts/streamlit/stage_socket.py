@@ -18,12 +18,12 @@ from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
 from ordinal_lab.hosts.streamlit.tabs import TABS
 from ordinal_lab.state import saved
-from ordinal_lab.state.files import LARGEST_KEPT
+from ordinal_lab.state.files import LARGEST_STORED
 
 SOCKET_PATH = "api/drag"
 FILES_PATH = "api/kept/{token}/{name}"
 MOST_QUEUED = 64
-MOST_RETURNED_BYTES = 8 * LARGEST_KEPT
+MOST_RETURNED_BYTES = 8 * LARGEST_STORED
 POLICY_VIOLATION = 1008  # the WebSocket's closing code for a refused message
 
 
@@ -106,7 +106,7 @@ async def serve_stored_file(request: Request) -> Response:
     if tab.is_restored:
         return Response(status_code=409)
     room = MOST_RETURNED_BYTES - sum(map(len, tab.returned_files.values()))
-    most = min(LARGEST_KEPT, room)
+    most = min(LARGEST_STORED, room)
     content = bytearray()
     async for piece in request.stream():
         content += piece

@@ -5,10 +5,10 @@ import streamlit as st
 from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import close_menus
-from ordinal_lab.state.files import LARGEST_KEPT, File
+from ordinal_lab.state.files import LARGEST_STORED, File
 from ordinal_lab.text import markdown
 
-MOST_MB = LARGEST_KEPT // 2**20
+MOST_MB = LARGEST_STORED // 2**20
 
 
 def size_of(file: File) -> str:
@@ -26,7 +26,7 @@ def stored_work(context: Context) -> None:
     )
     files = {file.name: file for part in context.state.parts.values() for file in part.files if file.name}
     for file in files.values():
-        too_large = "" if file.is_kept else ", too large to keep: open it again after a restart"
+        too_large = "" if file.fits_in_browser else ", too large to keep: open it again after a restart"
         st.caption(markdown(f"{file.name} ({size_of(file)}{too_large})"))
     st.caption(
         "To keep something for longer, save it as a file. "
