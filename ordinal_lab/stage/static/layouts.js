@@ -4,7 +4,7 @@ import { columnsFor, shortened, widthOf, wrapped } from "./names.js";
 const NARROW_PIXELS = 620;
 const WIDE_PIXELS = 1150;
 // The legend has room for this many, so that the axes stay put as entries come and go.
-const RESERVED_ENTRIES = Array(14).fill("crossed thresholds");
+const RESERVED_ENTRIES = Array(14).fill("support, on margin");
 const COMPACT_SCALE = 0.8;
 const MOST_RANK_ROWS = 6;
 // For the ticks and the name of an axis, in heights of the type.
