@@ -153,7 +153,8 @@ def test_upload_letor_and_test_files_and_survive_too_many_pairs(new_tab):
     tab.upload("test-file", "test.txt", "".join(lines[45:]))
     expect(tab.main).to_contain_text(f"{model.evaluate(X[45:], y[45:], qid[45:])['ndcg']:.4f}")
     tab.upload("test-file", "nothing.txt", "".join(f"0{line[1:]}" for line in lines[45:]))
-    expect(tab.main).to_contain_text("The test file has no relevant document")
+    expect(tab.sidebar).to_contain_text("All its documents have the lowest grade")
+    expect(tab.main).to_contain_text(f"{model.evaluate(X[45:], y[45:], qid[45:])['ndcg']:.4f}")
     assert not re.search(r"\bnan\b", tab.main.inner_text(), re.IGNORECASE)
 
     tab.upload("upload-file", "huge.csv", "query,x,grade\n" + "".join(f"a,{i % 7},{i % 2}\n" for i in range(4000)))
