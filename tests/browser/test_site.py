@@ -84,7 +84,7 @@ def test_a_drag_flips_the_verdict_and_the_work_survives(visit):
 def test_kernels_written_presets_and_what_the_site_lacks(visit):
     tab = visit().open("/?preset=tips&kernel=rbf")
     assert len(tab.drawn("objects")) == len(PRESETS["tips"].load().ranks)
-    menu(tab, "Model").get_by_label("Kernel").select_option(index=0)
+    menu(tab, "Model").get_by_role("button", name="Linear").click()
     expect(tab.page).not_to_have_url(tab.url + "/?preset=tips&kernel=rbf")
     expect(tab.open("/?solver=cvxopt").page.locator("body")).to_contain_text("needs cvxopt, which is not installed")
     tab.page.goto(f"{tab.url}/experiments?verdicts_draws=20")

@@ -138,7 +138,7 @@ def why_offer(models: Sequence[Model]) -> dict[str, Any]:
     if truncated and found and found.verdict != "equivalent":
         reversals = [*(truncated.outvoted - 1), *found.disordered]
         threshold = int(reversals[0] if reversals else ignored_shifts(truncated).max(axis=0).argmax())
-    label = "Show why" if found and found.verdict != "equivalent" else "Show the forces"
+    label = "Show the forces" if len(models[0].thresholds) == 1 else "Show why"
     return {"label": label, "event": {"type": "threshold", "value": threshold + 1}}
 
 

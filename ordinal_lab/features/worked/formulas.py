@@ -69,7 +69,9 @@ class Printed:
     @classmethod
     def rounded(cls, value: float, decimals: int) -> "Printed":
         """Round to so many decimals, and drop any zeros at the end."""
-        text = f"{Decimal(repr(float(value))):z.{decimals}f}".rstrip("0").rstrip(".")
+        text = f"{Decimal(repr(float(value))):.{decimals}f}".rstrip("0").rstrip(".")
+        if text == "-0":  # the format option "z" would do this, but for a Decimal it needs a module that Pyodide lacks
+            text = "0"
         return cls(text, Fraction(text), decimals, is_exact=False)
 
     @property
