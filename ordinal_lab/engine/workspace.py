@@ -115,6 +115,8 @@ class Workspace:
             self.visit(route)
             if query and query != self.address():
                 self._open_query(query)
+            if query and self._is_first_address:
+                self._opening_parts = {}  # the user has brought a scene, even if it equals the page's opening one
             self._is_first_address = False
 
     def _open_query(self, query: Query) -> None:

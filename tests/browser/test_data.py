@@ -32,7 +32,7 @@ def test_from_a_file_to_predictions_a_saved_model_and_the_playground(new_tab):
     expect(tab.main).to_contain_text("a picture")
     expect(tab.main).to_contain_text("13.8837")
     tab.press("Send to the Playground")
-    expect(tab.unfold("The numbers").main).to_contain_text("The objective")
+    expect(tab.unfold("The numbers").main).to_contain_text("Objective J")
     expect(tab.main).to_contain_text("13.8837")
 
     other = new_tab("/data").upload("model-file", "model.json", model).press("Upload more rows", "tab")
