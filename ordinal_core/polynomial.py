@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.kernels import Kernel
 
-MOST_MONOMIALS = 500
+MAX_MONOMIALS = 500
 LARGEST_CONSTANT = 1e6  # a larger common shift of the scores and thresholds is dropped
 FAR_POINT_MONOMIAL = 1e7  # a point counts as far if one of its monomials is larger
 Decimals = NDArray[Any]
@@ -74,7 +74,7 @@ class FeatureMap:
 
 def has_few_monomials(kernel: Kernel, width: int) -> bool:
     """Check that the kernel is polynomial, and has few enough monomials to write out for `width` features."""
-    return kernel.name == "poly" and comb(width + kernel.degree, width) <= MOST_MONOMIALS
+    return kernel.name == "poly" and comb(width + kernel.degree, width) <= MAX_MONOMIALS
 
 
 def feature_map(kernel: Kernel, points: Floats) -> FeatureMap:

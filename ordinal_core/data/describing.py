@@ -7,7 +7,7 @@ import numpy as np
 
 from ordinal_core.arrays import Bools
 from ordinal_core.data import defaults
-from ordinal_core.data.description import BLANK, MOST_LEVELS, Description, Role
+from ordinal_core.data.description import BLANK, MAX_LEVELS, Description, Role
 from ordinal_core.data.label import suggested_order
 from ordinal_core.data.table import kinds
 from ordinal_core.data.table.columns import CODED, Column, Table
@@ -91,7 +91,7 @@ def _describe_column(column: Column, role: Role, choice: ColumnChoice, shared: t
     codes += [code for code in shared if column.holds([code], by_code=True).any()]
     # In text that has no order, "Don't know" is an answer like any other.
     if role == "label" or (kind != "text" and role != "unused"):
-        for word in column.words[: 10 * MOST_LEVELS]:
+        for word in column.words[: 10 * MAX_LEVELS]:
             if is_non_answer(word) or (role == "label" and word.lower() in MISSING):
                 codes.append(word)
     named = {*map(answer_key, choice.order)}
@@ -133,7 +133,7 @@ def check_order(description: Description, column: Column) -> None:
     placed = {*map(answer_key, description.levels)}
     if len(placed) < len(description.levels):
         raise InputError(f"The order of {quoted(column.name)} names an answer twice. Name each once.")
-    if len(placed) > MOST_LEVELS or len(answers) > MOST_LEVELS:
+    if len(placed) > MAX_LEVELS or len(answers) > MAX_LEVELS:
         raise _too_many_levels(column, max(len(placed), len(answers)))
     if not placed and answers:
         raise InputError(
@@ -148,7 +148,7 @@ def check_order(description: Description, column: Column) -> None:
 
 def _too_many_levels(column: Column, count: int) -> InputError:
     return InputError(
-        f"{quoted(column.name)} has {count:,} different answers, past the limit of {MOST_LEVELS} for a text feature. "
+        f"{quoted(column.name)} has {count:,} different answers, past the limit of {MAX_LEVELS} for a text feature. "
         "Leave it out, or group its answers."
     )
 
@@ -165,11 +165,11 @@ def with_training_values(description: Description, column: Column, rows: Bools, 
         span = float(values.min()), float(values.max())
         if description.reading == CODED:
             worded = tuple(answer for answer in column.answers[0] if coded(answer))
-            description = replace(description, levels=worded[:MOST_LEVELS])
+            description = replace(description, levels=worded[:MAX_LEVELS])
         return replace(description, span=span, fill=float(np.median(values)) if fill else None)
     names, codes = column.answers
     present = np.unique(codes[rows])
-    if len(present) > MOST_LEVELS:
+    if len(present) > MAX_LEVELS:
         raise _too_many_levels(column, len(present))
     levels = [names[code] for code in present if code >= 0]
     blank = [BLANK] if -1 in present and BLANK not in map(fold, levels) else []

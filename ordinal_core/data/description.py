@@ -10,14 +10,14 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats
 from ordinal_core.data.table import kinds, units
 from ordinal_core.data.table.columns import CODED, Column
-from ordinal_core.data.table.grid import MOST_CELLS
+from ordinal_core.data.table.grid import MAX_CELLS
 from ordinal_core.data.table.numbers import MISSING
 from ordinal_core.data.table.options import Kind, Notice
 from ordinal_core.data.table.spelling import answer_key, coded, is_non_answer
 from ordinal_core.errors import InputError, listed, quoted
 
 BLANK = "(blank)"
-MOST_LEVELS = 100
+MAX_LEVELS = 100
 Role = Literal["label", "feature", "weight", "query", "unused"]
 
 
@@ -189,7 +189,7 @@ class Description:
 
 def most_encoded_features(n_rows: int) -> int:
     """Compute the limit on the number of features for a table with this many rows."""
-    return min(limits.TABLE_COLUMNS, MOST_CELLS // max(1, n_rows))
+    return min(limits.TABLE_COLUMNS, MAX_CELLS // max(1, n_rows))
 
 
 def check_width(descriptions: Sequence[Description], n_rows: int) -> None:

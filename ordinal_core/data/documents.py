@@ -23,7 +23,7 @@ LONGEST_NAME = 2_000
 Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Number = Annotated[float, Meta(ge=-limits.MAGNITUDE, le=limits.MAGNITUDE)]
 # A parsed value takes up to 30 times the bytes of its text, so the count is limited before parsing.
-MOST_VALUES = 12_000_000
+MAX_VALUES = 12_000_000
 
 Shape = TypeVar("Shape")
 
@@ -35,8 +35,8 @@ def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]
     If the block meets a missing or malformed part, its exception becomes an InputError.
     """
     noun = kind.split()[-1]
-    if len(content) > limits.TABLE_BYTES or sum(map(content.count, (b",", b"[", b"{"))) > MOST_VALUES:
-        raise InputError(f"This is too large to be a {noun}: the limits are 200 MB and {MOST_VALUES:,} values.")
+    if len(content) > limits.TABLE_BYTES or sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise InputError(f"This is too large to be a {noun}: the limits are 200 MB and {MAX_VALUES:,} values.")
     try:
         with np.errstate(all="ignore"):
             document = msgspec.convert(json.loads(content), dict[str, Any])

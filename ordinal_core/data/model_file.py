@@ -11,12 +11,12 @@ from ordinal_core import limits
 from ordinal_core.arrays import Floats
 from ordinal_core.data import documents
 from ordinal_core.data.dataset import Scaling
-from ordinal_core.data.description import MOST_LEVELS, Description, check_width
+from ordinal_core.data.description import MAX_LEVELS, Description, check_width
 from ordinal_core.data.documents import Name, Number
 from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal.proportional_odds import Calibration
 from ordinal_core.ordinal.rule import KernelRule, Rule
-from ordinal_core.polynomial import MOST_MONOMIALS, Polynomial
+from ordinal_core.polynomial import MAX_MONOMIALS, Polynomial
 
 KIND = "ordinal-lab model"
 VERSION = 2
@@ -156,7 +156,7 @@ def decode(content: bytes) -> ModelContents:
 
 def _is_valid(feature: Description) -> bool:
     """Check that a feature has levels only if its kind needs them, and that its numbers are finite."""
-    has_levels = 0 < len(feature.levels) <= MOST_LEVELS
+    has_levels = 0 < len(feature.levels) <= MAX_LEVELS
     needs_levels = feature.kind in ("text", "ordered")
     is_coded = feature.kind == "number" and feature.reading == "coded"
     numbers = [*(feature.span or ()), feature.fill or 0]
@@ -210,7 +210,7 @@ def _decode_polynomial(saved: _Polynomial, width: int, degree: int) -> Polynomia
     centre = documents.as_array(saved.centre, "centre", (width,))
     scale = documents.as_array(saved.scale, "scale", (width,))
     exponents = documents.as_array(saved.exponents, "exponents", (count, width))
-    is_valid = count <= MOST_MONOMIALS and (scale > 0).all() and np.isin(exponents, range(degree + 1)).all()
+    is_valid = count <= MAX_MONOMIALS and (scale > 0).all() and np.isin(exponents, range(degree + 1)).all()
     documents.require(is_valid, "a polynomial of its kernel's degree")
     return Polynomial(centre, scale, exponents.astype(np.intp), np.array(saved.coefficients), saved.constant)
 

@@ -15,7 +15,7 @@ _STATISTIC = (
     r"overall|all|average|avg|mean|median|min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev\.?)?|standard deviation"
     r"|mittelwert|durchschnitt|moyenne|media|média|promedio"
 )
-_MOST_CHECKED = 200
+_MAX_CHECKED = 200
 
 
 def _named_rows(column: Column) -> Bools:
@@ -64,7 +64,7 @@ def summary_rows(table: Table) -> tuple[Bools, list[Notice]]:
     numeric = [column.values for column in table.columns if column.kind == "number"]
     places = np.arange(len(table))
     start = 0
-    for row in dict.fromkeys([*np.flatnonzero(named)[-_MOST_CHECKED:].tolist(), len(table) - 1]):
+    for row in dict.fromkeys([*np.flatnonzero(named)[-_MAX_CHECKED:].tolist(), len(table) - 1]):
         others = ~named & (places != row)
         filled = [values for values in numeric if not np.isnan(values[row])]
         needed = max(1, len(filled) / 2) if named[row] else max(2, len(filled) / 2)

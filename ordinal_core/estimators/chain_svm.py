@@ -15,7 +15,7 @@ from ordinal_core.errors import InputError, counted, listed
 from ordinal_core.estimators import checks
 from ordinal_core.estimators.labels import distinct_labels
 from ordinal_core.structured.chain import Chains
-from ordinal_core.structured.cutting_planes import MARGINS, MOST_ROUNDS, Learner
+from ordinal_core.structured.cutting_planes import MARGINS, MAX_ROUNDS, Learner
 from ordinal_core.structured.features import Features, feature_matrix, word_features
 from ordinal_core.structured.mentions import tally
 
@@ -44,7 +44,7 @@ class ChainSVM(BaseEstimator):
     """
 
     def __init__(
-        self, C: float = 1000.0, margin: str = "hamming", tol: float = 0.01, max_iter: int = MOST_ROUNDS
+        self, C: float = 1000.0, margin: str = "hamming", tol: float = 0.01, max_iter: int = MAX_ROUNDS
     ) -> None:
         self.C = C
         self.margin = margin

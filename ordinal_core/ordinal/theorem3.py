@@ -1,4 +1,9 @@
-"""Theorem 3, which checks whether a TFM solution also solves FFM, and finds the objects at which it fails."""
+"""Theorem 3 of Tatarchuk, Kurakin and Mottl, which tells whether a solution of TFM also solves FFM.
+
+Under the truncated fixed margin strategy (TFM) a threshold counts only its two neighbouring ranks, and under the full
+one (FFM) all ranks. The two agree if every object passes the paper's inequality (18): its slack at a threshold of its
+own rank, which the paper calls its shift, must not exceed the gap from that threshold to the next one beyond.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +11,7 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 
-MOST_PRINTED = 5
+MAX_PRINTED = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +22,14 @@ class Diagnosis:
         verdict: "equivalent", "violated" or "disordered".
         violators: Indices of the objects that break (18).
         excess: By how much each object breaks it; 0 if it passes.
-        shift: Each object's slack in its tighter line of (18); NaN if (18) has no line for it.
-        allowed: The most that line allows: the width of the neighbouring rank's layer.
-        side: +1 if that line is about the threshold above the object's rank, −1 below, 0 if none.
+        shift: Each object's slack in the tighter of its two inequalities; NaN if neither applies to it.
+        allowed: The most that this inequality allows: the gap between the neighbouring rank's two thresholds.
+        side: +1 if this inequality is about the threshold above the object's rank, −1 below, 0 if none.
         disordered: Each i with thresholds[i] > thresholds[i + 1].
         tied: Each i with thresholds[i] == thresholds[i + 1].
         thresholds: TFM's thresholds, which under "auto" are not the model's.
         orderable: Whether TFM also has optimal thresholds that are in order.
-        solves_ffm: Whether some optimal thresholds pass (18), so that both optimal values are equal.
+        solves_ffm: Whether any of TFM's optimal thresholds pass (18), even if the reported ones do not.
     """
 
     verdict: str
@@ -48,7 +53,7 @@ class Diagnosis:
             f"TFM's thresholds: {thresholds}{crossed}",
             f"violators: {len(self.violators):,} of {len(self.excess):,} objects",
         ]
-        worst = self.violators[np.argsort(-self.excess[self.violators], kind="stable")[:MOST_PRINTED]]
+        worst = self.violators[np.argsort(-self.excess[self.violators], kind="stable")[:MAX_PRINTED]]
         if len(worst):
             text.append(f"{'object':>8}{'shift':>10}{'allowed':>10}{'excess':>10}")
         for j in worst:
@@ -58,14 +63,14 @@ class Diagnosis:
         return "\n".join(text)
 
 
-def lines(ranks: Ints, slacks: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
+def inequality_sides(ranks: Ints, slacks: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
     """Compute both sides of (18), each (2, N): first δ′ ≤ h_(i+2) − h_(i+1), then δ″ ≤ h_i − h_(i−1).
 
-    Where a rank has no such line the allowance is infinite.
+    Where a rank has no such inequality, the allowance is infinite.
     """
     m = len(thresholds)
     objects = np.arange(len(ranks))
-    widths = np.concatenate([[np.inf, np.inf], np.diff(thresholds), [np.inf, np.inf]])  # of rank i's layer, at i + 1
+    widths = np.concatenate([[np.inf, np.inf], np.diff(thresholds), [np.inf, np.inf]])  # rank i's gap is at i + 1
     shifts = [slacks[objects, np.minimum(ranks, m - 1)], slacks[objects, np.maximum(ranks - 1, 0)]]
     return np.array(shifts), np.array([widths[ranks + 2], widths[ranks]])
 
@@ -82,14 +87,14 @@ def diagnose(
     solves_ffm: bool,
 ) -> Diagnosis:
     """Check (18) for a TFM solution whose thresholds and intervals are measured from `origin`."""
-    shifts, allowances = lines(ranks, slacks, thresholds)
+    shifts, allowances = inequality_sides(ranks, slacks, thresholds)
     if weights is not None:
         allowances[:, weights == 0] = np.inf
     upward = shifts[0] - allowances[0] >= shifts[1] - allowances[1]
     shift = np.where(upward, shifts[0], shifts[1])
     allowed = np.where(upward, allowances[0], allowances[1])
     excess = np.where(shift - allowed > tolerance, shift - allowed, 0.0)
-    has_line = np.isfinite(allowed)
+    is_applicable = np.isfinite(allowed)
     violators = np.flatnonzero(excess)
     widths = np.diff(thresholds)
     if (widths < 0).any():
@@ -102,9 +107,9 @@ def diagnose(
         verdict=verdict,
         violators=violators,
         excess=excess,
-        shift=np.where(has_line, shift, np.nan),
-        allowed=np.where(has_line, allowed, np.nan),
-        side=np.where(upward, 1, -1) * has_line,
+        shift=np.where(is_applicable, shift, np.nan),
+        allowed=np.where(is_applicable, allowed, np.nan),
+        side=np.where(upward, 1, -1) * is_applicable,
         disordered=np.flatnonzero(widths < 0),
         tied=np.flatnonzero(widths == 0),
         thresholds=thresholds + origin,

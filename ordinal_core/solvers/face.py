@@ -12,17 +12,21 @@ RANK_TOLERANCE = 1e-12
 
 @dataclass(frozen=True)
 class Face:
-    """The solution on a face. `step` takes the rows' multipliers to those of `point`, if both residuals are zero.
+    """The solution on a face.
 
-    `target_residual` is the part of the targets that no point meets; the dual rises along it without
-    limit. `imbalance` is the part of Σ gλ that these rows cannot cancel; the primal falls along it.
+    Attributes:
+        point: The unknowns (a, h) as one vector.
+        multiplier_change: Added to the active rows' multipliers, it gives those at `point`, if both residuals are zero.
+        target_residual: The part of the targets that no (a, h) meets. The dual rises along it without limit.
+        imbalance: The part of Σ λᵢ · rowᵢ that the active rows cannot cancel. The primal falls along it.
+        rows_are_independent: Whether the active rows are linearly independent, so that their multipliers are unique.
     """
 
     point: Floats
-    step: Floats
+    multiplier_change: Floats
     target_residual: Floats
     imbalance: Floats
-    independent: bool
+    rows_are_independent: bool
 
 
 def thin_svd(matrix: Floats) -> tuple[Floats, Floats, Floats]:
@@ -50,19 +54,22 @@ def column_scales(features: Floats, magnitudes: Floats) -> Floats:
     return np.abs(features).max(axis=0, initial=0.0) + 1e-3 * magnitudes + 1e-300
 
 
-def solve_face(block: Floats, targets: Floats, combined: Floats, thresholds: Floats, magnitudes: Floats) -> Face:
-    """Solve A a + T h = targets and (a, 0) = combined + (A, T)ᵀ step, for block = (A, T).
+def solve_face(
+    active_rows: Floats, targets: Floats, weighted_row_sum: Floats, thresholds: Floats, magnitudes: Floats
+) -> Face:
+    """Find the optimum at which the `active_rows`, (A, T), lie exactly on their margins.
 
-    The step is the shortest one, and thresholds that the rows do not determine keep their values. `magnitudes` holds
-    the largest absolute value of each feature.
+    It solves A a + T h = targets and (a, 0) = weighted_row_sum + (A, T)ᵀ change, where `weighted_row_sum` is
+    Σ λᵢ · rowᵢ at the current multipliers. The change is the shortest one, and thresholds that the rows do not
+    determine keep their values. `magnitudes` holds the largest absolute value of each feature.
     """
     d = len(magnitudes)
-    features = block[:, :d]
-    threshold_columns = block[:, d:]
+    features = active_rows[:, :d]
+    threshold_columns = active_rows[:, d:]
     threshold_left, threshold_values, threshold_right = thin_svd(threshold_columns)
-    cancellable = threshold_right @ combined[d:]
-    step = threshold_left @ (-cancellable / threshold_values)
-    start = combined[:d] + step @ features
+    cancellable = threshold_right @ weighted_row_sum[d:]
+    multiplier_change = threshold_left @ (-cancellable / threshold_values)
+    start = weighted_row_sum[:d] + multiplier_change @ features
 
     scales = column_scales(features, magnitudes)
     scaled = features / scales
@@ -71,31 +78,42 @@ def solve_face(block: Floats, targets: Floats, combined: Floats, thresholds: Flo
     attainable = target_residual @ left
     target_residual -= left @ attainable
     direction, coefficients = _project_onto_constraints(start, right, scales, attainable / values)
-    step += left @ (coefficients / values)
+    multiplier_change += left @ (coefficients / values)
 
     remainder = targets - features @ direction - threshold_columns @ thresholds
     point = np.concatenate([direction, thresholds + (remainder @ threshold_left / threshold_values) @ threshold_right])
-    independent = len(threshold_values) + len(values) == len(block)
-    if not independent:
+    rows_are_independent = len(threshold_values) + len(values) == len(active_rows)
+    if not rows_are_independent:
         target_residual -= threshold_left @ (target_residual @ threshold_left) + left @ (target_residual @ left)
-    return Face(point, step, target_residual, combined[d:] - cancellable @ threshold_right, independent)
+    return Face(
+        point,
+        multiplier_change,
+        target_residual,
+        weighted_row_sum[d:] - cancellable @ threshold_right,
+        rows_are_independent,
+    )
 
 
-def _project_onto_constraints(start: Floats, right: Floats, scales: Floats, levels: Floats) -> tuple[Floats, Floats]:
-    """Find the a nearest to `start` with M a = levels, for M = right · scales, and the γ in a = start + Mᵀγ."""
-    if len(levels) == len(start):
-        direction = levels @ right / scales
-        return direction, right @ ((direction - start) / scales)
-    if len(levels) == 0:
-        return start, levels
-    normals = right * scales
+def _project_onto_constraints(
+    start: Floats, right_vectors: Floats, scales: Floats, rhs: Floats
+) -> tuple[Floats, Floats]:
+    """Find the a nearest to `start` with M a = rhs, and the γ in a = start + Mᵀγ.
+
+    M is the right singular vectors of the scaled features, times their `scales`.
+    """
+    if len(rhs) == len(start):
+        direction = rhs @ right_vectors / scales
+        return direction, right_vectors @ ((direction - start) / scales)
+    if len(rhs) == 0:
+        return start, rhs
+    normals = right_vectors * scales
     basis, triangle, order = graded_qr(normals.T)
     direction = start
-    moved = np.zeros(len(levels))
+    moved = np.zeros(len(rhs))
     for _ in range(2):  # the second pass removes what cancellation left of the first
-        move = solve_triangular(triangle, (levels - normals @ direction)[order], trans="T", check_finite=False)
+        move = solve_triangular(triangle, (rhs - normals @ direction)[order], trans="T", check_finite=False)
         direction = direction + basis @ move
         moved = moved + move
-    coefficients = np.empty(len(levels))
+    coefficients = np.empty(len(rhs))
     coefficients[order] = solve_triangular(triangle, moved, check_finite=False)
     return direction, coefficients

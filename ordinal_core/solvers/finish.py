@@ -38,10 +38,10 @@ def finish(problem: HingeProblem, estimate: Estimate, max_steps: int) -> Solutio
         if np.abs(face.target_residual).max(initial=0.0) > tolerance:
             is_free[_step_to_bound(multipliers, bounds, free, face.target_residual)] = False
             continue
-        proposed = multipliers[free] + face.step
+        proposed = multipliers[free] + face.multiplier_change
         overshoots = np.maximum(-proposed, proposed - bounds[free]) > multiplier_tolerance
         if overshoots.any():
-            is_free[_step_to_bound(multipliers, bounds, free, face.step, overshoots)] = False
+            is_free[_step_to_bound(multipliers, bounds, free, face.multiplier_change, overshoots)] = False
             continue
 
         point = face.point
@@ -57,7 +57,7 @@ def finish(problem: HingeProblem, estimate: Estimate, max_steps: int) -> Solutio
             continue
 
         on_margin = (is_free | (violations >= -tolerance)).nonzero()[0]
-        if not face.independent or len(on_margin) > len(free):
+        if not face.rows_are_independent or len(on_margin) > len(free):
             multipliers[on_margin] = largest_support(
                 rows.block(on_margin), multipliers[on_margin], bounds[on_margin], rows.feature_magnitudes
             )

@@ -1,9 +1,10 @@
 """Solve a problem with many rows by keeping those near their margins, and pooling the others.
 
-Smoothing, or with very many rows a sample, shows roughly where the optimum lies. Within a section, the rows far on
-one side of their margins are replaced by their mean row, with their total bound. By convexity that can only lower
-the objective, and it changes nothing where the pooled rows stay on their side. So once they all do at the small
-problem's optimum, that is the optimum of the whole.
+Smoothing, or with very many rows a sample, shows roughly where the optimum lies. A section is a run of rows with the
+same threshold and target. Within each, the rows far on one side of their margins are replaced by their mean row, whose
+multiplier may be as large as all of theirs together. By convexity that can only lower the objective, and it changes
+nothing where the pooled rows stay on their side. So once they all do at the small problem's optimum, that is the
+optimum of the whole.
 """
 
 from collections.abc import Callable
@@ -24,16 +25,23 @@ ROUGH_GAP = 1e-3
 # The numbers of rows that are sampled, and that are kept near their margins, as multiples of `_base_size`.
 SAMPLE_FACTOR = 1.2
 NEAR_FACTOR = 2.2
+MIN_REDUCTION = 2.5  # screening is tried only if it leaves this many times fewer rows
+MAX_NEAR_SHARE = 0.6  # it is given up once this share of the rows cannot be pooled
+SMOOTHED_ROWS_PER_UNKNOWN = 30
 
 
 def is_worthwhile(problem: HingeProblem) -> bool:
     """Check whether the problem has enough rows for screening to save time."""
     count = len(problem.bounds)
-    return count > MIN_ROWS and count > 2.5 * NEAR_FACTOR * _base_size(problem) * problem.rows.speedup
+    return count > MIN_ROWS and count > MIN_REDUCTION * NEAR_FACTOR * _base_size(problem) * problem.rows.speedup
 
 
 def _base_size(problem: HingeProblem) -> float:
-    """Compute the size s at which a sample is as large as the count · √(width / s) rows that it misplaces."""
+    """Compute the natural size s of a sample.
+
+    With n rows and d unknowns, a sample's optimum puts about n · √(d / s) rows on the wrong side of their margins.
+    The work is least where that number equals s.
+    """
     return float(len(problem.bounds) ** (2 / 3) * problem.rows.width ** (1 / 3)) + 8 * len(problem.rows.sections)
 
 
@@ -45,30 +53,31 @@ def solve_screened(
     `solve` solves the pooled problems. A `guess` of the optimum is used in place of a sample.
     """
     if len(problem.bounds) <= MAX_SMOOTHED_ROWS and problem.start is None:
-        smoothed = smoothed_point(problem, 30 * problem.rows.width)
+        smoothed = smoothed_point(problem, SMOOTHED_ROWS_PER_UNKNOWN * problem.rows.width)
         if smoothed is not None and (solution := _solve_by_active_set(problem, smoothed)):
             return solution
         guess = guess if smoothed is None else smoothed
-    start = _rough_point(_sample(problem)) if guess is None else guess
-    shortfalls = problem.shortfalls(start)
+    rough_optimum = _rough_point(_sample(problem)) if guess is None else guess
+    shortfalls = problem.shortfalls(rough_optimum)
     size = NEAR_FACTOR * _base_size(problem)
     near = _nearest(shortfalls, size)
-    is_short = shortfalls > 0
-    while np.count_nonzero(near) < 0.6 * len(near):
-        pooled, near_rows = _pool(problem, near, is_short, start)
+    violates_margin = shortfalls > 0
+    while np.count_nonzero(near) < MAX_NEAR_SHARE * len(near):
+        pooled, near_rows = _pool(problem, near, violates_margin, rough_optimum)
         solution = solve(pooled)
-        found = problem.shortfalls(solution.point)
-        misplaced = (found > 0) != is_short
-        misplaced |= np.abs(found, out=found) <= solution.tolerance  # a row on its margin may belong to the support
+        new_shortfalls = problem.shortfalls(solution.point)
+        misplaced = (new_shortfalls > 0) != violates_margin
+        distances = np.abs(new_shortfalls, out=new_shortfalls)  # these arrays are large, so one buffer is reused
+        misplaced |= distances <= solution.tolerance  # a row on its margin may belong to the support
         misplaced[near_rows] = False
         count = np.count_nonzero(misplaced)
         if count == 0:
-            multipliers = np.multiply(problem.bounds, is_short, out=found)
+            multipliers = np.multiply(problem.bounds, violates_margin, out=distances)
             multipliers[near_rows] = solution.multipliers[: len(near_rows)]
             return Solution(solution.point, multipliers, solution.exact, solution.tolerance)
-        if not solution.exact or np.count_nonzero(found <= solution.tolerance) > 0.2 * len(found):
+        if not solution.exact or np.count_nonzero(distances <= solution.tolerance) > 0.2 * len(distances):
             return None  # as when a = 0, which puts whole ranks on their margins
-        if count > len(near_rows) / 2:  # the pooled optimum is far off, so keep more rows around the start
+        if count > len(near_rows) / 2:  # the pooled optimum is far off, so keep more rows around the rough one
             size *= 2
             near |= _nearest(shortfalls, size)
         else:
@@ -123,7 +132,7 @@ def _sample(problem: HingeProblem) -> HingeProblem:
     return HingeProblem(rows, bounds, problem.targets[chosen], problem.start)
 
 
-def _pool(problem: HingeProblem, near: Bools, is_short: Bools, start: Floats) -> tuple[HingeProblem, Ints]:
+def _pool(problem: HingeProblem, near: Bools, violates_margin: Bools, start: Floats) -> tuple[HingeProblem, Ints]:
     """Build the smaller problem, and return it with the indices of the `near` rows.
 
     It has the `near` rows in their order, and then the pooled ones, each as a section of its own.
@@ -133,7 +142,7 @@ def _pool(problem: HingeProblem, near: Bools, is_short: Bools, start: Floats) ->
     columns = [problem.rows.block(near_rows).T]
     bounds = [problem.bounds[near_rows]]
     targets = [problem.targets[near_rows]]
-    for side in (is_short, ~is_short):
+    for side in (violates_margin, ~violates_margin):
         weights = problem.bounds * side
         weights[near_rows] = 0.0
         totals = np.add.reduceat(weights, edges[:-1])

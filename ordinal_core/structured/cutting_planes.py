@@ -14,7 +14,7 @@ MARGINS = ("hamming", "unit")
 INNER_GAP_SHARE = 0.3  # each round solves its program to this share of the overall gap
 INNER_STEPS = 60
 EXTRA_STEP_BUDGET = 5_000_000  # a small program may take more steps, up to this many multiplications
-MOST_ROUNDS = 500
+MAX_ROUNDS = 500
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from ordinal_lab.state.parts import Part, declared
 
 Control = dict[str, Any]
 # A choice with more options than this is a drop-down list instead of a row of buttons.
-MOST_BUTTONS = 4
+MAX_BUTTONS = 4
 
 
 def _control(kind: str, name: str, label: str, value: object, details: Mapping[str, object]) -> Control:
@@ -98,7 +98,7 @@ def setting_control(part: Part, name: str) -> Control:
         control = switch(name, setting.label, chosen, field.options()) | {"kind": "several"}
     elif isinstance(field, Choice):
         control = switch(name, setting.label, value, field.options(), setting.captions)
-        if len(control["options"]) > MOST_BUTTONS:
+        if len(control["options"]) > MAX_BUTTONS:
             control["kind"] = "list"
     elif isinstance(field, Number) and field.steps:
         control = switch(name, setting.label, value, field.options(value)) | {"kind": "slider"}

@@ -8,8 +8,8 @@ from ordinal_lab.state.parts import Key, Part, State, default
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Plane
 
-MOST_STEPS = 100
-MOST_BYTES = 400 * 2**20
+MAX_STEPS = 100
+MAX_BYTES = 400 * 2**20
 
 Step = Mapping[Key, Part]
 
@@ -55,8 +55,8 @@ class History:
             return
         self.future = [each for each in self.future if each.keys().isdisjoint(step)]
         if slider is None or slider != self._slider:
-            self.past = [*self.past[1 - MOST_STEPS :], step]
-            if sum(_sizes(step).values()) > MOST_BYTES / MOST_STEPS:
+            self.past = [*self.past[1 - MAX_STEPS :], step]
+            if sum(_sizes(step).values()) > MAX_BYTES / MAX_STEPS:
                 self._trim()
         self._slider = slider
 
@@ -107,6 +107,6 @@ class History:
         held: dict[int, int] = {}
         for place in reversed(range(len(self.past))):
             held |= _sizes(self.past[place])
-            if sum(held.values()) > MOST_BYTES:
+            if sum(held.values()) > MAX_BYTES:
                 del self.past[: min(place + 1, len(self.past) - 1)]
                 return

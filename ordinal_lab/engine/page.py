@@ -163,6 +163,9 @@ class Layout:
 class Page:
     """All that the engine and the hosts know of a page.
 
+    Its `route` is its path in an address, and the name of its script in pages/. The navigation bar shows its `title`,
+    inside the menu `section` if it names one.
+
     What it shows:
 
     - `view` gives what the stage draws, `menus` what the host draws around that, and `layout` where they go.

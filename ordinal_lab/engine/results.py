@@ -10,9 +10,9 @@ Value = TypeVar("Value")
 Key = TypeVar("Key")
 
 QUICK_SECONDS = 0.15
-MOST_TIMED_KINDS = 50
-MOST_UNFINISHED = 3
-MOST_SCRATCH = 6
+MAX_TIMED_KINDS = 50
+MAX_UNFINISHED = 3
+MAX_WARM_STARTS = 6
 
 
 def _store(recent: dict[Key, Value], key: Key, value: Value, most: int) -> None:
@@ -27,7 +27,7 @@ class Results:
     """Caches the results of one user's tasks, and manages that user's background job.
 
     Without a `runner`, every task runs at once. `version` rises whenever the job has something new to show.
-    `host_version` rises with it unless the job is optional, because only the stage shows optional results.
+    `host_version` rises only when the host must redraw its forms too, which an optional job never needs.
     """
 
     def __init__(self, runner: Runner | None = None) -> None:
@@ -43,7 +43,7 @@ class Results:
         self._unfinished: dict[Task[Any], tuple[Any, bool]] = {}  # each job's partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
         self._seconds: dict[Hashable, float] = {}
-        self._scratch: dict[Hashable, dict[Any, Any]] = {}
+        self._warm_starts: dict[Hashable, dict[Any, Any]] = {}
         self._lock = RLock()
 
     def _changed(self) -> None:
@@ -59,7 +59,7 @@ class Results:
     def get(self, task: Task[Value], keep: bool = True) -> Value:
         """Return the task's result, from the cache or by running it if it is quick.
 
-        A slow task raises PendingError, and is not started until `want` is called. A task that failed raises its
+        A slow task raises PendingError, and is not started until `set_job` is called. A task that failed raises its
         InputError. A new result is cached only if `keep` is true.
         """
         with self._lock:
@@ -71,11 +71,11 @@ class Results:
             raise outcome.error.with_traceback(None)
         return cast(Value, outcome.value)
 
-    def scratch(self, kind: Hashable) -> dict[Any, Any]:
+    def warm_starts(self, kind: Hashable) -> dict[Any, Any]:
         """Return a dict in which quick tasks of this kind can leave a warm start. A job gets only a copy."""
         with self._lock:
-            _store(self._scratch, kind, self._scratch.get(kind, {}), MOST_SCRATCH)
-            return self._scratch[kind]
+            _store(self._warm_starts, kind, self._warm_starts.get(kind, {}), MAX_WARM_STARTS)
+            return self._warm_starts[kind]
 
     def partial(self, task: Task[Any]) -> Any:
         """Return the partial result of the current job or an unfinished one, or None if the task has none."""
@@ -90,13 +90,13 @@ class Results:
         with self._lock:
             outcomes = self._outcomes.setdefault(task.function, {})
             if task not in outcomes and task.kind is not None and outcome.error is None:
-                _store(self._seconds, task.kind, outcome.seconds, MOST_TIMED_KINDS)
+                _store(self._seconds, task.kind, outcome.seconds, MAX_TIMED_KINDS)
             outcome = outcomes.get(task, outcome)
             if keep:
                 _store(outcomes, task, outcome, task.cache_size)
             return outcome
 
-    def collect(self) -> bool:
+    def poll_job(self) -> bool:
         """Take in the job's latest result, and return whether the job has ended. A stopped job is ignored."""
         with self._lock:
             job = self.job
@@ -117,13 +117,13 @@ class Results:
                 self._changed()
             return self.job is None
 
-    def want(self, task: Task[Any] | None, is_optional: bool = False) -> None:
+    def set_job(self, task: Task[Any] | None, is_optional: bool = False) -> None:
         """Make this task the user's job, replacing any other. None ends the current job."""
         with self._lock:
             if self.job and (self.job.task != task or self._is_optional != is_optional):
-                self.pause()
+                self.cancel_process()
                 if self.job.task.resumes and self._seen_partial is not None:
-                    _store(self._unfinished, self.job.task, (self._seen_partial, self.is_stopped), MOST_UNFINISHED)
+                    _store(self._unfinished, self.job.task, (self._seen_partial, self.is_stopped), MAX_UNFINISHED)
                 self.job = None
                 self.is_stopped = False
                 self._seen_partial = None
@@ -131,45 +131,45 @@ class Results:
             if task is not None and task in self._unfinished:
                 self._seen_partial, self.is_stopped = self._unfinished.pop(task)
                 self._changed()
-                self._renew(task)
+                self._new_job(task)
             if task and self.runner and not self._is_submitted and not self.is_stopped:
                 self._is_submitted = True
-                self.runner.submit(self._renew(task))
+                self.runner.submit(self._new_job(task))
 
-    def _renew(self, task: Task[Any]) -> Job:
+    def _new_job(self, task: Task[Any]) -> Job:
         """Create a new job for the task, which starts from the partial result that was last shown."""
         self.job = Job(task, lambda: self.notify(), self._seen_partial, self._is_optional)
         return self.job
 
-    def pause(self) -> None:
-        """End the job's process. The next `want` for it goes on from its partial result."""
+    def cancel_process(self) -> None:
+        """End the job's process. The next `set_job` for it goes on from its partial result."""
         with self._lock:
             if self.job and self.runner and self._is_submitted:
                 self.runner.cancel(self.job)
             self._is_submitted = False
 
     def stop(self) -> None:
-        """Stop the job at the user's request. It stays stopped until `go_on` is called."""
+        """Stop the job at the user's request. It stays stopped until `resume` is called."""
         with self._lock:
-            self.collect()
-            self.pause()
+            self.poll_job()
+            self.cancel_process()
             self.is_stopped = self.job is not None
             self._changed()
 
-    def go_on(self) -> None:
+    def resume(self) -> None:
         """Allow a stopped job to run again."""
         with self._lock:
             if self.job and self.is_stopped:
-                self._renew(self.job.task)
+                self._new_job(self.job.task)
             self.is_stopped = False
             self._changed()
 
     def clear(self) -> None:
         with self._lock:
-            self.want(None)
+            self.set_job(None)
             self._outcomes.clear()
             self._unfinished.clear()
-            self._scratch.clear()
+            self._warm_starts.clear()
 
     def status(self) -> dict[str, Any] | None:
         """Return the contents of the progress bar, or None if there is no bar."""

@@ -63,7 +63,7 @@ class Workspace:
         self.notices: tuple[str, ...] = ()  # these and the refusal are shown until the user's next event
         self.refusal: Refusal | None = None
         self.destination: str | None = None  # the route of a page that an event has asked the host to go to
-        self.changes = 0  # counts the changes that the browser's Back button should retrace
+        self.change_count = 0  # counts the changes that the browser's Back button should retrace
         self.times_cleared = 0  # counts presses of "Clear my work"
         self._is_first_address = True  # that one replaces nothing that Undo should bring back
         self._waiting = WaitingEvents()
@@ -159,7 +159,7 @@ class Workspace:
                 self._waiting.clear()
                 self.results.stop()
             elif kind == "go on":
-                self.results.go_on()
+                self.results.resume()
             elif kind == "address":
                 self.open(page.route, event["query"])
             elif kind == "forget":
@@ -176,7 +176,7 @@ class Workspace:
         """Handle Undo, Redo or one of the page's own events."""
         self._clear_messages()
         if not event.get("isPassing"):  # the steps of a playing slider are not worth going back through
-            self.changes += 1
+            self.change_count += 1
         if event["type"] == "undo" and self._waiting:
             self._waiting.discard_newest()
         elif event["type"] == "undo":
@@ -217,10 +217,10 @@ class Workspace:
             }
             return State({**self.state.parts, **unread}) if unread else self.state
 
-    def follow_storage(self, entries: Mapping[str, str | None], is_complete: bool = False) -> None:
+    def follow_storage(self, entries: Mapping[str, str | None], is_full_snapshot: bool = False) -> None:
         """Take in the browser's report of its lasting entries, and with it what the user has done in other tabs."""
         with self.lock:
-            changes, losses = self.lasting.receive(entries, is_complete)
+            changes, losses = self.lasting.receive(entries, is_full_snapshot)
             self._add_losses(losses)
             if not changes:
                 return
@@ -307,12 +307,12 @@ class Workspace:
     def refresh(self) -> View | None:
         """Return the current view. Also start the job that the page needs next, and end any other."""
         with self.lock:
-            if self.results.collect():
+            if self.results.poll_job():
                 self._normalise(self.page)
             self._retry_waiting_events()
             _, view, context = self._current_view()
             needed = [*self._waiting.tasks(), *context.pending]
-            self.results.want(next(iter(needed or context.optional), None), is_optional=not needed)
+            self.results.set_job(next(iter(needed or context.optional), None), is_optional=not needed)
             return view
 
     def _retry_waiting_events(self) -> None:
@@ -321,7 +321,7 @@ class Workspace:
                 if subject in self._waiting:
                     self._apply(self.site.pages[subject.route], event)
                     if subject not in self._waiting:
-                        self.changes += 1
+                        self.change_count += 1
 
     def _current_view(self) -> _CachedView:
         context = self.context()

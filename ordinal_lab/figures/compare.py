@@ -13,7 +13,7 @@ from ordinal_lab.figures.boundaries import Boundaries, chosen_line, threshold_ba
 from ordinal_lab.figures.curves import Curves, grid_points
 from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.layers.disorder import marked_as_crossed
-from ordinal_lab.figures.objects import Look, Objects, drawn
+from ordinal_lab.figures.objects import DrawOptions, Objects, drawn
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import objects_alone, plane
 from ordinal_lab.figures.style import INK, Figure, Trace
@@ -31,34 +31,36 @@ Tugs = Sequence[Tug | None]
 
 
 def side_by_side(
-    pair: Comparison, frame: Frame, look: Look, threshold: int | None, tugs: Tugs = (None, None)
+    pair: Comparison, frame: Frame, options: DrawOptions, threshold: int | None, tugs: Tugs = (None, None)
 ) -> Figure:
     """Draw each model in a plane of its own. A side that has a tug of war shows it, with its balance on top."""
     data = pair.left.data
-    shown = drawn(data, pair.left, look.selected)
+    shown = drawn(data, pair.left, options.selected)
     axes = frame.twin_axes(data)
     made = []
     headings = []
     for panel, (model, tug) in enumerate(zip((pair.left, pair.right), tugs, strict=True), 1):
         strip = panel + 2
         if tug:
-            objects = Objects(data, tug.shown, look_at_tug(look, tug), shown)
+            objects = Objects(data, tug.shown, look_at_tug(options, tug), shown)
             made += traces.on_axes(plane(objects, frame) + forces_in_plane(tug, frame), panel)
             made += traces.on_axes(balance(tug), strip)
         else:
-            objects = Objects(data, model, _look_at(model, look, threshold), shown)
+            objects = Objects(data, model, _look_at(model, options, threshold), shown)
             made += traces.on_axes(_highlight(model, frame, threshold) + plane(objects, frame), panel)
         if any(tugs):
             axes = with_strip(axes, panel)
-        headings.append(style.heading(_title(model, objects.look, threshold), strip if tug else panel))
+        headings.append(style.heading(_title(model, objects.options, threshold), strip if tug else panel))
     return framed(objects, made, axes, headings, planes=["x", "x2"])
 
 
-def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None, tugs: Tugs = (None, None)) -> Figure:
+def overlaid(
+    pair: Comparison, frame: Frame, options: DrawOptions, threshold: int | None, tugs: Tugs = (None, None)
+) -> Figure:
     """Draw both models' hyperplanes in one plane. The objects, and any tug of war, are those of the left side."""
     data = pair.left.data
     tug = tugs[0]
-    objects = Objects(data, pair.left, replace(_look_at(pair.left, look, threshold), layers=frozenset()))
+    objects = Objects(data, pair.left, replace(_look_at(pair.left, options, threshold), layers=frozenset()))
     left = Boundaries(tug.shown if tug else pair.left, frame)
     right = Boundaries(pair.right, frame)
 
@@ -72,7 +74,7 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None, 
     for side, colour, dash, end in ((left, CONTRAST, "9px,5px", 0), (right, INK, "solid", 1)):
         if not side.model.rule.is_flat:
             made.append(side.lines(side.model.name, colour, dash) | {"legendrank": style.FIRST_LAYER_RANK})
-            labels += threshold_badges(side.label_spots_at(end), marked_as_crossed(side.model, look), colour)
+            labels += threshold_badges(side.label_spots_at(end), marked_as_crossed(side.model, options), colour)
 
     axes = frame.axes(data, "", (0, 1))
     if tug:
@@ -80,28 +82,29 @@ def overlaid(pair: Comparison, frame: Frame, look: Look, threshold: int | None, 
         axes = with_strip(axes, 1)
     headings = []
     if threshold is not None:
-        titles = [_title(model, _look_at(model, look, threshold), threshold) for model in (pair.left, pair.right)]
+        titles = [_title(model, _look_at(model, options, threshold), threshold) for model in (pair.left, pair.right)]
         headings.append(style.heading("; ".join(titles), 3 if tug else 1))
     return framed(objects, made + labels, axes, headings, planes=["x"])
 
 
-def _look_at(model: Model, look: Look, threshold: int | None) -> Look:
+def _look_at(model: Model, options: DrawOptions, threshold: int | None) -> DrawOptions:
     """Dim the objects that the threshold ignores, and select the one that PRank corrected last."""
-    if isinstance(model, Online) and look.selected is None:
-        look = replace(look, selected=model.corrected)
+    if isinstance(model, Online) and options.selected is None:
+        options = replace(options, selected=model.corrected)
     if threshold is None:
-        return look
+        return options
     pairs = model.fit.pairs if isinstance(model, Trained) else "ffm"
-    return replace(look, dimmed=~counted_pairs(model.ranks, len(model.thresholds), pairs)[:, threshold])
+    return replace(options, dimmed=~counted_pairs(model.ranks, len(model.thresholds), pairs)[:, threshold])
 
 
-def _title(model: Model, look: Look, threshold: int | None) -> str:
+def _title(model: Model, options: DrawOptions, threshold: int | None) -> str:
     title = f"<b>{model.name}</b>"
     if model.rule.is_flat:
         title += ": a = 0, no hyperplanes"
-    if threshold is None or look.dimmed is None:
+    if threshold is None or options.dimmed is None:
         return title
-    return f"{title}: {threshold_name(threshold)} listens to {(~look.dimmed).sum():,} of {len(look.dimmed):,} objects"
+    is_counted = ~options.dimmed
+    return f"{title}: {threshold_name(threshold)} listens to {is_counted.sum():,} of {len(is_counted):,} objects"
 
 
 def _highlight(model: Model, frame: Frame, threshold: int | None) -> list[Trace]:

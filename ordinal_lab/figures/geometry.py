@@ -17,7 +17,7 @@ BEYOND = 12
 # The room around the objects, as a share of their extent.
 PADDING = 0.11
 # If one feature spreads this many times as far as the other, the axes get scales of their own.
-MOST_ELONGATED = 30
+MAX_ELONGATED = 30
 _UNIT_SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
 _EMPTY_PLANE = np.array([[0.0, 0.0], [6.0, 4.0]])
 
@@ -47,7 +47,7 @@ class Frame:
         high = columns.max(axis=1)
         spans = (high - low) / scaling.scale
         widest = spans.max() or 2.0
-        has_equal_scales = spans.min() == 0 or (widest < MOST_ELONGATED * spans.min() and not free)
+        has_equal_scales = spans.min() == 0 or (widest < MAX_ELONGATED * spans.min() and not free)
         room = PADDING * spans
         if has_equal_scales:
             # The narrower side is padded to a good half of the wider one.

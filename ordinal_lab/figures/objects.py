@@ -1,7 +1,7 @@
 """The objects of a picture: which are drawn, how large, and with what text. Layers add their marks to them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,13 +12,14 @@ from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.style import FOCUS, MUTED, Trace
 from ordinal_lab.models.explain import ROLE_NAMES
 from ordinal_lab.models.trained import Model, Trained, Voting, object_name
+from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import number, plotted
 
-MOST_DRAWN = 10_000
+MAX_DRAWN = 10_000
 # More objects than this are drawn with WebGL.
 CROWD = 700
 # Past the most segments, only a few of the largest are drawn.
-MOST_SEGMENTS = 80
+MAX_SEGMENTS = 80
 FEW_SEGMENTS = 30
 # Past this many marks of one kind, outlines fade, and only the worst violators have one.
 FEW_MARKS = 20
@@ -27,7 +28,7 @@ RARE_SHARE = 0.4
 
 
 @dataclass(frozen=True)
-class Look:
+class DrawOptions:
     """How to draw a picture.
 
     Attributes:
@@ -36,6 +37,7 @@ class Look:
         is_preview: Whether the picture is shown for one moment of a drag, and so needs no hover text.
         dimmed: Which objects are pale, and have no marks.
         threshold: The threshold whose tug of war is shown. Margins and support objects are then only its own.
+        settings: The scene's settings, for a layer that has one of its own. A picture without a scene has the defaults.
     """
 
     layers: frozenset[str]
@@ -43,6 +45,7 @@ class Look:
     is_preview: bool = False
     dimmed: Bools | None = None
     threshold: int | None = None
+    settings: Settings = field(default_factory=Settings)
 
     def shows(self, layer: str) -> bool:
         """Say whether a layer is on."""
@@ -51,15 +54,15 @@ class Look:
 
 def drawn(data: Dataset, trained: Model | None, selected: int | None = None) -> Ints:
     """Return the objects to draw: all, or past the limit a fixed sample of which up to half are the worst violators."""
-    if len(data) <= MOST_DRAWN:
+    if len(data) <= MAX_DRAWN:
         return np.arange(len(data))
     priority = np.random.RandomState(0).uniform(size=len(data))
     if trained and (diagnosis := trained.diagnosis):
         worst = diagnosis.violators[np.argsort(-diagnosis.excess[diagnosis.violators], kind="stable")]
-        priority[worst[: MOST_DRAWN // 2]] = -1
+        priority[worst[: MAX_DRAWN // 2]] = -1
     if selected is not None:
         priority[selected] = -2
-    return np.sort(np.argpartition(priority, MOST_DRAWN)[:MOST_DRAWN])
+    return np.sort(np.argpartition(priority, MAX_DRAWN)[:MAX_DRAWN])
 
 
 def halo(name: str, places: Floats) -> Trace:
@@ -90,23 +93,23 @@ class Objects:
         self,
         data: Dataset,
         model: Model | None,
-        look: Look,
+        options: DrawOptions,
         shown: Ints | None = None,
         support: tuple[Bools, Bools] | None = None,
     ) -> None:
         self.data = data
         self.model = model
-        self.look = look
+        self.options = options
         self.trained = model if isinstance(model, Trained) else None
-        self.shown = drawn(data, model, look.selected) if shown is None else shown
-        self.undimmed = self.shown if look.dimmed is None else self.shown[~look.dimmed[self.shown]]
+        self.shown = drawn(data, model, options.selected) if shown is None else shown
+        self.undimmed = self.shown if options.dimmed is None else self.shown[~options.dimmed[self.shown]]
         self.size = style.marker_size(len(self.shown))
         self.is_crowded = len(self.shown) > CROWD
         # Thousands of marks would hide the objects, so they fade as their number grows.
         self.mark_strength = round(min(1.0, max(0.22, 12 / (len(self.shown) + 1) ** 0.5)), 2)
         self._given_support = support
         self._rank_names = [plotted(name) for name in data.rank_names]
-        self._hover = None if look.is_preview else np.array(self._hover_texts(), dtype=object)
+        self._hover = None if options.is_preview else np.array(self._hover_texts(), dtype=object)
 
         shown_ranks = data.ranks[self.shown]
         self._positions = [np.flatnonzero(shown_ranks == rank) for rank in range(len(data.rank_names))]
@@ -130,10 +133,10 @@ class Objects:
         made = []
         for rank in ranks:
             positions = self._positions[rank]
-            if self.look.dimmed is None:
+            if self.options.dimmed is None:
                 made.append(self._shapes(places, rank, positions, is_dimmed=False))
             else:
-                is_dimmed = self.look.dimmed[self.shown[positions]]
+                is_dimmed = self.options.dimmed[self.shown[positions]]
                 made.append(self._shapes(places, rank, positions[~is_dimmed], is_dimmed=False))
                 made.append(self._shapes(places, rank, positions[is_dimmed], is_dimmed=True))
         return made
@@ -163,14 +166,14 @@ class Objects:
 
     def selection(self, places: Floats) -> list[Trace]:
         """Draw the halo of the selected object, if there is one."""
-        if self.look.selected is None:
+        if self.options.selected is None:
             return []
-        return [halo("selected", places[[self.look.selected]])]
+        return [halo("selected", places[[self.options.selected]])]
 
     @cached_property
     def support(self) -> tuple[Ints, Ints]:
         """Return the undimmed support objects that are shifted, and those that lie on a margin."""
-        threshold = self.look.threshold
+        threshold = self.options.threshold
         if self._given_support is not None:
             is_shifted, is_on_margin = self._given_support
         elif self.trained is None:
@@ -203,7 +206,7 @@ class Objects:
         if len(among) <= most:
             return among, ""
         largest = among[np.argpartition(-amounts[among], few)[:few]]
-        return np.union1d(largest, among[among == self.look.selected]), f", {few} {word}"
+        return np.union1d(largest, among[among == self.options.selected]), f", {few} {word}"
 
     def _hover_texts(self) -> list[str]:
         """Return the text that appears on pointing at each shown object."""

@@ -9,7 +9,7 @@ from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.figures.boundaries import Boundaries
 from ordinal_lab.figures.geometry import Levels
-from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.objects import DrawOptions, Objects
 from ordinal_lab.models.trained import Model, Trained
 
 Span = tuple[float, float]
@@ -25,8 +25,8 @@ class Panel:
     places: Floats
 
     @property
-    def look(self) -> Look:
-        return self.objects.look
+    def options(self) -> DrawOptions:
+        return self.objects.options
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from typing import Any
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.geometry import Frame, stacked
-from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.objects import DrawOptions, Objects
 from ordinal_lab.figures.panels import Span
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import MUTED, Figure, Trace
@@ -20,12 +20,12 @@ def picture(
     data: Dataset,
     trained: Trained | None,
     frame: Frame,
-    look: Look,
+    options: DrawOptions,
     test_points: Dataset | None = None,
     shading: Sequence[Trace] = (),
 ) -> Figure:
     """Draw the plane and the score axis. `shading` takes the place of the plane's own areas."""
-    objects = Objects(data, trained, look)
+    objects = Objects(data, trained, options)
     span = score_axis.score_range(trained) if trained else (-1, 1)
     in_plane = plane(objects, frame, test_points)
     if shading:

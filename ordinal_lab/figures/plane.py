@@ -16,8 +16,8 @@ def plane(objects: Objects, frame: Frame, test_points: Dataset | None = None) ->
         return objects_alone(objects)
     boundaries = Boundaries(objects.model, frame)
     highlights = []
-    if objects.look.threshold is not None:
-        highlights.append(chosen_line(boundaries.line(objects.look.threshold)))
+    if objects.options.threshold is not None:
+        highlights.append(chosen_line(boundaries.line(objects.options.threshold)))
     panel = PlanePanel(objects, objects.data.features, boundaries, test_points)
     return layers.draw(panel, {Depth.HIGHLIGHTS: highlights})
 

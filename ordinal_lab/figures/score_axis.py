@@ -62,6 +62,6 @@ def score_axis(objects: Objects, span: Span) -> list[Trace]:
     left, right = span
     dividers = [np.array([[left, row + 0.5], [right, row + 0.5]]) for row in range(len(trained.thresholds))]
     own = {Depth.AREAS: [traces.lines("", "rows", dividers, GRID, 1, showlegend=False)]}
-    if objects.look.threshold is not None:
-        own[Depth.HIGHLIGHTS] = [chosen_line([panel.threshold_lines[objects.look.threshold]])]
+    if objects.options.threshold is not None:
+        own[Depth.HIGHLIGHTS] = [chosen_line([panel.threshold_lines[objects.options.threshold]])]
     return layers.draw(panel, own)

@@ -109,8 +109,8 @@ def heading(text: str, panel: int) -> dict[str, Any]:
 
 def note(text: str, y: float = 0.97, panel: int = 1) -> dict[str, Any]:
     """Return an annotation that lies on a panel, at that share of its height."""
-    look = {"bgcolor": PAPER, "opacity": 0.92, "borderpad": 3, "font": {"color": INK}}
-    return {"text": text, "xanchor": "center", "yanchor": "top", **look, **on_panel(panel, 0.5, y)}
+    options = {"bgcolor": PAPER, "opacity": 0.92, "borderpad": 3, "font": {"color": INK}}
+    return {"text": text, "xanchor": "center", "yanchor": "top", **options, **on_panel(panel, 0.5, y)}
 
 
 def themed(part: Any, theme: str, key: str = "") -> Any:

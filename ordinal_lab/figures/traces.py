@@ -16,6 +16,8 @@ TEXT_GAP = "\u00a0" * 5
 # The role of a trace that draws nothing, and only gives a legend entry its symbol.
 LEGEND_KEY = "legend-key"
 _GAP = np.full((1, 2), np.nan)
+# The shapes of markers that stage/static/sprites.js can paint.
+SYMBOLS = {"circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x", "x-thin"}
 
 
 def _trace(name: str, role: str, points: Floats, **more: Any) -> Trace:
@@ -82,6 +84,8 @@ def markers(
     **more: Any,
 ) -> Trace:
     """Draw a filled shape at each point. `width` is that of its edge."""
+    if symbol not in SYMBOLS:
+        raise ValueError(f"sprites.js cannot paint {symbol!r} during a drag. Choose one of {sorted(SYMBOLS)}.")
     marker = {"symbol": symbol, "size": size, "color": fill, "line": {"color": edge, "width": width}}
     return _trace(name, role, points, mode="markers", marker=marker, **more)
 

@@ -10,7 +10,7 @@ from ordinal_core.arrays import Floats
 from ordinal_lab.figures import score_axis, style, traces
 from ordinal_lab.figures.curves import levels_of
 from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.objects import DrawOptions, Objects
 from ordinal_lab.figures.panels import ROW_REACH, Span
 from ordinal_lab.figures.picture import PANELS, both_axes, framed
 from ordinal_lab.figures.plane import plane
@@ -21,9 +21,9 @@ from ordinal_lab.text import amount, number, threshold_name
 # A function that gives a vector for each row of an (N, 2) array.
 VectorField = Callable[[Floats], Floats]
 # Past this many, the pushes are summed by rank.
-MOST_ARROWS = 40
+MAX_ARROWS = 40
 # The loss is drawn exactly up to this many bends, and sampled at as many places beyond.
-MOST_BENDS = 100
+MAX_BENDS = 100
 # The share of the figure's height that a balance takes.
 STRIP_HEIGHT = 0.17
 # The loss lies under the score axis's rows, which are 1 high.
@@ -50,15 +50,17 @@ _PUSH = _ArrowStyle("→ push", "forces", INK, 1.0, 1)
 _IGNORED_PUSH = _ArrowStyle("→ ignored push", "ignored-forces", MUTED, 0.55, 2)
 
 
-def look_at_tug(look: Look, tug: Tug) -> Look:
+def look_at_tug(options: DrawOptions, tug: Tug) -> DrawOptions:
     """Dim the ignored objects, and leave out the regions and violators, which would compete with the arrows."""
-    return replace(look, dimmed=~tug.is_counted, threshold=tug.threshold, layers=look.layers - {"regions", "violators"})
+    return replace(
+        options, dimmed=~tug.is_counted, threshold=tug.threshold, layers=options.layers - {"regions", "violators"}
+    )
 
 
-def tug_picture(tug: Tug, span: Span, frame: Frame, look: Look) -> Figure:
+def tug_picture(tug: Tug, span: Span, frame: Frame, options: DrawOptions) -> Figure:
     """Draw a tug of war in the plane and on the score axis, which gets the balance on top and the loss beneath."""
     model = tug.shown
-    objects = Objects(model.data, model, look_at_tug(look, tug))
+    objects = Objects(model.data, model, look_at_tug(options, tug))
     full_push = np.array([0.08 * (span[1] - span[0]), 0])
     on_score_axis = score_axis.score_axis(objects, span) + _loss_row(tug, span)
     on_score_axis += _forces(tug, score_axis.places_of(model), lambda _: full_push)
@@ -71,7 +73,7 @@ def tug_picture(tug: Tug, span: Span, frame: Frame, look: Look) -> Figure:
     rows["tickvals"] = [-1, *rows["tickvals"]]
     rows["ticktext"] = ["loss", *rows["ticktext"]]
     notes = []
-    if len(levels_of(model, frame).label_spot(tug.place, 0)) == 0:
+    if len(levels_of(model, frame).label_spot(tug.position, 0)) == 0:
         name = threshold_name(tug.threshold)
         notes.append(style.note(f"{name} lies beyond every score<br>in this part of the plane."))
     return framed(objects, drawn, axes, notes, ["x"], PANELS)
@@ -118,8 +120,8 @@ def _forces(tug: Tug, places: Floats, upward: VectorField, sideways: VectorField
 
     `upward` gives the arrow of a full upward push at each place. `sideways` turns it, to keep the ranks' sums apart.
     """
-    ranks = tug.rest.ranks
-    is_summed = np.count_nonzero(tug.forces) + np.count_nonzero(tug.ignored_forces) > MOST_ARROWS
+    ranks = tug.optimum.ranks
+    is_summed = np.count_nonzero(tug.forces) + np.count_nonzero(tug.ignored_forces) > MAX_ARROWS
     largest_sum = max(np.bincount(ranks, tug.forces).max(), np.bincount(ranks, tug.ignored_forces).max())
     made = []
     for kind, forces in ((_IGNORED_PUSH, tug.ignored_forces), (_PUSH, tug.forces)):
@@ -143,7 +145,7 @@ def _forces(tug: Tug, places: Floats, upward: VectorField, sideways: VectorField
         else:
             starts = places[pushers]
             steps = upward(starts) * np.where(ranks[pushers] > tug.threshold, -1, 1)[:, None]
-            strengths = forces[pushers] / weights_of(tug.rest).max()
+            strengths = forces[pushers] / weights_of(tug.optimum).max()
             own = [_arrows(kind, starts, steps, strengths, width=2.2 * kind.opacity + 0.2)]
         if kind is _IGNORED_PUSH:
             own = [_marked_as_ignored(trace) for trace in own]
@@ -172,17 +174,17 @@ def _arrows(kind: _ArrowStyle, places: Floats, steps: Floats, strengths: Floats,
 def _loss_row(tug: Tug, span: Span) -> list[Trace]:
     """Draw the loss, as far as the threshold can be pulled, under the rows of the ranks. The row's name labels it."""
     left, right = span
-    optimum = tug.place - tug.pull
-    low = max(left, optimum - tug.reach)
-    high = min(right, optimum + tug.reach)
-    bends = tug.bends if len(tug.bends) <= MOST_BENDS else np.linspace(low, high, MOST_BENDS)
-    places = np.unique(np.clip([low, high, tug.place, *bends], low, high))
+    optimum = tug.position - tug.pull
+    low = max(left, optimum - tug.max_pull)
+    high = min(right, optimum + tug.max_pull)
+    bends = tug.kinks if len(tug.kinks) <= MAX_BENDS else np.linspace(low, high, MAX_BENDS)
+    places = np.unique(np.clip([low, high, tug.position, *bends], low, high))
     losses = tug.losses(places)
     heights = _LOSS_BOTTOM + _LOSS_HEIGHT * (losses - losses.min()) / (np.ptp(losses) or 1)
     curve = np.column_stack([places, heights])
-    current = curve[np.abs(places - tug.place).argmin()]
+    current = curve[np.abs(places - tug.position).argmin()]
     divider = np.array([[left, -ROW_REACH], [right, -ROW_REACH]])
-    stem = np.array([current, [tug.place, -ROW_REACH]])
+    stem = np.array([current, [tug.position, -ROW_REACH]])
     return [
         traces.lines("", "loss-edge", [divider], GRID, 1, showlegend=False),
         traces.lines("loss", "loss", [curve], FOCUS, 2.4),
@@ -225,7 +227,7 @@ def balance(tug: Tug) -> list[Trace]:
 
 def _bar(tug: Tug, side: int, tip: float, vote_length: float) -> list[Trace]:
     """Draw one side's bar from the threshold outward: the ranks that push, and then, pale, those that are ignored."""
-    rank_count = len(tug.rest.data.rank_names)
+    rank_count = len(tug.optimum.data.rank_names)
     made = []
     start = 0.0
     for votes, is_ignored in ((tug.votes, False), (tug.ignored_votes, True)):
@@ -238,7 +240,7 @@ def _bar(tug: Tug, side: int, tip: float, vote_length: float) -> list[Trace]:
             half_heights = _BAR_HALF_HEIGHT * np.minimum(1, along / _BAR_POINT_LENGTH)
             x = tip + side * np.append(along, along[::-1])
             y = _BAR_MIDDLE + np.append(half_heights, -half_heights[::-1])
-            colour = style.rank_colour(int(tug.rest.present[rank]), rank_count, 0.3 if is_ignored else 1.0)
+            colour = style.rank_colour(int(tug.optimum.present[rank]), rank_count, 0.3 if is_ignored else 1.0)
             piece = traces.area("", "balance", [np.column_stack([x, y])], colour, showlegend=False)
             made.append(_marked_as_ignored(piece) if is_ignored else piece)
             start = end

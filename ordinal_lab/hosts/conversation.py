@@ -11,6 +11,7 @@ from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.plane.views import with_editor
 
 Message = Mapping[str, Any]
+_NOTHING_SENT = object()  # None is the view of a page that has no picture
 
 
 def query_of(text: object) -> dict[str, str]:
@@ -28,16 +29,16 @@ class Conversation:
     already has it. A host overrides `handle_message` and `extra_update_fields`.
     """
 
-    def __init__(self, work: Workspace) -> None:
-        self.work = work
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
         self.acknowledged = 0
-        self.is_greeted = False
-        self._view: object = ()
+        self.has_received_hello = False
+        self._last_sent_view: object = _NOTHING_SENT
 
     def handle_message(self, message: Message) -> list[Message]:
         """Handle a message that is neither an event nor a preview, and return any replies."""
         if "hello" in message:
-            self.is_greeted = True
+            self.has_received_hello = True
         return []
 
     def extra_update_fields(self) -> dict[str, Any]:
@@ -57,20 +58,20 @@ class Conversation:
                 logging.getLogger(__name__).exception("A message of the stage could not be handled.")
                 if "preview" in message:  # the stage waits for an answer before it asks for the next one
                     replies.append({"type": "preview", "view": None})
-        if self.is_greeted and any("preview" not in message for message in messages):
+        if self.has_received_hello and any("preview" not in message for message in messages):
             replies.append(self._update())
         return replies
 
     def _handle(self, message: Message) -> list[Message]:
         if "preview" not in message and "event" not in message:
             return self.handle_message(message)
-        if self.is_greeted and "preview" in message:
-            view = self.work.preview(message["preview"])
+        if self.has_received_hello and "preview" in message:
+            view = self.workspace.preview(message["preview"])
             shown = view and {"figure": view.figure, "verdict": view.verdict, "transition_key": view.transition_key}
             return [{"type": "preview", "view": shown}]
-        if self.is_greeted and (event := dict(message["event"]))["number"] > self.acknowledged:
+        if self.has_received_hello and (event := dict(message["event"]))["number"] > self.acknowledged:
             self.acknowledged = int(event["number"])
-            self.work.handle(event | {"query": query_of(event.get("query", ""))})
+            self.workspace.handle(event | {"query": query_of(event.get("query", ""))})
         return []
 
     def _view_or_error(self) -> View | None:
@@ -79,23 +80,23 @@ class Conversation:
         A bug must not end the conversation, since the browser would reconnect to the same state for ever.
         """
         try:
-            return self.work.refresh()
+            return self.workspace.refresh()
         except Exception:
             logging.getLogger(__name__).exception("A view could not be made.")
-            return with_editor(self.work.context(), _undrawable) if self.work.page.view else None
+            return with_editor(self.workspace.context(), _undrawable) if self.workspace.page.view else None
 
     def _update(self) -> Message:
-        work = self.work
-        with work.lock:
+        workspace = self.workspace
+        with workspace.lock:
             view = self._view_or_error()
             update: dict[str, Any] = {
                 "type": "update",
-                "route": work.page.route,
+                "route": workspace.page.route,
                 "acknowledged": self.acknowledged,
-                "job": work.results.status(),
-                "address": urlencode(work.address()),
-                "changes": work.changes,
+                "job": workspace.results.status(),
+                "address": urlencode(workspace.address()),
+                "changes": workspace.change_count,
             }
-            if view is not self._view:
-                update["view"] = self._view = view
+            if view is not self._last_sent_view:
+                update["view"] = self._last_sent_view = view
             return update | self.extra_update_fields()

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from ordinal_core.processes import Process, end_process, start_process
 from ordinal_lab.engine.tasks import Job, Outcome
 
-MOST_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
-MOST_MEMORY = 4 * 2**30
+MAX_LONG_JOBS = max(2, (os.cpu_count() or 2) // 2)
+MAX_MEMORY = 4 * 2**30
 # One extra place is reserved for short jobs, so that long ones never hold up everyone's first analysis or sweep.
 SHORT_SECONDS = 5.0
 # A process holds on to much of its peak memory, so it is not reused after a larger job than this.
@@ -49,7 +49,7 @@ def admitted(waiting: Sequence[Job], running: Sequence[Job], most_long: int, mos
 class Workers:
     """The server's `Runner`: a queue of jobs and a pool of worker processes."""
 
-    def __init__(self, most_long: int = MOST_LONG_JOBS, most_memory: float = MOST_MEMORY) -> None:
+    def __init__(self, most_long: int = MAX_LONG_JOBS, most_memory: float = MAX_MEMORY) -> None:
         self.most_long = most_long
         self.most_memory = most_memory
         self._delayed: dict[Job, float] = {}  # with the time at which each is due

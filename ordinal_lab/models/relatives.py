@@ -16,7 +16,7 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, threshold_name
 
 EPOCHS = 10
-MOST_CORRECTIONS = 2_000
+MAX_CORRECTIONS = 2_000
 
 
 def sum_of_margins(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Trained:
@@ -74,7 +74,7 @@ def online(problem: Problem, features: Floats, settings: Settings, kernel: Kerne
     centre = np.median(features, axis=0).round(1)  # PRank depends on the origin, and a distant one makes it erratic
     start = prank.starting_rule(features.shape[1], int(ranks.max()))
     all_corrections = prank.corrections(features[order] - centre, ranks[order], EPOCHS, start)
-    corrections = list(islice(all_corrections, MOST_CORRECTIONS))
+    corrections = list(islice(all_corrections, MAX_CORRECTIONS))
     steps = len(corrections)
     step = steps if settings.step < 0 else min(settings.step, steps)
     rule = corrections[step - 1].rule if step else start

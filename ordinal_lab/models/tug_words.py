@@ -12,18 +12,18 @@ from ordinal_lab.text import amount, apart, joined, number, threshold_name
 def tug_verdict(tug: Tug, phase: str, verdict: Verdict, truncated: Trained | None) -> Verdict:
     """Describe a tug of war. `verdict` is that on the page's own model, and `truncated` is TFM's, if it is there."""
     name = threshold_name(tug.threshold)
-    rest = tug.rest
-    if tug.pull or len(rest.thresholds) == 1:
+    optimum = tug.optimum
+    if tug.pull or len(optimum.thresholds) == 1:
         return balance_only(tug)
     if phase == "all" and truncated:
         return Verdict("neutral", "With the ignored objects", _slide_sentence(tug, truncated))
-    if rest.fit.pairs == "ffm":
+    if optimum.fit.pairs == "ffm":
         balance = f"{name} listens to every rank, and {_balance_clause(tug)}."
-        reason = f"{_turn_sentence(truncated, rest)}{balance} {_order_sentence(tug)}"
-        if rest.certification_warning:
+        reason = f"{_turn_sentence(truncated, optimum)}{balance} {_order_sentence(tug)}"
+        if optimum.certification_warning:
             return Verdict("warning", verdict.headline, reason.strip())
-        return Verdict("neutral", rest.name, reason.strip())
-    own = f"{rest.rank_name(tug.threshold)} and {rest.rank_name(tug.threshold + 1)}"
+        return Verdict("neutral", optimum.name, reason.strip())
+    own = f"{optimum.rank_name(tug.threshold)} and {optimum.rank_name(tug.threshold + 1)}"
     return Verdict(
         verdict.tone,
         verdict.headline,
@@ -33,9 +33,10 @@ def tug_verdict(tug: Tug, phase: str, verdict: Verdict, truncated: Trained | Non
 
 def balance_only(tug: Tug) -> Verdict:
     """Describe only how the pushes on the threshold add up, and not what it ignores."""
+    name = threshold_name(tug.threshold)
     if tug.pull:
-        return Verdict("neutral", f"{threshold_name(tug.threshold)} held at {number(tug.place)}", _pull_sentence(tug))
-    return Verdict("neutral", f"{threshold_name(tug.threshold)} = {number(tug.place)}", f"it {_balance_clause(tug)}.")
+        return Verdict("neutral", f"{name} held at {number(tug.position)}", _pull_sentence(tug))
+    return Verdict("neutral", f"{name} = {number(tug.position)}", f"it {_balance_clause(tug)}.")
 
 
 def _totals(tug: Tug) -> tuple[str, str]:
@@ -66,17 +67,17 @@ def _pull_sentence(tug: Tug) -> str:
 
 def _crossing_sentence(tug: Tug) -> str:
     """Say why the threshold has crossed a neighbour, with the votes in the gap between the two."""
-    rest = tug.rest
+    optimum = tug.optimum
     i = tug.threshold
     for other, rank in ((i + 1, i + 1), (i - 1, i)):
-        if rank in rest.outvoted:
-            gap = np.mean([rest.fit.intervals[rank, 1], rest.fit.intervals[rank - 1, 0]])
-            found = votes(rest, i, float(gap))
+        if rank in optimum.outvoted:
+            gap = np.mean([optimum.fit.intervals[rank, 1], optimum.fit.intervals[rank - 1, 0]])
+            found = votes(optimum, i, float(gap))
             losers, winners = sorted([found.up.sum(), found.down.sum()])
-            winner = rest.rank_name(rank - 1 if other > i else rank + 1)
+            winner = optimum.rank_name(rank - 1 if other > i else rank + 1)
             return (
                 f" That is past {threshold_name(other)}: back at {number(float(gap))}, {winner} still outvotes "
-                f"{rest.rank_name(rank)}, "
+                f"{optimum.rank_name(rank)}, "
                 f"{amount(winners)} to {amount(losers)}."
             )
     return ""
@@ -86,14 +87,16 @@ def _ignored_sentence(tug: Tug) -> str:
     """Say how many of the objects that the threshold ignores would push it, and which way."""
     parts = []
     for way, totals in (("up", tug.ignored_votes.up), ("down", tug.ignored_votes.down)):
-        counts = [f"{amount(totals[rank])} of {tug.rest.rank_name(rank)}" for rank in np.flatnonzero(totals).tolist()]
+        counts = [
+            f"{amount(totals[rank])} of {tug.optimum.rank_name(rank)}" for rank in np.flatnonzero(totals).tolist()
+        ]
         if counts:
             parts.append(f"{joined(counts, 3)} that would push it {way}")
     return f" It ignores {', and '.join(parts)} from here." if parts else _nothing_ignored_sentence(tug)
 
 
 def _nothing_ignored_sentence(tug: Tug) -> str:
-    faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.rest).any(axis=0)).tolist()]
+    faulty = [threshold_name(i) for i in np.flatnonzero(ignored_shifts(tug.optimum).any(axis=0)).tolist()]
     text = " None of the objects that it ignores would push it."
     return f"{text} Some would push {joined(faulty)}." if faulty else text
 
@@ -102,8 +105,8 @@ def _slide_sentence(tug: Tug, truncated: Trained) -> str:
     before = float(truncated.thresholds[tug.threshold])
     name = threshold_name(tug.threshold)
     move = "stays"
-    if not np.isclose(before, tug.place, rtol=1e-9, atol=1e-9):
-        start, end = apart(before, tug.place)
+    if not np.isclose(before, tug.position, rtol=1e-9, atol=1e-9):
+        start, end = apart(before, tug.position)
         move = f"slides from {start} to {end}"
     order = ""
     if (np.diff(truncated.thresholds) < 0).any():
@@ -121,6 +124,6 @@ def _turn_sentence(truncated: Trained | None, full: Trained) -> str:
 
 
 def _order_sentence(tug: Tug) -> str:
-    lower = min(tug.threshold, len(tug.rest.thresholds) - 2)
+    lower = min(tug.threshold, len(tug.optimum.thresholds) - 2)
     first, second = threshold_name(lower), threshold_name(lower + 1)
     return f"Whatever pushes {first} up pushes {second} up too, so they cannot cross." if lower >= 0 else ""

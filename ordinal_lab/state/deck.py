@@ -15,13 +15,13 @@ from ordinal_lab.state import link, scene_file
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.points import MOST_DRAGGED
+from ordinal_lab.state.points import MAX_DRAGGED
 from ordinal_lab.state.scene import Plane, Settings
 
 KIND = "ordinal-lab deck"
 VERSION = 1
-MOST_SLIDES = 100
-MOST_BYTES = 1_500_000
+MAX_SLIDES = 100
+MAX_BYTES = 1_500_000
 LONGEST_CAPTION = 300
 LONGEST_NOTES = 2_000
 LONGEST_TITLE = 100
@@ -49,8 +49,8 @@ class Slide:
         points = state[Plane].points
         is_packed = points.is_own or points.is_edited
         if is_packed and not points.is_editable:
-            raise InputError(f"A step of a deck holds at most {MOST_DRAGGED:,} of your own points. Use fewer.")
-        query = link.to_query(state.set(Settings, present=False, hidden=frozenset()), kinds)
+            raise InputError(f"A step of a deck holds at most {MAX_DRAGGED:,} of your own points. Use fewer.")
+        query = link.to_query(state.set(Settings, is_presenting=False, hidden=frozenset()), kinds)
         scene = urlencode({name: text for name, text in query.items() if name not in ("scene", "unlinked")})
         return cls(scene, page, link.packed(points) if is_packed else "")
 
@@ -68,8 +68,8 @@ class Slide:
         scene_file.read_source(self.query, faults)
         for kind in kinds:
             kind().updated(self.query, faults)
-        too_long = f"It has more than {MOST_DRAGGED:,} points."
-        if self.points and not link.inflated(self.points, too_long, MOST_DRAGGED // link.MOST_LINKED):
+        too_long = f"It has more than {MAX_DRAGGED:,} points."
+        if self.points and not link.inflated(self.points, too_long, MAX_DRAGGED // link.MAX_LINKED):
             faults.append("Its points are cut short.")
         if faults:
             raise InputError(f"One of its scenes is damaged: {faults[0]}")
@@ -79,7 +79,7 @@ class Slide:
         query = self.query
         known = []
         if self.points:
-            known.append(link.unpacked(self.points, self.source, most=MOST_DRAGGED))
+            known.append(link.unpacked(self.points, self.source, most=MAX_DRAGGED))
             query["unlinked"] = known[0].tag
         state, faults = link.from_query(State(), query, kinds, known)
         if faults:
@@ -100,10 +100,10 @@ class Deck:
     @classmethod
     def from_bytes(cls, content: bytes, kinds: Iterable[type[Part]]) -> "Deck":
         """Read and check a deck. The points of a slide are made only when it is shown."""
-        if len(content) > MOST_BYTES:
-            raise InputError(f"This is too large to be a deck: the limit is {MOST_BYTES / 1e6:g} MB.")
+        if len(content) > MAX_BYTES:
+            raise InputError(f"This is too large to be a deck: the limit is {MAX_BYTES / 1e6:g} MB.")
         with documents.reading(content, KIND, VERSION) as document:
-            documents.check_count(documents.convert(document["slides"], list, "a list of steps"), "steps", MOST_SLIDES)
+            documents.check_count(documents.convert(document["slides"], list, "a list of steps"), "steps", MAX_SLIDES)
             deck = msgspec.json.decode(msgspec.json.encode(document), type=cls)
             kinds = list(kinds)
             for slide in deck.slides:
@@ -113,9 +113,9 @@ class Deck:
     def with_slides(self, slides: Iterable[Slide]) -> "Deck":
         """Return the deck with these slides instead. Raises InputError if it would be too large."""
         deck = replace(self, slides=tuple(slides))
-        if len(deck.slides) > MOST_SLIDES or len(deck.to_bytes()) > MOST_BYTES:
+        if len(deck.slides) > MAX_SLIDES or len(deck.to_bytes()) > MAX_BYTES:
             raise InputError(
-                f"A deck holds {MOST_SLIDES} steps and {MOST_BYTES / 1e6:g} MB. Save this one under Teach, and "
+                f"A deck holds {MAX_SLIDES} steps and {MAX_BYTES / 1e6:g} MB. Save this one under Teach, and "
                 "remove some steps."
             )
         return deck

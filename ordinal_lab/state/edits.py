@@ -8,7 +8,7 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Ints
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.state.points import MOST_DRAGGED
+from ordinal_lab.state.points import MAX_DRAGGED
 from ordinal_lab.state.scene import COORDINATE
 from ordinal_lab.text import distinct
 
@@ -29,8 +29,8 @@ def move(data: Dataset, index: int, x: float, y: float) -> Dataset:
 
 
 def add(data: Dataset, x: float, y: float, rank: int, query: int = 0) -> Dataset:
-    if len(data) >= MOST_DRAGGED:
-        raise InputError(f"A scene can be edited up to {MOST_DRAGGED:,} points. Remove one before you add another.")
+    if len(data) >= MAX_DRAGGED:
+        raise InputError(f"A scene can be edited up to {MAX_DRAGGED:,} points. Remove one before you add another.")
     return replace(
         data,
         features=np.vstack([data.features, position(x, y)]),

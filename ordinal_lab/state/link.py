@@ -17,7 +17,7 @@ from ordinal_lab.state.points import Generated, Points, source_points
 from ordinal_lab.state.presets import OPENING, PRESETS
 from ordinal_lab.state.scene import Plane, Settings, is_shared, with_sharing
 
-MOST_LINKED = 500
+MAX_LINKED = 500
 _LONGEST_PACKED = 40_000
 _LONGEST_UNPACKED = 300_000
 _packed: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
@@ -45,8 +45,8 @@ def why_unlinked(state: State) -> str | None:
         return None
     if points.data.features.shape[1] > 2:
         return "A link holds points of two features"
-    if len(points.data) > MOST_LINKED:
-        return f"An edited or uploaded scene fits in a link only up to {MOST_LINKED} points"
+    if len(points.data) > MAX_LINKED:
+        return f"An edited or uploaded scene fits in a link only up to {MAX_LINKED} points"
     if not is_shared(state, points):
         return "Uploaded data stays out of the link until you ask"
     if len(packed(points)) > _LONGEST_PACKED:
@@ -152,7 +152,7 @@ def inflated(text: str, too_long: str, scale: int = 1) -> bytes:
     return content if inflater.eof else b""
 
 
-def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (), most: int = MOST_LINKED) -> Points:
+def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (), most: int = MAX_LINKED) -> Points:
     """Reverse `packed`.
 
     If one of the `known` points was packed to this text, it is returned, because it still has its upload.
@@ -161,5 +161,5 @@ def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (
         if _packed.get(points) == text and source == (None if points.is_own else points.source):
             return points
     too_long = f"Its scene is larger than a link may be ({most:,} points). Ask for the scene file."
-    with documents.reading(inflated(text, too_long, most // MOST_LINKED), scene_file.KIND, scene_file.VERSION) as part:
+    with documents.reading(inflated(text, too_long, most // MAX_LINKED), scene_file.KIND, scene_file.VERSION) as part:
         return scene_file.read_points(part, source, most)

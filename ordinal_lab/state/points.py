@@ -23,7 +23,7 @@ from ordinal_lab.state.parts import Part, setting
 from ordinal_lab.state.presets import PLAIN_AXES, PRESETS, SEARCHES, Preset
 from ordinal_lab.state.upload import Upload, Uploaded
 
-MOST_DRAGGED = 5_000
+MAX_DRAGGED = 5_000
 NAME = Text(60)
 _CANVAS = ((0.0, 0.0), (6.0, 4.0))
 Source = str | Recipe | Upload | None
@@ -88,7 +88,7 @@ class Points:
 
     @property
     def is_editable(self) -> bool:
-        return len(self.data) <= MOST_DRAGGED and self.data.features.shape[1] == 2
+        return len(self.data) <= MAX_DRAGGED and self.data.features.shape[1] == 2
 
     @property
     def is_own(self) -> bool:

@@ -14,19 +14,19 @@ from ordinal_lab.state.parts import Key, Part, State, setting
 
 KIND = "ordinal-lab work"
 VERSION = 2
-MOST_LOSSES = 20
-MOST_PARTS = 20_000
+MAX_LOSSES = 20
+MAX_PARTS = 20_000
 
 
 @dataclass(frozen=True)
 class Losses(Part):
     """Notices of work that could not be restored. They are shown until the user dismisses them."""
 
-    notices: tuple[str, ...] = setting((), Several(Text(), MOST_LOSSES), name="losses", linked=False)
+    notices: tuple[str, ...] = setting((), Several(Text(), MAX_LOSSES), name="losses", linked=False)
 
     def adding(self, notices: Iterable[str]) -> "Losses":
         """Return a copy with these notices added, without repeats."""
-        return Losses(tuple(dict.fromkeys([*self.notices, *notices]))[:MOST_LOSSES])
+        return Losses(tuple(dict.fromkeys([*self.notices, *notices]))[:MAX_LOSSES])
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def load(content: bytes, contents: Mapping[str, bytes], kinds: Iterable[type[Par
     try:
         with documents.reading(content, KIND, VERSION) as document:
             entries = documents.convert(document["parts"], list, "a list of parts")
-            documents.check_count(entries, "parts", MOST_PARTS)
+            documents.check_count(entries, "parts", MAX_PARTS)
             for entry in entries:
                 try:
                     scope, name, saved = msgspec.convert(entry, tuple[str, str, Any])

@@ -32,7 +32,7 @@ LAYERS = {
     "violators": True,
     "test": False,
 }
-CALM_LAYERS = frozenset(name for name, is_default in LAYERS.items() if is_default)
+DEFAULT_LAYERS = frozenset(name for name, is_default in LAYERS.items() if is_default)
 TUG_PHASES = {"own": "Its own two ranks", "all": "Add the ignored", "turned": "Turn to FFM"}
 CONTROLS = {
     "strategy": "Strategy",
@@ -85,8 +85,8 @@ class Settings(Part):
         fit=True,
         help="Both find the same model. The dense dual is as the paper prints it, and far slower.",
     )
-    layers: frozenset[str] = setting(CALM_LAYERS, _Layers((*LAYERS, "map")), "Layers")
-    present: bool = setting(False, Switch())
+    layers: frozenset[str] = setting(DEFAULT_LAYERS, _Layers((*LAYERS, "map")), "Layers")
+    is_presenting: bool = setting(False, Switch(), name="present")
     hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
     tug: str = setting("own", Choice(TUG_PHASES), "From TFM to FFM")
@@ -110,7 +110,7 @@ class Settings(Part):
 
     def shows(self, control: str) -> bool:
         """Whether this control of `CONTROLS` is on screen. A presenter may hide it."""
-        return not (self.present and control in self.hidden)
+        return not (self.is_presenting and control in self.hidden)
 
 
 @dataclass(frozen=True)

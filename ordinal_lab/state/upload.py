@@ -17,7 +17,7 @@ _NAMES = Maybe(Several(Text(), limits.TABLE_COLUMNS))
 _DECIMALS = {"point": "point: 1,234.5", "comma": "comma: 1.234,5"}
 _DATES = {"day-first": "day first: 31/12", "month-first": "month first: 12/31"}
 READING = ("sheet", "encoding", "separator", "header", "decimal", "dates")
-MOST_SET_ASIDE = 30
+MAX_SET_ASIDE = 30
 
 
 class Uploaded(Field):
@@ -61,7 +61,7 @@ class _SetAsideChoices(Field):
 
     def load(self, name: str, saved: Any, files: Files) -> tuple[SetAside, ...]:
         pairs = documents.convert(saved, list[tuple[str, Any]], "a list of earlier choices")
-        documents.check_count(pairs, "earlier choices", MOST_SET_ASIDE)
+        documents.check_count(pairs, "earlier choices", MAX_SET_ASIDE)
         return tuple(SetAside(layout, Upload.load(choices, files)) for layout, choices in pairs)
 
 

@@ -123,7 +123,7 @@ def restarted(work):
     again = Workspace(SITE)
     again.restore(state)
     entries = LastingEntries(SITE.parts).writes(work.state)
-    again.follow_storage({name: write["text"] for name, write in entries.items()}, is_complete=True)
+    again.follow_storage({name: write["text"] for name, write in entries.items()}, is_full_snapshot=True)
     again.open(work.page.route, work.address())
     return again
 

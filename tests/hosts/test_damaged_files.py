@@ -80,7 +80,7 @@ def outcome_of_upload(workers, name, content):
         assert changed.wait(120), f"{name} is never answered"
         changed.clear()
         work.refresh()
-    work.results.want(None)
+    work.results.set_job(None)
     if work.refusal is None:
         return "table"
     assert work.refusal.text.startswith(f"'{name}' was not opened, and your work is unchanged. ")

@@ -129,7 +129,7 @@ UPLOADS = {
 @pytest.mark.parametrize("content", [QUERIES, (FILES / "order-unknown.csv").read_text(), "y\n1\n2\n3\n"], ids=range(3))
 def test_every_page_shows_an_upload_that_is_ready_unfinished_or_useless(page, content):
     app = run(page, {})
-    work = app.session_state["session"].tab.work
+    work = app.session_state["session"].tab.workspace
     for slot in UPLOADS[page]:
         upload(work, slot, "own.csv", content)
     choose(work, UPLOADS[page][0], "features", ["x", "when", "kind"])

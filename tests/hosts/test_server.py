@@ -193,7 +193,7 @@ def test_only_small_events_on_the_page_that_was_last_drawn_are_answered_on_the_e
     conversation.answer([{"hello": {"route": "data"}}])
     assert conversation.is_quick([{}, {"preview": {"type": "move"}}])
     assert not conversation.is_quick([{"event": {"type": "undo"}}])
-    conversation.tab.work.visit("playground")
+    conversation.tab.workspace.visit("playground")
     assert not conversation.is_quick([{}])
 
 

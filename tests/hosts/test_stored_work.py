@@ -36,7 +36,7 @@ class BrowserTab:
 
     @property
     def work(self):
-        return self.server.work
+        return self.server.workspace
 
     def connect(self, route="lessons", query=""):
         """Whatever was on its way over the last connection is lost."""
@@ -102,7 +102,7 @@ def test_three_tabs_lose_nothing_however_late_their_messages_are(seed):
             tab.do("C", route="playground", value=number)
             tab.do("add to deck", route="playground")
             deck.add(number)
-        elif luck < 0.52 and (own := slides(tab.work.state)):
+        elif luck < 0.52 and (own := slides(tab.workspace.state)):
             tab.do("remove slide", route="teach", index=0)
             deck.discard(own[0])
         elif luck < 0.6:
@@ -115,8 +115,8 @@ def test_three_tabs_lose_nothing_however_late_their_messages_are(seed):
             rng.choice([tab.deliver, tab.report])()
     settle(*tabs)
     for tab in [*tabs, BrowserTab(storage)]:
-        assert (typed_answers(tab.work.state), sorted(slides(tab.work.state))) == (answers, sorted(deck))
-    assert len({tab.work.state[Student].seed for tab in tabs}) == 1
+        assert (typed_answers(tab.workspace.state), sorted(slides(tab.workspace.state))) == (answers, sorted(deck))
+    assert len({tab.workspace.state[Student].seed for tab in tabs}) == 1
 
 
 def test_an_older_tab_that_opens_the_lessons_writes_nothing():
@@ -129,7 +129,7 @@ def test_an_older_tab_that_opens_the_lessons_writes_nothing():
     older.report()
     older.do("address", route="lessons")
     settle(older, newer)
-    assert (storage, older.work.state[Student].name) == (before, "Zoë")
+    assert (storage, older.workspace.state[Student].name) == (before, "Zoë")
 
 
 def test_each_tab_keeps_its_own_homework_and_a_new_tab_has_the_last():
@@ -139,7 +139,7 @@ def test_each_tab_keeps_its_own_homework_and_a_new_tab_has_the_last():
     second = BrowserTab(storage, "homework=dual")
     settle(first, second)
     tabs = first, second, BrowserTab(storage)
-    assert [homework_of(tab.work.state).lessons for tab in tabs] == [("ranks",), ("dual",), ("dual",)]
+    assert [homework_of(tab.workspace.state).lessons for tab in tabs] == [("ranks",), ("dual",), ("dual",)]
 
 
 def test_a_new_tab_lists_the_homework_that_two_closed_tabs_opened_at_once():
@@ -148,7 +148,7 @@ def test_a_new_tab_lists_the_homework_that_two_closed_tabs_opened_at_once():
     for tab in tabs:
         tab.do("answer", value="1")
     settle(*tabs)
-    state = BrowserTab(storage, "homework=why").work.state
+    state = BrowserTab(storage, "homework=why").workspace.state
     assert sorted(homework.lessons for homework in other_homework(state)) == [("ranks",), ("theorem",)]
 
 
@@ -160,7 +160,7 @@ def test_undo_takes_back_only_what_was_done_in_its_own_tab():
         settle(*tabs)
     tabs[0].do("undo", route="teach")
     settle(*tabs)
-    assert [slides(tab.work.state) for tab in tabs] == [[3], [3]]
+    assert [slides(tab.workspace.state) for tab in tabs] == [[3], [3]]
 
 
 def test_an_entry_that_cannot_be_read_is_reported_and_left_alone():
@@ -168,7 +168,7 @@ def test_an_entry_that_cannot_be_read_is_reported_and_left_alone():
     tab = BrowserTab(storage, route="playground")
     settle(tab)
     assert storage == {"OwnDeck": "{", "Future thing": "?"}
-    assert "could not be restored" in tab.work.state[saved.Losses].notices[0]
+    assert "could not be restored" in tab.workspace.state[saved.Losses].notices[0]
 
 
 @pytest.mark.parametrize("name", ["storage-1.json", "storage-2.json"])
@@ -177,16 +177,16 @@ def test_what_a_release_left_in_a_browser_opens_whole(name):
     storage = frozen.get("entries", {})
     first = BrowserTab(storage, tab=frozen["tab"], format1=frozen.get("format1"), files=frozen["files"])
     settle(first)
-    attempt = attempt_of(first.work.context())
+    attempt = attempt_of(first.workspace.context())
     assert (attempt.step.title, attempt.is_showing_solution, attempt.passes()) == ("Leave room around it", True, True)
     for tab in (first, BrowserTab(storage)):
-        marks, notices = results(hand_in_of(tab.work))
+        marks, notices = results(hand_in_of(tab.workspace))
         assert [result for _, result in marks] == [
             *("right later", "right at once", "not tried"),
             *("not tried", "shown", "not tried", "not tried", "not tried"),
             "right later",
         ]
-        assert (notices, tab.work.state[Student].name, slides(tab.work.state)) == ([], "Zoë", [7])
+        assert (notices, tab.workspace.state[Student].name, slides(tab.workspace.state)) == ([], "Zoë", [7])
 
 
 def restarted(work, runner, has_files=True):

@@ -141,9 +141,9 @@ def test_a_pulled_threshold_draws_those_counts_as_arrows_and_totals(threshold, u
 def test_the_totals_balance_at_rest_and_their_difference_is_the_slope_of_the_loss(seed, strategy):
     trained = trained_of(weighted_scene(seed, strategy=strategy, C=0.7))
     for i in range(len(trained.thresholds)):
-        rest = Tug(trained, i)
-        assert rest.forces * 0.7 / 2 == pytest.approx(trained.fit.multipliers[:, i])
-        assert rest.votes.up.sum() == pytest.approx(rest.votes.down.sum())
+        optimum = Tug(trained, i)
+        assert optimum.forces * 0.7 / 2 == pytest.approx(trained.fit.multipliers[:, i])
+        assert optimum.votes.up.sum() == pytest.approx(optimum.votes.down.sum())
         pulled = Tug(trained, i, np.random.RandomState(seed + i).uniform(-2, 2))
         before, here, beyond = (
             0.7 * oracles.loss(trained.scores, trained.ranks, each, strategy, trained.data.weights)
@@ -202,7 +202,7 @@ def test_every_stage_of_every_preset_can_be_drawn_and_pulled(preset):
     ]
     for route, changes in [*(("playground", each) for each in settings), *(("compare", each) for each in pairs)]:
         work = opened(route, preset=preset, threshold="1", **changes)
-        work.state = work.state.set(Settings, present=True, hidden=frozenset({"details"}))
+        work.state = work.state.set(Settings, is_presenting=True, hidden=frozenset({"details"}))
         for view in (work.refresh(), work.preview({"type": "pull", "value": 1e9})):
             assert view.tools
             assert "nan" not in view.verdict.reason

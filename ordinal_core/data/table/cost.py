@@ -18,9 +18,9 @@ MEMORY_PER_SHEET_CELL = 32
 # A binary file is read with the help of a new process.
 PROCESS_SECONDS = 0.5
 PROCESS_MEMORY = 50 * 2**20
-_MOST_ZLIB_PACKING = 1_032
+_MAX_ZLIB_PACKING = 1_032
 _ZIP_DIRECTORY_BYTES = 2**18
-_MOST_SHEETS = 50
+_MAX_SHEETS = 50
 _SPSS_HEADER_BYTES = 176
 
 
@@ -53,7 +53,7 @@ def _rectangle_cells(data: bytes) -> int:
     """Add up the rectangles that the sheets of an xlsx file state in their first bytes, as in "A1:D25"."""
     cells = 0
     offsets = re.findall(rb"(?s)PK\x01\x02.{38}(.{4})xl/worksheets/sheet", data[-_ZIP_DIRECTORY_BYTES:])
-    for offset in offsets[:_MOST_SHEETS]:
+    for offset in offsets[:_MAX_SHEETS]:
         header = int.from_bytes(offset, "little")
         try:
             name_length, extra_length = struct.unpack_from("<2H", data, header + 26)
@@ -74,7 +74,7 @@ def column_number(letters: str) -> int:
 
 def _spss_cells(data: bytes) -> int:
     """Return the number of cells that the header states, or else the most that fit: one in each unpacked byte."""
-    most = len(data) * _MOST_ZLIB_PACKING if data.startswith(b"$FL3") else len(data)
+    most = len(data) * _MAX_ZLIB_PACKING if data.startswith(b"$FL3") else len(data)
     if len(data) < _SPSS_HEADER_BYTES:
         return 0
     byte_order = "<" if data[64] else ">"  # the header has the number 2 or 3 there

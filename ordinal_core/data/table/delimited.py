@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv as arrow_csv
 
 from ordinal_core import limits
-from ordinal_core.data.table.grid import MOST_CELLS, Grid, Record, gather, is_filled, too_many_columns, trimmed
+from ordinal_core.data.table.grid import MAX_CELLS, Grid, Record, gather, is_filled, too_many_columns, trimmed
 from ordinal_core.data.table.numbers import looks_numeric
 from ordinal_core.data.table.options import SEPARATORS
 from ordinal_core.errors import InputError
@@ -80,7 +80,7 @@ def _read_rest_with_arrow(data: bytes, encoding: str, head: Grid, delimiter: str
     count = data.count(b"\n", cut.end())
     if not data.endswith(b"\n"):
         count += 1
-    if count > limits.TABLE_ROWS or count * width > MOST_CELLS:
+    if count > limits.TABLE_ROWS or count * width > MAX_CELLS:
         return None
     names = list(map(str, range(width)))
     table = arrow_csv.read_csv(

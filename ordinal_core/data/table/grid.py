@@ -18,7 +18,7 @@ from ordinal_core.errors import InputError
 # Titles and headers do not count against the limit on rows, which is checked again without them.
 PREAMBLE_ROWS = 60
 # A cell and its separator take two bytes, so no table within the size limit holds more.
-MOST_CELLS = limits.TABLE_BYTES // 2
+MAX_CELLS = limits.TABLE_BYTES // 2
 _PADDING = " \t\r\n\u00a0\u202f\u2009\u3000\u200b\ufeff\x1a"
 
 Record = tuple[int, Sequence[str]]
@@ -98,7 +98,7 @@ def gather(records: Iterable[Record]) -> Grid:
         width = max(width, lengths.max(initial=0))
         if count > limits.TABLE_ROWS + PREAMBLE_ROWS:
             raise too_many_rows()
-        if count * width > MOST_CELLS:
+        if count * width > MAX_CELLS:
             raise too_large(unpacked=True)
         batches.append([cells.take(pa.array(starts + i, mask=lengths <= i)).fill_null("") for i in range(width)])
         lines.append(np.array([line for line, _ in batch])[filled])

@@ -19,33 +19,34 @@ _SAMPLE_CELLS = 20_000
 class Header:
     """A table's header.
 
-    `names` is None if it has none. `others` are further header rows. Data begins at row `start`.
+    `names` is None if it has none. `extra_rows` are further header rows. Data begins at row `start`.
     """
 
     names: list[str] | None
-    others: list[list[str]]
+    extra_rows: list[list[str]]
     width: int
     start: int
     notices: list[Notice]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _RowProfile:
     """A row's cells, counted by whether they look like the values in their columns."""
 
-    numbers: int
-    words_for_numbers: int
-    usual_words: int
-    odd_words: int
+    numbers: int = 0
+    texts_among_numbers: int = 0
+    known_categories: int = 0  # texts that recur in a column of categories
+    unseen_categories: int = 0  # texts that do not
 
     @property
     def is_unlike_data(self) -> bool:
         """Whether the row has words, and none of its cells looks like the data in its column."""
-        return self.numbers + self.usual_words == 0 and self.words_for_numbers + self.odd_words > 0
+        return self.numbers + self.known_categories == 0 and self.texts_among_numbers + self.unseen_categories > 0
 
     @property
     def could_be_names(self) -> bool:
-        return self.words_for_numbers + 0.9 * self.odd_words > self.numbers + self.usual_words
+        """Whether more cells look like names than like data. An unseen category may be a rare one, so counts less."""
+        return self.texts_among_numbers + 0.9 * self.unseen_categories > self.numbers + self.known_categories
 
 
 def find_header(grid: Grid, line: int | None) -> Header:
@@ -102,8 +103,8 @@ def find_header(grid: Grid, line: int | None) -> Header:
     if width == usual_width - 1 and any(row[width] for row in rows[start:]) and _has_row_names(rows[start:]):
         names = ["", *names[:-1]]  # R and pandas print no name over the row names
         width = usual_width
-    others = [_fill_right(row) for row in above] + rows[index + 1 : start]
-    return Header(names, others, max(width, usual_width), start, notices)
+    extra_rows = [_fill_right(row) for row in above] + rows[index + 1 : start]
+    return Header(names, extra_rows, max(width, usual_width), start, notices)
 
 
 def _has_answer_choices(rows: list[list[str]]) -> bool:
@@ -112,9 +113,9 @@ def _has_answer_choices(rows: list[list[str]]) -> bool:
         return False
     first = [cell.casefold() for cell in rows[0]]
     second = [cell.casefold() for cell in rows[1]]
-    has_number = re.fullmatch(r"respondent[ _]?id", first[0]) and second[0] in ("", first[0]) and rows[2][0]
+    has_respondent_id = re.fullmatch(r"respondent[ _]?id", first[0]) and second[0] in ("", first[0]) and rows[2][0]
     is_marked = "open-ended response" in second or second.count("response") > 1
-    return bool(has_number or is_marked) and "response" not in map(str.casefold, rows[2])
+    return bool(has_respondent_id or is_marked) and "response" not in map(str.casefold, rows[2])
 
 
 def _header_row(rows: list[list[str]], profiles: list[_RowProfile], grid: Grid) -> int | None:
@@ -125,7 +126,7 @@ def _header_row(rows: list[list[str]], profiles: list[_RowProfile], grid: Grid) 
     for i, (row, profile) in enumerate(zip(rows, profiles, strict=False)):
         score = _count_filled(row), not row[0].startswith("#"), len(set(row) - {""})
         if profile.could_be_names or (best is None and _is_numbered_names(row, profile, rows[i + 1 :])):
-            better = score > best_score or (score == best_score and _is_titles_end(grid, i))
+            better = score > best_score or (score == best_score and _follows_blank_line(grid, i))
             if better and 2 * score[0] >= typical and _count_filled(row) >= min(2, typical):
                 best = i
                 best_score = score
@@ -136,7 +137,7 @@ def _header_row(rows: list[list[str]], profiles: list[_RowProfile], grid: Grid) 
     return best
 
 
-def _is_titles_end(grid: Grid, i: int) -> bool:
+def _follows_blank_line(grid: Grid, i: int) -> bool:
     """Check whether an empty line sets row i apart from those above. Some files have one after every row."""
     return 0 < i < len(grid.lines) - 1 and grid.lines[i] - grid.lines[i - 1] > grid.lines[i + 1] - grid.lines[i]
 
@@ -144,18 +145,18 @@ def _is_titles_end(grid: Grid, i: int) -> bool:
 def _is_numbered_names(row: list[str], profile: _RowProfile, below: list[list[str]]) -> bool:
     """Check for names such as 0, 1, 2 or 2022, 2023: consecutive whole numbers that do not occur below."""
     numbered = [(i, int(cell)) for i, cell in enumerate(row) if cell.isascii() and cell.isdigit() and len(cell) < 5]
-    if len(numbered) < 2 or len(numbered) < profile.numbers or profile.usual_words or len(below) < 3:
+    if len(numbered) < 2 or len(numbered) < profile.numbers or profile.known_categories or len(below) < 3:
         return False
     consecutive = all(number - i == numbered[0][1] - numbered[0][0] for i, number in numbered)
     unseen = sum(all(other[i] != row[i] for other in below) for i, _ in numbered)
-    has_other_evidence = profile.odd_words or profile.words_for_numbers or numbered[0] == (0, 0)
+    has_other_evidence = profile.unseen_categories or profile.texts_among_numbers or numbered[0] == (0, 0)
     return consecutive and bool(has_other_evidence) and unseen >= len(numbered) - 1
 
 
 def _row_profiles(rows: list[list[str]]) -> list[_RowProfile]:
     """Count how the cells of each of the first rows compare with the rest of their columns."""
     top = min(len(rows), PREAMBLE_ROWS)
-    counts = np.zeros((top, 4), dtype=int)
+    profiles = [_RowProfile() for _ in range(top)]
     for column in zip(*rows, strict=True):
         cells = [cell.casefold() for cell in column]
         seen = Counter(cell for cell in cells if cell not in MISSING)
@@ -166,16 +167,21 @@ def _row_profiles(rows: list[list[str]]) -> list[_RowProfile]:
             if cell in MISSING:
                 continue
             if _is_value(column[i]) and (numeric or not repeats):
-                counts[i, 0] += 1
+                profiles[i].numbers += 1
             elif numeric:
-                counts[i, 1] += 1
+                profiles[i].texts_among_numbers += 1
+            elif repeats and seen[cell] > 1 and _recurs_as_data(cells, i, seen[cell]):
+                profiles[i].known_categories += 1
             elif repeats:
-                counts[i, 2 if seen[cell] > 1 and _recurs_as_data(cells, i, seen[cell]) else 3] += 1
-    return [_RowProfile(*row) for row in counts.tolist()]
+                profiles[i].unseen_categories += 1
+    return profiles
 
 
 def _recurs_as_data(cells: list[str], i: int, count: int) -> bool:
-    """Check that a repeated word is data. A name may occur twice, in a second header row or in joined files."""
+    """Check that a repeated word is data. A name may occur twice, in a second header row or in joined files.
+
+    In a very short table, twice is as often as data recurs.
+    """
     return i > 0 or count > 2 or len(cells) < 12
 
 
@@ -214,14 +220,15 @@ def column_names(header: Header, used: list[int]) -> list[str]:
 
     def tidy(row: list[str] | None, i: int) -> str:
         name = " ".join(row[i].split()) if row and i < len(row) else ""
-        name = name.lstrip("# ") if i == 0 and name.startswith("# ") and " of " not in name else name
+        if i == 0 and name.startswith("# ") and " of " not in name:  # a comment sign, unlike in "# of children"
+            name = name.lstrip("# ")
         return name[1:-1] if len(name) > 2 and name[0] == name[-1] == "'" else name
 
     given_names = [tidy(header.names, i) for i in used]
     repeated = Counter(given_names)
     names: dict[str, None] = {}
     for place, (i, name) in enumerate(zip(used, given_names, strict=True), 1):
-        details = [detail for row in header.others if (detail := tidy(row, i))]
+        details = [detail for row in header.extra_rows if (detail := tidy(row, i))]
         if details and (not name or repeated[name] > 1):
             name = f"{name} ({details[0]})" if name else details[0]
         name = name or f"column {place}"

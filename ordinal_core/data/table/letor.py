@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ordinal_core import limits
-from ordinal_core.data.table.grid import MOST_CELLS, Grid, Record, gather, too_large, too_many_columns, too_many_rows
+from ordinal_core.data.table.grid import MAX_CELLS, Grid, Record, gather, too_large, too_many_columns, too_many_rows
 
 QUERY = "query"
 GRADE = "grade"
@@ -43,7 +43,7 @@ def read_letor(lines: Callable[[], Iterator[str]]) -> Grid:
             raise too_many_columns()
         if rows > limits.TABLE_ROWS:
             raise too_many_rows()
-        if rows * (len(seen) + 2) > MOST_CELLS:  # the omitted zeros count too
+        if rows * (len(seen) + 2) > MAX_CELLS:  # the omitted zeros count too
             raise too_large(unpacked=True)
     indices = sorted(set(map(int, seen)))
     place_of = {index: 1 + indices.index(int(index)) for index in seen}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.tables.table_costs import csv_cost, encoding_cost
 from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.figures.objects import Look
+from ordinal_lab.figures.objects import DrawOptions
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.models import explain
@@ -78,7 +78,7 @@ def _projection(trained: Trained) -> tuple[Verdict, Figure]:
     frame = Frame.around(on_plane.scaling, on_plane.data.features, free=True)
     left_out = set() if trained.strategy == "tfm" else {"violators"}
     return explain.detailed_verdict(on_plane), picture(
-        on_plane.data, on_plane, frame, Look(Settings().layers - left_out)
+        on_plane.data, on_plane, frame, DrawOptions(Settings().layers - left_out)
     )
 
 

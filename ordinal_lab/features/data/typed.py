@@ -13,13 +13,13 @@ if TYPE_CHECKING:
     from ordinal_core.data.description import Description
 
 EPOCH = date(1970, 1, 1)
-MOST_SAMPLED_ROWS = 10_000
-MOST_SAMPLED_VALUES = 1_000_000
+MAX_SAMPLED_ROWS = 10_000
+MAX_SAMPLED_VALUES = 1_000_000
 
 
 def median_row(data: Dataset) -> Floats:
     """Return the median of each feature over the first rows."""
-    rows = min(MOST_SAMPLED_ROWS, MOST_SAMPLED_VALUES // data.features.shape[1])
+    rows = min(MAX_SAMPLED_ROWS, MAX_SAMPLED_VALUES // data.features.shape[1])
     return np.median(data.features[:rows], axis=0)
 
 

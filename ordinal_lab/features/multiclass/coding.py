@@ -7,7 +7,7 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.multiclass.codes import CODES, named_code
-from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
+from ordinal_lab.features.multiclass.settings import MAX_COLUMNS, Classifier
 
 CODE_NAMES = {"ovr": "one-vs-rest", "ovo": "one-vs-one", "random": "random", "hierarchy": "hierarchy"}
 _LETTERS = "n0p"
@@ -40,7 +40,7 @@ def edited(code: Floats, event: Mapping[str, Any]) -> Floats:
     kind = event.get("type")
     row = event.get("row", -1)
     column = event.get("column", -1)
-    if kind == "add column" and code.shape[1] < MOST_COLUMNS:
+    if kind == "add column" and code.shape[1] < MAX_COLUMNS:
         return np.column_stack([code, np.resize([1.0, -1.0], len(code))])
     if column not in range(code.shape[1]):
         return code

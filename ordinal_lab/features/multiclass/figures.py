@@ -11,7 +11,7 @@ from ordinal_lab.features.multiclass.regions import borders, leading, regions
 from ordinal_lab.figures import plane, style, traces
 from ordinal_lab.figures.geometry import BEYOND, Frame, Levels
 from ordinal_lab.figures.layers import margins
-from ordinal_lab.figures.objects import Look, Objects, halo
+from ordinal_lab.figures.objects import DrawOptions, Objects, halo
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.style import ALARM, INK, MUTED, Figure, Trace
 from ordinal_lab.models.trained import Trained
@@ -22,7 +22,7 @@ PLUS_SIDE = "rgba(128,138,155,0.2)"
 Panel = tuple[str, list[Trace]]
 
 
-def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = False) -> Panel:
+def model_panel(model: Classified, frame: Frame, options: DrawOptions, ranked: bool = False) -> Panel:
     """Draw a model's regions. If the classes are `ranked`, a border that skips a rank is marked."""
     data = model.data
     found = regions(model, frame)
@@ -47,7 +47,7 @@ def model_panel(model: Classified, frame: Frame, look: Look, ranked: bool = Fals
         ),
         traces.segments("skips a rank", "skips", starts[skips], ends[skips], ALARM, 3),
     ]
-    made += plane.objects_alone(Objects(data, None, look, support=model.support()))
+    made += plane.objects_alone(Objects(data, None, options, support=model.support()))
     return f"<b>{plotted(model.name)}</b>, C = {model.C:,.10g}", made
 
 
@@ -69,7 +69,7 @@ def _margin(model: Classified, frame: Frame) -> list[Trace]:
     return margins.labelled_band([corners, *holes], edges)
 
 
-def columns_panel(model: Classified, frame: Frame, look: Look, column: int | None) -> Panel:
+def columns_panel(model: Classified, frame: Frame, options: DrawOptions, column: int | None) -> Panel:
     data = model.data
     fit = model.fit
     chosen = list(range(len(fit.weights))) if column is None else [column]
@@ -77,12 +77,12 @@ def columns_panel(model: Classified, frame: Frame, look: Look, column: int | Non
     sloped = [i for i in chosen if fit.weights[i].any()]
     made = [traces.lines("column's line", "columns", [line for i in sloped for line in levels[i].line(0)], INK, 1.4)]
     if column is None:
-        objects = Objects(data, None, look)
+        objects = Objects(data, None, options)
     else:
         own = levels[column]
         ignored = fit.code[model.present.searchsorted(data.ranks), column] == 0
         support = model.support(column) if model.kind == "ecoc" else None
-        objects = Objects(data, None, replace(look, dimmed=ignored), support=support)
+        objects = Objects(data, None, replace(options, dimmed=ignored), support=support)
         if sloped:
             side = own.band(0, np.inf)
         elif own.height > 0:  # the column gives the same positive score everywhere
@@ -99,9 +99,9 @@ def columns_panel(model: Classified, frame: Frame, look: Look, column: int | Non
     return "<b>Its columns</b>, one line each" if column is None else f"<b>Column {column + 1}</b> alone", made
 
 
-def ordinal_panel(trained: Trained, frame: Frame, look: Look) -> Panel:
+def ordinal_panel(trained: Trained, frame: Frame, options: DrawOptions) -> Panel:
     names = {"predicted rank": "predicted class", "hyperplane": "border"}
-    made = plane.plane(Objects(trained.data, trained, look), frame)
+    made = plane.plane(Objects(trained.data, trained, options), frame)
     title = f"<b>FFM</b>, in order, at its equivalent C = {trained.C:,.10g}"
     return title, [
         trace | {"name": names.get(trace["name"], trace["name"])} if trace["meta"]["role"] != "objects" else trace
@@ -110,10 +110,15 @@ def ordinal_panel(trained: Trained, frame: Frame, look: Look) -> Panel:
 
 
 def two_panels(
-    data: Dataset, frame: Frame, look: Look, panels: list[Panel], probe: Floats | None, model: Classified | None = None
+    data: Dataset,
+    frame: Frame,
+    options: DrawOptions,
+    panels: list[Panel],
+    probe: Floats | None,
+    model: Classified | None = None,
 ) -> Figure:
     """Put two panels side by side. If `panels` is empty, both show the objects alone."""
-    objects = Objects(replace(data, label="class") if data.label == "rank" else data, None, look)
+    objects = Objects(replace(data, label="class") if data.label == "rank" else data, None, options)
     made = []
     notes = []
     for number, (title, drawn) in enumerate(panels or [("No model", plane.objects_alone(objects))] * 2):

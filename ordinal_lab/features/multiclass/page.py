@@ -12,12 +12,12 @@ from ordinal_lab.engine import controls
 from ordinal_lab.engine.page import Context, Event, Layout, Menus, Page, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.multiclass import coding, explain, figures, rivals, training
-from ordinal_lab.features.multiclass.settings import MOST_COLUMNS, Classifier
+from ordinal_lab.features.multiclass.settings import MAX_COLUMNS, Classifier
 from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import frame_of
 from ordinal_lab.features.plane.sources import Sources, upload_slot
-from ordinal_lab.features.plane.views import TEST_POINTS, look_of, no_model, stage_controls, with_editor
+from ordinal_lab.features.plane.views import TEST_POINTS, draw_options, no_model, stage_controls, with_editor
 from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import object_name
@@ -45,7 +45,7 @@ def shown_column(context: Context, n_columns: int) -> int | None:
 def shown_code(context: Context) -> Floats | None:
     n_classes = len(np.unique(context.points.data.ranks))
     code = coding.matrix_of(context[Classifier], n_classes) if n_classes > 1 else None
-    return code if code is not None and code.shape[1] <= MOST_COLUMNS else None
+    return code if code is not None and code.shape[1] <= MAX_COLUMNS else None
 
 
 def picture(context: Context) -> View:
@@ -54,29 +54,29 @@ def picture(context: Context) -> View:
     data = points.data
     source = points.source
     frame = frame_of(points)
-    look = replace(look_of(context), layers=figures.LAYERS)
+    options = replace(draw_options(context), layers=figures.LAYERS)
     probe = None if context[Focus].probe is None else np.array(context[Focus].probe)
     try:
         model = training.chosen_model(context)
         view = training.view_of(context)
-        left = figures.model_panel(model, frame, look, ranked=view == "ordinal")
+        left = figures.model_panel(model, frame, options, ranked=view == "ordinal")
         certification_warning = model.fit.certification_warning
         if view == "ordinal":
             ordinal = training.ordinal_model(context)
             fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not points.is_edited else None
             skips = any(trace["meta"]["role"] == "skips" and len(trace["x"]) for trace in left[1])
             verdict = explain.against_order(model, ordinal, fresh, skips)
-            right = figures.ordinal_panel(ordinal, frame, look)
+            right = figures.ordinal_panel(ordinal, frame, options)
         elif view == "twin":
             twin = training.twin_model(context)
             verdict = explain.against_twin(model, twin)
-            right = figures.model_panel(twin, frame, look)
+            right = figures.model_panel(twin, frame, options)
         else:
             column = shown_column(context, len(model.fit.weights))
             verdict = explain.of_columns(model, column)
-            right = figures.columns_panel(model, frame, look, column)
+            right = figures.columns_panel(model, frame, options, column)
     except (InputError, PendingError) as cause:
-        return View(no_model(cause), figures.two_panels(data, frame, look, [], probe))
+        return View(no_model(cause), figures.two_panels(data, frame, options, [], probe))
     offers = []
     if view == "twin" and model.kind == "joint" and coding.code_name(context[Classifier], len(model.present)) != "ovr":
         offers = [{"label": "Use one-vs-rest", "event": {"type": "code", "value": "ovr"}}]
@@ -84,7 +84,7 @@ def picture(context: Context) -> View:
         offers = [{"label": "Try noisy ranks", "event": {"type": "generate"}}]
     return View(
         Verdict("warning", "Not certified", certification_warning) if certification_warning else verdict,
-        figures.two_panels(data, frame, look, [left, right], probe, model),
+        figures.two_panels(data, frame, options, [left, right], probe, model),
         offers if settings.shows("strategy") and settings.shows("data") else [],
     )
 

@@ -19,7 +19,7 @@ from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.edits import keep
 
-MOST_OBJECTS = 5_000
+MAX_OBJECTS = 5_000
 Learn = Callable[[Dataset], Callable[[Floats], Ints]]
 
 
@@ -76,8 +76,8 @@ def _learners(scaling: Scaling, settings: Classifier, C: float, classes: Ints, o
 def held_out(
     data: Dataset, original: Dataset, scaling: Scaling, settings: Classifier, C: float, report: Report = unreported
 ) -> list[Entry]:
-    """Cross-validate every classifier, and list the most accurate first. Past `MOST_OBJECTS`, a sample is used."""
-    n_samples = math.ceil(len(data) / MOST_OBJECTS)
+    """Cross-validate every classifier, and list the most accurate first. Past `MAX_OBJECTS`, a sample is used."""
+    n_samples = math.ceil(len(data) / MAX_OBJECTS)
     data = keep(data, deal(data.ranks, n_samples) == 0)
     fold_of = deal(data.ranks, FOLDS)
     entries = []

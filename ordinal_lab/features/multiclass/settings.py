@@ -13,7 +13,7 @@ from ordinal_lab.state.parts import Part, setting
 CLASSIFIERS = {"cs": "Crammer–Singer", "ecoc": "ECOC", "joint": "Joint ECOC"}
 DECODING_NAMES = {"hamming": "Hamming", "loss": "Loss", "dot": "Dot product"}
 BESIDE = ("columns", "ordinal", "twin")
-MOST_COLUMNS = 80
+MAX_COLUMNS = 80
 _CAPTIONS = {
     "cs": "One score per class, and the highest wins. An object's own class should lead by a margin of 1.",
     "ecoc": "Error-correcting output codes: each column of a matrix splits the classes in two, and trains its own SVM.",
@@ -28,11 +28,11 @@ class Code(Field):
         text = value.strip().lower() if isinstance(value, str) else ""
         rows = text.split(".")
         widths = {len(row) for row in rows}
-        is_matrix = set(text) <= set("pn0.") and len(widths) == 1 and 0 < max(widths) <= MOST_COLUMNS
+        is_matrix = set(text) <= set("pn0.") and len(widths) == 1 and 0 < max(widths) <= MAX_COLUMNS
         if text in CODES or (is_matrix and 2 <= len(rows) <= limits.RANKS):
             return text
         raise InputError(
-            f"{name} must be one of {listed(CODES)}, or rows of up to {MOST_COLUMNS} letters such as pnn.npn.nnp, "
+            f"{name} must be one of {listed(CODES)}, or rows of up to {MAX_COLUMNS} letters such as pnn.npn.nnp, "
             f"not {quoted(value)}."
         )
 
@@ -59,5 +59,5 @@ class Classifier(Part):
         "constant feature, so they count in its norm, and the points are centred first to keep them small.",
     )
     beside: str = setting("columns", Choice(BESIDE), "Beside it")
-    column: int = setting(0, Number(0, MOST_COLUMNS, whole=True))
+    column: int = setting(0, Number(0, MAX_COLUMNS, whole=True))
     own_code: str | None = setting(None, Maybe(Code()), linked=False)

@@ -14,7 +14,7 @@ from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.multiclass.classified import Classified
 from ordinal_lab.features.multiclass.coding import CODE_NAMES, code_name, matrix_of
-from ordinal_lab.features.multiclass.settings import CLASSIFIERS, MOST_COLUMNS, Classifier
+from ordinal_lab.features.multiclass.settings import CLASSIFIERS, MAX_COLUMNS, Classifier
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Trained
@@ -69,9 +69,9 @@ def classify(
     if len(present) < 2:
         raise TooFewRanksError("Add at least one object to each of two classes: choose one above the plane, and click.")
     code = np.eye(len(present)) if kind == "cs" else _rows_for(present, settings, classes_of_code)
-    if code.shape[1] > MOST_COLUMNS:
+    if code.shape[1] > MAX_COLUMNS:
         raise InputError(
-            f"This code has {code.shape[1]:,} columns, past the page's limit of {MOST_COLUMNS}. "
+            f"This code has {code.shape[1]:,} columns, past the page's limit of {MAX_COLUMNS}. "
             "Start from one-vs-rest or the hierarchy."
         )
     if kind != "cs":

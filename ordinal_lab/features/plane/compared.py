@@ -8,7 +8,7 @@ from ordinal_core.ordinal.sum_of_margins import UnboundedError
 from ordinal_lab.engine.page import Context, View, or_none
 from ordinal_lab.features.plane import tug
 from ordinal_lab.features.plane.fits import frame_of, model_of, trained_of
-from ordinal_lab.features.plane.views import look_of, name_and_caption
+from ordinal_lab.features.plane.views import draw_options, name_and_caption
 from ordinal_lab.figures import compare
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.models.comparison import Comparison
@@ -44,7 +44,7 @@ def comparison_picture(context: Context) -> View:
     """Return the picture of the two methods. A chosen threshold only dims the objects that it ignores."""
     chosen = context[Compared]
     frame = frame_of(context.points)
-    look = look_of(context)
+    options = draw_options(context)
     try:
         pair = comparison(context)
     except UnboundedError as error:
@@ -53,8 +53,8 @@ def comparison_picture(context: Context) -> View:
             raise
         trained = trained_of(context, other)
         verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
-        return View(verdict, picture(trained.data, trained, frame, look))
-    figure = DRAWINGS[chosen.view](pair, frame, look, tug.chosen_threshold(context, pair.left))
+        return View(verdict, picture(trained.data, trained, frame, options))
+    figure = DRAWINGS[chosen.view](pair, frame, options, tug.chosen_threshold(context, pair.left))
     transition_key = f"{chosen.left} {chosen.right}"
     return View(
         verdict_on(pair), figure, transition_key=transition_key, **name_and_caption(context, [pair.left, pair.right])
@@ -97,6 +97,6 @@ def comparison_with_forces(context: Context) -> View:
     phase = context.settings.tug if truncated else ""
     # The verdict describes one of the two tugs of war: TFM's, or else the first that there is.
     narrated = tugs[1] if truncated is pair.right else tugs[0] or tugs[1]
-    figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), look_of(context), threshold, tugs)
+    figure = DRAWINGS[context[Compared].view](shown, frame_of(context.points), draw_options(context), threshold, tugs)
     view = View(tug_verdict(narrated, phase, verdict, truncated) if narrated else verdict, figure)
     return tug.with_tug_controls(context, view, models, narrated, phase)

@@ -39,7 +39,7 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
     points = context.points
     data = points.weighted
     own = model_settings(points, settings or context.settings, method)
-    starts = context.results.scratch((points.lineage, len(data), replace(own, C=1.0)))
+    starts = context.results.warm_starts((points.lineage, len(data), replace(own, C=1.0)))
     starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
     task = Task(
         train_for_drawing,

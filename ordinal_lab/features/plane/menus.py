@@ -127,7 +127,7 @@ def share_menu(context: Context, page: Page, way_out: str, more: Sequence[Contro
     unlinked = link.why_unlinked(context.state)
     about = f"{unlinked}. {way_out}" if unlinked else "The address bar holds exactly what this page shows."
     shown = [controls.note(about), controls.form("link", not unlinked)]
-    if points.is_own and points.is_editable and len(points.data) <= link.MOST_LINKED:
+    if points.is_own and points.is_editable and len(points.data) <= link.MAX_LINKED:
         shown.append(controls.checkbox("share", "Put my data in the link", is_shared(context.state, points)))
     shown.append(controls.row(*(controls.download_button(label) for label in page.downloads(context))))
     shown += [*more, controls.form("my work")]
@@ -180,7 +180,7 @@ def scene_menus(
     notices = pending_notices(context, sources)
     if is_ordinal and not context.points.data.ordered:
         notices.append(UNORDERED)
-    if not settings.present:
+    if not settings.is_presenting:
         return Menus([*data, *model, *layers], [*top, _scene_share_menu(context, page)], below, notices)
     shown: list[Control] = []
     for name, menus in (("strategy", model), ("data", data), ("layers", layers)):

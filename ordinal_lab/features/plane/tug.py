@@ -11,12 +11,12 @@ from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.engine.controls import Control, switch
 from ordinal_lab.engine.page import Context, Event, Handler, View, or_none
 from ordinal_lab.features.plane.fits import frame_of, trained_of
-from ordinal_lab.features.plane.views import has_two_ranks, look_of, name_and_caption, rank_marks, verdict_of
+from ordinal_lab.features.plane.views import draw_options, has_two_ranks, name_and_caption, rank_marks, verdict_of
 from ordinal_lab.figures.score_axis import score_range
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.figures.tug import tug_picture
 from ordinal_lab.models.explain import verdict_details
-from ordinal_lab.models.forces import Tug, ignored_shifts, renamed, with_all_objects_counted
+from ordinal_lab.models.forces import Tug, copy_with, ignored_shifts, with_all_objects_counted
 from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.models.tug_words import tug_verdict
 from ordinal_lab.state import edits
@@ -24,8 +24,8 @@ from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_PHASES, Focus
 from ordinal_lab.text import threshold_name
 
-MOST_BUTTONS = 6
-MOST_IN_GRID = 10
+MAX_BUTTONS = 6
+MAX_IN_GRID = 10
 _PHASE_HELPS = {
     "own": "TFM: the threshold listens only to the ranks on its two sides",
     "all": "Switch on the objects that TFM ignores, and keep TFM's direction",
@@ -44,7 +44,7 @@ def in_phase(context: Context, model: Model, phase: str) -> Model:
     if phase == "own" or model.strategy != "tfm" or not isinstance(model, Trained):
         return model
     return (
-        renamed(trained_of(context, "ffm"), "TFM, turned to FFM")
+        copy_with(trained_of(context, "ffm"), "TFM, turned to FFM")
         if phase == "turned"
         else with_all_objects_counted(model)
     )
@@ -55,7 +55,7 @@ def tug_of(context: Context, model: Model) -> Tug | None:
     threshold = chosen_threshold(context, model)
     if threshold is None or model.strategy not in STRATEGIES or not isinstance(model, Trained):
         return None
-    reach = Tug(model, threshold).reach
+    reach = Tug(model, threshold).max_pull
     return Tug(model, threshold, min(reach, max(-reach, context[Focus].pull)))
 
 
@@ -83,12 +83,12 @@ def tug_view(context: Context) -> View:
     span = (
         score_range(trained, with_all_objects_counted(trained)) if trained.strategy == "tfm" else score_range(trained)
     )
-    start = tug.place - tug.pull
+    start = tug.position - tug.pull
     tug = replace(tug, pull=min(span[1] - start, max(span[0] - start, tug.pull)))
     truncated = or_none(trained_of, context, "tfm") if phase else None
     view = View(
         tug_verdict(tug, phase, verdict_of(trained), truncated),
-        tug_picture(tug, span, frame_of(context.points), look_of(context)),
+        tug_picture(tug, span, frame_of(context.points), draw_options(context)),
     )
     return with_tug_controls(context, view, [trained], tug, phase if context.settings.shows("strategy") else "")
 
@@ -99,7 +99,7 @@ def with_tug_controls(context: Context, view: View, models: Sequence[Model], tug
     count = len(models[0].thresholds)
     name = threshold_name(chosen - 1)
     thresholds = switch("threshold", "Threshold", chosen, {i + 1: threshold_name(i) for i in range(count)})
-    tools: list[Control] = [thresholds | {"kind": "list"} if count > MOST_BUTTONS else thresholds]
+    tools: list[Control] = [thresholds | {"kind": "list"} if count > MAX_BUTTONS else thresholds]
     if has_two_ranks(context):
         tools = []
         phase = ""
@@ -107,7 +107,7 @@ def with_tug_controls(context: Context, view: View, models: Sequence[Model], tug
         tools.append(switch("tug", "From TFM to FFM", phase, TUG_PHASES, _PHASE_HELPS))
     hint = f"The pale objects are those that {name} ignores."
     if tug:
-        tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.reach})
+        tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.max_pull})
         hint = (
             f"An object inside the margin of {name}, or beyond it, pushes {name} away with one vote. One on the edge "
             f"of the margin pushes with less. Drag {name} and let go."
@@ -151,7 +151,7 @@ def grid(context: Context, current: Sequence[str]) -> dict[str, Any] | None:
     present = np.flatnonzero(np.bincount(data.ranks, minlength=1))
     if not context.settings.threshold or len(present) <= 2:
         return None
-    ranks = np.arange(len(present) if len(present) <= MOST_IN_GRID else 0)
+    ranks = np.arange(len(present) if len(present) <= MAX_IN_GRID else 0)
     count = max(0, len(ranks) - 1)
     methods = [
         {
@@ -192,8 +192,8 @@ def pull_handler(tug_in: Callable[[Context, int], Tug | None], has_score_axis: b
         if "value" in event:
             return context.state.set(Focus, pull=COORDINATE.read("pull", event["value"]))
         place = np.array([edits.position(event["x"], event["y"])])
-        score = place[0, 0] if has_score_axis and event["panel"] else tug.rest.project(place)[0]
-        return context.state.set(Focus, pull=float(score - tug.place))
+        score = place[0, 0] if has_score_axis and event["panel"] else tug.optimum.project(place)[0]
+        return context.state.set(Focus, pull=float(score - tug.position))
 
     return pull
 

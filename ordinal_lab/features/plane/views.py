@@ -14,7 +14,7 @@ from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.figures import style
-from ordinal_lab.figures.objects import Look
+from ordinal_lab.figures.objects import DrawOptions
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import Trace
 from ordinal_lab.models import explain
@@ -22,7 +22,7 @@ from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Model, Trained, object_name
 from ordinal_lab.state.parts import Part
-from ordinal_lab.state.points import MOST_DRAGGED
+from ordinal_lab.state.points import MAX_DRAGGED
 from ordinal_lab.state.scene import CONTROLS, STRATEGY_CAPTIONS, STRATEGY_NAMES, Focus
 from ordinal_lab.text import file_name, plain, plotted, shortened
 
@@ -48,8 +48,8 @@ def strategy_switch(context: Context, current: str) -> list[Control]:
     return [switch("strategy", "Strategy", current, labels, STRATEGY_CAPTIONS)]
 
 
-def look_of(context: Context) -> Look:
-    return Look(context.settings.layers, context.selected, context.is_preview)
+def draw_options(context: Context) -> DrawOptions:
+    return DrawOptions(context.settings.layers, context.selected, context.is_preview, settings=context.settings)
 
 
 def no_model(cause: InputError | PendingError) -> Verdict:
@@ -75,7 +75,7 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
     source = context.points.source
     trained = trained_of(context)
     fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
-    figure = picture(trained.data, trained, frame_of(context.points), look_of(context), fresh, shading)
+    figure = picture(trained.data, trained, frame_of(context.points), draw_options(context), fresh, shading)
     return View(verdict_of(trained), figure, transition_key=trained.strategy, **name_and_caption(context, [trained]))
 
 
@@ -108,7 +108,7 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
     try:
         view = draw(context)
     except (InputError, PendingError) as cause:
-        view = View(no_model(cause), picture(points.data, None, frame_of(points), look_of(context)))
+        view = View(no_model(cause), picture(points.data, None, frame_of(points), draw_options(context)))
     name = file_name(points.title)
     caption = points.title
     if view.verdict:
@@ -119,7 +119,7 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
         view,
         editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,
         zoom_key=f"{zoom_key}{view.zoom_key}",
-        large=context.settings.present,
+        large=context.settings.is_presenting,
         name=view.name or name,
         caption=view.caption or plotted(caption, 400),
     )
@@ -150,7 +150,7 @@ def _editor(context: Context) -> dict[str, Any]:
         selected["isClicked"] = context[Focus].is_clicked
     return {
         "enabled": points.is_editable and not locked,
-        "why": "" if locked else f"Editing needs two features and at most {MOST_DRAGGED:,} points.",
+        "why": "" if locked else f"Editing needs two features and at most {MAX_DRAGGED:,} points.",
         "noun": "rank",
         "isEmpty": len(data) == 0,
         "startsOpen": points.is_drawing,

@@ -85,7 +85,9 @@ def _checked_lines(truncated: Trained, members: Ints) -> list[dict[str, str]]:
     rank = int(truncated.ranks[members[0]])
     rows = []
     assert diagnosis is not None
-    shifts, allowances = theorem3.lines(truncated.ranks[members], truncated.fit.slacks[members], diagnosis.thresholds)
+    shifts, allowances = theorem3.inequality_sides(
+        truncated.ranks[members], truncated.fit.slacks[members], diagnosis.thresholds
+    )
     for slack, upper, shift, allowed in zip(("δ′", "δ″"), (rank + 1, rank - 1), shifts, allowances[:, 0], strict=True):
         if np.isfinite(allowed):
             breaking = int(((shift > allowed + 1e-9) & (diagnosis.excess[members] > 0)).sum())

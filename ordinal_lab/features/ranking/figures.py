@@ -10,7 +10,7 @@ from ordinal_lab.features.ranking.ranked import Ranked, queries_of
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.geometry import Frame, Levels
-from ordinal_lab.figures.objects import CROWD, MOST_SEGMENTS, Look, Objects
+from ordinal_lab.figures.objects import CROWD, MAX_SEGMENTS, DrawOptions, Objects
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import objects_alone
 from ordinal_lab.figures.style import ALARM, GRID, INK, MUTED, Figure, Trace
@@ -18,14 +18,14 @@ from ordinal_lab.models.projection import AXES, widest_across
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import plotted
 
-MOST_PAIRS = 3_000
-MOST_OUTLINED = 8
+MAX_PAIRS = 3_000
+MAX_OUTLINED = 8
 PAIR_COLOUR = "rgba(128,138,155,0.75)"
 WRONG_SIDE = "rgba(217,30,46,0.07)"
 
 
 def picture(
-    data: Dataset, frame: Frame, look: Look, focus: int | None, model: Ranked | None, plain: Ranked | None
+    data: Dataset, frame: Frame, options: DrawOptions, focus: int | None, model: Ranked | None, plain: Ranked | None
 ) -> Figure:
     """Draw the documents beside their pairs.
 
@@ -35,16 +35,16 @@ def picture(
     if is_projected:
         data, frame, model = _projected(data, model)
     dimmed = None if focus is None else queries_of(data) != focus
-    objects = Objects(data, None, replace(look, dimmed=dimmed))
+    objects = Objects(data, None, replace(options, dimmed=dimmed))
     left = _outlines(data, frame)
     right = []
     reach = (frame.high - frame.low) / 2
     title = "<b>Pairs</b> in a query: better minus worse"
     if model and plain and plain.fit:
         chosen = np.arange(len(plain.fit.better)) if dimmed is None else np.flatnonzero(~dimmed[plain.fit.better])
-        if len(chosen) > MOST_PAIRS:
-            title = f"<b>Pairs</b>: a sample of {MOST_PAIRS:,} of {len(chosen):,}"
-            chosen = chosen[np.linspace(0, len(chosen) - 1, MOST_PAIRS).astype(np.intp)]
+        if len(chosen) > MAX_PAIRS:
+            title = f"<b>Pairs</b>: a sample of {MAX_PAIRS:,} of {len(chosen):,}"
+            chosen = chosen[np.linspace(0, len(chosen) - 1, MAX_PAIRS).astype(np.intp)]
         better, worse = plain.fit.better[chosen], plain.fit.worse[chosen]
         differences = data.features[better] - data.features[worse]
         pairs_frame = _pairs_frame(differences, model.scaling, frame)
@@ -52,19 +52,19 @@ def picture(
         places[model.lists.order] = np.arange(len(data))
         is_wrong = places[better] > places[worse]
         left += _scoring(model, frame)
-        if is_wrong.sum() <= MOST_SEGMENTS:
+        if is_wrong.sum() <= MAX_SEGMENTS:
             left.append(
                 traces.segments(
                     "wrong pair", "wrong", data.features[better[is_wrong]], data.features[worse[is_wrong]], ALARM, 2
                 )
             )
-        own = np.flatnonzero((better == look.selected) | (worse == look.selected))[:MOST_SEGMENTS]
+        own = np.flatnonzero((better == options.selected) | (worse == options.selected))[:MAX_SEGMENTS]
         left.append(
             traces.segments("its pairs", "own", data.features[better[own]], data.features[worse[own]], "#e08a00", 1.2)
         )
         right = _boundary(model, None if is_projected else plain, pairs_frame)
         right.append(traces.segments("its pairs", "own", 0 * differences[own], differences[own], "#e08a00", 1.2))
-        right += _differences(model, chosen, differences, is_wrong, (better, worse), look.is_preview)
+        right += _differences(model, chosen, differences, is_wrong, (better, worse), options.is_preview)
     else:
         pairs_frame = Frame(-reach, reach, frame.units)
     names = tuple(f"difference in {name}" if name else "" for name in data.feature_names)
@@ -106,7 +106,7 @@ def _outlines(data: Dataset, frame: Frame) -> list[Trace]:
 
     queries = queries_of(data)
     size = frame.high - frame.low
-    if not 1 < len(data.query_names) <= MOST_OUTLINED or len(data) > CROWD or len(data) == 0:
+    if not 1 < len(data.query_names) <= MAX_OUTLINED or len(data) > CROWD or len(data) == 0:
         return []
     angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
     circle = 0.04 * np.column_stack([np.cos(angles), np.sin(angles)])
@@ -188,7 +188,7 @@ def _differences(
     if fit:
         holding = (fit.multipliers[chosen] > 0) & (fit.slacks[chosen] == 0)
         short = fit.slacks[chosen] > 0
-        if short.sum() <= MOST_SEGMENTS:
+        if short.sum() <= MAX_SEGMENTS:
             ring = sizes[short].max(initial=0) + 7
             made.append(traces.rings("support, shifted", "shifted", differences[short], ring, MUTED, 1))
         made.append(

@@ -13,7 +13,7 @@ from ordinal_lab.engine.page import Context, Download, Event, Layout, Menus, Pag
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import look_of, no_model, stage_controls, with_editor
+from ordinal_lab.features.plane.views import draw_options, no_model, stage_controls, with_editor
 from ordinal_lab.features.ranking import explain, figures, training
 from ordinal_lab.features.ranking.lists import lists_csv
 from ordinal_lab.features.ranking.ranked import relevance
@@ -53,7 +53,7 @@ def picture(context: Context) -> View:
     except (InputError, PendingError) as cause:
         verdict = no_model(cause)
     frame = Frame.around(points.scaling, points.original.features, points.data.features)
-    figure = figures.picture(points.data, frame, look_of(context), choices.focused(points.data), model, plain)
+    figure = figures.picture(points.data, frame, draw_options(context), choices.focused(points.data), model, plain)
     is_projected = points.data.features.shape[1] > 2  # its axes then change with the model
     return View(verdict, figure, zoom_key=f"{choices.for_fit}{model is None}" if is_projected else "")
 

@@ -13,7 +13,7 @@ from ordinal_lab.state.parts import Part, setting
 from ordinal_lab.state.scene import C_LABEL, about_C
 
 STRATEGIES = {"tfm": "TFM", "ffm": "FFM"}
-MOST_SET_GRADES = 5
+MAX_SET_GRADES = 5
 COST = Number(0, 1000, steps=(0, 0.1, 0.2, 0.5, 1, 2, 3, 4, 5, 10, 20, 50, 100))
 _CAPTIONS = {
     "pairs": "Ranking SVM: within a query, each better document should outscore each worse one by 1.",
@@ -46,7 +46,7 @@ class Choices(Part):
         help="Ranking SVM for information retrieval, part one. An error at the top of a list hurts more, "
         "so pairs of high grades can be made to cost more.",
     )
-    costs: tuple[float, ...] = setting((), Several(COST, MOST_SET_GRADES * (MOST_SET_GRADES - 1) // 2), fit=True)
+    costs: tuple[float, ...] = setting((), Several(COST, MAX_SET_GRADES * (MAX_SET_GRADES - 1) // 2), fit=True)
     mu: bool = setting(
         False,
         Switch(),

@@ -13,7 +13,7 @@ from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.style import GRID, INK, MUTED, PAPER, Figure
 from ordinal_lab.text import number, plotted
 
-MOST_EDGES = 1_000
+MAX_EDGES = 1_000
 WORD_PIXELS = 58
 BLUE = "#2f7ccd"
 MEANINGS = {"B": "begins a term", "I": "inside a term", "O": "outside"}
@@ -50,7 +50,7 @@ def lattice(reading: Reading) -> Figure:
     everywhere = np.array(list(product(range(len(words)), range(len(tags)))), dtype=float)
     links = (
         list(product(range(len(words) - 1), range(len(tags)), range(len(tags))))
-        if len(words) * len(tags) ** 2 <= MOST_EDGES
+        if len(words) * len(tags) ** 2 <= MAX_EDGES
         else []
     )
     drawn = [

@@ -9,7 +9,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.tagged import Corpus, parse_corpus
 from ordinal_core.errors import InputError, counted, listed
-from ordinal_core.structured.cutting_planes import MOST_ROUNDS, Learner, Round
+from ordinal_core.structured.cutting_planes import MAX_ROUNDS, Learner, Round
 from ordinal_lab.features.sequences.corpus import built_in, split
 from ordinal_lab.features.sequences.tagger import Tagger, chains_of
 from ordinal_lab.models.progress import Report, unreported
@@ -84,7 +84,7 @@ class Run:
 
     @property
     def is_over(self) -> bool:
-        return self.has_converged or len(self.history) >= MOST_ROUNDS
+        return self.has_converged or len(self.history) >= MAX_ROUNDS
 
     @property
     def summary(self) -> str:

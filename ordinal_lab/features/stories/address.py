@@ -48,7 +48,7 @@ def read_link(context: Context, query: Query) -> State:
             name = name or OPENED_DECK
         except InputError as error:
             faults.append(str(error))
-    is_presented = Settings().updated({"present": query.get("present", "0")}, faults).present
+    is_presented = Settings().updated({"present": query.get("present", "0")}, faults).is_presenting
     state = state.set(Place, present=is_presented)
     context.notices += link.ignored(faults)
     if name is None:

@@ -19,7 +19,7 @@ LONGEST_ANSWER = 60
 LONGEST_OPTION = 500
 LONGEST_PICTURE = 50_000
 # Past this many actions on one task, further wrong answers and attempts are no longer recorded.
-MOST_ACTIONS = 200
+MAX_ACTIONS = 200
 # Format 1 recorded no times. Its actions are numbered in their place, and those numbers stay below this.
 EARLIEST_TIME = 1_000_000
 _SCOPE = "answer "
@@ -71,7 +71,7 @@ def of_kind(actions: Iterable[Action], *kinds: Kind) -> list[Action]:
 class _Format1(msgspec.Struct):
     """An answer as format 1 stored it. The solving picture is `proof` in a browser, and `picture` in a hand-in."""
 
-    tries: Annotated[tuple[_TypedAnswer, ...], msgspec.Meta(max_length=MOST_ACTIONS)] = ()
+    tries: Annotated[tuple[_TypedAnswer, ...], msgspec.Meta(max_length=MAX_ACTIONS)] = ()
     hinted: bool = False
     shown: bool = False
     solved: bool = False
@@ -133,9 +133,9 @@ class Answer(Part):
         if old.hinted:
             actions.insert(0, Action("hint", 0))
         if old.shown:  # it does not say which of a step's two tasks was shown
-            actions += [Action("show answer", MOST_ACTIONS + 1), Action("show solution", MOST_ACTIONS + 2)]
+            actions += [Action("show answer", MAX_ACTIONS + 1), Action("show solution", MAX_ACTIONS + 2)]
         if old.solved or old.picture:
-            actions.append(Action("solved", MOST_ACTIONS + 3, old.proof or old.picture))
+            actions.append(Action("solved", MAX_ACTIONS + 3, old.proof or old.picture))
         return cls(tuple(actions))
 
     def as_earlier_round(self) -> "Answer":

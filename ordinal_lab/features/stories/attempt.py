@@ -15,7 +15,7 @@ from ordinal_lab.features.stories import expressions
 from ordinal_lab.features.stories.answers import (
     LONGEST_ANSWER,
     LONGEST_PICTURE,
-    MOST_ACTIONS,
+    MAX_ACTIONS,
     Action,
     Answer,
     Kind,
@@ -33,7 +33,7 @@ from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state import edits, link
 from ordinal_lab.state.fields import Text
 from ordinal_lab.state.parts import Part, State
-from ordinal_lab.state.points import MOST_DRAGGED, Points
+from ordinal_lab.state.points import MAX_DRAGGED, Points
 from ordinal_lab.state.scene import Focus, Plane
 
 # The settings that a challenge's check can look at.
@@ -167,7 +167,7 @@ class Attempt:
         except InputError as error:
             return self.work.state.set(Feedback, unreadable=str(error))
         is_right = self.quiz.is_right(typed)
-        if not is_right and len(self.answer.actions) >= MOST_ACTIONS:
+        if not is_right and len(self.answer.actions) >= MAX_ACTIONS:
             return self.work.state.set(Feedback, unreadable="That is not right either. Take the hint, or Show me.")
         state = self.record("answer", value=typed, is_right=is_right, option=option).set(Feedback, unreadable="")
         if is_right and not self.step.is_by_hand:
@@ -273,7 +273,7 @@ class Attempt:
             return changed
         earlier = of_kind(self.answer.since_restart, "attempt", "show solution")
         is_same_attempt = self.is_picture_changed and bool(earlier) and earlier[-1].kind == "attempt"
-        if is_same_attempt or len(self.answer.actions) >= MOST_ACTIONS:
+        if is_same_attempt or len(self.answer.actions) >= MAX_ACTIONS:
             return changed
         return after.record("attempt")
 
@@ -308,7 +308,7 @@ class Attempt:
             if "scene" in picture:
                 given = state[Plane].points
                 source = given.source if isinstance(given.source, str | Recipe) else None
-                data = link.unpacked(picture["scene"], source, most=MOST_DRAGGED).data
+                data = link.unpacked(picture["scene"], source, most=MAX_DRAGGED).data
                 state = with_data(state, replace(data, feature_names=given.data.feature_names))
             return self.at(state).passes()
         except InputError:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ordinal_lab.features.stories.marks import Mark
+from ordinal_lab.features.stories.marks import TaskResult
 from ordinal_lab.text import csv_bytes
 
 _CSV_HEADER = (
@@ -29,10 +29,10 @@ class StudentResult:
     name: str
     file: str
     restarts: int
-    marks: list[Mark]
+    marks: list[TaskResult]
 
     @property
-    def counted_marks(self) -> list[Mark]:
+    def counted_marks(self) -> list[TaskResult]:
         """The marks for the tasks that the homework had when the hand-in was written."""
         return [mark for mark in self.marks if mark.is_counted]
 

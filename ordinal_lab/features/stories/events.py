@@ -15,7 +15,7 @@ from ordinal_lab.features.stories.homework import Homework, with_homework
 from ordinal_lab.features.stories.navigation import attempt_of, first_assigned_story, go_to, neighbour
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import SETTINGS, Step
-from ordinal_lab.features.stories.student import MOST_RESTARTS, Student
+from ordinal_lab.features.stories.student import MAX_RESTARTS, Student
 from ordinal_lab.state.fields import Switch, Text
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Settings, with_sharing
@@ -46,8 +46,8 @@ def _start_again(context: Context, event: Event) -> State:
     """Ask a lesson's tasks anew, and the exercises on new scenes. The record of the earlier round stays."""
     state = context.state
     story = available_stories(state)[event["lesson"]]
-    if len(state[Student].restarts) >= MOST_RESTARTS:
-        raise InputError(f"Lessons can be started again {MOST_RESTARTS:,} times. Clear your work to begin afresh.")
+    if len(state[Student].restarts) >= MAX_RESTARTS:
+        raise InputError(f"Lessons can be started again {MAX_RESTARTS:,} times. Clear your work to begin afresh.")
     for step in story.steps:
         if (answer := answer_to(state, step.key)).since_restart:
             state = with_answer(state, step.key, answer.adding("restart"))
@@ -69,7 +69,7 @@ def _open_homework(context: Context, event: Event) -> State:
 
 def _reopen_hand_in(context: Context, event: Event) -> State:
     try:
-        text = Text(hand_in.MOST_BYTES + 1).read("A hand-in", event["value"])
+        text = Text(hand_in.MAX_BYTES + 1).read("A hand-in", event["value"])
         opened = hand_in.read(text.encode())
         state = hand_in.reopen(context.state, opened)
     except InputError as error:

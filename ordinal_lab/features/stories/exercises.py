@@ -22,7 +22,7 @@ from ordinal_lab.text import threshold_name
 
 RANKS = ("poor", "fair", "good")
 N_STUDENTS = 7
-MOST_HOURS = 12
+MAX_HOURS = 12
 C_VALUES = (0.1, 0.2, 0.5, 1.0, 2.0)
 VERDICTS = ("equivalent", "violated", "disordered")
 # Returns a random whole number from 0 to below its argument.
@@ -43,7 +43,7 @@ def _has_two_decimals(values: object) -> bool:
 
 def _random_students(draw: RandomIndex) -> Dataset:
     """Draw students at different whole hours. Their ranks rise with the hours, except for up to two swaps."""
-    shuffled_hours = sorted(range(MOST_HOURS + 1), key=lambda _: draw(1_000))
+    shuffled_hours = sorted(range(MAX_HOURS + 1), key=lambda _: draw(1_000))
     hours = sorted(shuffled_hours[:N_STUDENTS])
     n_fair = 1 + draw(3)
     n_poor = 2 + draw(2)

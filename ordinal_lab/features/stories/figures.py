@@ -5,7 +5,7 @@ from ordinal_lab.figures import traces
 from ordinal_lab.figures.boundaries import Boundaries
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.figures.objects import Look, Objects
+from ordinal_lab.figures.objects import DrawOptions, Objects
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import INK, Figure
@@ -14,9 +14,9 @@ from ordinal_lab.models.trained import Trained
 HANDLE = "#f59e0b"
 
 
-def by_hand(yours: Trained, handles: Floats, optimum: Trained | None, frame: Frame, look: Look) -> Figure:
+def by_hand(yours: Trained, handles: Floats, optimum: Trained | None, frame: Frame, options: DrawOptions) -> Figure:
     """Draw the student's line with its two handles, and the optimum if one is given."""
-    objects = Objects(yours.data, yours, Look(look.layers, is_preview=True))
+    objects = Objects(yours.data, yours, DrawOptions(options.layers, is_preview=True, settings=options.settings))
     # Only the handles can be dragged. They stand across the margin, where its bracket would be one bar too many.
     made = [trace for trace in plane(objects, frame) if trace["meta"]["role"] != "brackets"]
     for trace in made:

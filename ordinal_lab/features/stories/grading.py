@@ -16,7 +16,7 @@ from ordinal_lab.features.stories.duplicates import NamedHandIn, one_per_student
 from ordinal_lab.features.stories.exercises import exercise, exercise_key
 from ordinal_lab.features.stories.hand_in import HandIn
 from ordinal_lab.features.stories.homework import EXERCISE_TITLES, assigned_stories, exercise_kinds
-from ordinal_lab.features.stories.marks import GradedAction, Mark, grade_action, mark
+from ordinal_lab.features.stories.marks import GradedAction, TaskResult, grade_action, mark
 from ordinal_lab.features.stories.step_keys import answers_to_lesson, gives_former_numbers, moved_keys, parse_key
 from ordinal_lab.features.stories.story import EXERCISES, Story
 from ordinal_lab.models.progress import Report, unreported
@@ -39,7 +39,7 @@ _KEY_CHANGED = (
 )
 
 
-def _exercise_marks(opened: HandIn, context: Context) -> list[Mark]:
+def _exercise_marks(opened: HandIn, context: Context) -> list[TaskResult]:
     """Return a mark for each kind of exercise. It covers the scenes of all restarts."""
     restarts = opened.student.restarts.count(EXERCISES)
     marks = []
@@ -98,7 +98,7 @@ def _title_in_key(key: str) -> str:
     return f"Step {parsed.step}" if isinstance(parsed.step, int) else parsed.step
 
 
-def _lesson_marks(opened: HandIn, story: Story, context: Context) -> list[Mark]:
+def _lesson_marks(opened: HandIn, story: Story, context: Context) -> list[TaskResult]:
     """Return a mark for each task that the student was set, and then the marks that do not count."""
     counted, former = _counted_and_former_answers(opened, story)
     restarts = opened.student.restarts.count(story.name)

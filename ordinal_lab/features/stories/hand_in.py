@@ -18,7 +18,7 @@ from ordinal_lab.state.parts import State
 
 KIND = "ordinal-lab hand-in"
 VERSION = 2
-MOST_BYTES = 2_000_000
+MAX_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def _read_answers(saved: object) -> dict[str, Answer]:
 
 def read(content: bytes) -> HandIn:
     """Read a hand-in file of any version. Raises InputError if it is none, or is damaged."""
-    if len(content) > MOST_BYTES:
+    if len(content) > MAX_BYTES:
         raise InputError("This is too large to be a hand-in.")
     with documents.reading(content, KIND, VERSION) as document:
         answers = _read_answers(document["answers"])

@@ -10,7 +10,7 @@ from ordinal_lab.state.fields import Field, Names, Text
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
 
-MOST_REMEMBERED = 50
+MAX_REMEMBERED = 50
 EXERCISE_TITLES = {
     "slack": "A slack",
     "threshold": "A threshold",
@@ -53,7 +53,7 @@ class _HomeworkList(Field):
         return [homework.save(files) for homework in value]
 
     def load(self, name: str, saved: Any, files: Files) -> tuple[Homework, ...]:
-        return tuple(Homework.load(each, files) for each in documents.convert(saved, list)[-MOST_REMEMBERED:])
+        return tuple(Homework.load(each, files) for each in documents.convert(saved, list)[-MAX_REMEMBERED:])
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class HomeworkHistory(Part):
 
     def adding(self, *added: Homework) -> "HomeworkHistory":
         links = dict.fromkeys(homework for homework in (*self.links, *added) if homework.is_set)
-        return HomeworkHistory(tuple(links)[-MOST_REMEMBERED:])
+        return HomeworkHistory(tuple(links)[-MAX_REMEMBERED:])
 
     def merged(self, base: "HomeworkHistory", theirs: "HomeworkHistory") -> "HomeworkHistory":
         """Keep the other tab's list, and add the links that this tab has opened since `base`."""

@@ -10,7 +10,7 @@ from ordinal_lab.features.stories.story import EXERCISES
 
 RIGHT_AT_ONCE = "right at once"
 RIGHT_LATER = "right later"
-SHOWN = "shown"
+ANSWER_REVEALED = "shown"
 NOT_SOLVED = "not solved"
 NOT_TRIED = "not tried"
 NOT_GRADED = "not graded"
@@ -31,11 +31,12 @@ class GradedAction:
 
 
 @dataclass(frozen=True)
-class Mark:
+class TaskResult:
     """A student's result on one task.
 
-    `mistake` describes a wrong first answer, in words that are the same on every student's scene. A mark that is not
-    `is_counted` is for a task that had left its lesson before the hand-in was written.
+    A task is a step's question or challenge. `shown` says that the student had its answer revealed. `mistake` describes
+    a wrong first answer, in words that are the same on every student's scene. `is_counted` is false for a task that was
+    removed from its lesson before the hand-in was written.
     """
 
     story: str
@@ -54,39 +55,40 @@ class Mark:
         return self.result in (RIGHT_AT_ONCE, RIGHT_LATER)
 
 
-def _grade_answer(action: Action, attempt: Attempt | None) -> GradedAction:
-    value = attempt.current_value(action) if attempt else None
-    if attempt is None or value is None:
+def _grade_answer(action: Action, current: Attempt | None) -> GradedAction:
+    value = current.current_value(action) if current else None
+    if current is None or value is None:
         return GradedAction(action, action.is_right, action.option or action.value)
-    quiz = attempt.quiz
+    quiz = current.quiz
     wording = or_none(quiz.chosen_option, value) or value
-    was_right_by_old_key = bool(action.is_right) and not action.has_answer_key_of(attempt.step)
+    was_right_by_old_key = bool(action.is_right) and not action.has_answer_key_of(current.step)
     if was_right_by_old_key or quiz.is_right(value):
         return GradedAction(action, True, wording)
     mistake = wording
-    if attempt.story.name == EXERCISES and not quiz.question.options:  # every student has other numbers
+    if current.story.name == EXERCISES and not quiz.question.options:  # every student has other numbers
         mistake = quiz.plain_text(quiz.explanation(value) or _UNEXPLAINED_MISTAKE)
     return GradedAction(action, False, wording, mistake)
 
 
-def _grade_solution(action: Action, attempt: Attempt | None) -> GradedAction:
-    if attempt is None or attempt.step.challenge is None or not action.value:
+def _grade_solution(action: Action, current: Attempt | None) -> GradedAction:
+    if current is None or current.step.challenge is None or not action.value:
         return GradedAction(action, True)
-    if not (action.has_task_of(attempt.step) and action.has_answer_key_of(attempt.step)):
+    if not (action.has_task_of(current.step) and action.has_answer_key_of(current.step)):
         return GradedAction(action, True)
-    return GradedAction(action, attempt.is_solved_by(action.value))
+    return GradedAction(action, current.is_solved_by(action.value))
 
 
-def grade_action(action: Action, attempt: Attempt | None) -> GradedAction:
-    """Grade an answer or a solving picture again. `attempt` is at the current step, or None if that step is gone.
+def grade_action(action: Action, current: Attempt | None) -> GradedAction:
+    """Grade an answer again, or the scene that was submitted as a challenge's solution.
 
-    If the answer key has changed since, the action is right by either key. If the step is gone or asks something else,
-    the action keeps the grade that the student's app gave it.
+    `current` is the step as it is written today, or None if it is gone. If the answer key has changed since, the
+    action counts as right if the old or the new key accepts it. If the step is gone or asks something else, the action
+    keeps the grade that the student's app gave it.
     """
     if action.kind == "answer":
-        return _grade_answer(action, attempt)
+        return _grade_answer(action, current)
     if action.kind == "solved":
-        return _grade_solution(action, attempt)
+        return _grade_solution(action, current)
     return GradedAction(action, None)
 
 
@@ -102,7 +104,7 @@ def _question_result(record: Sequence[GradedAction]) -> str:
     if any(each.is_right is None for each in answers):
         return NOT_GRADED
     if _of_kind(record, "show answer"):
-        return SHOWN
+        return ANSWER_REVEALED
     return NOT_SOLVED if answers else NOT_TRIED
 
 
@@ -113,7 +115,7 @@ def _challenge_result(record: Sequence[GradedAction]) -> str:
             is_first = len(_of_kind(before, "attempt")) <= 1 and not _of_kind(before, "show solution")
             return RIGHT_AT_ONCE if is_first else RIGHT_LATER
     if _of_kind(record, "show solution"):
-        return SHOWN
+        return ANSWER_REVEALED
     return NOT_SOLVED if _of_kind(record, "attempt", "solved") else NOT_TRIED
 
 
@@ -123,16 +125,16 @@ def _combined_result(question: str, challenge: str) -> str:
         return question
     if {question, challenge} == {RIGHT_AT_ONCE, RIGHT_LATER}:
         return RIGHT_LATER
-    for result in (NOT_GRADED, SHOWN):
+    for result in (NOT_GRADED, ANSWER_REVEALED):
         if result in (question, challenge):
             return result
     return NOT_SOLVED
 
 
-def _result(record: Sequence[GradedAction], attempt: Attempt | None) -> str:
-    if attempt and all(each.action.has_task_of(attempt.step) for each in record):
-        has_question = attempt.step.question is not None
-        has_challenge = attempt.step.challenge is not None
+def _result(record: Sequence[GradedAction], current: Attempt | None) -> str:
+    if current and all(each.action.has_task_of(current.step) for each in record):
+        has_question = current.step.question is not None
+        has_challenge = current.step.challenge is not None
     else:  # only the record tells what the step asked
         has_question = bool(_of_kind(record, "answer"))
         has_challenge = bool(_of_kind(record, "attempt", "solved"))
@@ -142,17 +144,17 @@ def _result(record: Sequence[GradedAction], attempt: Attempt | None) -> str:
         return _question_result(record)
     if has_challenge:
         return _challenge_result(record)
-    return SHOWN if _of_kind(record, "show answer", "show solution") else NOT_TRIED
+    return ANSWER_REVEALED if _of_kind(record, "show answer", "show solution") else NOT_TRIED
 
 
-def mark(story: str, task: str, record: Sequence[GradedAction], restarts: int, attempt: Attempt | None) -> Mark:
+def mark(story: str, task: str, record: Sequence[GradedAction], restarts: int, current: Attempt | None) -> TaskResult:
     """Return the mark for all that was done on a task, before and after any restart."""
     answers = _of_kind(record, "answer")
     challenge_tries = max(len(_of_kind(record, "attempt")), len(_of_kind(record, "solved")))
-    return Mark(
+    return TaskResult(
         story,
         task,
-        _result(record, attempt),
+        _result(record, current),
         first_answer=answers[0].wording if answers else "",
         tries=len(answers) + challenge_tries,
         hinted=bool(_of_kind(record, "hint")),

@@ -8,7 +8,7 @@ from ordinal_lab.engine.page import Context, View
 from ordinal_lab.features.plane import tug
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
 from ordinal_lab.features.plane.fits import trained_of
-from ordinal_lab.features.plane.views import fit_picture, look_of
+from ordinal_lab.features.plane.views import draw_options, fit_picture
 from ordinal_lab.features.stories import figures, hand
 from ordinal_lab.features.stories.attempt import Attempt
 from ordinal_lab.features.stories.story import PANELS
@@ -67,9 +67,9 @@ def _by_hand(attempt: Attempt) -> View:
     handles = attempt.work.points.data.features
     yours = hand.placed(optimum, handles)
     frame = Frame.around(optimum.scaling, optimum.data.features)
-    look = replace(look_of(attempt.work), layers=attempt.scene.settings.layers)
+    options = replace(draw_options(attempt.work), layers=attempt.scene.settings.layers)
     shown_optimum = None if attempt.step.view == "hand" else optimum
-    return View(_objective("Your line", yours), figures.by_hand(yours, handles, shown_optimum, frame, look))
+    return View(_objective("Your line", yours), figures.by_hand(yours, handles, shown_optimum, frame, options))
 
 
 def _one_model(attempt: Attempt) -> tuple[View, Verdict | None]:

@@ -9,8 +9,8 @@ from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Several, Text
 from ordinal_lab.state.parts import Part, setting
 
-MOST_RESTARTS = 1_000
-MOST_OTHER_SEEDS = 20
+MAX_RESTARTS = 1_000
+MAX_OTHER_SEEDS = 20
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,8 @@ class Student(Part):
 
     name: str = setting("", Text(100), name="student", linked=False)
     seed: int = setting(0, fields.SEED, name="student_seed", linked=False)
-    restarts: tuple[str, ...] = setting((), Several(Text(300), MOST_RESTARTS), linked=False)
-    other_seeds: tuple[int, ...] = setting((), Several(fields.SEED, MOST_OTHER_SEEDS), linked=False)
+    restarts: tuple[str, ...] = setting((), Several(Text(300), MAX_RESTARTS), linked=False)
+    other_seeds: tuple[int, ...] = setting((), Several(fields.SEED, MAX_OTHER_SEEDS), linked=False)
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -53,6 +53,6 @@ class Student(Part):
         return replace(
             super().merged(base, theirs),
             seed=seed,
-            restarts=tuple(restarts.elements())[:MOST_RESTARTS],
-            other_seeds=tuple(others[:MOST_OTHER_SEEDS]),
+            restarts=tuple(restarts.elements())[:MAX_RESTARTS],
+            other_seeds=tuple(others[:MAX_OTHER_SEEDS]),
         )

@@ -21,7 +21,7 @@ from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Subset,
 from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import Part, State, setting
 
-MOST_HAND_INS = 1_000
+MAX_HAND_INS = 1_000
 TASKS = {"deck": "Lectures and decks", "homework": "Set homework", "hand-ins": "Collect hand-ins"}
 _Bundle = list[tuple[str, bytes]]
 
@@ -93,10 +93,10 @@ def _collect(context: Context, event: Event) -> State:
     files = _unbundled(context[Teaching].hand_ins)
     for value in event["value"]:
         file = Attachment().read("file", value)
-        files.append((file.name, file.content[: hand_in.MOST_BYTES + 1]))
-    if len(files) > MOST_HAND_INS:
+        files.append((file.name, file.content[: hand_in.MAX_BYTES + 1]))
+    if len(files) > MAX_HAND_INS:
         raise InputError(
-            f"That would make {len(files):,} hand-ins, past the limit of {MOST_HAND_INS:,}. Clear some first."
+            f"That would make {len(files):,} hand-ins, past the limit of {MAX_HAND_INS:,}. Clear some first."
         )
     return context.state.set(Teaching, hand_ins=File("hand-ins", msgspec.msgpack.encode(files)))
 

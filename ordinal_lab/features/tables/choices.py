@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ordinal_core.data.defaults import default_label, default_query
-from ordinal_core.data.description import MOST_LEVELS
+from ordinal_core.data.description import MAX_LEVELS
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import ColumnChoice
 from ordinal_core.data.table.spelling import coded
@@ -121,6 +121,6 @@ def _with_role(form: Form, column: str, role: str) -> Upload:
 
 def _full_answers(table: Table, column: str, order: tuple[str, ...]) -> tuple[str, ...]:
     """Replace each code in `order`, such as "5", by its answer, such as "5 - Strongly agree"."""
-    answers = table[column].answers[0][:MOST_LEVELS]
+    answers = table[column].answers[0][:MAX_LEVELS]
     by_code = {str(pair[0]): answer for answer in answers if (pair := coded(answer))}
     return tuple(each if each in answers else by_code.get(each, each) for each in order)

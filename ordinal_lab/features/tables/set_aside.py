@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ordinal_lab.state.upload import MOST_SET_ASIDE, SetAside, Upload
+from ordinal_lab.state.upload import MAX_SET_ASIDE, SetAside, Upload
 
 if TYPE_CHECKING:
     from ordinal_core.data.table.columns import Table
@@ -23,7 +23,7 @@ def including(upload: Upload, table: "Table") -> tuple[SetAside, ...]:
     """Return the upload's remembered choices, with its current choices about `table` added as the latest."""
     latest = SetAside(_layout(table), replace(upload, file=None, sheet=table.sheet, set_aside=()))
     others = [each for each in upload.set_aside if (each.layout, each.choices.label) != (latest.layout, upload.label)]
-    return (latest, *others)[:MOST_SET_ASIDE]
+    return (latest, *others)[:MAX_SET_ASIDE]
 
 
 def for_sheet(upload: Upload, sheet: str | None) -> Upload | None:

@@ -27,7 +27,7 @@ def encoding_cost(table: "Table", n_features: int) -> tuple[float, float]:
 
 def most_features(table: "Table", upload: Upload) -> int:
     """Return an upper bound on the number of features. A text column gives one for each answer."""
-    from ordinal_core.data.description import MOST_LEVELS, most_encoded_features
+    from ordinal_core.data.description import MAX_LEVELS, most_encoded_features
 
     chosen = upload.axes or upload.features
     chosen_as_text = {each.name for each in upload.columns if each.kind == "text"}
@@ -36,9 +36,9 @@ def most_features(table: "Table", upload: Upload) -> int:
         if chosen and column.name not in chosen:
             continue
         if column.name in chosen_as_text:
-            count += MOST_LEVELS
+            count += MAX_LEVELS
         elif column.kind == "text":
-            count += min(len(column.encoded.dictionary), MOST_LEVELS)
+            count += min(len(column.encoded.dictionary), MAX_LEVELS)
         else:
             count += 1
     return min(count, most_encoded_features(len(table)))

@@ -9,7 +9,7 @@ from functools import cache
 from ordinal_lab.features.worked.formulas import Line, Numbers, Printed, Term, added, equation
 
 # With this many digits beyond the default five, a double is written in full.
-MOST_EXTRA_DIGITS = 12
+MAX_EXTRA_DIGITS = 12
 FEWEST_DECIMALS = 2
 
 
@@ -94,7 +94,7 @@ def worked_out(number: Numbers, calculation: Calculation, result: float) -> tupl
             return None
 
     for printed in _results(number, result):
-        for extra in range(MOST_EXTRA_DIGITS + 1):
+        for extra in range(MAX_EXTRA_DIGITS + 1):
             value = value_with(extra)
             if value is not None and printed.is_rounding_of(value):
                 is_exact = printed.is_exact and printed.value == value

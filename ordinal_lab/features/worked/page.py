@@ -12,7 +12,7 @@ from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import look_of, name_and_caption, strategy_switch, verdict_of, with_editor
+from ordinal_lab.features.plane.views import draw_options, name_and_caption, strategy_switch, verdict_of, with_editor
 from ordinal_lab.features.worked import latex
 from ordinal_lab.features.worked.formulas import Step
 from ordinal_lab.features.worked.sheet import sheet
@@ -88,7 +88,7 @@ def _picture(context: Context) -> View:
     """Return the plane alone, with the number of each object whose terms are written."""
     trained = model_of(context)
     frame = frame_of(context.points)
-    objects = Objects(trained.data, trained, look_of(context))
+    objects = Objects(trained.data, trained, draw_options(context))
     data = trained.data
     labels = numbers(data, written_objects(trained) if can_be_worked(trained) else [])
     figure = framed(objects, [*plane(objects, frame), labels], frame.axes(data, "", (0, 1)), [], ["x"])

@@ -17,24 +17,24 @@ from ordinal_lab.features.worked.formulas import Block, Line, Lines, Numbers, St
 from ordinal_lab.models.forces import weights_of
 from ordinal_lab.models.trained import Trained, object_name
 
-MOST_OBJECTS = 14
-MOST_SUPPORT = 24
+MAX_OBJECTS = 14
+MAX_SUPPORT = 24
 # With more objects than this, only the first one's inner products are written out.
-MOST_MULTIPLIED = 6
-MOST_BOUNDS = 3
+MAX_MULTIPLIED = 6
+MAX_BOUNDS = 3
 # The most extra digits in the tables of objects and multipliers.
-MOST_GIVEN_EXTRA = 7
+MAX_GIVEN_EXTRA = 7
 IGNORED = "ignored"
 
 
 def is_small(trained: Trained) -> bool:
     """Return whether the scene is small enough to write out every object."""
-    return len(trained.data) <= MOST_OBJECTS
+    return len(trained.data) <= MAX_OBJECTS
 
 
 def can_be_worked(trained: Trained) -> bool:
     """Return whether the scene, or at least its support objects, can be written out."""
-    return is_small(trained) or len(trained.fit.support) <= MOST_SUPPORT
+    return is_small(trained) or len(trained.fit.support) <= MAX_SUPPORT
 
 
 def written_objects(trained: Trained) -> list[int]:
@@ -91,7 +91,7 @@ class Solution:
     def given_number(self) -> Numbers:
         """The writer for the objects and multipliers. It has extra digits, since large terms cancel in the scores."""
         largest = self.fit.multipliers.max() * np.abs(self.products).max(initial=0)
-        return self.number.finer(min(MOST_GIVEN_EXTRA, int(np.log10(max(1.0, largest)))))
+        return self.number.finer(min(MAX_GIVEN_EXTRA, int(np.log10(max(1.0, largest)))))
 
     def product(self, j: int, k: int) -> float:
         return float(self.products[self.objects.index(j), self.objects.index(k)])
@@ -218,7 +218,7 @@ class Solution:
             return calculated(self.number, name, self._kernel_value(j, k), self.product(j, k), j, k)
 
         pairs = list(combinations_with_replacement(self.objects, 2))
-        if len(self.objects) > MOST_MULTIPLIED:
+        if len(self.objects) > MAX_MULTIPLIED:
             pairs = pairs[: len(self.objects)]
         head = [Term("K"), *(Term(str(j), (j,)) for j in self.objects)]
         rows = [
@@ -389,13 +389,13 @@ class Solution:
             bounding = np.flatnonzero(is_bound & self.has_constraint[:, i]).tolist()
             bounding.sort(key=lambda j: sign * (scores[j] - side[j]))
             if not is_small(self.trained):
-                bounding = bounding[:MOST_BOUNDS]
+                bounding = bounding[:MAX_BOUNDS]
             tightest = bounding[0]
             ends.append(scores[tightest] - side[tightest])
             calculation = self._tightest_bound(bounding, i, is_lower=sign < 0)
             lines.append(calculated(number, name, calculation, ends[-1], tightest))
         middle = formula("(# + @) / 2", lambda low, high: (low + high) / 2, *ends)
-        nearest = "" if is_small(self.trained) else f" Only the {MOST_BOUNDS} tightest bounds of each kind are written."
+        nearest = "" if is_small(self.trained) else f" Only the {MAX_BOUNDS} tightest bounds of each kind are written."
         return [
             (
                 rf"${h(i)}$ has no free multiplier. Each pair bounds it by $f - g$: from below if it is shifted with "

@@ -5,7 +5,7 @@ import operator
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_lab.features.worked.arithmetic import MOST_EXTRA_DIGITS, formula, worked_out
+from ordinal_lab.features.worked.arithmetic import MAX_EXTRA_DIGITS, formula, worked_out
 from ordinal_lab.features.worked.formulas import Line, Lines, Numbers, Step, Term, equation
 from ordinal_lab.features.worked.steps import h, is_small, numbers_for
 from ordinal_lab.models.trained import Trained
@@ -14,7 +14,7 @@ from ordinal_lab.models.trained import Trained
 def _inequality(number: Numbers, name: Term, slack: float, thresholds: Floats, upper: int, fails: bool) -> Line:
     """Compare a slack with the width of the layer below the `upper` threshold, with enough digits to tell."""
     top, bottom = thresholds[upper], thresholds[upper - 1]
-    for extra in range(MOST_EXTRA_DIGITS + 1):
+    for extra in range(MAX_EXTRA_DIGITS + 1):
         shift = number.finer(extra).printed(slack)
         difference, width = worked_out(number.finer(extra), formula("# - @", operator.sub, top, bottom), top - bottom)
         if (shift.value > width.value) == fails:

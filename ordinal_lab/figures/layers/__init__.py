@@ -24,7 +24,7 @@ def draw(panel: Panel, own: dict[Depth, list[Trace]] | None = None) -> list[Trac
     by_depth[Depth.OBJECTS] += objects.shapes(panel.places, objects.common_ranks)
     by_depth[Depth.RARE_OBJECTS] += objects.shapes(panel.places, objects.rare_ranks)
     for number, layer in enumerate(LAYERS.values()):
-        is_on = panel.look.shows(layer.name)
+        is_on = panel.options.shows(layer.name)
         for mark in layer.marks:
             if is_on or mark.is_on_demand:
                 by_depth[mark.depth] += _labelled(mark, _traces_of(mark, panel), FIRST_LAYER_RANK + number)

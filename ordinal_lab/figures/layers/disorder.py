@@ -8,7 +8,7 @@ from ordinal_core.arrays import Floats
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.boundaries import line_width
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark, has_several_thresholds
-from ordinal_lab.figures.objects import FEW_MARKS, Look
+from ordinal_lab.figures.objects import FEW_MARKS, DrawOptions
 from ordinal_lab.figures.panels import Panel, PlanePanel, ScorePanel
 from ordinal_lab.figures.style import ALARM, Trace
 from ordinal_lab.models.trained import Model, Voting
@@ -17,10 +17,10 @@ DISC_COLOUR = "rgba(235,50,65,0.24)"
 ROW_COLOUR = "rgba(235,50,65,0.1)"
 
 
-def marked_as_crossed(model: Model, look: Look) -> set[int]:
+def marked_as_crossed(model: Model, options: DrawOptions) -> set[int]:
     """Return the thresholds to draw in the alarm colour. An ensemble's share no score, so they have no order."""
     crossed: set[int] = set()
-    if look.shows("disorder") and not isinstance(model, Voting):
+    if options.shows("disorder") and not isinstance(model, Voting):
         for threshold, (score, next_score) in enumerate(pairwise(model.thresholds.tolist())):
             if next_score < score:
                 crossed |= {threshold, threshold + 1}
@@ -41,9 +41,9 @@ def _disordered_scores(model: Model) -> list[tuple[float, float]]:
     return merged
 
 
-def _hatching(outlines: list[Floats], look: Look) -> list[Trace]:
+def _hatching(outlines: list[Floats], options: DrawOptions) -> list[Trace]:
     """Hatch the outlines, except in a tug of war, where the hatching would hide the arrows."""
-    if not outlines or look.threshold is not None:
+    if not outlines or options.threshold is not None:
         return []
     return [traces.hatched("", "disorder", outlines, opacity=0.35)]
 
@@ -53,12 +53,12 @@ def _hatching_in_plane(panel: PlanePanel) -> list[Trace]:
     if levels is None:
         return []
     outlines = [outline for low, high in _disordered_scores(panel.model) for outline in levels.band(low, high)]
-    return _hatching(outlines, panel.look)
+    return _hatching(outlines, panel.options)
 
 
 def _hatching_on_score_axis(panel: ScorePanel) -> list[Trace]:
     boxes = [traces.box(low, high, panel.bottom, panel.top) for low, high in _disordered_scores(panel.model)]
-    return _hatching(boxes, panel.look)
+    return _hatching(boxes, panel.options)
 
 
 def _red_lines(paths: list[Floats], model: Model) -> list[Trace]:
@@ -66,23 +66,23 @@ def _red_lines(paths: list[Floats], model: Model) -> list[Trace]:
 
 
 def _lines_in_plane(panel: PlanePanel) -> list[Trace]:
-    if not panel.look.shows("hyperplanes"):
+    if not panel.options.shows("hyperplanes"):
         return []
-    crossed = sorted(marked_as_crossed(panel.model, panel.look))
+    crossed = sorted(marked_as_crossed(panel.model, panel.options))
     return _red_lines([path for threshold in crossed for path in panel.boundaries.line(threshold)], panel.model)
 
 
 def _lines_on_score_axis(panel: ScorePanel) -> list[Trace]:
-    if not panel.look.shows("hyperplanes"):
+    if not panel.options.shows("hyperplanes"):
         return []
-    crossed = sorted(marked_as_crossed(panel.model, panel.look))
+    crossed = sorted(marked_as_crossed(panel.model, panel.options))
     return _red_lines([panel.threshold_lines[threshold] for threshold in crossed], panel.model)
 
 
 def _outvoted(panel: Panel) -> dict[int, int]:
     """Return the outvoted ranks of the data, by their rows. A tug of war shows the cause in its balance instead."""
     trained = panel.objects.trained
-    if trained is None or panel.look.threshold is not None:
+    if trained is None or panel.options.threshold is not None:
         return {}
     return {row: int(trained.present[row]) for row in trained.outvoted.tolist()}
 

@@ -11,10 +11,10 @@ from ordinal_lab.figures.style import ALARM, INK, Trace
 from ordinal_lab.text import number
 
 # The score axis has room for the names of this many thresholds, and for the values of this many.
-MOST_NAMES = 12
-MOST_VALUES = 7
+MAX_NAMES = 12
+MAX_VALUES = 7
 # Among more objects than this, a threshold's value would be buried.
-MOST_OBJECTS_BESIDE_VALUES = 60
+MAX_OBJECTS_BESIDE_VALUES = 60
 # The share of the score axis that a value needs.
 VALUE_WIDTH = 0.2
 
@@ -29,18 +29,18 @@ def _lines_on_score_axis(panel: ScorePanel) -> list[Trace]:
 
 
 def _names_in_plane(panel: PlanePanel) -> list[Trace]:
-    return threshold_badges(panel.boundaries.label_spots, marked_as_crossed(panel.model, panel.look))
+    return threshold_badges(panel.boundaries.label_spots, marked_as_crossed(panel.model, panel.options))
 
 
 def _names_on_score_axis(panel: ScorePanel) -> list[Trace]:
     """Name each threshold where its two rows meet, and give its value if there is room."""
     scores = panel.model.thresholds.tolist()
-    if len(scores) > MOST_NAMES:
+    if len(scores) > MAX_NAMES:
         return []
-    crossed = marked_as_crossed(panel.model, panel.look)
+    crossed = marked_as_crossed(panel.model, panel.options)
     spots = {threshold: np.array([[score, threshold + 0.5]]) for threshold, score in enumerate(scores)}
     made = threshold_badges(spots, crossed)
-    if len(scores) > MOST_VALUES or len(panel.model.data) > MOST_OBJECTS_BESIDE_VALUES:
+    if len(scores) > MAX_VALUES or len(panel.model.data) > MAX_OBJECTS_BESIDE_VALUES:
         return made
     for threshold, score in enumerate(scores):
         # A margin fills the lower left and the upper right of the name, so the value takes another corner.

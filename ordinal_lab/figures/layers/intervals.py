@@ -12,10 +12,10 @@ HIDDEN_BY_HIGHLIGHT = 0.015
 def _shown(panel: Panel) -> dict[int, list[float]]:
     """Return the intervals to draw, by threshold: all if the layer is on, and otherwise the chosen threshold's."""
     trained = panel.objects.trained
-    chosen = panel.look.threshold
+    chosen = panel.options.threshold
     if trained is None:
         return {}
-    if panel.look.shows("intervals"):
+    if panel.options.shows("intervals"):
         return {threshold: ends for threshold, ends in enumerate(trained.fit.intervals.tolist()) if ends[0] < ends[1]}
     if chosen is None:
         return {}

@@ -18,9 +18,9 @@ LEGEND = "margin"
 BAND_COLOUR = "rgba(112,126,150,0.17)"
 # Among many thresholds, most of the plane lies in several bands at once.
 PALE_BAND_COLOUR = "rgba(112,126,150,0.1)"
-MOST_DARK_BANDS = 4
+MAX_DARK_BANDS = 4
 # The outlines of one trace merge. Bands take turns among this many traces, so overlaps show but never get dark.
-MOST_SHADES = 3
+MAX_SHADES = 3
 # Half the length of the stroke at each end of a bracket, as a share of the frame.
 BRACKET_END = 0.016
 SYMBOL = {
@@ -40,16 +40,16 @@ def _margins(panel: Panel) -> dict[int, list[float]]:
     if trained is None:
         return {}
     margins = dict(enumerate(trained.fit.margins.tolist()))
-    chosen = panel.look.threshold
+    chosen = panel.options.threshold
     return margins if chosen is None else {chosen: margins[chosen]}
 
 
 def _bands(outlines: list[list[Floats]], edges: list[Floats]) -> list[Trace]:
     """Draw margins, given the outlines of each and the paths of all their edges."""
-    is_pale = len(outlines) > MOST_DARK_BANDS
+    is_pale = len(outlines) > MAX_DARK_BANDS
     made = []
-    for shade in range(min(MOST_SHADES, len(outlines))):
-        merged = [outline for band in outlines[shade::MOST_SHADES] for outline in band]
+    for shade in range(min(MAX_SHADES, len(outlines))):
+        merged = [outline for band in outlines[shade::MAX_SHADES] for outline in band]
         made.append(traces.area(LEGEND, "bands", merged, PALE_BAND_COLOUR if is_pale else BAND_COLOUR))
     made.append(traces.lines(LEGEND, "margins", edges, MUTED, 0.9, opacity=0.3 if is_pale else 0.55))
     return made

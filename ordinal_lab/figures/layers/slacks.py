@@ -5,7 +5,7 @@ import numpy as np
 from ordinal_core.arrays import Ints
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark
-from ordinal_lab.figures.objects import FEW_SEGMENTS, MOST_SEGMENTS, Objects
+from ordinal_lab.figures.objects import FEW_SEGMENTS, MAX_SEGMENTS, Objects
 from ordinal_lab.figures.panels import PlanePanel, ScorePanel
 from ordinal_lab.figures.style import MUTED, Trace
 
@@ -14,16 +14,16 @@ LEGEND = "slack"
 
 def with_segments(objects: Objects) -> tuple[Ints, str]:
     """Return the objects whose slack is drawn, and the words that the legend must add if some are left out."""
-    look = objects.look
+    options = objects.options
     among = objects.undimmed
     if objects.trained is None:
         return among[:0], ""
-    if not look.shows("slacks"):
-        if look.selected is None or not look.shows("margins"):
+    if not options.shows("slacks"):
+        if options.selected is None or not options.shows("margins"):
             return among[:0], ""
-        among = among[among == look.selected]
+        among = among[among == options.selected]
     amounts = objects.trained.largest_slacks
-    return objects.largest(among[amounts[among] > 0], amounts, MOST_SEGMENTS, FEW_SEGMENTS)
+    return objects.largest(among[amounts[among] > 0], amounts, MAX_SEGMENTS, FEW_SEGMENTS)
 
 
 def _segments(panel: PlanePanel | ScorePanel) -> list[Trace]:

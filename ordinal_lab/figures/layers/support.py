@@ -29,7 +29,7 @@ def _rings(panel: Panel) -> list[Trace]:
 def _outlines(panel: Panel, ranks: list[int]) -> list[Trace]:
     """Outline the shifted objects of these ranks, more thinly the more are shifted."""
     objects = panel.objects
-    if not ranks or panel.look.threshold is not None:  # in a tug of war they have arrows instead
+    if not ranks or panel.options.threshold is not None:  # in a tug of war they have arrows instead
         return []
     shifted, _ = objects.support
     shifted_ranks = objects.data.ranks[shifted]

@@ -6,7 +6,7 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.layers import slacks
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark, has_several_thresholds
-from ordinal_lab.figures.objects import FEW_MARKS, FEW_SEGMENTS, MOST_SEGMENTS
+from ordinal_lab.figures.objects import FEW_MARKS, FEW_SEGMENTS, MAX_SEGMENTS
 from ordinal_lab.figures.panels import Panel, PlanePanel, ScorePanel
 from ordinal_lab.figures.style import ALARM, MUTED, Trace
 
@@ -15,7 +15,7 @@ EXCESS = "excess"
 # With the layer of slacks off, this many violators have a segment.
 WORST_VIOLATORS = 5
 # With that layer off, a plane of more objects than this has a segment only for the selected one.
-MOST_OBJECTS_BESIDE_SEGMENTS = 60
+MAX_OBJECTS_BESIDE_SEGMENTS = 60
 
 
 def _outlines(panel: Panel) -> list[Trace]:
@@ -37,11 +37,11 @@ def _outlines(panel: Panel) -> list[Trace]:
 def _with_segments(panel: Panel, excess: Floats) -> tuple[Ints, str]:
     """Return the violators that have a segment in this panel, and the words that the legend must add."""
     objects = panel.objects
-    if panel.look.shows("slacks"):
-        return objects.largest(objects.violators, excess, MOST_SEGMENTS, FEW_SEGMENTS)
+    if panel.options.shows("slacks"):
+        return objects.largest(objects.violators, excess, MAX_SEGMENTS, FEW_SEGMENTS)
     chosen, suffix = objects.largest(objects.violators, excess, WORST_VIOLATORS, WORST_VIOLATORS)
-    if isinstance(panel, PlanePanel) and len(objects.shown) > MOST_OBJECTS_BESIDE_SEGMENTS:
-        chosen = chosen[chosen == panel.look.selected]
+    if isinstance(panel, PlanePanel) and len(objects.shown) > MAX_OBJECTS_BESIDE_SEGMENTS:
+        chosen = chosen[chosen == panel.options.selected]
     return chosen, suffix
 
 

@@ -15,7 +15,7 @@ from ordinal_core.estimators.ranked import ThresholdClassifier
 from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_lab.figures.geometry import Frame
-from ordinal_lab.figures.objects import Look
+from ordinal_lab.figures.objects import DrawOptions
 from ordinal_lab.figures.picture import picture
 from ordinal_lab.figures.style import themed
 from ordinal_lab.figures.wire import as_json
@@ -24,7 +24,7 @@ from ordinal_lab.models.projection import projected
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.points import own_points
-from ordinal_lab.state.scene import CALM_LAYERS
+from ordinal_lab.state.scene import DEFAULT_LAYERS
 
 
 def _dataset(model: Any, X: Any, y: Any) -> Dataset:
@@ -114,12 +114,12 @@ def plot(model: Any, X: Any, y: Any, *, theme: str = "light") -> go.Figure:
     elif width > 2:
         trained = projected(trained)
     frame = Frame.around(trained.scaling, trained.data.features, free=width > 2)
-    layers = CALM_LAYERS
+    layers = DEFAULT_LAYERS
     if not hasattr(model, "objective_"):
         layers = layers - {"margins"}
     if not is_training_set:
         layers = layers - {"support"}
-    figure = picture(trained.data, trained, frame.as_line() if width == 1 else frame, Look(layers))
+    figure = picture(trained.data, trained, frame.as_line() if width == 1 else frame, DrawOptions(layers))
     figure["data"] = [trace | {"type": "scatter"} for trace in figure["data"]]  # WebGL would cover the lines
     figure["layout"] |= {"height": 520, "template": "none"}
     if width > 1:

@@ -47,7 +47,9 @@ def _sources() -> bytes:
 
 class _WidgetConversation(Conversation):
     def extra_update_fields(self) -> dict[str, Any]:
-        return {"notices": [*([self.work.refusal.text] if self.work.refusal else []), *self.work.notices]}
+        return {
+            "notices": [*([self.workspace.refusal.text] if self.workspace.refusal else []), *self.workspace.notices]
+        }
 
 
 class Explorer(AnyWidget):
@@ -57,11 +59,11 @@ class Explorer(AnyWidget):
 
     def __init__(self, state: State, labels: list[Any]) -> None:
         super().__init__()
-        self._work = Workspace(Site(PLAYGROUND), _workers())
+        self._workspace = Workspace(Site(PLAYGROUND), _workers())
         self._labels = labels
         self._conversations: dict[str, Conversation] = {}  # one for each place where the widget is shown
-        self._work.restore(state)
-        self._work.results.notify = lambda: self._reply(None, {})
+        self._workspace.restore(state)
+        self._workspace.results.notify = lambda: self._reply(None, {})
         self.on_msg(lambda _, content, __: self._receive(content))
 
     def _receive(self, content: dict[str, Any]) -> None:
@@ -72,19 +74,19 @@ class Explorer(AnyWidget):
         elif "bye" in message:
             self._conversations.pop(view, None)
         else:
-            self._conversations.setdefault(view, _WidgetConversation(self._work))
+            self._conversations.setdefault(view, _WidgetConversation(self._workspace))
             self._reply(view, message)
 
     def _reply(self, sender: str | None, message: Message) -> None:
         """Answer a message from the view `sender`, and update every other view unless it only asked for a preview."""
-        with self._work.lock:
+        with self._workspace.lock:
             for view, conversation in sorted(self._conversations.items(), key=lambda each: each[0] != sender):
                 if view == sender or "preview" not in message:
                     for reply in conversation.replies([message if view == sender else {}]):
                         self.send({"view": view}, [as_bytes(reply)])
 
     def _tables(self) -> tuple[Any, Any]:
-        points = self._work.context().points
+        points = self._workspace.context().points
         known = {str(label): label for label in self._labels}
         names = points.data.rank_names
         labels = [known[name] for name in names] if known.keys() >= set(names) else None
@@ -103,7 +105,7 @@ class Explorer(AnyWidget):
     @property
     def model(self) -> OrdinalSVM:
         """An estimator fitted to `X` and `y`, with the strategy and C in the picture."""
-        context = self._work.context()
+        context = self._workspace.context()
         (X, y) = self._tables()
         own = model_settings(context.points, context.settings)
         model = OrdinalSVM(strategy=own.strategy, C=own.C, kernel=own.kernel, solver=own.solver)

@@ -86,31 +86,31 @@ class StaticConversation(StoringConversation):
         return [as_bytes(reply) for reply in self.replies(json.loads(messages))]
 
     def handle_message(self, message: Message) -> list[Message]:
-        work = self.work
+        workspace = self.workspace
         if hello := message.get("hello"):
             files = {digest: base64.b64decode(text) for digest, text in hello.get("files", {}).items()}
-            restore(work, hello.get("stored", {}), files)
+            restore(workspace, hello.get("stored", {}), files)
             self.greet(hello)
         elif file := message.get("file"):
-            work.handle({"type": file["event"], "value": File(file["name"], base64.b64decode(file["content"]))})
+            workspace.handle({"type": file["event"], "value": File(file["name"], base64.b64decode(file["content"]))})
         elif label := message.get("download"):
-            download = work.page.downloads(work.context())[label]
+            download = workspace.page.downloads(workspace.context())[label]
             content = download.content()
             encoded = content.encode() if isinstance(content, str) else content
             return [{"type": "download", "name": download.file_name, "content": encoded}]
         return super().handle_message(message)
 
     def extra_update_fields(self) -> dict[str, Any]:
-        work = self.work
+        workspace = self.workspace
         sent_before = self.files
         added = super().extra_update_fields()
-        refusal = [work.refusal.text] if work.refusal else []
-        context = work.context()
-        menus = work.page.menus(context)
+        refusal = [workspace.refusal.text] if workspace.refusal else []
+        context = workspace.context()
+        menus = workspace.page.menus(context)
         return added | {
             "contents": {digest: file.content for digest, file in self.files.items() if digest not in sent_before},
-            "notices": [*refusal, *work.notices, *menus.notices],
-            "destination": work.destination,
+            "notices": [*refusal, *workspace.notices, *menus.notices],
+            "destination": workspace.destination,
             "menus": [*menus.sidebar, *menus.top],
             "isPresented": menus.is_presented,
         }

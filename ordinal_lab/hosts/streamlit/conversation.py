@@ -17,19 +17,19 @@ class SocketConversation(StoringConversation):
     """A conversation over one socket. The tab outlives its sockets, so it holds the work and the count of events."""
 
     def __init__(self, tab: Tab) -> None:
-        super().__init__(tab.work)
+        super().__init__(tab.workspace)
         self.tab = tab
         self._page: object = None
         self._view_seconds = 0.0
 
     def is_quick(self, messages: Sequence[Message]) -> bool:
         """Whether the messages change only C or single objects, in a linear scene whose last view took little time."""
-        work = self.tab.work
-        job = work.results.job
-        is_unchanged = work.state.parts is self.stored_parts and work.page is self._page
+        workspace = self.tab.workspace
+        job = workspace.results.job
+        is_unchanged = workspace.state.parts is self.stored_parts and workspace.page is self._page
         if job and not job.is_optional:
             return False
-        if self._view_seconds > QUICK_SECONDS or not is_unchanged or work.context().settings.kernel != "linear":
+        if self._view_seconds > QUICK_SECONDS or not is_unchanged or workspace.context().settings.kernel != "linear":
             return False
         events = [message.get("event") or message.get("preview") for message in messages if message]
         return all(isinstance(event, dict) and event.get("type") in CHEAP_EVENTS for event in events)
@@ -37,7 +37,7 @@ class SocketConversation(StoringConversation):
     def answer(self, messages: Sequence[Message]) -> list[bytes]:
         """Return the encoded replies to the messages."""
         start = time.thread_time()
-        self.work = self.tab.work
+        self.workspace = self.tab.workspace
         self.acknowledged = self.tab.acknowledged
         replies = self.replies(messages)
         self.tab.acknowledged = max(self.tab.acknowledged, self.acknowledged)
@@ -48,7 +48,7 @@ class SocketConversation(StoringConversation):
     def handle_message(self, message: Message) -> list[Message]:
         if "hello" in message:
             return self._greet(message["hello"])
-        if self.is_greeted and "session" in message:
+        if self.has_received_hello and "session" in message:
             TABS.attach(self.tab, str(message["session"]))
         return super().handle_message(message)
 
@@ -63,19 +63,19 @@ class SocketConversation(StoringConversation):
             TABS.adopt(tab, str(hello.get("earlier")))
         if not tab.is_restored and hello.get("hasFiles"):
             return [{"type": "hand back"}]
-        self.work = tab.work
-        with tab.work.lock:
+        self.workspace = tab.workspace
+        with tab.workspace.lock:
             if not tab.is_restored:
-                restore(tab.work, hello.get("stored", {}), tab.returned_files)
+                restore(tab.workspace, hello.get("stored", {}), tab.returned_files)
             tab.returned_files = {}
             tab.is_restored = True
-            tab.work.results.notify = tab.notify
+            tab.workspace.results.notify = tab.notify
             self.greet(hello)
         TABS.attach(tab, str(hello.get("session")))
         return []
 
     def extra_update_fields(self) -> dict[str, Any]:
         tab = self.tab
-        self._page = self.work.page
-        is_stale = not tab.is_running and self.work.rerun_key() != tab.drawn_rerun_key
+        self._page = self.workspace.page
+        is_stale = not tab.is_running and self.workspace.rerun_key() != tab.drawn_rerun_key
         return super().extra_update_fields() | {"runs": tab.runs, "isStale": is_stale}

@@ -10,7 +10,7 @@ from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.hosts.streamlit import internals, messages
 from ordinal_lab.hosts.streamlit.bound import bound
 from ordinal_lab.hosts.streamlit.session import send, sender
-from ordinal_lab.hosts.streamlit.stored_work import MOST_MB, size_of
+from ordinal_lab.hosts.streamlit.stored_work import MAX_MB, size_of
 from ordinal_lab.state.files import File
 from ordinal_lab.text import markdown, shortened
 
@@ -54,7 +54,7 @@ def file_picker(
             st.button("Remove", key=f"remove-{event}", type="tertiary", on_click=sender(event, value=None))
     if not current.fits_in_browser:
         st.caption(
-            f"The browser keeps files of up to {MOST_MB} MB. After a restart or a long pause, open this one again."
+            f"The browser keeps files of up to {MAX_MB} MB. After a restart or a long pause, open this one again."
         )
 
 

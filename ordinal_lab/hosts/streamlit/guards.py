@@ -14,9 +14,9 @@ from ordinal_lab.hosts.streamlit import internals
 # The longest message is a greeting. It holds all that the browser has stored, which is up to 10 million characters.
 LONGEST_MESSAGE = 32_000_000
 # Parsing costs time and memory for each value, and hardly any for the characters inside a string.
-MOST_STRINGS = 20_000
+MAX_STRINGS = 20_000
 LONGEST_STRUCTURE = 40_000
-MOST_BRACKETS = 16
+MAX_BRACKETS = 16
 
 
 class OriginGuard:
@@ -39,9 +39,9 @@ def parse_message(text: str) -> dict[str, Any] | None:
     """Parse a message, or return None if the stage cannot have sent it. Its size and nesting are checked first."""
     if len(text) > LONGEST_MESSAGE:
         return None
-    pieces = text.replace("\\\\", "").replace('\\"', "").split('"', 2 * MOST_STRINGS)
+    pieces = text.replace("\\\\", "").replace('\\"', "").split('"', 2 * MAX_STRINGS)
     structure = "".join(pieces[::2])  # what lies outside the strings
-    if len(structure) > LONGEST_STRUCTURE or structure.count("[") + structure.count("{") > MOST_BRACKETS:
+    if len(structure) > LONGEST_STRUCTURE or structure.count("[") + structure.count("{") > MAX_BRACKETS:
         return None
     try:
         message = json.loads(text)

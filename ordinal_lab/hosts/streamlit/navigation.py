@@ -1,7 +1,7 @@
 """The navigation bar. Each page in features/pages.py has a script in pages/, named after its route."""
 
-from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -22,10 +22,10 @@ def run_chosen_page() -> None:
     st.logo(str(_HERE / "logo.svg"), size="large")
     st.html(_HERE / "frame.css")
     st.html(_HERE / "forms.css")
-    sections = {
-        section: [st.Page(page_path(page.route), title=page.title, default=page is full_app().first) for page in pages]
-        for section, pages in groupby(full_app().pages.values(), lambda page: page.section)
-    }
+    sections: dict[str, list[Any]] = {}
+    for page in full_app().pages.values():
+        entry = st.Page(page_path(page.route), title=page.title, default=page is full_app().first)
+        sections.setdefault(page.section, []).append(entry)
     chosen = st.navigation(sections, position="top")
     page = full_app().pages.get(chosen.url_path, full_app().first)
     if page.section:

@@ -41,7 +41,7 @@ def _attached_tab(route: str) -> Tab:
     session = _begin_run(route)
     if not TABS.is_serving and session.tab is None:  # as under Streamlit's AppTest, where no browser will come
         session.tab = Tab(Workspace(full_app()))
-        session.tab.work.open(route, st.query_params.to_dict())
+        session.tab.workspace.open(route, st.query_params.to_dict())
     run = session.tab.runs + 1 if session.tab else 0
     mount("connection", "connection", session=session.name, route=route, routes=list(full_app().pages), run=run)
     if session.tab is None:
@@ -56,7 +56,7 @@ def page_run(route: str) -> Iterator[str | None]:
     """Wrap one run of a page's script. It yields the route that an event has asked to go to instead, if any."""
     tab = _attached_tab(route)
     tab.is_running = True
-    work = tab.work
+    work = tab.workspace
     with work.lock:
         work.visit(route)
         rerun_key = work.rerun_key()
@@ -79,7 +79,7 @@ def workspace() -> Workspace:
     tab = current().tab
     if tab is None:
         st.stop()
-    return tab.work
+    return tab.workspace
 
 
 def current_context() -> Context:
@@ -93,7 +93,7 @@ def send(kind: str, /, **details: Any) -> None:
     """Handle an event from a widget's callback. The run that follows the callback updates the browser."""
     if tab := current().tab:
         tab.is_running = True
-        tab.work.handle({"type": kind, "route": current().route, **details})
+        tab.workspace.handle({"type": kind, "route": current().route, **details})
 
 
 def sender(kind: str, /, **details: Any) -> Callable[..., None]:

@@ -22,8 +22,8 @@ from ordinal_lab.state.files import LARGEST_STORED
 
 SOCKET_PATH = "api/drag"
 FILES_PATH = "api/kept/{token}/{name}"
-MOST_QUEUED = 64
-MOST_RETURNED_BYTES = 8 * LARGEST_STORED
+MAX_QUEUED = 64
+MAX_RETURNED_BYTES = 8 * LARGEST_STORED
 POLICY_VIOLATION = 1008  # the WebSocket's closing code for a refused message
 
 
@@ -32,7 +32,7 @@ async def _answer(conversation: SocketConversation, messages: list[Message]) -> 
 
     With a thread for every answer, a whole class would be slowed down by contention for the GIL.
     """
-    lock = conversation.tab.work.lock
+    lock = conversation.tab.workspace.lock
     if lock.acquire(blocking=False):
         try:
             if conversation.is_quick(messages):
@@ -51,7 +51,7 @@ async def serve_stage_socket(socket: WebSocket) -> None:
         return
     await socket.accept()
     loop = asyncio.get_running_loop()
-    received = asyncio.Queue[Message | None](MOST_QUEUED)  # None marks the end
+    received = asyncio.Queue[Message | None](MAX_QUEUED)  # None marks the end
 
     def queue_update() -> None:
         if not received.full():
@@ -90,7 +90,7 @@ async def serve_stage_socket(socket: WebSocket) -> None:
         if tab.request_update is request_update:  # no newer socket has taken over
             tab.request_update = None
             tab.last_connected = time.monotonic()
-            tab.work.results.pause()
+            tab.workspace.results.cancel_process()
 
 
 async def serve_stored_file(request: Request) -> Response:
@@ -100,12 +100,12 @@ async def serve_stored_file(request: Request) -> Response:
     if tab is None:
         return Response(status_code=404)
     if request.method != "PUT":
-        file = await asyncio.to_thread(lambda: saved.save(tab.work.state_to_store())[1].get(name))
+        file = await asyncio.to_thread(lambda: saved.save(tab.workspace.state_to_store())[1].get(name))
         headers = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
         return Response(file.content, 200, headers, "application/octet-stream") if file else Response(status_code=404)
     if tab.is_restored:
         return Response(status_code=409)
-    room = MOST_RETURNED_BYTES - sum(map(len, tab.returned_files.values()))
+    room = MAX_RETURNED_BYTES - sum(map(len, tab.returned_files.values()))
     most = min(LARGEST_STORED, room)
     content = bytearray()
     async for piece in request.stream():

@@ -8,7 +8,7 @@ from ordinal_lab.hosts.streamlit.bound import close_menus
 from ordinal_lab.state.files import LARGEST_STORED, File
 from ordinal_lab.text import markdown
 
-MOST_MB = LARGEST_STORED // 2**20
+MAX_MB = LARGEST_STORED // 2**20
 
 
 def size_of(file: File) -> str:
@@ -22,7 +22,7 @@ def stored_work(context: Context) -> None:
         "**This browser keeps your work**, so it survives a reload, a lost connection or a restart of the server. "
         "Points and settings stay until you close this tab. Your deck, answers and homework stay until you "
         "clear them, but Safari erases them after a week without a visit. "
-        f"Files of up to {MOST_MB} MB stay on this computer, and are deleted once unused for a week."
+        f"Files of up to {MAX_MB} MB stay on this computer, and are deleted once unused for a week."
     )
     files = {file.name: file for part in context.state.parts.values() for file in part.files if file.name}
     for file in files.values():

@@ -11,15 +11,15 @@ from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.pages import full_app
 from ordinal_lab.hosts.workers import Workers
 
-MOST_TABS = 2_000
+MAX_TABS = 2_000
 
 
 class Tab:
     """The server's side of one browser tab, from the time its page loads until it loads again."""
 
-    def __init__(self, work: Workspace) -> None:
-        self.work = work
-        self.is_restored = False  # whether `work` has received what the browser had stored
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.is_restored = False  # whether `workspace` has received what the browser had stored
         self.returned_files: dict[str, bytes] = {}  # the stored files that have arrived for that, by digest
         self.acknowledged = 0  # the number of the browser's last event that was handled
         self.runs = 0  # how many runs of a page's script have finished
@@ -73,7 +73,7 @@ class Tabs:
 
     def find_or_open(self, token: str) -> Tab | None:
         """Return the tab with this token, or a new one. Return None if the server is full."""
-        if token not in self.by_token and len(self.by_token) < MOST_TABS:
+        if token not in self.by_token and len(self.by_token) < MAX_TABS:
             self.by_token[token] = Tab(Workspace(full_app(), self.workers))
         return self.by_token.get(token)
 
@@ -84,7 +84,7 @@ class Tabs:
         """
         earlier = self.by_token.get(token)
         if earlier and earlier.is_restored and earlier.request_update is None:
-            tab.work, earlier.work = earlier.work, tab.work
+            tab.workspace, earlier.workspace = earlier.workspace, tab.workspace
             tab.is_restored = True
             earlier.is_restored = False
 

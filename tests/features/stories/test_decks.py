@@ -66,7 +66,7 @@ def test_a_deck_plays_from_its_file(content):
 
 def test_a_deck_outlasts_its_tab():
     work = built()
-    state, notices = saved.load(work.lasting.writes(work.state)["OwnDeck"]["text"].encode(), {}, SITE.parts)
+    state, notices = saved.load(work.lasting.take_new_writes(work.state)["OwnDeck"]["text"].encode(), {}, SITE.parts)
     assert (notices, list(state.parts.values())) == ([], [work.state[OwnDeck]])
 
 
@@ -123,7 +123,7 @@ def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monke
     assert work.refresh().story["count"] == 100
     work.visit("teach")
     send(work, "keep deck")
-    stored = work.lasting.writes(work.state)["OwnDeck"]["text"]
+    stored = work.lasting.take_new_writes(work.state)["OwnDeck"]["text"]
     assert saved.load(stored.encode(), {}, SITE.parts)[0][OwnDeck].deck == deck
     assert slide_summary(deck.slides[50]) == "Parallel bands, 100,000 objects, seed 50: TFM, C = 1"
     assert made == [6]

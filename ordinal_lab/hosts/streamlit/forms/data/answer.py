@@ -24,7 +24,7 @@ from ordinal_lab.models.intervals import are_counts
 from ordinal_lab.models.trained import Trained, rank_in_words
 from ordinal_lab.text import joined, markdown, number, plain
 
-MOST_ROWS = 1_000
+MAX_ROWS = 1_000
 
 
 def shown_analysis(context: Context) -> Analysis | None:
@@ -183,9 +183,9 @@ def misplaced_rows(trained: Trained, table: Table) -> None:
     heading("Rows worth a second look", caption)
     if trained.rule.is_flat or len(rows) == 0 or data.lines is None:
         return
-    rows = rows[:MOST_ROWS]
+    rows = rows[:MAX_ROWS]
     names = np.array(data.rank_names, dtype=object)
-    measured = [("distance", distances[:MOST_ROWS])]
+    measured = [("distance", distances[:MAX_ROWS])]
     if diagnosis and len(diagnosis.violators):
         measured.append(("excess", diagnosis.excess[rows]))
     places = table.lines.searchsorted(data.lines[rows])

@@ -74,7 +74,7 @@ def held_out(context: Context) -> None:
     if place is None or entries is None:
         return
     with place:
-        size = min(len(points.data), rivals.MOST_OBJECTS)
+        size = min(len(points.data), rivals.MAX_OBJECTS)
         accuracies = np.array([entry.errors.accuracy.value for entry in entries])
         noise = float(np.sqrt(np.mean(accuracies * (1 - accuracies)) / size))
         sample = f" of a sample of up to {size:,}" if size < len(points.data) else ""

@@ -8,7 +8,7 @@ from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.ranking.explain import grade_letters
 from ordinal_lab.features.ranking.page import tested_documents
 from ordinal_lab.features.ranking.ranked import relevance
-from ordinal_lab.features.ranking.settings import COST, MOST_SET_GRADES, Choices, costs_of, grade_pairs
+from ordinal_lab.features.ranking.settings import COST, MAX_SET_GRADES, Choices, costs_of, grade_pairs
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import file_picker
@@ -16,7 +16,7 @@ from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.state.scene import Plane
 from ordinal_lab.text import markdown, shortened
 
-MOST_LISTED_QUERIES = 2_000
+MAX_LISTED_QUERIES = 2_000
 
 
 def model_controls(context: Context) -> None:
@@ -39,9 +39,9 @@ def _weighting_controls(context: Context) -> None:
 
 
 def _cost_controls(choices: Choices, letters: list[str]) -> None:
-    if len(letters) > MOST_SET_GRADES:
+    if len(letters) > MAX_SET_GRADES:
         st.caption(
-            f"With more than {MOST_SET_GRADES} grades, τ is the better one's place times its distance from the worse."
+            f"With more than {MAX_SET_GRADES} grades, τ is the better one's place times its distance from the worse."
         )
         return
     pairs = grade_pairs(len(letters))
@@ -64,7 +64,7 @@ def _query_controls(context: Context) -> None:
             "query",
             choices.focus,
             sender("query"),
-            options=sorted({*range(min(len(names), MOST_LISTED_QUERIES) + 1), choices.focus}),
+            options=sorted({*range(min(len(names), MAX_LISTED_QUERIES) + 1), choices.focus}),
             format_func=lambda query: f"{query}. {shortened(names[query - 1], 60)}" if query else "All",
             help="Only its pairs are drawn, and new documents join it. Training always uses every query.",
         )

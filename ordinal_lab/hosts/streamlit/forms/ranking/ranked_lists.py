@@ -11,8 +11,8 @@ from ordinal_lab.figures.style import rank_colour
 from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import number, shortened
 
-MOST_QUERIES = 150
-MOST_CHIPS = 24
+MAX_QUERIES = 150
+MAX_CHIPS = 24
 
 
 def _measure(value: float) -> str:
@@ -23,7 +23,7 @@ def _chips(model: Ranked, query: int, letters: list[str], selected: int | None) 
     data = model.data
     listed = model.lists.of(query)
     chips = []
-    for index in listed[:MOST_CHIPS].tolist():
+    for index in listed[:MAX_CHIPS].tolist():
         grade = data.ranks[index]
         passed = model.lists.outranked[index]
         title = f"{object_name(data, index)}: {data.rank_names[grade]}, score {number(model.scores[index], 3)}"
@@ -34,8 +34,8 @@ def _chips(model: Ranked, query: int, letters: list[str], selected: int | None) 
         count = f"<sup>{passed}</sup>" if passed else ""
         attributes = f'class="{kinds}" style="background:{colour}" title="{escape(title)}"'
         chips.append(f"<span {attributes}>{escape(letters[grade])}{count}</span>")
-    if len(listed) > MOST_CHIPS:
-        chips.append(f" and {len(listed) - MOST_CHIPS:,} more")
+    if len(listed) > MAX_CHIPS:
+        chips.append(f" and {len(listed) - MAX_CHIPS:,} more")
     return "".join(chips)
 
 
@@ -49,7 +49,7 @@ def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None
     is_long = len(filled) > 6
     in_order = sorted(filled, key=lambda query: (is_long and query != focus, counts[query] == 0))
     rows = []
-    for query in in_order[:MOST_QUERIES]:
+    for query in in_order[:MAX_QUERIES]:
         cells = [
             escape(shortened(data.query_names[query], 30)),
             _chips(model, query, letters, selected),
@@ -70,8 +70,8 @@ def ranked_lists(model: Ranked, focus: int | None, selected: int | None) -> None
     )
     notes = [f"{key}."] if key else []
     notes.append("A red number counts the worse documents above that one. A tie counts as wrong.")
-    if len(filled) > MOST_QUERIES:
-        notes.append(f"The first {MOST_QUERIES} of {len(filled):,} queries are listed; Share downloads them all.")
+    if len(filled) > MAX_QUERIES:
+        notes.append(f"The first {MAX_QUERIES} of {len(filled):,} queries are listed; Share downloads them all.")
     if idle := idle_queries(data):
         notes.append(idle)
     table = (

@@ -32,8 +32,8 @@ def tagging_controls(context: Context) -> None:
                 "language model wrote and tagged it."
             )
         if not corpora.is_own:
-            look = {"type": "tertiary", "icon": ":material/download:"}
-            download("Built-in corpus as a BIO file", lambda: bio_file(built_in()), "terms.tsv", None, **look)
+            options = {"type": "tertiary", "icon": ":material/download:"}
+            download("Built-in corpus as a BIO file", lambda: bio_file(built_in()), "terms.tsv", None, **options)
 
 
 def _upload_controls(context: Context, corpora: Corpora) -> None:

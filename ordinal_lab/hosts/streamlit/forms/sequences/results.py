@@ -19,7 +19,7 @@ from ordinal_lab.hosts.streamlit.tables import text_table
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.text import number, shortened
 
-MOST_WORDS = 60
+MAX_WORDS = 60
 WORDS_IN_VIEW = 16
 
 
@@ -39,10 +39,10 @@ def results(context: Context) -> None:
     is_training = not (run.is_over or context.results.is_stopped)
     words = tagger.words_of(tagging.sentence)
     asked = tagging.asked
-    is_node = asked is not None and asked[0] < min(len(words), MOST_WORDS) and asked[1] < len(data.tags)
-    reading = Reading(tagger, words[:MOST_WORDS], asked if is_node else None) if words else None
+    is_node = asked is not None and asked[0] < min(len(words), MAX_WORDS) and asked[1] < len(data.tags)
+    reading = Reading(tagger, words[:MAX_WORDS], asked if is_node else None) if words else None
     if reading:
-        _sentence(reading, is_training, cut=len(words) > MOST_WORDS)
+        _sentence(reading, is_training, cut=len(words) > MAX_WORDS)
     else:
         st.info("Type a sentence above and press Enter.")
     left, right = st.columns([3, 2], gap="large")
@@ -60,7 +60,7 @@ def results(context: Context) -> None:
 def _sentence(reading: Reading, is_training: bool, cut: bool) -> None:
     more = ""
     if cut:
-        more += f" …<br><small>Only the first {MOST_WORDS} tokens are read.</small>"
+        more += f" …<br><small>Only the first {MAX_WORDS} tokens are read.</small>"
     if len(reading.words) > WORDS_IN_VIEW:
         more += " <small>(A long lattice scrolls sideways.)</small>"
     st.html(f'<p class="ol-tagged ol-sentence">{marked(reading.words, reading.names(reading.best))}{more}</p>')

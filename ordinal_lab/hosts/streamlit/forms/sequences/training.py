@@ -16,7 +16,7 @@ from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import figures, heading
 from ordinal_lab.text import joined, number, shortened
 
-MOST_SENTENCES = 50
+MAX_SENTENCES = 50
 
 
 def marked(words: Sequence[str], tags: Sequence[str]) -> str:
@@ -86,10 +86,10 @@ def sentence_table(
         return
     columns = {"Marked": corpus.tags, **predicted}
     rows = [[f"<th>{name}</th>" for name in columns]]
-    for i in chosen[:MOST_SENTENCES]:
+    for i in chosen[:MAX_SENTENCES]:
         rows.append([f"<td>{marked(corpus.words[i], tags[i])}</td>" for tags in columns.values()])
     table = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)
-    more = f" (the first {MOST_SENTENCES} are shown)" if len(chosen) > MOST_SENTENCES else ""
+    more = f" (the first {MAX_SENTENCES} are shown)" if len(chosen) > MAX_SENTENCES else ""
     with st.expander(f"{title}: {len(chosen):,}{more}"):
         st.html(f'<section class="ol-section ol-tagged"><div class="scrolls"><table>{table}</table></div></section>')
 

@@ -9,7 +9,7 @@ from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.class_results import ClassResults
 from ordinal_lab.features.stories.homework import Homework
-from ordinal_lab.features.stories.marks import RIGHT_AT_ONCE, Mark
+from ordinal_lab.features.stories.marks import RIGHT_AT_ONCE, TaskResult
 from ordinal_lab.features.stories.teach import Teaching, are_results_outdated, class_results
 from ordinal_lab.hosts.streamlit.bound import bound, control
 from ordinal_lab.hosts.streamlit.files import download, files_picker
@@ -24,7 +24,7 @@ GRADING = (
     "right by either key. A task that now asks something else, or is gone, keeps the mark that the student's app gave "
     "it. A task that was gone before the student downloaded their file is only in the CSV, and does not count."
 )
-MOST_MISTAKES = 15
+MAX_MISTAKES = 15
 
 
 def set_homework(context: Context) -> None:
@@ -80,7 +80,7 @@ def collect_hand_ins(context: Context) -> None:
     _mistakes_table(results)
 
 
-def _solved_of(marks: list[Mark]) -> str:
+def _solved_of(marks: list[TaskResult]) -> str:
     if not marks:
         return "not set"
     return f"{sum(mark.is_solved for mark in marks)} of {len(marks)}"
@@ -107,6 +107,6 @@ def student_rows(results: ClassResults) -> list[dict[str, str]]:
 def _mistakes_table(results: ClassResults) -> None:
     rows = [
         {"Task": task, "First answer, or what was wrong with it": mistake, "Students": f"{n_students} of {n_tried}"}
-        for task, mistake, n_students, n_tried in results.commonest_mistakes()[:MOST_MISTAKES]
+        for task, mistake, n_students, n_tried in results.commonest_mistakes()[:MAX_MISTAKES]
     ]
     text_table(rows, "The commonest wrong answers", "" if rows else "No first answer was wrong.")
