@@ -122,7 +122,7 @@ def restarted(work):
     assert notices == []
     again = Workspace(SITE)
     again.restore(state)
-    entries = LastingEntries(SITE.parts).writes(work.state)
+    entries = LastingEntries(SITE.parts).take_new_writes(work.state)
     again.follow_storage({name: write["text"] for name, write in entries.items()}, is_full_snapshot=True)
     again.open(work.page.route, work.address())
     return again

@@ -56,7 +56,7 @@ def test_python_reads_what_the_widget_shows():
     assert_allclose(live.model.thresholds_, case["tfm"]["thresholds"])
     events = [{"type": "strategy", "value": "ffm"}, {"type": "move", "index": 0, "x": -1, "y": 2}]
     for event in events:
-        live._work.handle(event)
+        live._workspace.handle(event)
     assert (live.model.strategy, live.X.iloc[0].tolist(), live.y.tolist()) == ("ffm", [-1, 2], case["y"])
 
 

@@ -35,7 +35,7 @@ class BrowserTab:
         self.connect(route, query)
 
     @property
-    def work(self):
+    def workspace(self):
         return self.server.workspace
 
     def connect(self, route="lessons", query=""):
