@@ -179,7 +179,7 @@ class Page:
     - An event whose type names a setting of its `parts` sets that, unless `events` has a handler for the type.
     - `scope` names the scope of its parts. `normalise` fills that in on the first visit, and mends settings that no
       longer fit the points.
-    - `opening` gives the scene to show in place of the app's opening one, if the user has brought none.
+    - `opening_preset` names the points to show in place of the app's opening ones, if the user has brought none.
 
     Its link:
 
@@ -207,7 +207,7 @@ class Page:
     layout: Layout = field(default_factory=Layout)
     downloads: Callable[[Context], Mapping[str, Download]] = lambda _: {}
     has_forms: bool = False
-    opening: Callable[[State], State] | None = None
+    opening_preset: str = ""
     room_link: Callable[[Context], tuple[str, Query]] | None = None
 
     @cached_property

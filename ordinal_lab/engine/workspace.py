@@ -19,6 +19,7 @@ from ordinal_lab.state.fields import Number
 from ordinal_lab.state.files import File
 from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.parts import Key, Part, State, declared, default
+from ordinal_lab.state.points import source_points
 from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
 from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
 from ordinal_lab.state.shelves import with_old_source_shelved
@@ -67,7 +68,7 @@ class Workspace:
         self.times_cleared = 0  # counts presses of "Clear my work"
         self._is_first_address = True  # that one replaces nothing that Undo should bring back
         self._waiting = WaitingEvents()
-        self._opening_parts: dict[Key, Part] = {}  # the current page's own opening scene, if it was put in
+        self._opening_plane: Plane | None = None  # the current page's own opening points, if they were put in
         self._cached_view: _CachedView | None = None
 
     def context(self, page: Page | None = None) -> Context:
@@ -90,7 +91,7 @@ class Workspace:
                 return
             self.page = page
             self._clear_messages()
-            self._swap_opening_scene()
+            self._swap_opening_points()
             self._normalise(page)
             if "visit" in page.events:
                 self._apply(page, {"type": "visit"})
@@ -99,15 +100,14 @@ class Workspace:
         self.notices = ()
         self.refusal = None
 
-    def _swap_opening_scene(self) -> None:
-        """Take out the last page's own opening scene if it is unchanged, and put in this page's if it has one."""
-        if all(self.state.parts.get(key) is part for key, part in self._opening_parts.items()):
-            self.state = self.state.without(*self._opening_parts)
-        self._opening_parts = {}
-        has_brought_scene = self.state.has(Plane) or self.state[Settings] != Settings()
-        if self.page.opening and not has_brought_scene:
-            self._opening_parts = dict(self.page.opening(State()).parts)
-            self.state = State({**self.state.parts, **self._opening_parts})
+    def _swap_opening_points(self) -> None:
+        """Show this page's own opening points in place of the last page's, until the user chooses or edits points."""
+        if self.state[Plane] is self._opening_plane:
+            self.state = self.state.without(self.state.key(Plane), self.state.key(Focus))
+        self._opening_plane = None
+        if self.page.opening_preset and not self.state.has(Plane):
+            self._opening_plane = Plane(source_points(self.page.opening_preset))
+            self._set_state(self.page, self.state.put(self._opening_plane))
 
     def open(self, route: str, query: Query) -> None:
         """Go to an address. What it does not name stays as it is, and Undo brings back what it replaced."""
@@ -116,7 +116,7 @@ class Workspace:
             if query and query != self.address():
                 self._open_query(query)
             if query and self._is_first_address:
-                self._opening_parts = {}  # the user has brought a scene, even if it equals the page's opening one
+                self._opening_plane = None  # the user has brought these points, even if they are the page's own
             self._is_first_address = False
 
     def _open_query(self, query: Query) -> None:

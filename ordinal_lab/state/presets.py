@@ -99,8 +99,9 @@ def _hyperplane_feet(case: dict[str, Any]) -> tuple[tuple[float, float], ...]:
 PRESETS = {
     OPENING: Preset(
         "Crossed thresholds",
-        "34 made-up students, ranked by exam result. Three lines should separate the four ranks, but the cheap "
-        "strategy, TFM, can swap two of the lines. Try: press Show why, move C, or drag a student.",
+        "34 made-up students, ranked by exam result. Three lines should separate the four ranks, but the truncated "
+        "strategy (TFM) can swap two of them, and the full one (FFM) cannot. Try: press Show why, move C, or click "
+        "or drag a student.",
         _opening,
     ),
     **{

@@ -93,7 +93,8 @@ def test_homework_goes_out_by_link_and_comes_back_as_files(new_tab):
 
 
 def test_a_reveal_is_recorded_and_earlier_homework_can_be_handed_in_after_a_second_link(new_tab):
-    tab = new_tab("/lessons?homework=ranks,why").press("Present").press("Reveal (counts as Show me)")
+    tab = new_tab("/lessons?homework=ranks,why").press("Present").press("Stop presenting").press("Present")
+    tab.press("Reveal (recorded)")
     expect(tab.press("Stop presenting").main).to_contain_text("Answer: No")
     expect(tab.press("Next").press("Next").press("Next lesson").main).to_contain_text("Thirty-four students")
     later = new_tab("/lessons?homework=dual")

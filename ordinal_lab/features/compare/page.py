@@ -36,7 +36,10 @@ def _view(context: Context) -> View:
         return view
     chosen = context[Compared]
     pair = or_none(comparison, context)
-    hint = view.hint or "The same points under two methods. Drag one, and watch both answers move."
+    methods = "two methods"
+    if {chosen.left, chosen.right} == {"tfm", "ffm"}:
+        methods = "the truncated (TFM) and the full (FFM) fixed margin strategy"
+    hint = view.hint or f"The same points under {methods}. Drag one, and watch both answers move."
     if pair and context.selected is not None and not view.tools:
         hint = pair.object_summary(context.selected)
     models = (pair.left, pair.right) if pair else ()

@@ -41,6 +41,19 @@ def _same_objects(one: Dataset, other: Dataset) -> bool:
     return all(np.array_equal(value, getattr(other, name)) for name, value in vars(one).items())
 
 
+def _notices_of_lost_edits(state: State, points: Points) -> list[str]:
+    """Return a notice if these points replace edited ones of their kind, whether those are shown or on their shelf."""
+    kind = kind_of(points)
+    replaced = state[Plane].points
+    way_back = "Undo brings back the edited ones."
+    if kind_of(replaced) != kind:
+        replaced = shelf_of(state, kind)[Plane].points
+        way_back = f"To get the edited ones back, press Undo and choose {kind}."
+    if kind != DRAW and replaced.is_edited and replaced.lineage != points.lineage:  # a new drawing has its own notice
+        return [f"These are new points, without your edits. {way_back}"]
+    return []
+
+
 @dataclass(frozen=True)
 class Sources:
     """The sources of points that a page offers, and the events that switch between them.
@@ -94,8 +107,7 @@ class Sources:
         """Replace the points. A preset brings its own settings, which leave with it; those that the user chose stay."""
         state = context.state
         before = context.points
-        if kind_of(points) == kind_of(before) and before.is_edited and points.lineage != before.lineage:
-            context.notices.append("These are new points, without your edits. Undo brings back the edited ones.")
+        context.notices += _notices_of_lost_edits(state, points)
         if points.preset:
             changes = self._tied(usual(self.model, points))
         else:

@@ -92,7 +92,8 @@ def name_and_caption(context: Context, models: Sequence[Model], *more: str) -> d
     if settings.kernel != "linear":
         facts.append(f"{settings.kernel} kernel")
     facts += [f"C = {plain(settings.C)}", *more]
-    caption = f"{title}: {', '.join(facts)}."
+    data = f"Preset “{title}”" if context.points.preset else title  # a preset's name is no claim about this model
+    caption = f"{data}: {', '.join(facts)}."
     if verdict:
         caption += f" Theorem 3's verdict on TFM: {verdict}."
     return {"name": file_name(title, *facts, verdict), "caption": plotted(caption, 400)}

@@ -36,7 +36,7 @@ def hint(context: Context) -> str:
         return "Your data." if points.scaling.is_identity else "Your data. The model sees both features standardised."
     if points.preset and context.settings.kernel != "linear":
         return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
-    if isinstance(points.source, Recipe) and not points.is_edited:
+    if isinstance(points.source, Recipe) and not points.is_edited and not has_two_ranks(context):
         return GENERATORS[points.source.generator].shows
     if points.preset and not points.is_edited:
         return points.preset.shows

@@ -110,8 +110,8 @@ def _mismatch_error(in_browser: Student, in_file: Student) -> InputError:
     sentences = [f"This browser holds the answers of {browser_owner}, and the file those of {file_owner}."]
     if in_file.name:
         sentences.append(
-            f"If the answers here are yours too, type {file_owner} as Your name, above Open my hand-in, and open the "
-            "file again."
+            f"If the answers here are yours too, open the list of lessons, type {file_owner} as Your name, and open "
+            "the file again."
         )
     sentences.append(
         "If they are someone else's, use another browser or profile. Or let them download their hand-in, and then "

@@ -61,7 +61,7 @@ def _progress_remarks(attempt: Attempt, states: list[str]) -> list[Block]:
 def _next_label(attempt: Attempt) -> str | None:
     """Return the label of the button that goes on, or None on the last step."""
     if attempt.holds_back:
-        return "Reveal (counts as Show me)" if attempt.action_for_reveal else "Reveal"
+        return "Reveal (recorded)" if attempt.action_for_reveal else "Reveal"
     following = neighbour(attempt, 1)
     if following is None:
         return None

@@ -115,10 +115,17 @@ def challenge_block(attempt: Attempt) -> Block:
         if attempt.answer.has("solved"):
             remarks.append(plain_remark("good", "You solved this before."))
         elif attempt.is_picture_changed:
-            remarks.append(plain_remark("warning", "Not yet. Keep going."))
+            remarks.append(plain_remark("warning", _not_yet(attempt)))
         _add_hint(attempt, challenge.hint, remarks, actions)
         if not attempt.is_open:  # until then, Show me would give the answer to the step's question
             actions.append(action_button("Show me", "show me"))
         if attempt.is_picture_changed:
             actions.append(action_button("Put it back", "put back"))
     return {"ask": text_block(attempt, challenge.task), "remarks": remarks, "actions": actions}
+
+
+def _not_yet(attempt: Attempt) -> str:
+    """Say that the challenge is not solved. Many allow only one move, so say it too if there were more."""
+    if 1 < attempt.now.moved <= len(attempt.scene.points.original):
+        return f"Not yet. You have moved {attempt.now.moved} objects. If the task asks for fewer, press Put it back."
+    return "Not yet. Keep going."

@@ -22,9 +22,6 @@ from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.models.trained import Trained
-from ordinal_lab.state import link
-from ordinal_lab.state.parts import State
-from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene import Focus, Plane, Settings
 from ordinal_lab.text import file_name, plain
 
@@ -109,14 +106,11 @@ def _view(context: Context) -> View:
     steps = None
     if trained and truncated and can_be_worked(trained):
         steps = context.result(Task(_sheet, (trained, truncated)))
+    elif trained:
+        steps = sheet([Step("Too large to work out", "", [f"{too_large(context)} Press Work out a small scene."])])
     hint = too_large(context) or "Point at a term to find its object, or drag an object to change the numbers."
     controls = [*strategy_switch(context, strategy_of(context)), *C_slider(context, truncated)]
     return replace(view, hint=hint, controls=controls, sheet=steps or [])
-
-
-def _small_scene(state: State) -> State:
-    points = source_points(SMALL_SCENE)
-    return state.put(Plane(points), link.usual(Settings, points), Focus())
 
 
 WORKED: Page = Page(
@@ -129,5 +123,5 @@ WORKED: Page = Page(
     downloads=lambda context: documents(context) | scene_downloads(context, _view),
     events=editing.EVENTS | SOURCES.events,
     needs=SOURCES.form,
-    opening=_small_scene,
+    opening_preset=SMALL_SCENE,
 )

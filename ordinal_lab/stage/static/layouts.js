@@ -189,7 +189,7 @@ function enlarge({ data, layout }, scale) {
  * @param {Layout} layout
  */
 function legendBeside({ margin, legend, font }) {
-  Object.assign(margin, { r: 13.5 * legend.font.size, b: 3.2 * font.size });
+  Object.assign(margin, { r: 13.5 * legend.font.size, b: 3.4 * font.size });
   const corner = { x: 1.005, xref: "paper", y: 1, yref: "paper", yanchor: "top" };
   Object.assign(legend, { orientation: "v", maxheight: 1, ...corner });
 }

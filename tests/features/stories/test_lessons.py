@@ -194,3 +194,11 @@ def test_the_last_step_says_how_a_shown_challenge_or_answer_can_still_count():
     send(work, "place", lesson="ranks", part=3)
     assert "Start again" in remarks_of(work)
     assert "solve it yourself" not in remarks_of(work)
+
+
+def test_a_challenge_that_allows_one_move_says_when_there_were_more():
+    work = opened("lessons", lesson="ranks", part="3")
+    send(work, "move", index=0, x=0.5, y=0.5)
+    assert "You have moved" not in str(work.refresh().story)
+    send(work, "move", index=21, x=2.7, y=2.0)
+    assert "You have moved 2 objects" in str(work.refresh().story)
