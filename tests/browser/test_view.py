@@ -74,7 +74,7 @@ def test_a_narrow_screen_shows_undo_and_zoom_and_a_selection_moves_nothing(new_t
 def test_on_a_phone_a_list_chooses_the_rank_to_add(new_tab):
     tab = new_tab().resize(390, 844).open("/").edit()
     tab.page.get_by_role("combobox", name="The rank that a click adds").select_option("good")
-    tab.click(tab.pixel_at(1, 3.5)).click(tab.pixel(34))
+    tab.click(tab.pixel_at(0.3, 2.8)).click(tab.pixel(34))
     expect(tab.main).to_contain_text("Object 34, “good”")
 
 

@@ -161,4 +161,4 @@ def test_the_names_of_downloads_tell_figures_apart():
     views = [*(fit_picture(scene(**each)) for each in changes), comparison_picture(scene())]
     assert len({view.name for view in views}) == len(views)
     assert views[1].name == "crossed-thresholds-tfm-c-0.1-disordered"
-    assert views[1].caption == "Crossed thresholds: TFM, C = 0.1. Theorem 3's verdict on TFM: disordered."
+    assert views[1].caption == "Preset “Crossed thresholds”: TFM, C = 0.1. Theorem 3's verdict on TFM: disordered."

@@ -166,7 +166,7 @@ def test_revealing_homework_in_a_presentation_counts_as_show_me(reveal):
     send(work, "present", True)
     for part in (1, 2, 3, 1, 3):
         was_recorded = attempt_of(send(work, "place", lesson="ranks", part=part)).action_for_reveal is not None
-        assert ("Show me" in work.refresh().story["next"]) == was_recorded
+        assert ("recorded" in work.refresh().story["next"]) == was_recorded
         send(work, *reveal)
     send(work, "present", False)
     solve(work)

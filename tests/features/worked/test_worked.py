@@ -140,8 +140,8 @@ def test_weights_scaling_and_kernels_add_up_too(seed):
 def test_the_opening_scene_is_worked_out_by_its_support_objects():
     known = check_arithmetic(steps_of(scene()))
     assert (known["W"], known["J"]) == pytest.approx((7.0975, 14.1950), abs=1e-3)
-    assert len(opened("worked").refresh().sheet) == 9
-    assert opened("worked", n="200").refresh().sheet == []
+    assert len(opened("worked", preset="crossing").refresh().sheet) == 9
+    assert [step["title"] for step in opened("worked", n="200").refresh().sheet] == ["Too large to work out"]
 
 
 def test_a_pair_that_tfm_ignores_is_marked_in_every_table_and_a_term_names_its_object():
