@@ -46,13 +46,26 @@ class Server:
         return int(self.url.rpartition(":")[2])
 
 
+_used_ports: list[int] = []
+
+
+def _free_port(host: str) -> int:
+    """Return a free port, if possible one that was used before, whose scripts a browser has cached and compiled."""
+    for wanted in [*_used_ports, 0]:
+        with suppress(OSError), socket.create_server((host, wanted)) as probe:
+            port: int = probe.getsockname()[1]
+            if wanted == 0:
+                _used_ports.append(port)
+            return port
+    raise OSError(f"No port is free on {host}.")
+
+
 @contextmanager
 def serving(
     command: Sequence[str] = APP, folder: Path = ROOT, port: int = 0, host: str = "127.0.0.1"
 ) -> Iterator[Server]:
     """Run `command` with the port, by default a free one, as its last argument, until the block ends."""
-    with socket.create_server((host, port)) as probe:
-        port = probe.getsockname()[1]
+    port = port or _free_port(host)
     health, log = ("", subprocess.DEVNULL) if command == FILES else ("_stcore/health", None)
     process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
     url, direct = f"http://{host}:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -85,8 +98,8 @@ def launch(browser_type: BrowserType, *flags: str) -> Browser:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    with sync_playwright() as playwright, launch(playwright.chromium) as browser:
+def chromium(*flags: str) -> Iterator[Browser]:
+    with sync_playwright() as playwright, launch(playwright.chromium, *flags) as browser:
         yield browser
 
 

@@ -5,12 +5,15 @@ import pytest
 from tests import harness
 from tests.browser.driver import Tab
 
+# A test's page lives for seconds, so optimising its WebAssembly and tidying its memory cost more than they save.
+SHORT_LIVED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-flush-bytecode --min-semi-space-size=32"
+
 
 @pytest.fixture(scope="session")
 def browser():
     if harness.chromium_path() is None:
         pytest.skip("Chromium is not on PATH; install it, or name it in the CHROMIUM variable")
-    with harness.chromium() as running:
+    with harness.chromium(SHORT_LIVED) as running:
         yield running
 
 
@@ -27,7 +30,7 @@ def profile(browser, server):
     Compiling Streamlit's and Plotly's scripts is over half the cost of opening a page. So a profile's tabs share one
     process, which an idle tab keeps alive. Tests of races between tabs make their own profiles in `browser`.
     """
-    with harness.launch(browser.browser_type, "--process-per-site") as sharing:
+    with harness.launch(browser.browser_type, SHORT_LIVED, "--process-per-site") as sharing:
 
         @cache
         def made(**options):

@@ -27,7 +27,8 @@ SETTLED = """async (states) => {
   const end = performance.now() + 60000;
   for (let calm = 0; calm < 3; calm = isStill() && isSettled() ? calm + 1 : 0) {
     if (performance.now() > end) throw new Error(`Not settled: ${document.querySelector(".ol-status")?.outerHTML}`);
-    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    // Asking for frames costs the processor's time, which the page needs while it is busy.
+    await new Promise((done) => (isSettled() ? requestAnimationFrame(() => setTimeout(done)) : setTimeout(done, 25)));
   }
 }"""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from ordinal_lab.hosts.static.archives import unzipped
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.presets import PRESETS
 from tests import harness
@@ -57,6 +58,14 @@ def visit(browser, www):
 def menu(tab, title):
     tab.page.keyboard.press("Escape")
     return tab.unfold(title).page
+
+
+def test_the_sites_python_comes_as_bytecode(www):
+    archives = {path.name: unzipped(path.read_bytes()) for path in (www[0] / "course" / "lab").rglob("*.zip")}
+    wanted = {"code.zip": "ordinal_lab/text.pyc", "libraries.zip": "numpy/__init__.pyc", "python_stdlib.zip": "abc.pyc"}
+    for archive, module in wanted.items():
+        assert module in archives[archive]
+        assert [name for name in archives[archive] if name.endswith(".py")] == []
 
 
 def test_a_drag_flips_the_verdict_and_the_work_survives(visit):

@@ -61,6 +61,15 @@ def test_an_export_replaces_its_own_files_and_no_others(export, given, tmp_path)
     assert (given / "pyodide-1.tgz").exists()
 
 
+@pytest.mark.parametrize("has_node", [True, False])
+def test_the_sources_stay_where_they_cannot_be_compiled(export, given, tmp_path, monkeypatch, has_node):
+    if not has_node:  # with it, compiling fails too, since this Pyodide is a stand-in
+        monkeypatch.setenv("PATH", "")
+    assert export("--packages", given) == (0, "")
+    [code] = (tmp_path / "site").rglob("code.zip")
+    assert "ordinal_lab/text.py" in zipfile.ZipFile(code).namelist()
+
+
 def test_a_faulty_lesson_stops_the_export(export, given, tmp_path):
     (tmp_path / "broken.toml").write_text("title = ")
     status, message = export("--packages", given, "--lessons", tmp_path)

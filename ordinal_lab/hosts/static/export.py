@@ -1,11 +1,8 @@
 """Writing the static site. Its two large folders are named by their content, and site.json says which are current."""
 
-import hashlib
-import io
 import json
 import re
 import tarfile
-import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.resources import files
@@ -16,11 +13,12 @@ from ordinal_lab.features.pages import full_app, static_site
 from ordinal_lab.features.stories.catalogue import in_folder
 from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
+from ordinal_lab.hosts.static.archives import Files, digest_of, unzipped, zipped
+from ordinal_lab.hosts.static.bytecode import with_bytecode
 from ordinal_lab.hosts.static.packages import packages
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene_file import points_part
 
-Files = dict[str, bytes]
 KIND = "ordinal-lab site"
 MANIFEST = "site.json"
 LACKS = (
@@ -48,19 +46,9 @@ _NOT_RUN = re.compile(r"__pycache__|/(streamlit|notebook|cli|site|web|stage|esti
 _LICENCE = re.compile(r"\.dist-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 
 
-def _zipped(contents: Files) -> bytes:
-    """Return a zip archive. The same contents always give the same bytes."""
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w") as archive:
-        for name, content in sorted(contents.items()):
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return output.getvalue()
-
-
 def _members(package: Path) -> Iterator[tuple[str, bytes]]:
     if package.suffix == ".whl":
-        with zipfile.ZipFile(package) as wheel:
-            yield from ((name, wheel.read(name)) for name in wheel.namelist() if not name.endswith("/"))
+        yield from unzipped(package.read_bytes()).items()
         return
     with tarfile.open(package) as archive:
         for member in archive:
@@ -68,8 +56,8 @@ def _members(package: Path) -> Iterator[tuple[str, bytes]]:
                 yield member.name.removeprefix("package/"), content.read()
 
 
-def _runtime(sources: list[Path]) -> tuple[Files, Files]:
-    """Return the files of Pyodide, Plotly and the libraries, and their licences."""
+def _third_party(sources: list[Path]) -> tuple[Files, Files, Files]:
+    """Return the files of Pyodide and Plotly, those of the Python libraries, and the licences of all."""
     runtime: Files = {}
     libraries: Files = {}
     licences: Files = {}
@@ -89,7 +77,17 @@ def _runtime(sources: list[Path]) -> tuple[Files, Files]:
             elif not _UNUSED.search(name):
                 libraries[name] = content
     licences["VERSIONS.txt"] = "".join(f"{package.name}\n" for package in sources).encode()
-    return runtime | {"libraries.zip": _zipped(libraries)}, licences
+    return runtime, libraries, licences
+
+
+def _python_archives(code: Files, libraries: Files, runtime: Files) -> tuple[Files, Files]:
+    """Return the archive of our code, and those of the libraries and the standard library, all as bytecode."""
+    pyodide = {name: content for name, content in runtime.items() if name in _PYODIDE}
+    theirs = {"libraries.zip": libraries}
+    if "python_stdlib.zip" in pyodide:
+        theirs["python_stdlib.zip"] = unzipped(pyodide["python_stdlib.zip"])
+    ours = {"code.zip": zipped(with_bytecode(code, pyodide))}
+    return ours, {name: zipped(with_bytecode(contents, pyodide)) for name, contents in theirs.items()}
 
 
 def _tree(folder: Path, prefix: str) -> Files:
@@ -100,8 +98,8 @@ def _tree(folder: Path, prefix: str) -> Files:
     }
 
 
-def _app(lessons: Path | None) -> Files:
-    """Return the files that are ours: the Python code, the stage, the lessons and the opening views."""
+def _code(lessons: Path | None) -> Files:
+    """Return what the browser's Python needs of ours: the modules, the lessons and the written presets."""
     code = {
         name: content
         for package in ("ordinal_core", "ordinal_lab")
@@ -115,6 +113,11 @@ def _app(lessons: Path | None) -> Files:
         code |= {
             f"lessons/{path.name}": path.read_bytes() for path in lessons.iterdir() if path.suffix in (".toml", ".json")
         }
+    return code
+
+
+def _web_files() -> Files:
+    """Return our scripts and styles, and the pages' opening views."""
     web = {name: content for name, content in _tree(_WEB, "").items() if name != "index.html"}
     first = {f"first/{route}": update for route in static_site().pages if (update := engine.first_update(route))}
     stage = {
@@ -122,7 +125,7 @@ def _app(lessons: Path | None) -> Files:
         for name, content in _tree(Path(str(files("ordinal_lab.stage") / "static")), "stage/").items()
         if not name.endswith(".ts")
     }
-    return web | first | stage | {"code.zip": _zipped(code)}
+    return web | first | stage
 
 
 def _entry_pages() -> Files:
@@ -138,8 +141,7 @@ def _entry_pages() -> Files:
 
 
 def _folder_name(kind: str, contents: Files) -> str:
-    digest = hashlib.sha256(b"".join(name.encode() + content for name, content in sorted(contents.items())))
-    return f"{kind}-{digest.hexdigest()[:10]}"
+    return f"{kind}-{digest_of(contents)[:10]}"
 
 
 def _own_files(target: Path) -> set[str]:
@@ -176,8 +178,11 @@ def _write(target: Path, site: Files) -> None:
 
 def export(target: Path, lessons: Path | None = None, given: Path | None = None) -> int:
     """Write the static site into `target`, and return its size in bytes."""
-    app = _app(lessons)
-    runtime, licences = _runtime(packages(given))
+    code = _code(lessons)
+    runtime, libraries, licences = _third_party(packages(given))
+    our_archives, their_archives = _python_archives(code, libraries, runtime)
+    app = _web_files() | our_archives
+    runtime |= their_archives
     names = {"app": _folder_name("app", app), "runtime": _folder_name("runtime", runtime)}
     groups = (names["app"], app), (names["runtime"], runtime), ("licences", licences)
     site = {f"{folder}/{name}": content for folder, contents in groups for name, content in contents.items()}
