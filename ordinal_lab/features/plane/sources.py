@@ -48,7 +48,7 @@ def _notices_of_lost_edits(state: State, points: Points) -> list[str]:
     way_back = "Undo brings back the edited ones."
     if kind_of(replaced) != kind:
         replaced = shelf_of(state, kind)[Plane].points
-        way_back = f"To get the edited ones back, press Undo and choose {kind}."
+        way_back = f"To get the edited ones back, press Undo, and then choose {kind} under Data."
     if kind != DRAW and replaced.is_edited and replaced.lineage != points.lineage:  # a new drawing has its own notice
         return [f"These are new points, without your edits. {way_back}"]
     return []

@@ -78,6 +78,6 @@ def test_replacing_an_edited_preset_that_waits_behind_another_source_is_announce
     edited = send(work, "move", index=0, x=1, y=1).points
     send(work, "source", "Generate")
     send(work, "preset", "disorder")
-    assert "press Undo and choose Preset" in work.notices[0]
+    assert "press Undo, and then choose Preset" in work.notices[0]
     send(work, "undo")
     assert send(work, "source", "Preset").points is edited
