@@ -30,7 +30,8 @@ def _completion_remark(attempt: Attempt, states: list[str]) -> Block:
     if not unsolved:
         return plain_remark("good", f"✓ Complete: {attempt.story.title}")
     numbers = ", ".join(str(index + 1) for index in unsolved)
-    sentences = [f"Still to solve: step {numbers}."]
+    noun = "step" if len(unsolved) == 1 else "steps"
+    sentences = [f"Still to solve: {noun} {numbers}."]
     shown = [Attempt(attempt.work, attempt.story, index) for index in unsolved if states[index] == "shown"]
     if any(each.step.question and each.is_answer_shown and not each.is_answered for each in shown):
         sentences.append(_SHOWN_ANSWER_NOTE)

@@ -86,7 +86,7 @@ def test_a_lesson_is_complete_once_solved_and_start_again_really_does():
         send(work, "show me")
         send(work, "turn", 1)
     send(work, "show me")
-    assert "Still to solve: step 1, 2, 3" in remarks_of(work)
+    assert "Still to solve: steps 1, 2, 3" in remarks_of(work)
     send(work, "start again", lesson="ranks")
     assert work.refresh().story["states"] == ["open"] * 3
     assert not send(work, "place", lesson="ranks", part=3).points.is_edited
