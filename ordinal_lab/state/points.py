@@ -113,6 +113,11 @@ class Points:
         return bool(self.name)
 
     @property
+    def n_ranks_in_use(self) -> int:
+        """How many ranks have objects."""
+        return int(np.count_nonzero(np.bincount(self.data.ranks)))
+
+    @property
     def title(self) -> str:
         """The name of the points in captions and file names."""
         if isinstance(self.source, Recipe):

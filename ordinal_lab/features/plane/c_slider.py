@@ -49,7 +49,7 @@ def C_slider(context: Context, *shown: Model | None) -> list[Control]:
     """
     if context.is_preview or not context.settings.shows("C"):
         return []
-    is_swept = is_swept_unasked(context) and np.count_nonzero(np.bincount(context.points.data.ranks)) > 2
+    is_swept = is_swept_unasked(context) and context.points.n_ranks_in_use > 2
     swept = context.partial_result(sweep_task(context, "tfm")) if is_swept else None
     [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
     if swept:

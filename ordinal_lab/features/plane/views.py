@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
@@ -31,7 +29,7 @@ TEST_POINTS = 500
 
 def has_two_ranks(context: Context) -> bool:
     """Whether the scene is a plain SVM, for which TFM and FFM are the same problem."""
-    return bool(np.count_nonzero(np.bincount(context.points.data.ranks)) == 2)
+    return context.points.n_ranks_in_use == 2
 
 
 def stage_controls(context: Context, part: Part, *names: str, **overrides: object) -> list[Control]:

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-import numpy as np
-
 from ordinal_lab.figures.panels import Panel, PlanePanel, ScorePanel
 from ordinal_lab.figures.style import Trace
 from ordinal_lab.state import scene
@@ -59,7 +57,7 @@ def always(points: Points, settings: Settings) -> bool:
 
 def has_several_thresholds(points: Points, settings: Settings) -> bool:
     """Say whether more than two ranks have objects. With two there is one SVM, and TFM is FFM."""
-    return bool(np.count_nonzero(np.bincount(points.data.ranks)) > 2)
+    return points.n_ranks_in_use > 2
 
 
 @dataclass(frozen=True)
