@@ -1,4 +1,4 @@
-"""How often does TFM fail, and what does FFM cost?"""
+"""How often does TFM differ from FFM, does it matter, and what does FFM cost?"""
 
 from ordinal_lab.features.experiments.page import Experiment
 from ordinal_lab.hosts.streamlit import messages

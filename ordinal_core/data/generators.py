@@ -86,6 +86,15 @@ def _rings(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Flo
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), ranks
 
 
+def _clusters(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+    """Draw a row of clouds, with every second rank first, so that their numbers mean nothing."""
+    ranks = _equal_ranks(size, n_ranks)
+    ranks_along_the_way = np.concatenate([np.arange(1, n_ranks, 2), np.arange(0, n_ranks, 2)])
+    places = np.argsort(ranks_along_the_way)
+    centres = _tilted(2.0 * places - (n_ranks - 1), np.resize([0.9, 0.7, -0.9, -0.7], n_ranks))
+    return centres[ranks] + (0.2 + noise) * rng.normal(size=(size, 2)), ranks
+
+
 @dataclass(frozen=True)
 class Generator:
     """One kind of generated data. `shows` tells the user what it demonstrates."""
@@ -105,6 +114,9 @@ GENERATORS = {
     "outliers": Generator("Outliers", "TFM charges a far-off object once, FFM at every threshold.", _outliers),
     "bent": Generator("Bent chain", "The ranks follow a curve that parallel lines cannot. A kernel can.", _bent_chain),
     "rings": Generator("Rings", "No straight line orders these ranks, but the RBF kernel does.", _rings),
+    "clusters": Generator(
+        "Clusters in no order", "These classes are numbered, but the numbers are only names.", _clusters
+    ),
 }
 
 

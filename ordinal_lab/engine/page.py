@@ -11,6 +11,7 @@ from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.models.explain import Verdict
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.link import ignored
 from ordinal_lab.state.parts import AnyPart, Key, Part, State, declared, default, link_names
 from ordinal_lab.state.points import Points
@@ -23,13 +24,34 @@ Query = Mapping[str, str]
 
 
 @dataclass(frozen=True)
+class ErrorTable:
+    """The small table beside the verdict. Each of its `rows` is a name and then a cell for each of the `columns`.
+
+    `alert` is the headline of a remark on the model, if there is one.
+    """
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    alert: str = ""
+    help: str = ""
+
+
+@dataclass(frozen=True)
+class Note:
+    """A sentence under the picture, with buttons."""
+
+    verdict: Verdict
+    offers: Sequence[dict[str, Any]] = ()
+
+
+@dataclass(frozen=True)
 class View:
     """What the stage draws.
 
-    Above the `figure` stand the `controls`, the `verdict`, and the `offers`: buttons, each with its label and event.
-    `editor` describes the tools for editing, and `tools` are controls that take their place. Under the figure stand
-    the `hint` and the folded sections of `details`. `grid` shows which ranks each threshold listens to, `sheet` is a
-    worked solution, and `story` is a step of a lesson.
+    Above the `figure` stand the `controls`, the menu `what_if`, the `verdict`, the `errors`, and the `offers`: buttons,
+    each with its label and event. `editor` describes the tools for editing, and `tools` are controls that take their
+    place. Under the figure stand the `notes`, the `hint` and the folded sections of `details`. `grid` shows which ranks
+    each threshold listens to, `sheet` is a worked solution, and `story` is a step of a lesson.
 
     The plane keeps its zoom while `zoom_key` stays the same, and its lines glide to their new places when
     `transition_key` changes. `name` and `caption` go with a download of the figure.
@@ -38,6 +60,9 @@ class View:
     verdict: Verdict | None
     figure: Figure
     offers: Sequence[dict[str, Any]] = ()
+    errors: ErrorTable | None = None
+    notes: Sequence[Note] = ()
+    what_if: dict[str, Any] | None = None
     hint: str = ""
     controls: Sequence[dict[str, Any]] = ()
     editor: dict[str, Any] | None = None
@@ -216,8 +241,8 @@ class Page:
 
     @cached_property
     def settable(self) -> dict[str, type[Part]]:
-        """Return the part of each setting that an event may name. The focus is left out: its index needs a check."""
-        return {name: kind for kind in self.parts if kind is not Focus for name in declared(kind)}
+        """Return the part of each setting that an event may name. The focus and the ghost have events of their own."""
+        return {name: kind for kind in self.parts if kind not in (Focus, Ghost) for name in declared(kind)}
 
     def keys(self, state: State) -> list[Key]:
         """Return the keys of its parts, in the scope that `state` is in."""

@@ -284,6 +284,9 @@ class Workspace:
                     state = state.put(state[Focus].after_change(before[Plane].points, part.points))
                 if state[Settings].threshold >= len(part.points.data.rank_names):
                     state = state.set(Settings, threshold=0)
+                is_renumbered = len(part.points.data) != len(before[Plane].points.data)
+                if is_renumbered and state[Settings] is before[Settings] and state[Settings].loss >= 0:
+                    state = state.set(Settings, loss=-1)
         self.state = state.within("")
         self._normalise(page)
 

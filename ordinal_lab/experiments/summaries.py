@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from ordinal_lab.experiments.trials import Row
+from ordinal_core.arrays import Floats
+from ordinal_lab.experiments.trials import STRATEGIES, Row
 
 VERDICTS = ("equivalent", "violated", "disordered")
 
@@ -45,28 +46,30 @@ def verdict_summary(rows: Iterable[Row], against: str = "C") -> list[Row]:
     return cells
 
 
-def error_summary(rows: Iterable[Row]) -> list[Row]:
-    """Average each strategy's error over the trials of each verdict.
+def error_summary(rows: Iterable[Row], by: str = "verdict") -> list[Row]:
+    """Average each strategy's two errors over the trials of each verdict, or of each value of the setting `by`.
 
-    `tfm_extra` and `explicit_extra` are the mean paired difference from FFM, and the half width of its 95% interval.
+    `tfm_extra` is the mean paired difference from FFM in mean ranks off, and the half width of its 95% interval.
+    `tfm_wrong_extra` is the same for the share of wrong ranks. Explicit order has both too.
     """
-    groups = _groups(rows, "verdict")
+    groups = {value: group for (value,), group in _groups(rows, by).items()}
     summary = []
-    for verdict in VERDICTS:
-        if group := groups.get((verdict,)):
-            errors = {name: np.array([row[name] for row in group]) for name in ("tfm", "ffm", "explicit")}
-            line: Row = {
-                "verdict": verdict,
-                "trials": len(group),
-                **{name: float(values.mean()) for name, values in errors.items()},
-            }
+    for value in sorted(groups, key=VERDICTS.index) if by == "verdict" else groups:
+        group = groups[value]
+        line: Row = {by: value, "trials": len(group)}
+        for measure in ("", "_wrong"):
+            errors = {name: np.array([row[name + measure] for row in group]) for name in STRATEGIES}
+            line |= {name + measure: float(values.mean()) for name, values in errors.items()}
             for name in ("tfm", "explicit"):
-                extra = errors[name] - errors["ffm"]
-                count = len(group)
-                half_width = stdtrit(count - 1, 0.975) * extra.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
-                line[f"{name}_extra"] = float(extra.mean()), float(half_width)
-            summary.append(line)
+                line[f"{name}{measure}_extra"] = _mean_and_half_width(errors[name] - errors["ffm"])
+        summary.append(line)
     return summary
+
+
+def _mean_and_half_width(values: Floats) -> tuple[float, float]:
+    count = len(values)
+    half_width = stdtrit(count - 1, 0.975) * values.std(ddof=1) / np.sqrt(count) if count > 1 else np.nan
+    return float(values.mean()), float(half_width)
 
 
 def cost_summary(rows: Iterable[Row], against: str = "n_ranks") -> list[Row]:

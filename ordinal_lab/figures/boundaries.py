@@ -8,10 +8,10 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.rule import layer_edges
 from ordinal_lab.figures import traces
-from ordinal_lab.figures.curves import Curves, grid_points, levels_of
+from ordinal_lab.figures.curves import Curves, grid_heights, levels_of
 from ordinal_lab.figures.geometry import Frame, Levels
 from ordinal_lab.figures.style import ALARM, INK, Trace
-from ordinal_lab.models.trained import Model, Voting
+from ordinal_lab.models.trained import Classifying, Model, Voting
 from ordinal_lab.text import threshold_name
 
 # From this many thresholds on, their lines are thin.
@@ -21,15 +21,18 @@ MANY_THRESHOLDS = 9
 class Boundaries:
     """A model's thresholds in the plane.
 
-    `each` has the levels of each threshold's score. `shared` is the one score of them all, which an ensemble lacks.
+    `each` has the levels of each threshold's score. `shared` is the one score of them all, if the model has one.
     """
 
     def __init__(self, model: Model, frame: Frame) -> None:
         self.model = model
         self.frame = frame
         self.shared: Levels | Curves | None = None
+        self.each: list[Levels | Curves]
         if isinstance(model, Voting):
             self.each = [levels_of(member, frame) for member in model.members]
+        elif isinstance(model, Classifying):
+            self.each = [Curves(heights, frame) for heights in grid_heights(model, frame).T]
         else:
             self.shared = levels_of(model, frame)
             self.each = [self.shared] * len(model.thresholds)
@@ -38,7 +41,7 @@ class Boundaries:
         """Return, for each of the model's ranks, the outlines of where it is predicted."""
         if self.shared:
             return [self.shared.band(low, high) for low, high in pairwise(layer_edges(self.model.thresholds))]
-        heights = self.model.heights(grid_points(self.frame))
+        heights = grid_heights(self.model, self.frame)
         padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=(np.inf, -np.inf))
         depths = np.minimum(padded[:, :-1], -padded[:, 1:])  # positive inside a rank's region
         return [Curves(depth, self.frame).band(0, np.inf) for depth in depths.T]
@@ -70,6 +73,8 @@ class Boundaries:
         return self._spots([(end, threshold % 3) for threshold in range(len(self.each))])
 
     def _spots(self, ends_and_insets: list[tuple[int, int]]) -> dict[int, Floats]:
+        if isinstance(self.model, Classifying):
+            return {}  # its boundaries are no thresholds
         spots = {}
         for threshold, (end, inset) in enumerate(ends_and_insets):
             spot = self.each[threshold].label_spot(self.model.thresholds[threshold], end, inset)

@@ -80,6 +80,14 @@ class Curves:
         return np.vstack([np.zeros((0, 2)), *self.line(level)])
 
 
+def grid_heights(model: Model, frame: Frame) -> Floats:
+    """Return the model's heights above its boundaries at `grid_points(frame)`. The model keeps them."""
+    key = b"heights" + frame.corners().tobytes()
+    if key not in model.grid_scores:
+        model.grid_scores[key] = model.heights(grid_points(frame))
+    return model.grid_scores[key]
+
+
 def levels_of(model: Model, frame: Frame) -> Levels | Curves:
     """Return the lines or curves of a model's score. The model keeps the scores on a frame's grid."""
     if model.is_linear:

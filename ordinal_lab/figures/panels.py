@@ -10,7 +10,7 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_lab.figures.boundaries import Boundaries
 from ordinal_lab.figures.geometry import Levels
 from ordinal_lab.figures.objects import DrawOptions, Objects
-from ordinal_lab.models.trained import Model, Trained
+from ordinal_lab.models.trained import Model
 
 Span = tuple[float, float]
 # The score axis reaches this far beyond the middles of its first and last rows, which are 1 apart.
@@ -51,7 +51,7 @@ class PlanePanel(Panel):
 class ScorePanel(Panel):
     """The score axis, over the scores in `span`. Row r is at height r, so threshold i has its rows at i and i + 1."""
 
-    model: Trained
+    model: Model
     span: Span
 
     @property

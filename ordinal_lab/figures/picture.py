@@ -10,46 +10,37 @@ from ordinal_lab.figures.objects import DrawOptions, Objects
 from ordinal_lab.figures.panels import Span
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import MUTED, Figure, Trace
-from ordinal_lab.models.trained import Trained
+from ordinal_lab.models.trained import Model
 from ordinal_lab.text import plotted
 
 PANELS = ("plane", "score axis")
+_FLAT = "a = 0: every point has the same score,<br>so there is no hyperplane to draw."
 
 
 def picture(
     data: Dataset,
-    trained: Trained | None,
+    model: Model | None,
     frame: Frame,
     options: DrawOptions,
     test_points: Dataset | None = None,
     shading: Sequence[Trace] = (),
+    ghost: Sequence[Trace] = (),
 ) -> Figure:
     """Draw the plane and the score axis. `shading` takes the place of the plane's own areas."""
-    objects = Objects(data, trained, options)
-    span = score_axis.score_range(trained) if trained else (-1, 1)
-    in_plane = plane(objects, frame, test_points)
+    objects = Objects(data, model, options)
+    span = score_axis.score_range(model) if model else (-1, 1)
+    in_plane = plane(objects, frame, test_points, ghost)
     if shading:
         without_areas = [trace for trace in in_plane if "fill" not in trace]
         in_plane = [trace | {"legendrank": 0} for trace in shading] + without_areas
     on_score_axis = traces.on_axes(score_axis.score_axis(objects, span), 2)
-    notes = _notes(trained, test_points) if trained else []
-    return framed(objects, in_plane + on_score_axis, both_axes(data, trained, frame, span), notes, ["x"], PANELS)
+    notes = [style.note(_FLAT)] if model and model.is_flat else []
+    return framed(objects, in_plane + on_score_axis, both_axes(data, model, frame, span), notes, ["x"], PANELS)
 
 
-def _notes(trained: Trained, test_points: Dataset | None) -> list[dict[str, Any]]:
-    notes = []
-    if trained.fit.rule.is_flat:
-        notes.append(style.note("a = 0: every point has the same score,<br>so there is no hyperplane to draw."))
-    if test_points is not None:
-        training = (trained.predicted != trained.data.ranks).mean()
-        test = (trained.predict(test_points.features) != test_points.ranks).mean()
-        notes.append(style.note(f"Wrong rank: <b>{training:.0%}</b> of training, <b>{test:.0%}</b> of test points"))
-    return notes
-
-
-def both_axes(data: Dataset, trained: Trained | None, frame: Frame, span: Span, share: float = 0.54) -> dict[str, Any]:
+def both_axes(data: Dataset, model: Model | None, frame: Frame, span: Span, share: float = 0.54) -> dict[str, Any]:
     """Return the axes of the plane, in that `share` of the width, and of the score axis. A line goes above it."""
-    axes = frame.axes(data, "", (0, share)) | score_axis.axes(trained, span, (share + 0.06, 1))
+    axes = frame.axes(data, "", (0, share)) | score_axis.axes(model, span, (share + 0.06, 1))
     if frame.is_line:
         return stacked(axes, (0.8, 1), (0, 0.65))
     return axes

@@ -1,5 +1,7 @@
 """The plane: the objects at their features, with the model's layers. With a kernel its lines are curves."""
 
+from collections.abc import Sequence
+
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.figures import layers
 from ordinal_lab.figures.boundaries import Boundaries, chosen_line
@@ -10,12 +12,14 @@ from ordinal_lab.figures.panels import Panel, PlanePanel
 from ordinal_lab.figures.style import Trace
 
 
-def plane(objects: Objects, frame: Frame, test_points: Dataset | None = None) -> list[Trace]:
-    """Draw the objects, and their model if they have one."""
+def plane(
+    objects: Objects, frame: Frame, test_points: Dataset | None = None, ghost: Sequence[Trace] = ()
+) -> list[Trace]:
+    """Draw the objects, and their model if they have one, over the lines of a `ghost`."""
     if objects.model is None:
         return objects_alone(objects)
     boundaries = Boundaries(objects.model, frame)
-    highlights = []
+    highlights = list(ghost)
     if objects.options.threshold is not None:
         highlights.append(chosen_line(boundaries.line(objects.options.threshold)))
     panel = PlanePanel(objects, objects.data.features, boundaries, test_points)

@@ -11,24 +11,26 @@ from ordinal_lab.figures.layers.record import Depth
 from ordinal_lab.figures.objects import Objects
 from ordinal_lab.figures.panels import ROW_REACH, ScorePanel, Span
 from ordinal_lab.figures.style import GRID, INK, Trace
-from ordinal_lab.models.trained import Trained
+from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.text import plotted
 
 
-def score_range(*models: Trained) -> Span:
+def score_range(*models: Model) -> Span:
     """Return a range that holds the objects, margins and intervals of all the models, which share their scores."""
     ends = [models[0].scores]
     for model in models:
-        ends += [model.fit.margins.ravel(), model.fit.intervals.ravel()]
+        ends.append(model.thresholds)
+        if isinstance(model, Trained):
+            ends += [model.fit.margins.ravel(), model.fit.intervals.ravel()]
     scores = np.concatenate(ends)
     low, high = float(scores.min()), float(scores.max())
     room = 0.07 * (high - low)
     return low - room, high + room
 
 
-def axes(trained: Trained | None, span: Span, domain: Span) -> dict[str, Any]:
+def axes(model: Model | None, span: Span, domain: Span) -> dict[str, Any]:
     """Return the two axes of the second panel, which takes the `domain` of the figure's width."""
-    names = [plotted(trained.data.rank_names[rank]) for rank in trained.present] if trained else []
+    names = [plotted(model.data.rank_names[rank]) for rank in model.present] if model else []
     rows = style.axis(
         anchor="x2",
         fixedrange=True,
@@ -42,25 +44,25 @@ def axes(trained: Trained | None, span: Span, domain: Span) -> dict[str, Any]:
     return {"xaxis2": scores, "yaxis2": rows}
 
 
-def places_of(trained: Trained) -> Floats:
+def places_of(model: Model) -> Floats:
     """Return each object's score and height. Heights differ within a row, so slacks and arrows do not overlap."""
-    order = np.argsort(trained.ranks, kind="stable")
-    sizes = np.bincount(trained.ranks)
+    order = np.argsort(model.ranks, kind="stable")
+    sizes = np.bincount(model.ranks)
     first_of_rank = np.cumsum(sizes) - sizes
     place_in_rank = np.empty(len(order))
     place_in_rank[order] = np.arange(len(order)) - np.repeat(first_of_rank, sizes)
-    share = (place_in_rank + 0.5) / sizes[trained.ranks]
-    return np.column_stack([trained.scores, trained.ranks + 0.8 * (share - 0.5)])
+    share = (place_in_rank + 0.5) / sizes[model.ranks]
+    return np.column_stack([model.scores, model.ranks + 0.8 * (share - 0.5)])
 
 
 def score_axis(objects: Objects, span: Span) -> list[Trace]:
-    """Draw the rows, the objects and the model's layers. Without a trained model there are no scores to draw."""
-    trained = objects.trained
-    if trained is None:
+    """Draw the rows, the objects and the model's layers. Without a model there are no scores to draw."""
+    model = objects.model
+    if model is None:
         return []
-    panel = ScorePanel(objects, places_of(trained), trained, span)
+    panel = ScorePanel(objects, places_of(model), model, span)
     left, right = span
-    dividers = [np.array([[left, row + 0.5], [right, row + 0.5]]) for row in range(len(trained.thresholds))]
+    dividers = [np.array([[left, row + 0.5], [right, row + 0.5]]) for row in range(len(model.thresholds))]
     own = {Depth.AREAS: [traces.lines("", "rows", dividers, GRID, 1, showlegend=False)]}
     if objects.options.threshold is not None:
         own[Depth.HIGHLIGHTS] = [chosen_line([panel.threshold_lines[objects.options.threshold]])]

@@ -11,6 +11,7 @@ from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.plane.views import with_editor
 
 Message = Mapping[str, Any]
+_SHOWN_IN_PREVIEW = ("figure", "verdict", "errors", "transition_key")
 _NOTHING_SENT = object()  # None is the view of a page that has no picture
 
 
@@ -67,7 +68,7 @@ class Conversation:
             return self.handle_message(message)
         if self.has_received_hello and "preview" in message:
             view = self.workspace.preview(message["preview"])
-            shown = view and {"figure": view.figure, "verdict": view.verdict, "transition_key": view.transition_key}
+            shown = view and {name: getattr(view, name) for name in _SHOWN_IN_PREVIEW}
             return [{"type": "preview", "view": shown}]
         if self.has_received_hello and (event := dict(message["event"]))["number"] > self.acknowledged:
             self.acknowledged = int(event["number"])

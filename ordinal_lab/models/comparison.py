@@ -8,7 +8,7 @@ import numpy as np
 from ordinal_core.arrays import Ints
 from ordinal_core.errors import counted
 from ordinal_lab.models.explain import VERDICT_NAMES, Verdict
-from ordinal_lab.models.trained import Model, Online, Trained, Voting, object_name, rank_in_words
+from ordinal_lab.models.trained import Model, Online, Trained, object_name, rank_in_words
 from ordinal_lab.text import apart, number
 
 _ROLES = ("does not need it", "has it on a margin", "pays for its shift")
@@ -27,7 +27,7 @@ class Comparison:
     def angle(self) -> float | None:
         """The angle between the directions in degrees, or None unless both have one direction in the same space."""
         left, right = self.left, self.right
-        lacks_direction = any(side.rule.is_flat or isinstance(side, Voting) for side in (left, right))
+        lacks_direction = any(side.is_flat or not side.has_score for side in (left, right))
         if lacks_direction or left.is_linear != right.is_linear:
             return None
         if isinstance(left, Trained) and isinstance(right, Trained) and not left.is_linear:
@@ -39,6 +39,8 @@ class Comparison:
 
     @property
     def same_rule(self) -> bool:
+        if not (self.left.has_score and self.right.has_score):
+            return False
         pairs = ((self.left.scores, self.right.scores), (self.left.thresholds, self.right.thresholds))
         return all(np.allclose(one, other, rtol=1e-9, atol=1e-9) for one, other in pairs)
 
@@ -61,11 +63,11 @@ class Comparison:
         if diagnosis is None:
             remarkable = max(
                 (self.right, self.left),
-                key=lambda side: (bool(side.remark), side.rule.is_flat, isinstance(side, Online)),
+                key=lambda side: (bool(side.remark), side.is_flat, isinstance(side, Online)),
             )
             if remarkable.remark:
                 return Verdict(
-                    "warning" if remarkable.strategy == "margins" and remarkable.rule.is_flat else "neutral",
+                    "warning" if remarkable.strategy == "margins" and remarkable.is_flat else "neutral",
                     remarkable.name,
                     f"{remarkable.remark} The two methods' {differ}.",
                 )
@@ -90,7 +92,7 @@ class Comparison:
 
     def _difference(self, sides: list[Trained]) -> str:
         """Name the plainest way in which two rules that are not the same differ."""
-        flat = [side.name for side in sides if side.rule.is_flat]
+        flat = [side.name for side in sides if side.is_flat]
         if len(flat) == 1:
             return f"only {flat[0]}'s best direction is a = 0"
         if self.angle is None or np.allclose(self.left.scores, self.right.scores, rtol=1e-9, atol=1e-9):

@@ -7,6 +7,7 @@ import numpy as np
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.description import Description
 from ordinal_core.ordinal.rule import layer_edges
+from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK
 from ordinal_lab.models.evaluation import MEDIAN, SVM, Analysis
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.intervals import Estimate
@@ -40,14 +41,18 @@ def summary(analysis: Analysis, is_balanced: bool) -> Verdict:
     return Verdict("warning", "The model is no better than guessing", reason)
 
 
+def _complement(share: Estimate) -> Estimate:
+    return Estimate(1 - share.value, 1 - share.high, 1 - share.low)
+
+
 def error_rows(analysis: Analysis) -> list[dict[str, str]]:
     """Return the table of held-out errors, with a row for each model."""
     return [
         {
             "Model": name,
-            "Mean absolute error": with_interval(errors.mean_absolute),
-            "Mean over ranks": with_interval(errors.per_rank),
-            "Accuracy": with_interval(errors.accuracy, ".0%"),
+            WRONG_RANK: with_interval(_complement(errors.accuracy), ".0%"),
+            RANKS_OFF: with_interval(errors.mean_absolute),
+            f"{RANKS_OFF}, all ranks alike": with_interval(errors.per_rank),
             "Weighted kappa": "undefined" if np.isnan(errors.kappa) else number(errors.kappa),
         }
         for name, errors in analysis.errors.items()

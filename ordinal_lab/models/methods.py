@@ -53,6 +53,8 @@ METHODS = {
     "prank": Method("PRank", relatives.online, own=("step",)),
     "ensemble": Method("Ensemble", relatives.ensemble),
     "odds": Method("Proportional odds", relatives.proportional_odds),
+    "regression": Method("Least squares", relatives.regression),
+    "ovr": Method("One-vs-rest", relatives.one_vs_rest),
 }
 
 

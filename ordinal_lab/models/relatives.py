@@ -1,6 +1,7 @@
-"""Other ordinal methods, trained on a scene's points so that they can be drawn beside FFM and TFM."""
+"""Other methods, trained on a scene's points so that they can be drawn beside FFM and TFM."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -10,8 +11,10 @@ from ordinal_core.kernels import Kernel
 from ordinal_core.ordinal import prank
 from ordinal_core.ordinal.ensemble import train_ensemble
 from ordinal_core.ordinal.proportional_odds import train_proportional_odds
+from ordinal_core.ordinal.rule import Rule
+from ordinal_core.ordinal.strategies import train
 from ordinal_core.ordinal.sum_of_margins import least_C, train_sum_of_margins
-from ordinal_lab.models.trained import Online, Problem, Trained, Uncertified, Voting
+from ordinal_lab.models.trained import Classifying, Online, Problem, Trained, Uncertified, Voting
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, threshold_name
 
@@ -62,6 +65,38 @@ def proportional_odds(problem: Problem, features: Floats, settings: Settings, ke
     if kernel is not None:
         remark += " It uses no kernel."
     return Uncertified(**problem.as_keywords(), current=fit.rule, remark=remark)
+
+
+def regression(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Uncertified:
+    """Fit the ranks' numbers by least squares. Rounding that fit puts a threshold halfway between each two numbers."""
+    weights = np.ones(len(features)) if problem.data.weights is None else problem.data.weights
+    centre = np.average(features, axis=0, weights=weights)
+    mean_rank = np.average(problem.ranks, weights=weights)
+    roots = np.sqrt(weights)
+    direction = np.linalg.lstsq(roots[:, None] * (features - centre), roots * (problem.ranks - mean_rank), rcond=None)[
+        0
+    ]
+    halves = np.arange(len(problem.present) - 1) + 0.5
+    remark = "It fits the ranks' numbers and rounds, so its lines are evenly spaced whatever the ranks' widths."
+    if kernel is not None:
+        remark += " It uses no kernel."
+    rule = Rule(direction, centre, halves - mean_rank + direction @ centre)
+    return Uncertified(**problem.as_keywords(), current=rule, remark=remark)
+
+
+def _outputs(rules: tuple[Rule, ...], features: Floats) -> Floats:
+    return np.column_stack([rule.project(features) - rule.thresholds[0] for rule in rules])
+
+
+def one_vs_rest(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Classifying:
+    """Train an SVM for each rank against all others. The one with the largest output wins."""
+    rules = []
+    for rank in range(len(problem.present)):
+        is_own = (problem.ranks == rank).astype(np.intp)
+        rules.append(train(features, is_own, "ffm", problem.C, "auto", problem.data.weights, kernel).rule)
+    remark = "It knows no order, and sets each rank against all others"
+    remark += "." if kernel or len(rules) == 2 else ", though no one line can cut off a middle rank."
+    return Classifying(**problem.as_keywords(), votes=partial(_outputs, tuple(rules)), remark=remark)
 
 
 def online(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Online:

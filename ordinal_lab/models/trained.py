@@ -1,5 +1,6 @@
 """Trained models together with their training points. Figures and explanations are made from these."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
@@ -65,6 +66,16 @@ class Model(Problem):
     @property
     def is_linear(self) -> bool:
         return not isinstance(self.rule, KernelRule)
+
+    @property
+    def is_flat(self) -> bool:
+        """Whether a = 0, so that there are no boundaries."""
+        return self.rule.is_flat
+
+    @property
+    def has_score(self) -> bool:
+        """Whether one score decides every rank."""
+        return True
 
     @property
     def boundary_name(self) -> str:
@@ -144,6 +155,10 @@ class Voting(Trained):
 
     members: tuple[Trained, ...] = ()
 
+    @property
+    def has_score(self) -> bool:
+        return False
+
     def heights(self, features: Floats) -> Floats:
         return vote_heights([member.fit.rule for member in self.members], self.scaling.apply(features))
 
@@ -173,6 +188,45 @@ class Online(Uncertified):
     step: int
     steps: int
     corrected: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Classifying(Model):
+    """A classifier, which knows no order. `votes` maps features to an (N, ranks) array, whose largest entry wins.
+
+    Its boundary i lies between the places where a rank up to i wins and those where a higher one does.
+    """
+
+    votes: Callable[[Floats], Floats]
+
+    @property
+    def is_linear(self) -> bool:
+        return False
+
+    @property
+    def is_flat(self) -> bool:
+        return False
+
+    @property
+    def has_score(self) -> bool:
+        return False
+
+    @property
+    def thresholds(self) -> Floats:
+        return np.zeros(len(self.present) - 1)
+
+    def heights(self, features: Floats) -> Floats:
+        votes = self.votes(self.scaling.apply(features))
+        best_up_to = np.maximum.accumulate(votes, axis=1)
+        best_from = np.maximum.accumulate(votes[:, ::-1], axis=1)[:, ::-1]
+        return best_from[:, 1:] - best_up_to[:, :-1]
+
+    def predict(self, features: Floats) -> Ints:
+        return self.present[self.votes(self.scaling.apply(features)).argmax(axis=1)]
+
+    @cached_property
+    def predicted(self) -> Ints:
+        return self.predict(self.data.features)
 
 
 def rank_in_words(name: str) -> str:

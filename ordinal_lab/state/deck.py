@@ -12,11 +12,11 @@ from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.state import link, scene_file
+from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.points import MAX_DRAGGED
-from ordinal_lab.state.scene import Plane, Settings
+from ordinal_lab.state.scene import Plane, Settings, with_sharing
 
 KIND = "ordinal-lab deck"
 VERSION = 1
@@ -47,9 +47,10 @@ class Slide:
     def of(cls, state: State, page: Any, kinds: Iterable[type[Part]]) -> "Slide":
         """Make a slide from the scene that `state` shows."""
         points = state[Plane].points
-        is_packed = points.is_own or points.is_edited
+        is_packed = points.needs_listing
         if is_packed and not points.is_editable:
             raise InputError(f"A step of a deck holds at most {MAX_DRAGGED:,} of your own points. Use fewer.")
+        state = with_sharing(state, points, True)  # the slide holds the points anyway, and so may hold their ghost
         query = link.to_query(state.set(Settings, is_presenting=False, hidden=frozenset()), kinds)
         scene = urlencode({name: text for name, text in query.items() if name not in ("scene", "unlinked")})
         return cls(scene, page, link.packed(points) if is_packed else "")

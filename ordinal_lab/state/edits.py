@@ -8,10 +8,10 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Ints
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError, quoted
-from ordinal_lab.state.points import MAX_DRAGGED
-from ordinal_lab.state.scene import COORDINATE
+from ordinal_lab.state.fields import COORDINATE
 from ordinal_lab.text import distinct
 
+MAX_DRAGGED = 5_000
 FARTHEST = COORDINATE.high
 
 

@@ -198,3 +198,4 @@ C_STEPS = (*(float(f"{digit}e{power}") for power in range(-4, 6) for digit in (1
 C = Number(1e-4, 1e6, steps=C_STEPS, labels={1e6: "10⁶ (hard margin)"})
 SEED = Number(0, 2**32 - 1, whole=True)
 INDEX = Number(0, 1_000_000, whole=True)
+COORDINATE = Number(-1e15, 1e15)

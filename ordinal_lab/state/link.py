@@ -4,6 +4,7 @@ import base64
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from urllib.parse import parse_qsl, urlencode
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -11,7 +12,8 @@ import msgspec
 from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import scene_file
+from ordinal_lab.state import scene_file, what_ifs
+from ordinal_lab.state.ghost import PINNED, Ghost, ghost_of, with_ghost_of
 from ordinal_lab.state.parts import AnyPart, Part, State, default, link_names
 from ordinal_lab.state.points import Generated, Points, source_points
 from ordinal_lab.state.presets import OPENING, PRESETS
@@ -21,11 +23,12 @@ MAX_LINKED = 500
 _LONGEST_PACKED = 40_000
 _LONGEST_UNPACKED = 300_000
 _packed: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
+_before_last_what_if: WeakKeyDictionary[Points, Points] = WeakKeyDictionary()
 
 
 def scene_names(kinds: Iterable[type[Part]]) -> frozenset[str]:
     """Return the names of all link parameters that describe a scene."""
-    return link_names(Generated, *kinds) | {"preset", "scene", "unlinked"}
+    return link_names(Generated, *kinds) | {"preset", "scene", "unlinked", "what_if", "ghost"}
 
 
 def ignored(faults: Iterable[str]) -> list[str]:
@@ -41,7 +44,7 @@ def usual(kind: type[AnyPart], points: Points) -> AnyPart:
 def why_unlinked(state: State) -> str | None:
     """Return why the points are not in the address bar, or None if they are."""
     points = state[Plane].points
-    if not (points.is_own or points.is_edited):
+    if not points.needs_listing:
         return None
     if points.data.features.shape[1] > 2:
         return "A link holds points of two features"
@@ -56,6 +59,14 @@ def why_unlinked(state: State) -> str | None:
 
 def to_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
     """Write the scene as link parameters. `kinds` are the parts whose settings belong to a scene."""
+    query = _scene_query(state, kinds)
+    ghost = _ghost_text(state)
+    if ghost != _ghost_text(_with_implied_ghost(state)):
+        query["ghost"] = ghost
+    return query
+
+
+def _scene_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
     points = state[Plane].points
     query = {}
     if isinstance(points.source, Recipe):
@@ -66,9 +77,51 @@ def to_query(state: State, kinds: Iterable[type[Part]]) -> dict[str, str]:
         query |= state[kind].query()
     if why_unlinked(state):
         query["unlinked"] = points.tag
-    elif points.is_own or points.is_edited:
+    elif points.needs_listing:
         query["scene"] = packed(points)
+    elif points.chain:
+        query["what_if"] = what_ifs.CHAIN.write(points.chain)
     return query
+
+
+def _ghost_text(state: State) -> str:
+    """Return the ghost's own link as one value, or "none" if there is no ghost that a link may hold."""
+    ghost = ghost_of(state)
+    if ghost is None or ghost.points is None or why_unlinked(state):
+        return "none"
+    query = _scene_query(state.put(Plane(ghost.points), ghost.settings), [Settings])
+    if "unlinked" in query:
+        return "none"
+    if ghost.result != state[Plane].points.tag:
+        query["edited_since"] = "1"
+    if ghost.cause != PINNED:
+        del query["strategy"]
+    return urlencode(query | {"then": ghost.cause})
+
+
+def _with_implied_ghost(state: State) -> State:
+    """Return the state with the ghost that a link has if it names none: the scene before its last what-if."""
+    points = state[Plane].points
+    if points.needs_listing or not points.chain:
+        return state.put(Ghost())
+    if points not in _before_last_what_if:
+        _before_last_what_if[points] = points.as_loaded().after(*points.chain[:-1])
+    return with_ghost_of(state.put(Plane(_before_last_what_if[points])), state, points.chain[-1])
+
+
+def _with_linked_ghost(state: State, text: str) -> State:
+    """Return the state with the ghost that `_ghost_text` wrote. Raises InputError if the text is damaged."""
+    if text == "none":
+        return state.put(Ghost())
+    query = dict(parse_qsl(text))
+    earlier, notices = _from_scene_query(State(), query, [Settings], ())
+    if notices or "then" not in query:
+        raise InputError("The model from before cannot be drawn, because that part is damaged.")
+    points = state[Plane].points
+    is_edited_since = "edited_since" in query
+    return state.put(
+        scene_file.ghost_for(points, earlier[Plane].points, earlier[Settings], query["then"], is_edited_since)
+    )
 
 
 def from_query(
@@ -78,6 +131,19 @@ def from_query(
 
     `known` are the points that undo can reach. If the link's points cannot be restored, the current ones stay.
     """
+    state, notices = _from_scene_query(state, query, kinds, known)
+    if "unlinked" in query and "ghost" not in query:
+        return state, notices  # the ghost is as absent from the link as the points are
+    try:
+        state = _with_linked_ghost(state, query["ghost"]) if "ghost" in query else _with_implied_ghost(state)
+    except InputError as error:
+        return state.put(Ghost()), notices + ignored([str(error)])
+    return state, notices
+
+
+def _from_scene_query(
+    state: State, query: Mapping[str, str], kinds: Iterable[type[Part]], known: Sequence[Points]
+) -> tuple[State, list[str]]:
     faults: list[str] = []
     notices = []
     source = scene_file.read_source(query, faults)
@@ -96,10 +162,7 @@ def from_query(
             )
     if points is None and state.has(Plane) and ("unlinked" in query or (faults and source is None)):
         points = state[Plane].points
-    current = state[Plane].points
-    if points is None and current.source == (source or OPENING) and not current.is_edited:
-        points = current
-    points = points or source_points(source or OPENING)
+    points = points or _replayed(source or OPENING, query.get("what_if", ""), state[Plane].points, faults)
 
     state = state.put(Plane(points))
     for kind in kinds:
@@ -110,6 +173,18 @@ def from_query(
         faults.append(f"threshold must be at most {n_thresholds} for these points.")
         state = state.set(Settings, threshold=0)
     return state, notices + ignored(faults)
+
+
+def _replayed(source: str | Recipe, chain_text: str, current: Points, faults: list[str]) -> Points:
+    """Return the source's points after the link's what-ifs. If the `current` points are those, they stay."""
+    try:
+        chain = what_ifs.CHAIN.read("what_if", chain_text)
+        if current.source == source and current.chain == chain and not current.is_edited_by_hand:
+            return current
+        return source_points(source).after(*chain)
+    except InputError as error:
+        faults.append(str(error))
+        return source_points(source)
 
 
 def packed(points: Points) -> str:

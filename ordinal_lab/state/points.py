@@ -15,15 +15,15 @@ from ordinal_core.data.documents import Name
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.kernels import usual_gamma
-from ordinal_lab.state import fields
+from ordinal_lab.state import fields, what_ifs
 from ordinal_lab.state.dataset_checks import OPTIONAL_COLUMNS, checked_dataset, checked_gamma, checked_scaling
+from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.fields import Choice, Field, Number, Text
 from ordinal_lab.state.files import File, Files, MissingFileError
 from ordinal_lab.state.parts import Part, setting
 from ordinal_lab.state.presets import PLAIN_AXES, PRESETS, SEARCHES, Preset
 from ordinal_lab.state.upload import Upload, Uploaded
 
-MAX_DRAGGED = 5_000
 NAME = Text(60)
 _CANVAS = ((0.0, 0.0), (6.0, 4.0))
 Source = str | Recipe | Upload | None
@@ -67,6 +67,7 @@ class Points:
     `lineage` is the same for all edits of one data set. `tag` stands for this very edit in an address that cannot hold
     it, so that Back and Forward find it again. Neither tells anything about the data.
     `inherited_gamma` is the automatic γ of the data that these points were made from, where `original` cannot give it.
+    `chain` names the what-ifs that were applied. If the points are `replayable`, those alone make `data` of `original`.
     """
 
     data: Dataset
@@ -77,14 +78,77 @@ class Points:
     tag: str = field(default_factory=_new_tag)
     name: str = ""
     inherited_gamma: float | None = None
+    chain: tuple[str, ...] = ()
+    replayable: bool = False
 
     def edited(self, data: Dataset) -> "Points":
         """Return these points with edited data and a new tag."""
-        return replace(self, data=data, tag=_new_tag())
+        return replace(self, data=data, tag=_new_tag(), replayable=False)
+
+    def after(self, *names: str) -> "Points":
+        """Return these points after some what-ifs. Raises InputError if one does not apply."""
+        points = self
+        for name in names:
+            if len(points.chain) >= what_ifs.MAX_CHAIN:
+                raise InputError(f"A scene holds at most {what_ifs.MAX_CHAIN} what-ifs. Undo some, or take all back.")
+            points = replace(
+                points.edited(what_ifs.apply(name, points.data, earlier=points.chain)),
+                scaling=stretched(points.scaling, what_ifs.stretch_of([name])),
+                chain=(*points.chain, name),
+                replayable=not points.is_edited_by_hand,
+            )
+        return points
+
+    def _drawn_from(self, recipe: Recipe) -> "Points | None":
+        try:
+            return source_points(recipe).after(*self.chain)
+        except InputError:
+            return None
+
+    def with_new_sample(self) -> "Points | None":
+        """Return the generator's next draw after the same what-ifs, or None if there is no such thing."""
+        if not isinstance(self.source, Recipe):
+            return None
+        return self._drawn_from(replace(self.source, seed=(self.source.seed + 1) % 2**32))
+
+    def with_more_objects(self) -> "Points | None":
+        """Return ten times as many generated objects after the same what-ifs, or None if that is not possible."""
+        if not isinstance(self.source, Recipe) or 10 * self.source.size > _SIZES[-1]:
+            return None
+        return self._drawn_from(replace(self.source, size=10 * self.source.size))
+
+    def as_loaded(self) -> "Points":
+        """Return these points without their edits and their what-ifs."""
+        return replace(self.edited(self.original), scaling=stretched(self.scaling, 1 / self.stretch), chain=())
 
     @property
     def is_edited(self) -> bool:
-        return self.data is not self.original
+        return self.data is not self.original or bool(self.chain)
+
+    @property
+    def is_edited_by_hand(self) -> bool:
+        return self.data is not self.original and not self.replayable
+
+    @property
+    def needs_listing(self) -> bool:
+        """Whether a link must list the objects, because no preset or recipe gives them, even with what-ifs."""
+        return self.is_own or self.is_edited_by_hand
+
+    @property
+    def is_balanced(self) -> bool:
+        return what_ifs.BALANCE in self.chain or bool(self.upload and self.upload.balanced)
+
+    @cached_property
+    def stretch(self) -> Floats:
+        """What the what-ifs have multiplied the two features by."""
+        return what_ifs.stretch_of(self.chain)
+
+    @cached_property
+    def loaded(self) -> Dataset:
+        """The objects as they were loaded, in the units that they have now."""
+        if (self.stretch == 1).all():
+            return self.original
+        return replace(self.original, features=self.original.features * self.stretch)
 
     @property
     def is_editable(self) -> bool:
@@ -141,7 +205,7 @@ class Points:
     @cached_property
     def weighted(self) -> Dataset:
         """The data that models are trained on. If the user asked for balanced ranks, the edits count too."""
-        if self.upload and self.upload.balanced and len(self.data):
+        if self.is_balanced and len(self.data):
             return with_balanced_ranks(self.data)
         return self.data
 
@@ -151,14 +215,40 @@ class Points:
 
         A drawing starts with no points, so its γ follows the ones that it has now.
         """
-        if self.inherited_gamma is not None:
-            return self.inherited_gamma
-        data = self.original if len(self.original) else self.data
-        return usual_gamma(self.scaling.apply(data.features))
+        features = self.loaded.features if len(self.original) else self.data.features
+        gamma = usual_gamma(self.scaling.apply(features))
+        if self.inherited_gamma is None:
+            return gamma
+        if self.scaling.is_identity:  # a stretch changes it by the same factor
+            return self.inherited_gamma * (gamma / usual_gamma(self.original.features))
+        return self.inherited_gamma
+
+    def fresh(self, size: int) -> Dataset | None:
+        """Draw new objects from the generator, with the ranks and units that what-ifs have given these.
+
+        Return None if there is no generator, or if it does not have the ranks that the points have now.
+        """
+        if not isinstance(self.source, Recipe):
+            return None
+        chain = [name for name in self.chain if what_ifs.KINDS[what_ifs.parse(name)[0]].changes_new_data]
+        try:
+            data = what_ifs.replay(chain, self.source.fresh(size))
+        except InputError:
+            return None
+        return data if data.rank_names == self.data.rank_names else None
+
+    @cached_property
+    def without_upload(self) -> "Points":
+        """The same points without the file that they were read from, which a job does not need."""
+        if self.upload is None:
+            return self
+        balance = (what_ifs.BALANCE,) if self.upload.balanced else ()
+        return replace(self, source=None, chain=(*self.chain, *balance))
 
     def as_original(self) -> "Points":
-        """Return the current points as unedited data with no source. They give the same model."""
-        points = Points(self.weighted, self.weighted, self.scaling, None)
+        """Return the current points as data with no source and no edits. They give the same model."""
+        balance = (what_ifs.BALANCE,) if self.is_balanced else ()
+        points = Points(self.data, self.data, self.scaling, None, chain=balance)
         if points.automatic_gamma == self.automatic_gamma:
             return points
         return replace(points, inherited_gamma=self.automatic_gamma)
@@ -167,6 +257,13 @@ class Points:
     def original_file(self) -> File:
         """The unedited data as a file of doubles, for the browser to store."""
         return File("", _table(self.original).tobytes())
+
+
+def stretched(scaling: Scaling, factors: Floats) -> Scaling:
+    """Return the scaling for features that were multiplied by these factors. Standardised ones stay standardised."""
+    if scaling.is_identity or (factors == 1).all():
+        return scaling
+    return Scaling(scaling.centre * factors, scaling.scale * factors)
 
 
 def source_points(source: str | Recipe) -> Points:
@@ -225,8 +322,8 @@ def _from_table(names: Any, content: bytes) -> Dataset:
 class SavedPoints(Field):
     """The field type of a setting that holds points.
 
-    The user's data is saved as a file of doubles, which the browser fetches once. Edited points are few, so they go
-    into the JSON itself.
+    The user's data is saved as a file of doubles, which the browser fetches once. Points that were edited by hand are
+    few, so they go into the JSON itself. What-ifs are replayed.
     """
 
     def read(self, name: str, value: Any) -> Points:
@@ -249,7 +346,9 @@ class SavedPoints(Field):
         saved |= {"centre": value.scaling.centre.tolist(), "scale": value.scaling.scale.tolist()}
         if value.inherited_gamma is not None:
             saved["automatic_gamma"] = value.inherited_gamma
-        if value.is_edited:
+        if value.chain:
+            saved["what_if"] = list(value.chain)
+        if value.is_edited_by_hand:
             saved["edited"] = described(value.data) | {"table": base64.b64encode(_table(value.data).tobytes()).decode()}
         return saved
 
@@ -265,15 +364,15 @@ class SavedPoints(Field):
         else:
             source = Generated.load(saved["recipe"], files).recipe if "recipe" in saved else str(saved["preset"])
             original = source_points(source).original
-        data = original
+        chain = what_ifs.CHAIN.read("what_if", saved.get("what_if", []))
         if "edited" in saved:
             data = _from_table(saved["edited"], base64.b64decode(saved["edited"]["table"]))
+        else:
+            data = what_ifs.replay(chain, original)
         if data.features.shape[1] != original.features.shape[1]:
             raise InputError("The edited points do not fit their data set.")
         if source is None and saved["upload"] and saved["upload"].get("balanced"):
-            # The choice to balance the ranks is lost with the table, so it becomes the objects' weights.
-            original = with_balanced_ranks(original)
-            data = with_balanced_ranks(data) if "edited" in saved else original
+            chain += (what_ifs.BALANCE,)  # that choice was part of the table, which is lost
         lineage, tag = documents.convert([saved["lineage"], saved["tag"]], tuple[Name, Name], "short texts as tags")
         documents.check_text(lineage, tag)
         return Points(
@@ -285,4 +384,6 @@ class SavedPoints(Field):
             tag,
             NAME.read("name", saved.get("name", "")),
             checked_gamma(saved),
+            chain,
+            replayable="edited" not in saved,
         )

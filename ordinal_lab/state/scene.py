@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from ordinal_core import limits
 from ordinal_lab.state import fields
-from ordinal_lab.state.fields import Choice, Maybe, Number, Several, Subset, Switch, Text
+from ordinal_lab.state.fields import COORDINATE, Choice, Maybe, Number, Several, Subset, Switch, Text
 from ordinal_lab.state.parts import Part, State, setting
 from ordinal_lab.state.points import Points, SavedPoints, source_points
 from ordinal_lab.state.presets import OPENING
@@ -30,6 +30,7 @@ LAYERS = {
     "slacks": False,
     "disorder": True,
     "violators": True,
+    "errors": False,
     "test": False,
 }
 DEFAULT_LAYERS = frozenset(name for name, is_default in LAYERS.items() if is_default)
@@ -42,10 +43,10 @@ CONTROLS = {
     "editing": "Editing and dragging",
     "details": "Numbers",
 }
+KERNEL = Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"})
 C_LABEL = "C, the price of slack"
 _GAMMAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100)
 _AUTOMATIC: dict[float, str] = {0: "automatic"}
-COORDINATE = Number(-1e15, 1e15)
 
 
 class _Layers(Subset):
@@ -68,7 +69,8 @@ class Settings(Part):
     """The settings of the ordinal model and of its picture.
 
     `threshold` is the one whose tug of war is shown, from 1, with 0 for none, and `tug` is the phase of that tug of
-    war. `step` is how many of PRank's corrections are made, with −1 for all.
+    war. `loss` is the object whose loss is drawn, with −1 for none. `step` is how many of PRank's corrections are made,
+    with −1 for all.
     """
 
     scoped: ClassVar[bool] = True
@@ -90,9 +92,10 @@ class Settings(Part):
     hidden: frozenset[str] = setting(frozenset(), Subset(CONTROLS), "Hide while presenting", name="hide")
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
     tug: str = setting("own", Choice(TUG_PHASES), "From TFM to FFM")
+    loss: int = setting(-1, Number(-1, fields.INDEX.high, whole=True), "Object whose loss is drawn")
     kernel: str = setting(
         "linear",
-        Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"}),
+        KERNEL,
         "Kernel",
         fit=True,
         help="A kernel bends the boundaries into curves. Sum of margins and PRank stay linear.",

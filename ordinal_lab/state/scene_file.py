@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,13 +14,15 @@ from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
+from ordinal_lab.state import what_ifs
 from ordinal_lab.state.dataset_checks import checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
+from ordinal_lab.state.ghost import CAUSE, Ghost, ghost_of
 from ordinal_lab.state.parts import Part, State, declared, default, link_names
 from ordinal_lab.state.points import NAME, Generated, Points, extras_of, names_of, source_points
 from ordinal_lab.state.presets import PRESETS
-from ordinal_lab.state.scene import Plane
+from ordinal_lab.state.scene import Plane, Settings
 
 KIND = "ordinal-lab scene"
 VERSION = 1
@@ -31,22 +34,32 @@ class _SceneDocument(msgspec.Struct):
     points: dict[str, Any]
 
 
+class _GhostDocument(_SceneDocument):
+    then: str
+    edited_since: bool = False
+
+
 def _linked_settings(part: Part) -> dict[str, Any]:
     settings = declared(type(part)).items()
     return {name: each.field.save(part.value(name), Files()) for name, each in settings if each.linked}
 
 
-def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
-    """Write the scene as a file. `kinds` are the parts whose settings belong to a scene."""
-    points = state[Plane].points
+def _scene_part(points: Points, parts: Iterable[Part]) -> dict[str, Any]:
     recipe = _linked_settings(Generated.of(points.source)) if isinstance(points.source, Recipe) else {}
-    document = {
-        "format": KIND,
-        "version": VERSION,
-        "settings": {name: value for kind in kinds for name, value in _linked_settings(state[kind]).items()},
+    return {
+        "settings": {name: value for part in parts for name, value in _linked_settings(part).items()},
         "source": {"preset": points.source} if points.preset else recipe,
         "points": points_part(points),
     }
+
+
+def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
+    """Write the scene as a file. `kinds` are the parts whose settings belong to a scene."""
+    points = state[Plane].points
+    document = {"format": KIND, "version": VERSION, **_scene_part(points, [state[kind] for kind in kinds])}
+    if (ghost := ghost_of(state)) and ghost.points:
+        since = {"then": ghost.cause, "edited_since": ghost.result != points.tag}
+        document["ghost"] = _scene_part(ghost.points, [ghost.settings]) | since
     return json.dumps(document, ensure_ascii=False).encode()
 
 
@@ -56,7 +69,21 @@ def open_scene_file(state: State, content: bytes, kinds: Iterable[type[Part]]) -
         scene = msgspec.convert(document, _SceneDocument)
         settings = [state[kind].opened(default(kind), scene.settings) for kind in kinds]
         points = read_points(scene.points, read_source(scene.source))
-        return state.put(Plane(points), *settings)
+        ghost = _read_ghost(document["ghost"], points) if "ghost" in document else Ghost()
+        return state.put(Plane(points), ghost, *settings)
+
+
+def _read_ghost(part: Any, points: Points) -> Ghost:
+    given = msgspec.convert(part, _GhostDocument)
+    earlier = read_points(given.points, read_source(given.source))
+    return ghost_for(points, earlier, Settings().updated(given.settings), given.then, given.edited_since)
+
+
+def ghost_for(points: Points, earlier: Points, settings: Settings, cause: str, is_edited_since: bool) -> Ghost:
+    """Make the ghost that came with these points in a link or a file."""
+    if earlier.is_own:
+        earlier = replace(earlier, lineage=points.lineage)
+    return Ghost(earlier, settings.for_fit, CAUSE.read("then", cause), "" if is_edited_since else points.tag)
 
 
 def read_source(values: Mapping[str, Any], faults: list[str] | None = None) -> str | Recipe | None:
@@ -81,7 +108,7 @@ def read_source(values: Mapping[str, Any], faults: list[str] | None = None) -> s
 
 def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
     """Return the points as JSON data. With `by_reference`, an unchanged object is written as its original index."""
-    data = points.weighted
+    data = points.data
     objects: list[Any] = _objects(data)
     if by_reference:
         known = {row: index for index, row in enumerate(_objects(points.original))}
@@ -94,8 +121,11 @@ def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
         part[name] = values.tolist()
     part["objects"] = objects
     # The user's data reopens as unedited data, so its γ must be saved. A preset or a recipe gives the same γ again.
-    if points.is_own and (gamma := points.as_original().inherited_gamma) is not None:
-        part["automatic_gamma"] = gamma
+    reopened = points.as_original() if points.is_own else points
+    if reopened.inherited_gamma is not None:
+        part["automatic_gamma"] = reopened.inherited_gamma
+    if reopened.chain:
+        part["what_if"] = list(reopened.chain)
     return part
 
 
@@ -112,8 +142,13 @@ def read_points(part: Any, source: str | Recipe | None, most: int = limits.TABLE
     rows = [known[row] if isinstance(row, int) and row >= 0 else row for row in objects]
     data = checked_dataset(part, documents.as_array(rows, "objects", (len(rows), 3)), part)
     scaling = checked_scaling(part, data)
+    chain = what_ifs.CHAIN.read("what_if", part.get("what_if", []))
     if loaded is None:
         name = NAME.read("name", part.get("name", ""))
-        return Points(data, data, scaling, None, name=name, inherited_gamma=checked_gamma(part))
-    is_same = all(np.array_equal(value, getattr(loaded.original, name)) for name, value in vars(data).items())
-    return replace(loaded, data=loaded.original if is_same else data, scaling=scaling)
+        balance = (what_ifs.BALANCE,) if what_ifs.BALANCE in chain else ()
+        return Points(data, data, scaling, None, name=name, inherited_gamma=checked_gamma(part), chain=balance)
+    with suppress(InputError):  # a what-if may have applied only after an edit by hand
+        replayed = loaded.after(*chain)
+        if all(np.array_equal(value, getattr(replayed.data, name)) for name, value in vars(data).items()):
+            return replace(replayed, scaling=scaling)
+    return replace(loaded, data=data, scaling=scaling, chain=chain)

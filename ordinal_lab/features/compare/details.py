@@ -13,10 +13,11 @@ from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.compare.causes import Causes, causes_of
 from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.sweeping import swept
+from ordinal_lab.features.plane import quality
 from ordinal_lab.features.plane.object_columns import object_columns
 from ordinal_lab.features.plane.views import has_two_ranks
 from ordinal_lab.models.comparison import Comparison
-from ordinal_lab.models.trained import Model, Trained, Voting
+from ordinal_lab.models.trained import Classifying, Model, Trained, Voting
 from ordinal_lab.text import distinct, file_name, number, plotted, threshold_name
 
 SWEEP_HEIGHT = 340
@@ -28,8 +29,8 @@ def sections(context: Context, pair: Comparison) -> list[Block]:
     if causes := causes_of(pair):
         title = f"The cause: {counted(len(causes.objects), 'object')} that TFM ignores"
         shown.append(details.section(context, "causes", title, partial(_causes, context, causes)))
-    if not has_two_ranks(context):
-        shown.append(details.section(context, "sweep", "TFM and FFM at every C", partial(_sweep, context)))
+    title = "The errors at every C" if has_two_ranks(context) else "TFM and FFM at every C, and the errors"
+    shown.append(details.section(context, "sweep", title, partial(_at_every_C, context, pair)))
     return [*shown, details.section(context, "two models", "The numbers", partial(_numbers, context, pair))]
 
 
@@ -40,6 +41,13 @@ def _causes(context: Context, causes: Causes) -> Iterator[Block]:
     columns.append(("pushes it in FFM", np.where(causes.pushes_in_ffm, "yes", "no")))
     yield details.object_table(context, "causes", causes.objects, columns)
     yield details.paragraph(causes.explanation)
+
+
+def _at_every_C(context: Context, pair: Comparison) -> Iterator[Block]:
+    if not has_two_ranks(context):
+        yield from _sweep(context)
+        yield details.heading("The errors")
+    yield from quality.error_charts(context, [pair.left.strategy, pair.right.strategy])
 
 
 def _sweep(context: Context) -> Iterator[Block]:
@@ -73,6 +81,8 @@ def _sweep(context: Context) -> Iterator[Block]:
 def _direction(model: Model) -> str:
     if isinstance(model, Voting):
         return "one for each threshold"
+    if isinstance(model, Classifying):
+        return "one for each rank"
     if not model.is_linear:
         return "in the kernel's space"
     return f"({', '.join(number(part, 4) for part in model.rule.direction)})"
@@ -80,13 +90,14 @@ def _direction(model: Model) -> str:
 
 def _measures(model: Model) -> dict[str, str]:
     fit = model.fit if isinstance(model, Trained) else None
+    thresholds = ["none" if isinstance(model, Classifying) else number(value, 4) for value in model.thresholds]
     return {
         "Its own objective": number(fit.objective, 4) if fit else "none",
         "Constraints (object, threshold)": f"{fit.n_pairs:,}" if fit else "none",
         "Direction a": _direction(model),
-        **{f"Threshold {threshold_name(i)}": number(value, 4) for i, value in enumerate(model.thresholds)},
+        **{f"Threshold {threshold_name(i)}": text for i, text in enumerate(thresholds)},
         "Support objects": f"{len(fit.support):,}" if fit else "none",
-        "Objects given a wrong rank": f"{(model.predicted != model.data.ranks).sum():,}",
+        "Objects with a wrong rank": f"{(model.predicted != model.data.ranks).sum():,}",
     }
 
 

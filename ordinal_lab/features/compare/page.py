@@ -5,18 +5,21 @@ from dataclasses import replace
 from ordinal_lab.engine import controls
 from ordinal_lab.engine.controls import Control, setting_control
 from ordinal_lab.engine.details import TABLE_EVENTS, TableView
-from ordinal_lab.engine.page import Context, Menus, Page, View, or_none
+from ordinal_lab.engine.page import Context, Event, Menus, Page, View, or_none
 from ordinal_lab.features.compare.details import sections
 from ordinal_lab.features.compare.sweeping import Sweeping, set_C_by_click
-from ordinal_lab.features.plane import decks, editing, menus, tug
+from ordinal_lab.features.plane import decks, editing, ghosts, menus, quality, tug, what_if
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import stage_controls, with_editor
+from ordinal_lab.features.plane.views import with_editor
 from ordinal_lab.models.methods import METHODS
 from ordinal_lab.models.trained import Model, Online
 from ordinal_lab.state.deck import OwnDeck
+from ordinal_lab.state.fields import Switch
+from ordinal_lab.state.ghost import Ghost
+from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane, Settings
 
 SOURCES = Sources()
@@ -30,11 +33,22 @@ def _player(models: tuple[Model, ...]) -> list[Control]:
     return [{"name": "step", "kind": "player", "label": online.name, "value": online.step, "last": online.steps}]
 
 
+def _methods(context: Context) -> list[str]:
+    return [context[Compared].left, context[Compared].right]
+
+
+def _overlay(context: Context, event: Event) -> State:
+    return context.state.set(Compared, view="overlaid" if Switch().read("overlaid", event["value"]) else "side")
+
+
 def _view(context: Context) -> View:
+    chosen = context[Compared]
     view = with_editor(context, comparison_with_forces)
+    if not (context.is_preview or view.tools):
+        view = replace(view, notes=ghosts.notes(context, chosen.left))
+    view = quality.with_errors(context, view, _methods(context), has_remark=not view.tools)
     if context.is_preview:
         return view
-    chosen = context[Compared]
     pair = or_none(comparison, context)
     methods = "two methods"
     if {chosen.left, chosen.right} == {"tfm", "ffm"}:
@@ -43,10 +57,12 @@ def _view(context: Context) -> View:
     if pair and context.selected is not None and not view.tools:
         hint = pair.object_summary(context.selected)
     models = (pair.left, pair.right) if pair else ()
+    overlay = controls.checkbox("overlay", "Overlaid", chosen.view == "overlaid")
     return replace(
         view,
         hint=hint,
-        controls=[*stage_controls(context, chosen, "view"), *C_slider(context, *models), *_player(models)],
+        controls=[overlay, *C_slider(context, *models), *_player(models)],
+        what_if=what_if.menu(context, _methods(context)),
         grid=tug.grid(context, [chosen.left, chosen.right]),
         details=sections(context, pair) if pair and context.settings.shows("details") else [],
     )
@@ -64,16 +80,19 @@ def _menus(context: Context) -> Menus:
 COMPARE = Page(
     "compare",
     "TFM vs FFM",
-    (Plane, Focus, Settings, Compared, Sweeping),
+    (Plane, Ghost, Focus, Settings, Compared, Sweeping),
     other_parts=(OwnDeck, TableView),
     view=_view,
     menus=_menus,
     downloads=lambda context: scene_downloads(context, _view),
     events={
         **editing.EVENTS,
+        **quality.EVENTS,
+        **what_if.events(_methods),
         **SOURCES.events,
         **TABLE_EVENTS,
         **decks.deck_events("compare"),
+        "overlay": _overlay,
         "sweep click": set_C_by_click,
         "threshold": tug.choose,
         "pull": tug.pull_handler(tug_in, has_score_axis=False),

@@ -16,6 +16,7 @@ from ordinal_lab.models.evaluation import FOLDS, Analysis, Plan
 from ordinal_lab.models.methods import fit_cost
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Several, Switch, Text
 from ordinal_lab.state.files import File
+from ordinal_lab.state.ghost import without_ghost
 from ordinal_lab.state.parts import Part, State, setting
 from ordinal_lab.state.scene import Plane, Settings
 from ordinal_lab.state.upload import Upload, Uploaded
@@ -226,7 +227,7 @@ def _explore(context: Context, _: Event) -> State:
     scene = sources.read(context.at(context.state.within("")), form.upload)
     settings = context.settings
     if (points := scene[Plane].points).is_edited:  # the same table was sent before, and then dragged
-        scene = scene.set(Plane, points=points.edited(points.original))
+        scene = without_ghost(scene.set(Plane, points=points.as_loaded()))
     context.destinations.append("playground")
     return scene.set(
         Settings,

@@ -7,6 +7,7 @@ import numpy as np
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.compare import CONTRAST
 from ordinal_lab.figures.style import INK, MUTED, Figure
+from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK
 
 Row = dict[str, Any]
 BAR_WIDTH = 0.94
@@ -17,8 +18,8 @@ VERDICT_FILLS = {
 }
 
 
-def verdict_map(cells: list[Row], against: str, title: str) -> Figure:
-    """Draw a grid of bars, each divided into the three verdicts and labelled with the share that fails Theorem 3."""
+def verdict_map(cells: list[Row], against: str, title: str, has_noise: bool = True) -> Figure:
+    """Draw a grid of bars, each divided into the three verdicts and labelled with the share that breaks (18)."""
     noises, values = (sorted({cell[key] for cell in cells}) for key in ("noise", against))
     boxes: dict[str, list[Any]] = {verdict: [] for verdict in VERDICT_FILLS}
     places = []
@@ -33,7 +34,9 @@ def verdict_map(cells: list[Row], against: str, title: str) -> Figure:
             left = right
         low, high = cell["equivalent_interval"]
         places.append([x, y])
-        texts.append(f"<b>fails {1 - cell['equivalent'] / cell['trials']:.0%}</b><br>{1 - high:.0%} to {1 - low:.0%}")
+        texts.append(
+            f"<b>(18) fails: {1 - cell['equivalent'] / cell['trials']:.0%}</b><br>{1 - high:.0%} to {1 - low:.0%}"
+        )
         hovers.append(
             "<br>".join("{}: {} ({:.0%} to {:.0%})".format(v, cell[v], *cell[f"{v}_interval"]) for v in boxes)
         )
@@ -48,28 +51,31 @@ def verdict_map(cells: list[Row], against: str, title: str) -> Figure:
         return style.axis(name, range=[-0.5, len(ticks) - 0.5], fixedrange=True, **labels)
 
     layout = style.layout(xaxis=axis("noise", noises), yaxis=axis(title, values), meta={"pick": {"type": "cell"}})
+    if not has_noise:
+        layout |= {"xaxis": layout["xaxis"] | {"visible": False}, "meta": {}}
     return {"data": traces.finished(made), "layout": layout}
 
 
-def extra_errors(summary: list[Row]) -> Figure:
-    made = []
-    for name, label, colour, symbol, shift in (
-        ("tfm", "TFM", CONTRAST, "circle", -0.08),
-        ("explicit", "Explicit order", INK, "square", 0.08),
-    ):
-        extra, reach = np.array([line[f"{name}_extra"] for line in summary]).T
-        points = np.column_stack([np.arange(len(summary)) + shift, extra])
-        bars = {"array": reach, "color": colour, "thickness": 2}
-        made.append(traces.markers(label, "extra", points, symbol, 12, colour, error_y=bars))
+def extra_errors(summary: list[Row], by: str) -> Figure:
+    """Draw how far TFM's and explicit order's errors lie above FFM's: the wrong ranks, and below them the ranks off."""
     level = np.array([[-0.5, 0], [len(summary) - 0.5, 0]])
-    made.insert(0, traces.lines("FFM", "level", [level], MUTED, 1.5, "6px,4px"))
-    ticks = {
-        "tickvals": list(range(len(summary))),
-        "ticktext": [f"{line['verdict']} ({line['trials']:,})" for line in summary],
-    }
+    made = []
+    for measure, axis in (("_wrong", "y2"), ("", "y")):
+        made.append(traces.lines("FFM; below it is better", "level", [level], MUTED, 1.5, "6px,4px", yaxis=axis))
+        for name, label, colour, symbol, shift in (
+            ("tfm", "TFM", CONTRAST, "circle", -0.08),
+            ("explicit", "Explicit order", INK, "square", 0.08),
+        ):
+            extra, reach = np.array([line[f"{name}{measure}_extra"] for line in summary]).T
+            points = np.column_stack([np.arange(len(summary)) + shift, extra])
+            bars = {"array": reach, "color": colour, "thickness": 2}
+            made.append(traces.markers(label, f"extra{measure}", points, symbol, 11, colour, error_y=bars, yaxis=axis))
+    ticks = {"tickvals": list(range(len(summary))), "ticktext": [f"{line[by]:g}" for line in summary]}
+    upright = {"fixedrange": True, "automargin": True}
     layout = style.layout(
-        xaxis=style.axis("Theorem 3's verdict (number of draws)", range=level[:, 0].tolist(), fixedrange=True, **ticks),
-        yaxis=style.axis("extra error over FFM, in ranks", fixedrange=True, automargin=True),
+        xaxis=style.axis(by, range=level[:, 0].tolist(), fixedrange=True, **ticks),
+        yaxis=style.axis(RANKS_OFF, domain=[0, 0.46], tickformat="+.2~f", **upright),
+        yaxis2=style.axis(WRONG_RANK, domain=[0.54, 1], tickformat="+.1~%", **upright),
     )
     return {"data": traces.finished(made), "layout": layout}
 

@@ -21,6 +21,7 @@ from ordinal_lab.features.plane.views import TEST_POINTS, draw_options, no_model
 from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import object_name
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene import Focus, Plane, Settings, about_C
@@ -63,7 +64,7 @@ def picture(context: Context) -> View:
         certification_warning = model.fit.certification_warning
         if view == "ordinal":
             ordinal = training.ordinal_model(context)
-            fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and not points.is_edited else None
+            fresh = None if points.is_edited_by_hand else points.fresh(TEST_POINTS)
             skips = any(trace["meta"]["role"] == "skips" and len(trace["x"]) for trace in left[1])
             verdict = explain.against_order(model, ordinal, fresh, skips)
             right = figures.ordinal_panel(ordinal, frame, options)
@@ -101,7 +102,7 @@ def held_out(context: Context) -> list[rivals.Entry]:
     points = context.points
     settings = replace(context[Classifier].for_fit, decoding=context[Classifier].decoding)
     seconds, memory = training.classify_cost(points.data, settings)
-    arguments = points.weighted, points.original, points.scaling, settings, context.settings.C
+    arguments = points.weighted, points.loaded, points.scaling, settings, context.settings.C
     return context.result(
         Task(rivals.held_out, arguments, "Comparing classifiers", 1 + 15 * seconds, memory, reports=True)
     )
@@ -156,7 +157,7 @@ def _menus(context: Context) -> Menus:
 MULTICLASS = Page(
     "multiclass",
     "Multi-class",
-    (Plane, Focus, Settings, Classifier),
+    (Plane, Ghost, Focus, Settings, Classifier),
     "Beyond ranks",
     view=_view,
     events={

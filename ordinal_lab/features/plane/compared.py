@@ -6,7 +6,7 @@ from typing import ClassVar
 from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_core.ordinal.sum_of_margins import UnboundedError
 from ordinal_lab.engine.page import Context, View, or_none
-from ordinal_lab.features.plane import tug
+from ordinal_lab.features.plane import ghosts, tug
 from ordinal_lab.features.plane.fits import frame_of, model_of, trained_of
 from ordinal_lab.features.plane.views import draw_options, name_and_caption
 from ordinal_lab.figures import compare
@@ -54,8 +54,9 @@ def comparison_picture(context: Context) -> View:
         trained = trained_of(context, other)
         verdict = Verdict("warning", f"Only {trained.name} is shown", str(error))
         return View(verdict, picture(trained.data, trained, frame, options))
-    figure = DRAWINGS[chosen.view](pair, frame, options, tug.chosen_threshold(context, pair.left))
-    transition_key = f"{chosen.left} {chosen.right}"
+    earlier = [ghosts.lines(context, method) for method in (chosen.left, chosen.right)]
+    figure = DRAWINGS[chosen.view](pair, frame, options, tug.chosen_threshold(context, pair.left), ghosts=earlier)
+    transition_key = f"{chosen.left} {chosen.right} {ghosts.transition_key(context)}"
     return View(
         verdict_on(pair), figure, transition_key=transition_key, **name_and_caption(context, [pair.left, pair.right])
     )

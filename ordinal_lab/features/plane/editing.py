@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.state import edits
+from ordinal_lab.state.ghost import PINNED, Ghost, without_ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane
 
@@ -52,7 +53,11 @@ def _move(context: Context, event: Event) -> State:
 
 
 def _reset(context: Context, _: Event) -> State:
-    return with_data(context.state, context.points.original) if context.points.is_edited else context.state
+    points = context.points
+    if not points.is_edited:
+        return context.state
+    state = context.state.set(Plane, points=points.as_loaded())
+    return without_ghost(state) if points.chain or state[Ghost].cause != PINNED else state
 
 
 def _replace_all(context: Context, event: Event) -> State:

@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import Starts
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.figures.curves import levels_of
+from ordinal_lab.figures.boundaries import Boundaries
 from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.models.methods import METHODS, as_optimum, fit_cost, model_settings, train_method
-from ordinal_lab.models.trained import Model, Trained, Voting
+from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 
@@ -23,15 +24,25 @@ def train_for_drawing(
     model = train_method(data, scaling, settings, starts)
     if frame and not model.is_linear:
         _ = model.predicted
-        for scorer in model.members if isinstance(model, Voting) else [model]:
-            levels_of(scorer, frame)
+        Boundaries(model, frame)
     return model
 
 
 def frame_of(points: Points) -> Frame:
     """Return the part of the plane that shows these points, with or without their edits."""
-    frame = Frame.around(points.scaling, points.original.features, points.data.features, np.array(points.landmarks))
+    frame = frame_around(points, points.data.features)
     return frame.as_line() if points.is_on_line else frame
+
+
+def frame_around(points: Points, features: Floats) -> Frame:
+    """Return a frame that holds these features, and the points as they were loaded.
+
+    After one axis was stretched, each has a scale of its own, so that the objects stay put and the lines move.
+    """
+    across, up = points.stretch
+    landmarks = np.reshape(points.landmarks, (-1, 2)) * points.stretch
+    is_free = across != up and points.scaling.is_identity
+    return Frame.around(points.scaling, points.loaded.features, features, landmarks, free=is_free)
 
 
 def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:

@@ -17,9 +17,10 @@ from ordinal_lab.features.tables.purpose import PLANE, Purpose
 from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.state import edits, scene_file
 from ordinal_lab.state.fields import Choice, Switch
+from ordinal_lab.state.ghost import PINNED, Ghost, without_ghost
 from ordinal_lab.state.link import usual
 from ordinal_lab.state.parts import Part, State, declared, default
-from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points
+from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points, stretched
 from ordinal_lab.state.presets import PRESETS
 from ordinal_lab.state.scene import LAYERS, Plane, Settings, with_sharing
 from ordinal_lab.state.shelves import DRAW, GENERATE, OPENED, PRESET, UPLOAD, kind_of, shelf_of, with_old_source_shelved
@@ -108,6 +109,8 @@ class Sources:
         state = context.state
         before = context.points
         context.notices += _notices_of_lost_edits(state, points)
+        if state[Ghost].cause != PINNED or before.chain or not isinstance(points.source, Recipe):
+            state = without_ghost(state)  # a pinned one shows what a generator's settings do
         if points.preset:
             changes = self._tied(usual(self.model, points))
         else:
@@ -163,11 +166,14 @@ class Sources:
             return self.show(context, points)
         original = points.original
         if original.rank_names == before.original.rank_names and original.ordered == before.original.ordered:
-            points = replace(points, data=before.data, original=before.original)
+            points = replace(points, data=before.data, original=before.original, replayable=before.replayable)
         elif before.is_edited:
+            if not set(original.rank_names) <= set(before.data.rank_names):  # as after a merge
+                return self.show(context, points)
             reordered = edits.reorder_ranks(before.data, original.rank_names)
             points = replace(points, data=replace(reordered, ordered=original.ordered))
-        return context.state.put(Plane(replace(points, lineage=before.lineage)))
+        scaling = stretched(points.scaling, before.stretch)
+        return context.state.put(Plane(replace(points, scaling=scaling, lineage=before.lineage, chain=before.chain)))
 
 
 def _switch_layer(context: Context, event: Event) -> State:

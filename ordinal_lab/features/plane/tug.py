@@ -20,8 +20,9 @@ from ordinal_lab.models.forces import Tug, copy_with, ignored_shifts, with_all_o
 from ordinal_lab.models.trained import Model, Trained
 from ordinal_lab.models.tug_words import tug_verdict
 from ordinal_lab.state import edits
+from ordinal_lab.state.fields import COORDINATE
 from ordinal_lab.state.parts import State
-from ordinal_lab.state.scene import COORDINATE, STRATEGY_CAPTIONS, TUG_PHASES, Focus
+from ordinal_lab.state.scene import STRATEGY_CAPTIONS, TUG_PHASES, Focus
 from ordinal_lab.text import threshold_name
 
 MAX_BUTTONS = 6

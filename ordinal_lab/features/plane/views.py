@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.engine.controls import Control, setting_control, switch
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.plane import ghosts
 from ordinal_lab.features.plane.fits import frame_of, trained_of
 from ordinal_lab.figures import style
 from ordinal_lab.figures.objects import DrawOptions
@@ -19,8 +19,8 @@ from ordinal_lab.models import explain
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Model, Trained, object_name
+from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.parts import Part
-from ordinal_lab.state.points import MAX_DRAGGED
 from ordinal_lab.state.scene import CONTROLS, STRATEGY_CAPTIONS, STRATEGY_NAMES, Focus
 from ordinal_lab.text import file_name, plain, plotted, shortened
 
@@ -70,11 +70,13 @@ def verdict_of(trained: Trained) -> Verdict:
 def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
     """Return the picture of the page's model. `shading` replaces the rank regions and the band of disorder."""
     settings = context.settings
-    source = context.points.source
     trained = trained_of(context)
-    fresh = source.fresh(TEST_POINTS) if isinstance(source, Recipe) and "test" in settings.layers else None
-    figure = picture(trained.data, trained, frame_of(context.points), draw_options(context), fresh, shading)
-    return View(verdict_of(trained), figure, transition_key=trained.strategy, **name_and_caption(context, [trained]))
+    fresh = context.points.fresh(TEST_POINTS) if "test" in settings.layers else None
+    figure = picture(
+        trained.data, trained, frame_of(context.points), draw_options(context), fresh, shading, ghosts.lines(context)
+    )
+    transition_key = f"{trained.strategy} {ghosts.transition_key(context)}"
+    return View(verdict_of(trained), figure, transition_key=transition_key, **name_and_caption(context, [trained]))
 
 
 def name_and_caption(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
@@ -100,7 +102,7 @@ def name_and_caption(context: Context, models: Sequence[Model], *more: str) -> d
 def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: object) -> View:
     """Return the view that `draw` gives, or else the objects alone, with the tools to edit them.
 
-    `toolbar` may name the `noun` for a rank, a `probe` tool, and whether the selected object's `map` is shown.
+    `toolbar` may name the `noun` for a rank, a `probe` tool, and whether an object's `map` and `loss` are shown.
     A view's own `tools` take the place of those that edit.
     """
     points = context.points
@@ -113,7 +115,8 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
     if view.verdict:
         name = file_name(points.title, view.verdict.headline)
         caption = f"{points.title}. {view.verdict.headline}: {view.verdict.reason}"
-    zoom_key = points.lineage, points.scaling.scale[:2].tolist(), points.is_on_line, context[Focus].zoom_key
+    units = points.scaling.scale[:2].tolist(), points.stretch.tolist()
+    zoom_key = points.lineage, units, points.chain.count("outlier"), points.is_on_line, context[Focus].zoom_key
     return replace(
         view,
         editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,

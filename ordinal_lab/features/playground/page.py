@@ -6,7 +6,7 @@ from functools import partial
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_lab.engine import controls, details
 from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
-from ordinal_lab.features.plane import decks, editing, menus, tug
+from ordinal_lab.features.plane import decks, editing, ghosts, losses, menus, quality, tug, what_if
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
@@ -18,6 +18,7 @@ from ordinal_lab.models import explain
 from ordinal_lab.models.trained import Trained, object_name
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.fields import Switch
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane, Settings
 from ordinal_lab.text import file_name, plain
@@ -52,6 +53,8 @@ def _picture(context: Context) -> View:
     index = context.selected
     if tug.chosen_threshold(context, trained) is not None:
         return tug.tug_view(context)
+    if (with_loss := losses.object_with_loss(context)) is not None:
+        return losses.loss_view(context, with_loss)
     found = None
     if index is not None and _has_map(context):
         found = context.partial_result(verdict_map.map_task(context, index))
@@ -73,12 +76,24 @@ def _with_map_words(context: Context, view: View, found: verdict_map.VerdictMap,
     return replace(view, hint=summary, name=f"{view.name}-{file_name('map', name)}", caption=caption)
 
 
+def _methods(context: Context) -> list[str]:
+    return [context.settings.strategy]
+
+
 def _view(context: Context) -> View:
-    view = with_editor(context, _picture, map=None if has_two_ranks(context) else _has_map(context))
+    has_loss = losses.object_with_loss(context) is not None
+    has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
+    view = with_editor(context, _picture, map=has_map, loss=has_loss)
+    methods = _methods(context)
+    if not (context.is_preview or view.tools or has_loss):
+        view = replace(view, notes=ghosts.notes(context))
+    view = quality.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:
         return view
     sections = []
     if context.settings.shows("details"):
+        title = "The errors at every C" if context.settings.kernel == "linear" else "The errors at every C and γ"
+        sections.append(details.section(context, "errors", title, partial(quality.error_charts, context, methods)))
         sections.append(details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)))
     return replace(
         view,
@@ -88,6 +103,7 @@ def _view(context: Context) -> View:
             *C_slider(context, or_none(trained_of, context)),
         ],
         grid=tug.grid(context, [context.settings.strategy]),
+        what_if=what_if.menu(context, methods),
         details=sections,
     )
 
@@ -122,13 +138,16 @@ def _choose_threshold(context: Context, event: Event) -> State:
 PLAYGROUND = Page(
     "playground",
     "Playground",
-    (Plane, Focus, Settings),
+    (Plane, Focus, Settings, Ghost),
     other_parts=(OwnDeck, details.TableView),
     view=_view,
     menus=_menus,
     downloads=_downloads,
     events={
         **editing.EVENTS,
+        **losses.EVENTS,
+        **quality.EVENTS,
+        **what_if.events(_methods),
         **SOURCES.events,
         **details.TABLE_EVENTS,
         **decks.deck_events("playground"),

@@ -11,9 +11,9 @@ from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import Starts
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
+from ordinal_lab.features.plane.fits import frame_around
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.curves import filled_outlines, tracer
-from ordinal_lab.figures.geometry import Frame
 from ordinal_lab.figures.style import VERDICT_COLOURS, Trace
 from ordinal_lab.models.explain import VERDICT_NAMES
 from ordinal_lab.models.methods import fit_cost, model_settings, train_strategy
@@ -91,7 +91,7 @@ def map_task(context: Context, index: int) -> Task[VerdictMap]:
     data = points.weighted
     settings = replace(model_settings(points, context.settings, "tfm"), solver="auto")
     others = np.delete(data.features, index, axis=0)
-    frame = Frame.around(points.scaling, points.original.features, others, np.array(points.landmarks))
+    frame = frame_around(points, others)
     frame = frame.as_line() if points.is_on_line else frame
     low, _, high, _ = frame.corners(_FRAME_GROWTH)
     weights = np.ones(0) if data.weights is None else data.weights

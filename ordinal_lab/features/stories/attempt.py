@@ -31,9 +31,11 @@ from ordinal_lab.features.stories.quiz import Quiz
 from ordinal_lab.features.stories.story import SETTINGS, Story, with_settings
 from ordinal_lab.features.stories.student import Student
 from ordinal_lab.state import edits, link
+from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.fields import Text
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import Part, State
-from ordinal_lab.state.points import MAX_DRAGGED, Points
+from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Focus, Plane
 
 # The settings that a challenge's check can look at.
@@ -228,12 +230,12 @@ class Attempt:
         return [scene[kind] for kind in SETTINGS]
 
     def _with_given_scene(self) -> State:
-        return self.work.state.put(Plane(self._given_points()), *self._given_settings())
+        return self.work.state.put(Plane(self._given_points()), self.step.scene[Ghost], *self._given_settings())
 
     @property
     def is_picture_changed(self) -> bool:
         """Whether the student has changed the points, or a setting that the model depends on."""
-        original = self.work.points.original
+        original = self._given_points().data
         current = self.work.points.data
         if not (np.array_equal(original.features, current.features) and np.array_equal(original.ranks, current.ranks)):
             return True
@@ -293,7 +295,7 @@ class Attempt:
         if self.answer.has("solved") or self.is_showing_solution or self.place.present or not self.passes():
             return self.work.state
         picture = self._checked_settings()
-        if self.work.points.is_edited:
+        if self.work.points.is_edited_by_hand:
             picture["scene"] = link.packed(self.work.points)
         query = urlencode(picture)
         return self.record("solved", value=query if len(query) <= LONGEST_PICTURE else "")

@@ -17,6 +17,7 @@ from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import SETTINGS, Step
 from ordinal_lab.features.stories.student import MAX_RESTARTS, Student
 from ordinal_lab.state.fields import Switch, Text
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Settings, with_sharing
 
@@ -107,9 +108,11 @@ def playground_scene(attempt: Attempt) -> State:
     shown = attempt.scene if attempt.step.is_by_hand else attempt.work
     outside_lessons = attempt.work.at(attempt.work.state.within(""))
     scene = Sources().show(outside_lessons, shown.points)
-    scene = scene.put(*(shown[kind] for kind in SETTINGS), Focus())
+    scene = scene.put(*(shown[kind] for kind in SETTINGS), shown[Ghost], Focus())
     if "tug" not in attempt.step.view:
         scene = scene.set(Settings, threshold=0)
+    if attempt.step.view == "object loss":
+        scene = scene.set(Settings, loss=shown.selected if shown.selected is not None else attempt.step.select or 0)
     return with_sharing(scene, shown.points, True)
 
 
@@ -144,7 +147,7 @@ def _by_view(for_one_model: Handler, for_comparison: Handler) -> Handler:
 
 EVENTS: dict[str, Handler] = {
     **dict.fromkeys(editing.EVENTS, _recording_attempt(_edit)),
-    **dict.fromkeys(("strategy", "C", "kernel", "threshold"), _recording_attempt(_set_setting)),
+    **dict.fromkeys(("strategy", "C", "kernel", "gamma", "threshold"), _recording_attempt(_set_setting)),
     "place": lambda context, event: go_to(context, event["lesson"], event.get("part", 1)),
     "turn": _turn,
     "present": _present,

@@ -79,7 +79,7 @@ def _variables(given: Facts, now: Facts) -> dict[str, Any]:
     All but `now` are about the scene as it was `given`, so that a text stays true while the student edits.
     """
     models: dict[str, Any] = {name: _LazyModel(given, name) for name in ("model", "tfm", "ffm", "auto")}
-    return models | {"C": given.C, "n": given.n, "at": given.at, "given": given, "now": now}
+    return models | {"C": given.C, "n": given.n, "at": given.at, "new": given.new, "given": given, "now": now}
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 Lesson files use these names, so they cannot change. Thresholds count from 1, as in the paper, and objects from 0.
 """
 
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +14,18 @@ from ordinal_core.errors import InputError
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
 from ordinal_lab.engine.page import Context
+from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.stories import hand
 from ordinal_lab.models.comparison import Comparison
+from ordinal_lab.models.errors import on_new_data
 from ordinal_lab.models.forces import votes
+from ordinal_lab.models.losses import ObjectLoss
+from ordinal_lab.models.methods import METHODS, fit_cost
 from ordinal_lab.models.trained import Trained
+from ordinal_lab.state import what_ifs
+from ordinal_lab.state.fields import Choice
+from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 
 # The value of `Trained.roles` for an object that has slack.
@@ -38,7 +46,8 @@ class ModelFacts:
 
     `J` = `aa` + `penalty` is the objective, with the direction `a`. Each threshold `h[i]` is the middle of its optimal
     interval, from `low[i]` to `high[i]`. `shifted` lists the objects that have slack, and `mistakes` counts those whose
-    rank is predicted wrongly. `used` is the strategy that gave the result, and `pairs` its number of constraints.
+    rank is predicted wrongly. `wrong` is their share in percent, and `ranks_off` the mean error.
+    `used` is the strategy that gave the result, and `pairs` its number of constraints.
     Only a model for which TFM was solved has Theorem 3's `verdict` and the facts that follow it below.
     """
 
@@ -59,6 +68,8 @@ class ModelFacts:
         self.support = fit.support.tolist()
         self.shifted = np.flatnonzero(trained.roles == _SHIFTED_ROLE).tolist()
         self.mistakes = int((trained.predicted != trained.data.ranks).sum())
+        self.wrong = round(100 * self.mistakes / len(trained.data))
+        self.ranks_off = float(np.abs(trained.predicted - trained.data.ranks).mean())
         self.score = trained.scores.tolist()
         if diagnosis := fit.diagnosis:
             self.verdict = diagnosis.verdict
@@ -73,6 +84,11 @@ class ModelFacts:
 
     def slack(self, index: int, i: int) -> float:
         return float(self._trained.fit.slacks[index, i - 1])
+
+    def loss(self, index: int, strategy: str) -> float:
+        """Return what "tfm" or "ffm" would charge the object, at this model's score and thresholds."""
+        loss = ObjectLoss(self._trained, index)
+        return float(loss.losses(np.array([loss.score]), strategy)[0])
 
     def up(self, i: int, place: float, pairs: str | None = None) -> int:
         """Count the objects that push this threshold up, if it is held at the score `place`."""
@@ -128,6 +144,19 @@ class ModelFacts:
         return counted_pairs(self._trained.ranks, len(self.h), self._trained.fit.pairs)
 
 
+@dataclass(frozen=True)
+class NewDataFacts:
+    """The share of `wrong` ranks on new data, in percent, and the mean `ranks_off`."""
+
+    wrong: int
+    ranks_off: float
+
+
+def _new_data_facts(points: Points, settings: Settings) -> NewDataFacts:
+    rates = on_new_data(points, settings).rates
+    return NewDataFacts(round(100 * rates.wrong), rates.ranks_off)
+
+
 class Facts:
     """The facts about one scene, with its model under each strategy. `handles` place the student's own line."""
 
@@ -137,6 +166,7 @@ class Facts:
         self.n = len(scene.points.data)
         self.C = scene.settings.C
         self.kernel = scene.settings.kernel
+        self.gamma = scene.settings.gamma
         self.strategy = scene.settings.strategy
         self.tug = scene.settings.tug
 
@@ -173,10 +203,18 @@ class Facts:
     def moved(self) -> int:
         """How many objects have moved; more than there are if any was added, removed or given another rank."""
         data = self._scene.points.data
-        original = self._scene.points.original
+        original = what_ifs.replay(self._scene.points.chain, self._scene.points.original)
         if not np.array_equal(data.ranks, original.ranks):
             return len(original) + 1
         return int((data.features != original.features).any(axis=1).sum())
+
+    def new(self, method: str | None = None) -> "NewDataFacts":
+        """Return a method's errors on new data, by default those of the scene's own strategy."""
+        scene = self._scene
+        settings = replace(scene.settings.for_fit, strategy=Choice(METHODS).read("new", method or self.strategy))
+        seconds, memory = fit_cost(scene.points.data, settings)
+        task = Task(_new_data_facts, (scene.points, settings), "Testing on new data", 2 * seconds, memory, cache_size=8)
+        return scene.result(task)
 
     def at(self, **settings: Any) -> "Facts":
         """Return the facts about the same points under other settings."""

@@ -30,6 +30,7 @@ from ordinal_lab.features.stories.story import (
 from ordinal_lab.state import edits, link
 from ordinal_lab.state.deck import HELD
 from ordinal_lab.state.fields import Choice, Subset
+from ordinal_lab.state.ghost import ghost_of, without_ghost
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.points import Generated, Points, own_points
 from ordinal_lab.state.presets import PLAIN_AXES
@@ -74,6 +75,7 @@ class _StepTable(msgspec.Struct, forbid_unknown_fields=True):
     controls: list[str] | str = []
     select: int | None = None
     numbered: bool = False
+    errors: bool = False
     question: Question | None = None
     challenge: Challenge | None = None
     notes: str = ""
@@ -94,11 +96,22 @@ def as_given(points: Points) -> Points:
 
     Their lineage is a digest of their content, and so is the same after a restart of the server.
     """
-    if points.is_own or points.is_edited:
+    if points.needs_listing:
         points = points.as_original()
         names = repr((points.data.rank_names, points.data.feature_names)).encode()
         return replace(points, lineage=hashlib.sha256(points.original_file.content + names).hexdigest()[:8])
-    return points
+    return replace(points, lineage=" ".join([points.lineage, *points.chain])) if points.chain else points
+
+
+def as_given_scene(scene: State, points: Points) -> State:
+    """Return the scene with `as_given` points, and with its ghost made to belong to them."""
+    given = as_given(points)
+    ghost = ghost_of(scene)
+    if ghost and ghost.points:
+        earlier = ghost.points.as_original() if given.is_own else ghost.points
+        result = given.tag if ghost.result == points.tag else ""
+        scene = scene.put(replace(ghost, points=replace(earlier, lineage=given.lineage), result=result))
+    return scene.put(Plane(given))
 
 
 def _scene_query(given: _StepTable) -> dict[str, str]:
@@ -124,13 +137,14 @@ def _read_scene(given: _StepTable, lesson: _LessonTable) -> State:
         ]
         data = edits.keep(points.data, np.isin(points.data.ranks, wanted_ranks))
         points = Points(data, data, points.scaling, None)  # so an automatic γ comes from these ranks alone
-    return scene.put(Plane(as_given(points)))
+        scene = without_ghost(scene)
+    return as_given_scene(scene, points)
 
 
 def _warnings(table: dict[str, Any], given: _StepTable) -> Iterator[str]:
     """Yield the likely mistakes that can be seen in the step's table without playing it."""
     names = _scene_query(given).keys()
-    if unknown := sorted(names - {"preset", "scene", "unlinked", *link_names(Generated, *SETTINGS)}):
+    if unknown := sorted(names - link.scene_names(SETTINGS)):
         yield f"its scene names {listed(unknown)}, which is no setting and has no effect"
     if found := _CONTROL_CHARACTER.search(json.dumps(table, default=str)):
         yield f"TOML reads the {found[1]} in its text as a control character. Write formulas in 'single quotes'"
@@ -195,6 +209,7 @@ def _read_step(table: dict[str, Any], lesson: _LessonTable) -> Step:
         controls=tuple(name for name in CONTROLS if name in controls),
         select=given.select,
         numbered=given.numbered,
+        errors=given.errors,
         question=given.question,
         challenge=given.challenge,
         notes=given.notes,

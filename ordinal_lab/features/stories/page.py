@@ -29,6 +29,7 @@ from ordinal_lab.features.stories.student import Student
 from ordinal_lab.models import explain
 from ordinal_lab.state import link
 from ordinal_lab.state.deck import OpenedDeck
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane, Settings
 from ordinal_lab.text import number
@@ -121,7 +122,7 @@ def _room_link(context: Context) -> tuple[str, Query]:
 LESSONS = Page(
     "lessons",
     "Lessons",
-    (Plane, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
+    (Plane, Ghost, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
     other_parts=(Answer, Homework, TabHomework, HomeworkHistory),
     view=_view,
     events=EVENTS,

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.features.plane import tug
+from ordinal_lab.features.plane import losses, quality, tug
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.views import draw_options, fit_picture
@@ -77,6 +77,10 @@ def _one_model(attempt: Attempt) -> tuple[View, Verdict | None]:
     step = attempt.step
     layers = context.settings.layers
     trained = trained_of(context)
+    if step.view == "object loss":
+        index = context.selected if context.selected is not None else step.select or 0
+        view = losses.loss_view(context, min(index, len(trained.data) - 1))
+        return view, view.verdict
     view = tug.tug_view(with_threshold(context)) if step.view in ("tug", "loss") else fit_picture(context)
     if step.view == "tug" and "tug" not in step.controls and (own := tug.current_tug(with_threshold(context))):
         view = replace(view, verdict=balance_only(own))
@@ -158,6 +162,11 @@ def picture(attempt: Attempt) -> View:
     revealed = attempt.is_open, place.is_revealed, attempt.is_showing_solution
     wanted = {"pull", *step.controls}
     tools = [tool for tool in view.tools if tool["name"] in wanted and tool["kind"] != "button"]
+    if step.errors and not held:
+        methods = [attempt.work.settings.strategy]
+        if step.view.startswith("compare"):
+            methods = [attempt.work[Compared].left, attempt.work[Compared].right]
+        view = quality.with_errors(attempt.work, view, methods, has_remark=False)
     return replace(
         view,
         verdict=verdict,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from ordinal_core.errors import InputError
-from ordinal_lab.features.stories.lesson_file import as_given
+from ordinal_lab.features.stories.lesson_file import as_given_scene
 from ordinal_lab.features.stories.story import SETTINGS, Step, Story
 from ordinal_lab.state.deck import Deck, Slide
 from ordinal_lab.state.parts import State
@@ -27,9 +27,11 @@ def _step_of(slide: Slide) -> Step:
         scene = slide.state(SETTINGS)
     except InputError as error:
         return replace(step, fault=str(error), verdict=False)
-    step = replace(step, scene=scene.put(Plane(as_given(scene[Plane].points))), verdict=True, hold=slide.hold)
+    step = replace(step, scene=as_given_scene(scene, scene[Plane].points), verdict=True, errors=True, hold=slide.hold)
     if slide.page == "compare":
         return replace(step, view="compare tug", controls=("C", "tug"))
+    if (index := scene[Settings].loss) in range(len(scene[Plane].points.data)) and not scene[Settings].threshold:
+        return replace(step, view="object loss", select=index, controls=("strategy", "C"))
     return replace(step, view="tug" if scene[Settings].threshold else "picture", controls=("strategy", "C", "tug"))
 
 

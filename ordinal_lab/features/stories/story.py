@@ -16,10 +16,10 @@ OPENED_DECK = "deck"
 
 # The parts that hold the settings of a step's scene.
 SETTINGS = Settings, Compared
-VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "hand", "hand and optimum")
+VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "object loss", "hand", "hand and optimum")
 PANELS = ("both", "left", "right")
 TOOLS = ("none", "move", "edit")
-CONTROLS = ("strategy", "C", "kernel", "threshold", "tug")
+CONTROLS = ("strategy", "C", "kernel", "gamma", "threshold", "tug")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Step:
     controls: tuple[str, ...] = ()
     select: int | None = None
     numbered: bool = False
+    errors: bool = False
     question: Question | None = None
     challenge: Challenge | None = None
     notes: str = ""

@@ -22,6 +22,7 @@ from ordinal_lab.figures.objects import Objects, numbers
 from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.models.trained import Trained
+from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.scene import Focus, Plane, Settings
 from ordinal_lab.text import file_name, plain
 
@@ -116,7 +117,7 @@ def _view(context: Context) -> View:
 WORKED: Page = Page(
     "worked",
     "Work it out",
-    (Plane, Focus, Settings),
+    (Plane, Ghost, Focus, Settings),
     view=_view,
     menus=lambda context: menus.scene_menus(context, WORKED, SOURCES, [menus.model_menu(context)]),
     layout=Layout(beside="sheet", picture_share=0.43, reserved_height=270, least_height=340),

@@ -39,7 +39,7 @@ def _traces_of(mark: Mark, panel: Panel) -> list[Trace]:
     if mark.on_score_axis and isinstance(panel, ScorePanel):
         return mark.on_score_axis(panel)
     if mark.in_plane and isinstance(panel, PlanePanel):
-        if mark.needs_direction and panel.model.rule.is_flat:
+        if mark.needs_direction and panel.model.is_flat:
             return []
         return mark.in_plane(panel)
     return []

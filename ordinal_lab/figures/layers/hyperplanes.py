@@ -24,7 +24,7 @@ def _lines_in_plane(panel: PlanePanel) -> list[Trace]:
 
 
 def _lines_on_score_axis(panel: ScorePanel) -> list[Trace]:
-    name = "threshold" if panel.model.rule.is_flat else panel.model.boundary_name
+    name = "threshold" if panel.model.is_flat else panel.model.boundary_name
     return [traces.lines(name, "hyperplanes", panel.threshold_lines, INK, line_width(panel.model))]
 
 

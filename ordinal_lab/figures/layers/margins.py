@@ -77,7 +77,7 @@ def _bands_on_score_axis(panel: ScorePanel) -> list[Trace]:
     for threshold, (low, high) in _margins(panel).items():
         score = (low + high) / 2
         middle = threshold + 0.5
-        if panel.model.fit.pairs == "ffm":
+        if panel.objects.trained and panel.objects.trained.fit.pairs == "ffm":
             bottom, top = panel.bottom, panel.top
         else:
             bottom, top = middle - 1, middle + 1

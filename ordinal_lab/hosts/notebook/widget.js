@@ -62,7 +62,7 @@ function render({ model, el }) {
     const { Stage, assets } = await loading;
     stage = new Stage({ assets, theme, onThemeChange });
     await stage.ready;
-    pieces = ["controls", "chart", "grid", "details"].map((piece) => {
+    pieces = ["controls", "what-if", "chart", "grid", "details"].map((piece) => {
       const made = stage.mount(piece, holder);
       made.update({ piece, route: "playground", height: "440px", description: "The objects and the model." });
       return made;

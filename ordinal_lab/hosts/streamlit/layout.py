@@ -35,6 +35,8 @@ def stage_page(
     with st.container(key="presenter" if menus.is_presented else "top", horizontal=True, vertical_alignment="center"):
         st.title(page.title, width="content")
         _piece("controls")
+        if "what if" in page.events:
+            _piece("what-if")
         drawer.on_top(menus.top)
     messages.notices([*menus.notices, *notices], elsewhere=FILE_EVENTS)
     if layout.beside:

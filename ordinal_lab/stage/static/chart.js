@@ -4,6 +4,7 @@ import { Banner } from "./banner.js";
 import { Caption } from "./caption.js";
 import { ControlRow } from "./controls.js";
 import { Download } from "./download.js";
+import { Errors } from "./errors.js";
 import { axesOf, prepare } from "./figure.js";
 import { keyEvent } from "./keys.js";
 import { keepInView } from "./labels.js";
@@ -46,6 +47,7 @@ export class Chart {
   view = new Zoom(this.plot, () => this.draw());
   toolbar = new Toolbar(this);
   download = new Download(this);
+  errors = new Errors();
   listeners = new AbortController();
   /** @type {ChartOptions} */
   options = { piece: "chart" };
@@ -84,7 +86,7 @@ export class Chart {
     this.root = element(
       "div",
       { className: "ol-chart", hidden: true },
-      element("div", { className: "ol-head" }, this.banner.node, this.toolbar.atRest),
+      element("div", { className: "ol-head" }, this.banner.node, this.errors.node, this.toolbar.atRest),
       bar,
       scroller,
       this.caption.node,
@@ -231,6 +233,7 @@ export class Chart {
     this.light([]);
     this.transitionKey = data.transition_key;
     this.banner.say(data.verdict);
+    this.errors.show(data.errors);
     this.figure = figure;
     this.drawnFor = this.surroundings();
     this.words = wordsOf(figure);
@@ -276,12 +279,13 @@ export class Chart {
   }
 
   /** @param {View} view */
-  drawPreview({ figure: source, verdict, numbers, transition_key }) {
+  drawPreview({ figure: source, verdict, errors, numbers, transition_key }) {
     if (this.options.route !== this.channel.route || !isDrawn(this.plot)) return;
     const { figure } = this.arranged(source, numbers);
     this.isBehind = true;
     this.stopGliding();
     this.banner.say(verdict);
+    this.errors.show(errors);
     if (!this.hasAxesOf(figure)) return;
     // The object can be grabbed again where it was dropped, even before the drop is answered.
     this.figure = figure;

@@ -88,8 +88,8 @@ class Section {
   node = element("details", {}, this.summary, this.body);
   /** @type {{node: HTMLElement, text: string}[]} Each block is drawn again only if it has changed. */
   drawn = [];
-  /** @type {Chart | undefined} */
-  chart;
+  /** @type {Map<number, Chart>} By their places among the blocks. */
+  charts = new Map();
   /** @type {number | null | undefined} */
   selected;
 
@@ -127,17 +127,19 @@ class Section {
     if (block.kind !== "chart" && text === old?.text) return;
     const scrolled = old?.node.querySelector(".ol-scrolls");
     const position = { top: scrolled?.scrollTop, left: scrolled?.scrollLeft };
-    const node = block.kind === "chart" ? this.chartNode() : BLOCKS[block.kind](block, this.stage.channel);
+    const node = block.kind === "chart" ? this.chartAt(place).root : BLOCKS[block.kind](block, this.stage.channel);
     if (!old) this.body.append(node);
     else if (node !== old.node) old.node.replaceWith(node);
     this.drawn[place] = { node, text };
-    if (block.figure) this.chart?.showOwn({ piece: "chart", ...block }, { figure: block.figure, numbers });
+    if (block.figure) this.chartAt(place).showOwn({ piece: "chart", ...block }, { figure: block.figure, numbers });
     if (block.kind === "objects") this.scrollTable(node, position, block.selected);
   }
 
-  chartNode() {
-    this.chart ??= new Chart(element("div"), this.stage);
-    return this.chart.root;
+  /** @param {number} place */
+  chartAt(place) {
+    const chart = this.charts.get(place) ?? new Chart(element("div"), this.stage);
+    this.charts.set(place, chart);
+    return chart;
   }
 
   /**
@@ -188,6 +190,8 @@ export class Details extends Follower {
 
   destroy() {
     super.destroy();
-    for (const section of this.sections.values()) section.chart?.destroy();
+    for (const section of this.sections.values()) {
+      for (const chart of section.charts.values()) chart.destroy();
+    }
   }
 }

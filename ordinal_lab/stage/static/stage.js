@@ -12,6 +12,7 @@ import { Sheet } from "./sheet.js";
 import { Status } from "./status.js";
 import { Store } from "./store.js";
 import { StoryPlayer } from "./story.js";
+import { WhatIf } from "./what-if.js";
 
 /** @type {Record<string, new (parent: HTMLElement, stage: Stage) => Piece>} */
 const PIECES = {
@@ -23,6 +24,7 @@ const PIECES = {
   share: ShareButtons,
   sheet: Sheet,
   story: StoryPlayer,
+  "what-if": WhatIf,
 };
 
 export class Stage {

@@ -67,7 +67,7 @@ export class Toolbar {
     if (needsTools && !this.wasOpenedForUser) this.isEditing = true;
     this.wasOpenedForUser = needsTools;
     if (this.chosen === "erase" && editor?.isEmpty) this.chosen = null;
-    const { selected: _, map: __, ...rest } = editor ?? {};
+    const { selected: _, map: __, loss: ___, ...rest } = editor ?? {};
     const shown = JSON.stringify([rest, this.chosen, this.isEditing, this.chart.stage.clientWidth]);
     if (shown === this.shown) return;
     this.shown = shown;

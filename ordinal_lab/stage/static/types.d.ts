@@ -106,7 +106,7 @@ interface Control {
   last?: number;
 }
 
-/** The tools for editing. `why` says why they are not `enabled`, and `map` whether the verdict map is shown. */
+/** The tools for editing. `why` says why they are not `enabled`, `map` and `loss` whether those are shown. */
 interface Editor {
   enabled: boolean;
   why: string;
@@ -118,6 +118,7 @@ interface Editor {
   isAlwaysOpen?: boolean;
   probe?: string;
   map?: boolean | null;
+  loss?: boolean;
   selected: { index: number; rank: number; isClicked: boolean } | null;
   history: { undo: boolean; redo?: boolean; reset?: boolean; clear?: boolean } | null;
 }
@@ -150,6 +151,30 @@ interface DetailSection {
 interface Offer {
   label: string;
   event: StageEvent;
+}
+
+interface Note {
+  verdict: Verdict;
+  offers: Offer[];
+}
+
+interface ErrorTable {
+  columns: string[];
+  rows: string[][];
+  alert: string;
+  help: string;
+}
+
+interface WhatIfEntry extends Offer {
+  tone?: string;
+  verdict?: string;
+}
+
+interface WhatIfMenu {
+  isOpen: boolean;
+  about?: string;
+  rows?: { title: string; entries: WhatIfEntry[] }[];
+  actions?: Offer[];
 }
 
 interface RankGrid {
@@ -219,6 +244,9 @@ interface View {
   numbers?: Float64Array;
   verdict?: Verdict;
   offers?: Offer[];
+  errors?: ErrorTable | null;
+  notes?: Note[];
+  what_if?: WhatIfMenu | null;
   hint?: string;
   controls?: Control[];
   editor?: Editor;

@@ -40,6 +40,12 @@ ANSWERS = {
     "theorem-4": "0.49",
     "theorem-6": "2",
     "theorem-7": "2",
+    "losses-1": "3",
+    "losses-2": "2",
+    "losses-4": "1",
+    "losses-5": "1",
+    "overfitting-1": "2",
+    "overfitting-4": "2",
     "critically-1": "2",
     "critically-3": "2",
     "critically-7": "2",
@@ -50,6 +56,7 @@ ANSWERS = {
     "lecture-15": "3",
     "lecture-22": "2",
     "lecture-28": "2",
+    "lecture-30": "1",
 }
 
 

@@ -200,7 +200,7 @@ class Site {
     const { title, beside, picture_share } = this.manifest.pages[route];
     document.title = `${title} · Ordinal Lab`;
     for (const piece of this.pieces) piece.destroy?.();
-    const names = ["controls", "chart", beside, "grid", "details"].filter(Boolean);
+    const names = ["controls", "what-if", "chart", beside, "grid", "details"].filter(Boolean);
     const slots = names.map((name) => element("div", { className: `site-${name}` }));
     const options = {
       route,

@@ -6,16 +6,18 @@ import streamlit as st
 from ordinal_core.errors import InputError
 from ordinal_lab import experiments
 from ordinal_lab.engine.page import Context
-from ordinal_lab.experiments.trials import TEST_OBJECTS, Row, Trial
+from ordinal_lab.experiments.trials import STRATEGIES, TEST_OBJECTS, Row
 from ordinal_lab.features.experiments import figures as charts
-from ordinal_lab.features.experiments.page import AXIS_NAMES, Experiment, rows_of
+from ordinal_lab.features.experiments import words
+from ordinal_lab.features.experiments.page import AXIS_NAMES, OWN_SCENE, Experiment, rows_of, total_of
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import control
 from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.files import download
 from ordinal_lab.hosts.streamlit.tables import text_table
+from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.text import csv_bytes, number
+from ordinal_lab.text import csv_bytes, plotted
 
 HEIGHT = "clamp(300px, 100vh - 390px, 520px)"
 
@@ -23,13 +25,20 @@ HEIGHT = "clamp(300px, 100vh - 390px, 520px)"
 def experiment_controls(chosen: Experiment) -> None:
     control(chosen, "experiment", label_visibility="collapsed", width="content")
     with st.sidebar:
-        if chosen.experiment == "verdicts":
+        control(chosen, "trial_generator")
+        if chosen.experiment == "verdicts" and not chosen.is_on_scene:
             control(chosen, "against", widget=st.radio)
         elif chosen.experiment == "costs":
             control(chosen, "cost_against", widget=st.radio)
             control(chosen, "cost_larger", widget=st.toggle)
             control(chosen, "cost_noise")
-        for name in ("trial_generator", f"{chosen.experiment}_draws", "first_seed"):
+        if chosen.is_on_scene:
+            st.caption("The kernel and C come from the Playground too.")
+        elif chosen.experiment != "costs":
+            control(chosen, "trial_kernel")
+        elif chosen.trial_generator == OWN_SCENE:
+            st.caption("The costs need data of every size, so they are measured on parallel bands.")
+        for name in (f"{chosen.experiment}_draws", "first_seed"):
             control(chosen, name)
 
 
@@ -41,11 +50,12 @@ def results(context: Context) -> None:
     except InputError as error:
         messages.refusal(error)
         return
-    is_done = len(rows) == chosen.total
+    total = total_of(context)
+    is_done = len(rows) == total
     is_stopped = context.results.is_stopped
-    partial_result = f"{'Stopped after' if is_stopped else 'So far:'} {len(rows):,} of {chosen.total:,} draws."
+    partial_result = f"{'Stopped after' if is_stopped else 'So far:'} {len(rows):,} of {total:,} draws."
     with st.container(horizontal=True, vertical_alignment="center", key="draws"):
-        st.text(f"{chosen.total:,} draws, done." if is_done else partial_result, width="stretch")
+        st.text(f"{total:,} draws, done." if is_done else partial_result, width="stretch")
         download(
             "Download CSV",
             lambda: csv_bytes(list(rows[0]), (list(row.values()) for row in rows)),
@@ -54,74 +64,82 @@ def results(context: Context) -> None:
         )
     if not rows:
         return
-    if chosen.experiment == "verdicts":
-        _show_verdicts(chosen, rows)
-    elif chosen.experiment == "errors":
-        _show_errors(rows)
-    else:
-        _show_costs(chosen, rows)
+    show = {"verdicts": _show_verdicts, "errors": _show_errors, "costs": _show_costs}[chosen.experiment]
+    show(chosen, rows, words.data_in_words(context, rows))
 
 
-def _show_verdicts(chosen: Experiment, rows: list[Row]) -> None:
-    against = chosen.against
+def _caption(subject: str, data: str) -> str:
+    """Return the caption of a saved chart."""
+    return plotted(f"{subject} {data}", 400)
+
+
+def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
+    against = "C" if chosen.is_on_scene else chosen.against
     title = AXIS_NAMES[against]
     cells = experiments.verdict_summary(rows, against)
     fails = np.mean([row["verdict"] != "equivalent" for row in rows])
     crossed = np.mean([row["verdict"] == "disordered" for row in rows])
     reason = f"here Theorem 3 fails in {fails:.0%} of these draws, but the thresholds cross in only {crossed:.0%}."
-    reason += " Each cell has its 95% interval; click a colour to open a data set with that verdict."
+    if not chosen.is_on_scene:
+        reason += " Click a colour to open a data set with that verdict."
     chart(
-        charts.verdict_map(cells, against, title),
+        charts.verdict_map(cells, against, title, has_noise=not chosen.is_on_scene),
         "verdict-map",
         height=HEIGHT,
         listening=True,
         leastWidth=620,
         description="A map of the three verdicts. The table below has the same numbers.",
-        verdict=Verdict("neutral", "The paper expects TFM to fail rarely", reason),
+        verdict=Verdict("neutral", "The paper expects TFM to differ from FFM rarely", reason),
+        caption=_caption("Theorem 3's verdicts on TFM, with 95% intervals.", data),
     )
     table = []
     for cell in cells:
-        row = {title: f"{cell[against]:g}", "noise": f"{cell['noise']:g}"}
+        row = {title: f"{cell[against]:g}"}
+        if not chosen.is_on_scene:
+            row["noise"] = f"{cell['noise']:g}"
         for verdict in charts.VERDICT_FILLS:
             low, high = cell[f"{verdict}_interval"]
             row[verdict] = f"{cell[verdict]:,} ({low:.0%} to {high:.0%})"
         table.append(row)
-    text_table(table, caption=f"Counts, with 95% Wilson intervals for their shares. {_note_on_defaults()}")
+    text_table(table, caption=f"Counts, with 95% Wilson intervals for their shares. {data}")
 
 
-def _note_on_defaults() -> str:
-    return f"Unless varied: {Trial().size} objects, {Trial().n_ranks} ranks and C = {Trial().C:g}."
+def _error_table(summary: list[Row], by: str) -> list[dict[str, str]]:
+    def with_half_width(extra: float, half_width: float, style: str) -> str:
+        interval = "" if np.isnan(half_width) else f" ± {half_width:{style}}"
+        return f"{extra:+z{style}}{interval}".replace("-", "−")
 
-
-def _show_errors(rows: list[Row]) -> None:
-    summary = experiments.error_summary(rows)
-    costs = ", ".join(f"{number(line['tfm_extra'][0], 3)} when {line['verdict']}" for line in summary)
-    chart(
-        charts.extra_errors(summary),
-        "extra-errors",
-        height=HEIGHT,
-        description="Extra error over FFM, by verdict.",
-        verdict=Verdict("neutral", "On new objects", f"TFM's mean absolute error exceeds FFM's by {costs}."),
-    )
-    names = {"tfm": "TFM", "ffm": "FFM", "explicit": "Explicit order"}
     table = []
     for line in summary:
-        row = {"Verdict": line["verdict"], "Draws": f"{line['trials']:,}"}
-        for name, label in names.items():
-            row[label] = number(line[name], 3)
-        for name in ("tfm", "explicit"):
-            extra, half_width = line[f"{name}_extra"]
-            interval = "" if np.isnan(half_width) else f" ± {number(half_width, 3)}"
-            row[f"{names[name]} − FFM"] = number(extra, 3) + interval
+        row = {by: line[by] if by == "verdict" else f"{line[by]:g}", "Draws": f"{line['trials']:,}"}
+        for measure, title, style in (("_wrong", WRONG_RANK, ".1%"), ("", RANKS_OFF, ".3f")):
+            row[f"{title}: TFM / FFM / explicit"] = " / ".join(f"{line[name + measure]:{style}}" for name in STRATEGIES)
+            row[f"{title}: TFM − FFM"] = with_half_width(*line[f"tfm{measure}_extra"], style)
         table.append(row)
+    return table
+
+
+def _show_errors(chosen: Experiment, rows: list[Row], data: str) -> None:
+    by = "C" if chosen.is_on_scene else "noise"
+    summary = experiments.error_summary(rows, by)
+    tested = "the objects that it left out" if chosen.is_on_scene else f"{TEST_OBJECTS:,} fresh objects"
+    about = f"Each draw is tested on {tested}; the intervals are 95% ones."
+    chart(
+        charts.extra_errors(summary, by),
+        "extra-errors",
+        height=HEIGHT,
+        description="The two errors, less FFM's. The table below has the same numbers.",
+        verdict=words.errors_verdict(summary, by),
+        caption=_caption(f"The two errors, less FFM's. {about}", data),
+    )
+    text_table(_error_table(summary, by), caption=f"{about} {data}")
     text_table(
-        table,
-        caption=f"Mean absolute error on {TEST_OBJECTS:,} fresh objects per draw, with 95% intervals. "
-        f"The verdicts come from different noise levels, so compare within a row. {_note_on_defaults()}",
+        _error_table(experiments.error_summary(rows), "verdict"),
+        caption=f"The same draws by Theorem 3's verdict. These mix the values of {by}, so compare within a row.",
     )
 
 
-def _show_costs(chosen: Experiment, rows: list[Row]) -> None:
+def _show_costs(chosen: Experiment, rows: list[Row], data: str) -> None:
     against = chosen.cost_against
     title = AXIS_NAMES[against]
     summary = experiments.cost_summary(rows, against)
@@ -143,6 +161,7 @@ def _show_costs(chosen: Experiment, rows: list[Row]) -> None:
         height=HEIGHT,
         description="FFM's time over TFM's.",
         verdict=Verdict("neutral", f"With {last[against]:,} {title}", reason),
+        caption=_caption("FFM's time over TFM's, as medians.", data),
     )
     worthwhile = {
         solver: f"{'pays off' if share < 1 else 'does not pay off'} ({share:.0%} of FFM's time)"
@@ -169,5 +188,5 @@ def _show_costs(chosen: Experiment, rows: list[Row]) -> None:
             }
             for line in summary
         ],
-        caption=f"Median times on this server. Small problems are mostly overhead. {_note_on_defaults()}",
+        caption=f"Median times on this server. Small problems are mostly overhead. {data}",
     )

@@ -1,0 +1,135 @@
+"""One sentence on what a what-if changed in the model, and why. Each reason holds for any data."""
+
+import numpy as np
+
+from ordinal_core.arrays import Floats
+from ordinal_core.errors import counted
+from ordinal_lab.models.errors import on_training_data, percent
+from ordinal_lab.models.explain import Verdict
+from ordinal_lab.models.trained import Model, Trained, rank_in_words
+from ordinal_lab.state import what_ifs
+from ordinal_lab.state.ghost import MORE_OBJECTS, NEW_SAMPLE, PINNED, SUPPORT_ONLY, Ghost
+from ordinal_lab.state.points import Points
+from ordinal_lab.state.scene import Settings
+from ordinal_lab.text import plain, shortened
+
+_STATES = {"equivalent": "equivalent", "violated": "violated", "disordered": "disorder"}
+# The methods for which stretching all features is the same as a larger C.
+_SCALE_WITH_C = ("tfm", "ffm", "auto", "explicit", "ensemble", "odds", "ovr")
+
+
+def change_in_words(ghost: Ghost, before: Model, points: Points, settings: Settings, after: Model) -> Verdict:
+    """Say how the model `after` differs from the ghost's. Only a what-if with no change since gets its reason."""
+    assert ghost.points is not None
+    effect = _effect(ghost.points, before, points, after, ghost.stretch)
+    is_only_change = ghost.result == points.tag and _is_same_but_for_strategy(ghost.settings, settings)
+    if ghost.cause == PINNED:
+        headline = f"Since you pinned {before.name} at C = {plain(ghost.settings.C)}"
+        return Verdict("neutral", headline, f"{effect}.")
+    headline, reason = _cause(ghost.cause, ghost.points, points, settings, before)
+    if not is_only_change:
+        return Verdict("neutral", f"{headline}, and more since", f"{effect}.")
+    if ghost.cause == SUPPORT_ONLY:
+        return Verdict("neutral", headline, _without_the_others(before, after) or f"{effect}.")
+    return Verdict("neutral", headline, f"{reason}, so {effect}.")
+
+
+def _without_the_others(before: Model, after: Model) -> str:
+    """Say what follows from keeping only this model's support objects, or nothing if they were another model's."""
+    if not (after.has_score and np.allclose(before.project(after.data.features), after.scores, atol=1e-6)):
+        return ""
+    if np.allclose(before.thresholds, after.thresholds, atol=1e-6):
+        return "the others had no say, so the lines stay exactly where they were."
+    return "the others had no say in the direction, but without them an interval widened and its midpoint moved."
+
+
+def _is_same_but_for_strategy(one: Settings, other: Settings) -> bool:
+    return one.updated({"strategy": other.strategy}) == other.for_fit
+
+
+def _effect(earlier: Points, before: Model, points: Points, after: Model, stretch: Floats) -> str:
+    """Name the plainest change: of TFM's verdict, or else of the direction, and then of the share of wrong ranks."""
+    changes = []
+    if before.diagnosis and after.diagnosis and len(before.thresholds) > 1:
+        old = before.diagnosis.verdict
+        new = after.diagnosis.verdict
+        if old != new:
+            changes.append(f"TFM went from {_STATES[old]} to {_STATES[new]}")
+    if not changes and (angle := _turn(before, after, stretch)) >= 1:
+        changes.append(f"the lines turned by {angle:.0f}°")
+    old_share = percent(on_training_data(earlier, before).rates.wrong)
+    new_share = percent(on_training_data(points, after).rates.wrong)
+    if old_share != new_share:
+        changes.append(f"the share of wrong ranks went from {old_share} to {new_share}")
+    else:
+        changes.append(f"the share of wrong ranks is still {new_share}")
+    return ", and ".join(changes)
+
+
+def _turn(before: Model, after: Model, stretch: Floats) -> float:
+    """Return the angle between two models' lines in degrees, in the earlier model's units, or 0 if they have none."""
+    if not all(model.is_linear and model.has_score and not model.is_flat for model in (before, after)):
+        return 0.0
+    old = before.rule.direction
+    new = after.rule.direction / after.scaling.scale * stretch * before.scaling.scale
+    cosine = abs(old @ new) / (np.linalg.norm(old) * np.linalg.norm(new))
+    return float(np.degrees(np.arccos(min(1.0, cosine))))
+
+
+def _cause(name: str, earlier: Points, points: Points, settings: Settings, before: Model) -> tuple[str, str]:
+    """Return what was done, and the reason for what follows from it."""
+    if name == SUPPORT_ONLY:
+        return "Kept only the support objects", ""
+    if name == NEW_SAMPLE:
+        return "Drew a new sample", "a model depends on the luck of its draw"
+    if name == MORE_OBJECTS:
+        return "Drew ten times as many", "luck matters less, and the slacks add up as if C were ten times as large"
+    kind, numbers = what_ifs.parse(name)
+    if kind == "stretch":
+        label = what_ifs.KINDS[kind].label(earlier.data, numbers)
+        return f"Stretched {label} × {what_ifs.STRETCH}", _stretch_reason(numbers, points, settings, before)
+    names = [rank_in_words(shortened(each, 24)) for each in earlier.data.rank_names]
+    if kind == "merge":
+        headline = f"Merged {names[numbers[0]]} with {names[numbers[0] + 1]}"
+        return headline, "they now push as one rank, with no threshold between them"
+    if kind == "swap":
+        headline = f"Swapped {names[numbers[0]]} and {names[numbers[0] + 1]}"
+        return headline, "each now belongs on the other side of the threshold between them"
+    if kind == "thin":
+        removed = counted(len(earlier.data) - len(points.data), "object")
+        return f"Thinned out {names[numbers[0]]} by {removed}", "a rank with fewer objects has fewer votes"
+    if kind == "reverse":
+        return "Reversed the order", _reversal_reason(before)
+    if kind == "mislabel":
+        return "Mislabelled some objects", "each of them now lies among another rank, and pushes from there"
+    if kind == "outlier":
+        return "Added an outlier", "it pushes one threshold under TFM, and every one that it passes under FFM"
+    if kind == "order":
+        return "Reordered the ranks", "one score can separate only ranks that lie in their stated order"
+    return "Balanced the ranks", "every rank now has the same total weight, however few objects it has"
+
+
+def _stretch_reason(axes: what_ifs.Numbers, points: Points, settings: Settings, before: Model) -> str:
+    if not points.scaling.is_identity:
+        return "the model sees standardised features, which have not changed"
+    is_whole = len(axes) == 2 or points.is_on_line
+    if before.strategy == "regression":
+        return "least squares does not depend on the units"
+    uses_kernel = settings.kernel != "linear" and before.strategy not in ("odds", "margins", "prank")
+    if is_whole and uses_kernel:
+        if settings.gamma:
+            return f"that is the same as γ × 100 (γ = {settings.gamma * 100:.10g})"
+        return "an automatic γ shrinks to match, and gives the same model"
+    if is_whole and before.strategy in _SCALE_WITH_C:
+        return f"that is the same as C × 100 (C = {settings.C * 100:.10g})"
+    if uses_kernel:
+        return "the kernel now measures distances almost only along that axis"
+    return "the model depends on the units, and a longer axis is cheaper to lean on"
+
+
+def _reversal_reason(before: Model) -> str:
+    if isinstance(before, Trained) and (np.diff(before.thresholds) < 0).any() and before.has_score:
+        return "the lines stay, but the band between two crossed ones goes to the lower rank, which is now another"
+    if before.strategy == "prank":
+        return "the problem is only mirrored, though PRank breaks its ties one way"
+    return "that only mirrors the score, and leaves the lines where they were"
