@@ -18,14 +18,14 @@ def defined_by_recipe(name):
     return namespace[name]
 
 
-def test_the_layer_marks_the_wrong_objects_in_both_panels(monkeypatch):
-    monkeypatch.setitem(layers.LAYERS, "errors", defined_by_recipe("LAYER"))
+def test_the_layer_marks_the_objects_with_heavy_slacks_in_both_panels(monkeypatch):
+    monkeypatch.setitem(layers.LAYERS, "heavy", defined_by_recipe("LAYER"))
     work = opened()
-    work.state = work.state.set(type(work.context().settings), layers=frozenset({"errors"}))
-    marks = [trace for trace in work.refresh().figure["data"] if trace["meta"]["role"] == "errors"]
+    work.state = work.state.set(type(work.context().settings), layers=frozenset({"heavy"}))
+    marks = [trace for trace in work.refresh().figure["data"] if trace["meta"]["role"] == "heavy"]
     trained = trained_of(work.context())
-    wrong = (trained.predicted != trained.data.ranks).sum()
-    assert [(trace["name"], len(trace["x"])) for trace in marks] == [("wrong rank", wrong)] * 2
+    heavy = (trained.fit.slacks > 1).any(axis=1).sum()
+    assert [(trace["name"], len(trace["x"])) for trace in marks] == [("slack above 1", heavy)] * 2
 
 
 def test_the_page_has_a_picture_a_slider_and_menus():

@@ -17,6 +17,7 @@ PINNED = "pinned"
 SUPPORT_ONLY = "support"
 NEW_SAMPLE = "sample"
 MORE_OBJECTS = "more"
+OTHER_CAUSES = (PINNED, SUPPORT_ONLY, NEW_SAMPLE, MORE_OBJECTS)
 
 
 class _SavedSettings(Field):
@@ -29,7 +30,7 @@ class _SavedSettings(Field):
 
 class _Cause(Field):
     def read(self, name: str, value: Any) -> str:
-        if value in (PINNED, SUPPORT_ONLY, NEW_SAMPLE, MORE_OBJECTS):
+        if value in OTHER_CAUSES:
             return str(value)
         return str(what_ifs.CHAIN.item.read(name, value))
 

@@ -13,12 +13,12 @@ from ordinal_core import limits
 from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.generators import Recipe
-from ordinal_core.errors import InputError
+from ordinal_core.errors import InputError, quoted
 from ordinal_lab.state import what_ifs
 from ordinal_lab.state.dataset_checks import checked_dataset, checked_gamma, checked_scaling
 from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
-from ordinal_lab.state.ghost import CAUSE, Ghost, ghost_of
+from ordinal_lab.state.ghost import CAUSE, OTHER_CAUSES, Ghost, ghost_of
 from ordinal_lab.state.parts import Part, State, declared, default, link_names
 from ordinal_lab.state.points import NAME, Generated, Points, extras_of, names_of, source_points
 from ordinal_lab.state.presets import PRESETS
@@ -81,9 +81,12 @@ def _read_ghost(part: Any, points: Points) -> Ghost:
 
 def ghost_for(points: Points, earlier: Points, settings: Settings, cause: str, is_edited_since: bool) -> Ghost:
     """Make the ghost that came with these points in a link or a file."""
+    cause = CAUSE.read("then", cause)
+    if cause not in OTHER_CAUSES and not what_ifs.applies(cause, earlier.data):
+        raise InputError(f"The what-if {quoted(cause)} does not apply to the points from before it.")
     if earlier.is_own:
         earlier = replace(earlier, lineage=points.lineage)
-    return Ghost(earlier, settings.for_fit, CAUSE.read("then", cause), "" if is_edited_since else points.tag)
+    return Ghost(earlier, settings.for_fit, cause, "" if is_edited_since else points.tag)
 
 
 def read_source(values: Mapping[str, Any], faults: list[str] | None = None) -> str | Recipe | None:
