@@ -60,7 +60,7 @@ async def attend(
             if user.update["isStale"]:
                 await user.rerun()
             tally.waits.append(time.perf_counter() - start)
-            if has_tables and not user.drawn["view"]["details"][0]["blocks"]:
+            if has_tables and not user.drawn["view"]["details"][-1]["blocks"]:
                 tally.errors += 1
             if user.points() != points:
                 tally.leaks += 1

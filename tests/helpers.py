@@ -74,10 +74,14 @@ class ManualRunner:
         self.active, self.submitted, self.silent = [], [], []
 
     def finish_silent(self, work):
-        work.refresh()
-        job = self.silent.pop()
-        job.outcome = job.task.run()
-        return work.refresh()
+        """Finish the user's silent jobs until the page asks for no more."""
+        view = work.refresh()
+        assert self.silent
+        while self.silent:
+            job = self.silent.pop()
+            job.outcome = job.task.run()
+            view = work.refresh()
+        return view
 
     def submit(self, job):
         if job.task.is_silent:

@@ -25,12 +25,13 @@ Query = Mapping[str, str]
 
 @dataclass(frozen=True)
 class ErrorTable:
-    """The small table beside the verdict. Each of its `rows` is a name and then a cell for each of the `columns`.
+    """The errors beside the verdict.
 
-    `alert` is the headline of a remark on the model, if there is one.
+    Each of the `rows` is a measure's name and then, for each of the `models`, its value in training and on new data.
+    `alert` is the headline of a remark on the first model, if there is one.
     """
 
-    columns: Sequence[str]
+    models: Sequence[str]
     rows: Sequence[Sequence[str]]
     alert: str = ""
     help: str = ""

@@ -9,7 +9,7 @@ from ordinal_core.arrays import Floats
 from ordinal_core.ordinal.rule import layer_edges
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.curves import Curves, grid_heights, levels_of
-from ordinal_lab.figures.geometry import Frame, Levels
+from ordinal_lab.figures.geometry import BEYOND, Frame, Levels, leading
 from ordinal_lab.figures.style import ALARM, INK, Trace
 from ordinal_lab.models.trained import Classifying, Model, Voting
 from ordinal_lab.text import threshold_name
@@ -41,10 +41,29 @@ class Boundaries:
         """Return, for each of the model's ranks, the outlines of where it is predicted."""
         if self.shared:
             return [self.shared.band(low, high) for low, high in pairwise(layer_edges(self.model.thresholds))]
+        if self._cells is not None:
+            return [[cell] if len(cell) else [] for cell in self._cells]
         heights = grid_heights(self.model, self.frame)
         padded = np.pad(heights, ((0, 0), (1, 1)), constant_values=(np.inf, -np.inf))
         depths = np.minimum(padded[:, :-1], -padded[:, 1:])  # positive inside a rank's region
         return [Curves(depth, self.frame).band(0, np.inf) for depth in depths.T]
+
+    @cached_property
+    def _cells(self) -> list[Floats] | None:
+        """Return the polygon in which each rank wins, for a classifier with linear votes, and otherwise None."""
+        model = self.model
+        if not (isinstance(model, Classifying) and model.has_linear_votes):
+            return None
+        corners = self.frame.corners(BEYOND)
+        with_votes = np.hstack([corners, model.votes(model.scaling.apply(corners))])
+        ranks = list(range(len(model.present)))
+        return [leading(with_votes, rank, ranks, 0.0) for rank in ranks]
+
+    def paths(self) -> list[Floats]:
+        """Return the paths of all the boundaries."""
+        if self._cells is not None:
+            return [np.vstack([cell, cell[:1]]) for cell in self._cells]
+        return [path for threshold in range(len(self.each)) for path in self.line(threshold)]
 
     def line(self, threshold: int) -> list[Floats]:
         """Return the paths of one threshold's hyperplane."""
@@ -60,8 +79,7 @@ class Boundaries:
 
     def lines(self, name: str, colour: str = INK, dash: str = "solid") -> Trace:
         """Draw all the hyperplanes."""
-        paths = [path for threshold in range(len(self.each)) for path in self.line(threshold)]
-        return traces.lines(name, "hyperplanes", paths, colour, line_width(self.model), dash)
+        return traces.lines(name, "hyperplanes", self.paths(), colour, line_width(self.model), dash)
 
     @cached_property
     def label_spots(self) -> dict[int, Floats]:

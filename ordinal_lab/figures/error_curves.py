@@ -6,35 +6,34 @@ import numpy as np
 
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.compare import CONTRAST
-from ordinal_lab.figures.style import FOCUS, INK, Figure
-from ordinal_lab.models.error_curves import SWEPT, ErrorCurve
-from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK
+from ordinal_lab.figures.style import FOCUS, INK, Figure, Trace
+from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK, ErrorCurve
 
 
-def error_figure(curves: Sequence[ErrorCurve], setting: str, current: float) -> Figure:
-    """Draw the errors on new data as solid lines, and those in training dashed. A click sets the `setting`."""
-    swept = SWEPT[setting]
+def _panel(curves: Sequence[ErrorCurve], measure: str, symbol: str, current: float) -> tuple[list[Trace], float]:
+    """Draw one measure, solid on new data and dashed in training. Also return the height that the panel needs."""
     colours = [INK] if len(curves) == 1 else [CONTRAST, INK]
     made = []
-    axes = {}
-    for axis, measure, title, domain in (
-        ("y2", "wrong", WRONG_RANK, [0.54, 1]),
-        ("y", "ranks_off", RANKS_OFF, [0, 0.46]),
-    ):
-        own = []
-        for curve, colour in zip(curves, colours, strict=True):
-            for name, rates, width, dash in (
-                ("new data", curve.new, 2.6, "solid"),
-                ("training", curve.training, 1.6, "5px,4px"),
-            ):
-                path = np.column_stack([curve.values, [getattr(each, measure) for each in rates]])
-                own.append(traces.lines(f"{curve.name}, {name}", f"{measure} {name}", [path], colour, width, dash))
-        top = 1.1 * max(0.05, *(trace["y"].max(initial=0) for trace in own))
-        mark = traces.lines(f"current {swept.symbol}", "current", [np.array([[current, 0], [current, top]])], FOCUS, 5)
-        made += [trace | {"yaxis": axis} for trace in [mark, *own]]
-        ticks = {"tickformat": ".0%"} if measure == "wrong" else {}
-        axes[axis.replace("y", "yaxis")] = style.axis(title, range=[0, top], domain=domain, fixedrange=True, **ticks)
-    span = np.log10([swept.steps[0] / 1.2, swept.steps[-1] * 1.2]).tolist()
-    across = style.axis(swept.symbol, type="log", range=span, dtick=1, exponentformat="power", fixedrange=True)
-    layout = style.layout(xaxis=across, meta={"pick": {"type": f"pick {setting}"}}, **axes)
-    return {"data": traces.finished(made), "layout": layout}
+    for curve, colour in zip(curves, colours, strict=True):
+        new = np.column_stack([curve.values, [getattr(rates, measure) for rates in curve.new]])
+        training = np.column_stack([curve.values, [getattr(rates, measure) for rates in curve.training]])
+        made.append(traces.lines(f"{curve.name}, new data", f"{measure} new data", [new], colour, 2.6))
+        made.append(traces.lines(f"{curve.name}, training", f"{measure} training", [training], colour, 1.6, "5px,4px"))
+    top = 1.1 * max(0.05, *(trace["y"].max(initial=0) for trace in made))
+    mark = traces.lines(f"current {symbol}", "current", [np.array([[current, 0], [current, top]])], FOCUS, 5)
+    return [mark, *made], top
+
+
+def error_figure(curves: Sequence[ErrorCurve], symbol: str, current: float, click_event: str) -> Figure:
+    """Draw the errors against the setting that is called `symbol`. A click sends an event with the place."""
+    wrong, most_wrong = _panel(curves, "wrong", symbol, current)
+    ranks_off, most_off = _panel(curves, "ranks_off", symbol, current)
+    values = [current, *(value for curve in curves for value in curve.values)]
+    span = np.log10([min(values) / 1.2, max(values) * 1.2]).tolist()
+    layout = style.layout(
+        xaxis=style.axis(symbol, type="log", range=span, dtick=1, exponentformat="power", fixedrange=True),
+        yaxis=style.axis(RANKS_OFF, range=[0, most_off], domain=[0, 0.46], fixedrange=True),
+        yaxis2=style.axis(WRONG_RANK, range=[0, most_wrong], domain=[0.54, 1], fixedrange=True, tickformat=".0%"),
+        meta={"pick": {"type": click_event}},
+    )
+    return {"data": traces.finished([*(trace | {"yaxis": "y2"} for trace in wrong), *ranks_off]), "layout": layout}

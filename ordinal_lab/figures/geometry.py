@@ -110,6 +110,17 @@ def clip(polygon: Floats, heights: Floats) -> Floats:
     return np.array(_cut(polygon.tolist(), heights.tolist())).reshape(-1, polygon.shape[1])
 
 
+def leading(piece: Floats, winner: int, classes: list[int], lead: float) -> Floats:
+    """Return the part of a polygon in which `winner` leads all other `classes` by at least `lead`.
+
+    Each corner of `piece` is x, y and then every class's linear score.
+    """
+    for other in classes:
+        if other != winner:
+            piece = clip(piece, piece[:, 2 + winner] - piece[:, 2 + other] - lead)
+    return piece[:, :2]
+
+
 def _cut(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
     """Go round a polygon, and return where its height crosses 0 and the corners at which it is not negative."""
     inside_corners = []

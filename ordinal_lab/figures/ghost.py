@@ -13,5 +13,5 @@ def ghost_lines(model: Model, frame: Frame, stretch: Floats) -> list[Trace]:
     if model.is_flat:
         return []
     boundaries = Boundaries(model, Frame(frame.low / stretch, frame.high / stretch, None, frame.is_line))
-    paths = [path * stretch for threshold in range(len(model.thresholds)) for path in boundaries.line(threshold)]
+    paths = [path * stretch for path in boundaries.paths()]
     return [traces.lines("ghost: before", "ghost", paths, MUTED, 1.4 * line_width(model), "7px,6px", legendrank=1)]

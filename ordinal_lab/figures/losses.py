@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ordinal_core.arrays import Floats
 from ordinal_lab.figures import style, traces
 from ordinal_lab.figures.boundaries import threshold_badges
 from ordinal_lab.figures.compare import CONTRAST
@@ -18,7 +19,7 @@ from ordinal_lab.figures.style import GRID, INK, MUTED, Figure, Trace
 from ordinal_lab.models.losses import ObjectLoss
 from ordinal_lab.text import plotted
 
-_PARTED_COLOUR = "rgba(255,205,40,0.2)"
+_PARTED_COLOUR = "rgba(255,205,40,0.35)"
 # The panel reaches this far above the most ranks that the object can be off, since the errors must stay readable.
 _HEADROOM = 3.0
 
@@ -30,9 +31,7 @@ def loss_picture(loss: ObjectLoss, frame: Frame, options: DrawOptions) -> Figure
     most_off = float(loss.ranks_off(np.array(span)).max())
     top = max(most_off + _HEADROOM, 1.15 * float(loss.losses(np.array([loss.score]), "ffm")[0]))
     bottom = -0.11 * top
-    made = (
-        _parted(loss, span, top) + _errors(loss, span) + _thresholds(loss, options, bottom, top) + _curves(loss, span)
-    )
+    made = _errors(loss, span) + _parted(loss, span) + _thresholds(loss, options, bottom, top) + _curves(loss, span)
     axes = both_axes(trained.data, trained, frame, span, share=0.5)
     ticks = list(range(0, int(top) + 1, 1 + int(top) // 8))
     axes["yaxis2"] = {
@@ -44,29 +43,32 @@ def loss_picture(loss: ObjectLoss, frame: Frame, options: DrawOptions) -> Figure
     return framed(objects, plane(objects, frame) + traces.on_axes(made, 2), axes, [heading], ["x"], ("plane", "losses"))
 
 
-def _parted(loss: ObjectLoss, span: Span, top: float) -> list[Trace]:
-    """Shade the scores at which FFM charges more than TFM."""
-    left, right = span
-    low, high = loss.agreeing_scores
-    stretches = [(left, low), (high, right)] if low <= high else [span]
-    boxes = [traces.box(max(left, start), min(right, end), 0, top) for start, end in stretches if start < end]
-    name = "losses part: (18) fails" if loss.trained.strategy == "tfm" else "losses part"
-    return [traces.area(name, "parted", boxes, _PARTED_COLOUR, legendrank=5)]
+def _bends(loss: ObjectLoss, span: Span) -> Floats:
+    """Return the scores between which both losses are straight."""
+    thresholds = loss.trained.thresholds
+    return np.unique(np.clip([*span, *(thresholds - 1), *(thresholds + 1)], *span))
+
+
+def _parted(loss: ObjectLoss, span: Span) -> list[Trace]:
+    """Shade what FFM charges beyond TFM."""
+    bends = _bends(loss, span)
+    upper, lower = (np.column_stack([bends, loss.losses(bends, strategy)]) for strategy in ("ffm", "tfm"))
+    if np.allclose(upper, lower):
+        return []
+    name = "ignored by TFM: (18) fails" if loss.trained.strategy == "tfm" else "ignored by TFM"
+    return [traces.area(name, "parted", [np.vstack([upper, lower[::-1]])], _PARTED_COLOUR, legendrank=5)]
 
 
 def _errors(loss: ObjectLoss, span: Span) -> list[Trace]:
-    """Draw the two errors as steps: the ranks off, and over that the 1 for any wrong rank."""
+    """Draw the two errors as steps: 1 for any wrong rank, and on top of that the further ranks off."""
     edges = np.unique(np.clip([*span, *loss.trained.thresholds], *span))
-    heights = loss.ranks_off((edges[:-1] + edges[1:]) / 2)
-    made = []
-    for name, most, colour in (
-        ("ranks off", np.inf, "rgba(128,138,155,0.28)"),
-        ("wrong rank", 1, "rgba(194,87,154,0.3)"),
-    ):
-        steps = zip(pairwise(edges), heights, strict=True)
-        boxes = [traces.box(start, end, 0, min(height, most)) for (start, end), height in steps if height]
-        made.append(traces.area(f"error: {name}", name, boxes, colour, legendrank=4))
-    return made
+    steps = list(zip(pairwise(edges), loss.ranks_off((edges[:-1] + edges[1:]) / 2), strict=True))
+    wrong = [traces.box(start, end, 0, 1) for (start, end), height in steps if height]
+    further = [traces.box(start, end, 1, height) for (start, end), height in steps if height > 1]
+    return [
+        traces.area("wrong rank", "wrong rank", wrong, "rgba(194,87,154,0.3)", legendrank=4),
+        traces.area("more ranks off", "ranks off", further, "rgba(128,138,155,0.35)", legendrank=4),
+    ]
 
 
 def _thresholds(loss: ObjectLoss, options: DrawOptions, bottom: float, top: float) -> list[Trace]:
@@ -79,10 +81,9 @@ def _thresholds(loss: ObjectLoss, options: DrawOptions, bottom: float, top: floa
 
 def _curves(loss: ObjectLoss, span: Span) -> list[Trace]:
     """Draw each strategy's loss, and the object on it. With two ranks they are the same hinge."""
-    thresholds = loss.trained.thresholds
-    bends = np.unique(np.clip([*span, *(thresholds - 1), *(thresholds + 1)], *span))
+    bends = _bends(loss, span)
     strategies = [("ffm", "FFM's loss", INK, "solid"), ("tfm", "TFM's loss", CONTRAST, "8px,5px")]
-    if len(thresholds) == 1:
+    if len(loss.trained.thresholds) == 1:
         strategies = [("ffm", "hinge loss", INK, "solid")]
     data = loss.trained.data
     rank = int(data.ranks[loss.index])

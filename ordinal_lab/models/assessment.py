@@ -13,8 +13,9 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.errors import InputError
-from ordinal_lab.models.errors import ErrorRates, Predictions, on_new_data, on_training_data, percent, with_equal_ranks
+from ordinal_lab.models.errors import ErrorRates, Predictions, on_training_data, percent, with_equal_ranks
 from ordinal_lab.models.methods import model_settings, train_method
+from ordinal_lab.models.new_data import on_new_data
 from ordinal_lab.state import fields, what_ifs
 from ordinal_lab.state.ghost import MORE_OBJECTS
 from ordinal_lab.state.points import Points
@@ -42,11 +43,15 @@ _DIRECTIONS = 36
 
 @dataclass(frozen=True)
 class Cure:
-    """A change that helps, as a button's `label` and the `name` and `value` of its event."""
+    """A change that helps: what it `brings`, as in "with C = 1", and the `name` and `value` of its event."""
 
-    label: str
+    brings: str
     name: str
     value: object
+
+    @property
+    def label(self) -> str:
+        return f"Try {self.brings}"
 
 
 @dataclass(frozen=True)
@@ -103,14 +108,16 @@ def _out_of_order(points: Points, settings: Settings, new: Predictions) -> Remar
         bent := _best_cure(points, _with_kernel(settings), new)
     ):
         cure, rates = bent
-        reason = f"the ranks follow a curve, and no straight line has them in their stated order. {_gain(rates, new)}"
+        reason = (
+            f"the ranks follow a curve, and no straight line has them in their stated order. {_gain(cure, rates, new)}"
+        )
         return Remark(OUT_OF_ORDER, reason, cure)
     names = [shortened(points.data.rank_names[rank], 20) for rank in present[order]]
     reason = (
         f"the ranks do not lie in their stated order, but as {joined(names, 8)}. In that order "
         f"{percent(reordered.rates.wrong)} of new objects get a wrong rank, not {percent(new.rates.wrong)}."
     )
-    return Remark(OUT_OF_ORDER, reason, Cure("Reorder them", "what if", name))
+    return Remark(OUT_OF_ORDER, reason, Cure("that order", "what if", name))
 
 
 def _clearest_order(features: Floats, ranks: Ints, middles: Floats) -> Ints:
@@ -141,11 +148,11 @@ def _overfits(points: Points, settings: Settings, training: Predictions, new: Pr
     )
     if found := _best_cure(points, _simpler(points, settings), new):
         cure, rates = found
-        return Remark(OVERFITS, f"{reason} {_gain(rates, new)}", cure)
+        return Remark(OVERFITS, f"{reason} {_gain(cure, rates, new)}", cure)
     larger = points.with_more_objects()
     if larger and (more := _tried(larger, settings)) and _helps(more, new):
-        cure = Cure("Draw ten times as many", "what if", MORE_OBJECTS)
-        return Remark(OVERFITS, f"{reason} {_gain(more.rates, new)}", cure)
+        cure = Cure("ten times as many objects", "what if", MORE_OBJECTS)
+        return Remark(OVERFITS, f"{reason} {_gain(cure, more.rates, new)}", cure)
     return Remark(OVERFITS, f"{reason} No simpler setting is clearly better, so it needs more objects.")
 
 
@@ -169,7 +176,7 @@ def _guesses(points: Points, settings: Settings, new: Predictions) -> Remark | N
     )
     if found := _best_cure(points, [*_with_kernel(settings), *_simpler(points, settings), *_stricter(settings)], new):
         cure, rates = found
-        return Remark(GUESSES, f"{reason} {_gain(rates, new)}", cure)
+        return Remark(GUESSES, f"{reason} {_gain(cure, rates, new)}", cure)
     return Remark(GUESSES, f"{reason} No other C or kernel that was tried helps, so it needs better features.")
 
 
@@ -179,12 +186,12 @@ Change = tuple[Cure, Settings]
 def _setting_to(settings: Settings, name: str, value: float) -> Change:
     value = float(f"{value:.1g}")
     symbol = "γ" if name == "gamma" else name
-    return Cure(f"Try {symbol} = {plain(value)}", name, value), settings.updated({name: value})
+    return Cure(f"{symbol} = {plain(value)}", name, value), settings.updated({name: value})
 
 
 def _with_kernel(settings: Settings) -> Iterator[Change]:
     if settings.kernel == "linear":
-        yield Cure("Try the RBF kernel", "kernel", "rbf"), replace(settings, kernel="rbf")
+        yield Cure("the RBF kernel", "kernel", "rbf"), replace(settings, kernel="rbf")
 
 
 def _simpler(points: Points, settings: Settings) -> Iterator[Change]:
@@ -194,7 +201,7 @@ def _simpler(points: Points, settings: Settings) -> Iterator[Change]:
         if factor * fields.C.low <= settings.C:
             yield _setting_to(settings, "C", settings.C / factor)
     if settings.kernel != "linear":
-        yield Cure("Try no kernel", "kernel", "linear"), replace(settings, kernel="linear")
+        yield Cure("no kernel", "kernel", "linear"), replace(settings, kernel="linear")
 
 
 def _stricter(settings: Settings) -> Iterator[Change]:
@@ -222,6 +229,6 @@ def _best_cure(points: Points, changes: Iterable[Change], now: Predictions) -> t
     return min(helpful, key=lambda each: each[1].ranks_off, default=None)
 
 
-def _gain(changed: ErrorRates, now: Predictions) -> str:
+def _gain(cure: Cure, changed: ErrorRates, now: Predictions) -> str:
     before = number(now.rates.ranks_off)
-    return f"The change offered here takes the mean ranks off from {before} to {number(changed.ranks_off)}."
+    return f"With {cure.brings}, the mean ranks off on new data fall from {before} to {number(changed.ranks_off)}."

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordinal_core.errors import InputError
-from ordinal_lab.models.errors import ErrorRates, on_new_data, on_training_data
+from ordinal_lab.models.errors import ErrorCurve, on_training_data
 from ordinal_lab.models.methods import METHODS, model_settings, train_method
+from ordinal_lab.models.new_data import on_new_data
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
@@ -27,16 +28,6 @@ def _ones_and_threes(lowest_power: int, highest_power: int) -> tuple[float, ...]
 
 
 SWEPT = {"C": Swept("C", _ones_and_threes(-3, 4)), "gamma": Swept("γ", _ones_and_threes(-3, 3))}
-
-
-@dataclass(frozen=True)
-class ErrorCurve:
-    """The errors of the method `name` at each of the `values` at which it could be trained."""
-
-    name: str
-    values: list[float]
-    training: list[ErrorRates]
-    new: list[ErrorRates]
 
 
 def error_curves(

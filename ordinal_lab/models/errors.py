@@ -1,25 +1,19 @@
-"""The two measures of error, on a model's training objects and on objects that it has not seen."""
+"""The two measures of error: the share of wrong ranks and the mean ranks off."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ordinal_core import limits
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, with_balanced_ranks
-from ordinal_lab.models.folds import Folds
 from ordinal_lab.models.intervals import as_counts
-from ordinal_lab.models.methods import model_settings, train_method
 from ordinal_lab.models.trained import Model
 from ordinal_lab.state.points import Points
-from ordinal_lab.state.scene import Settings
 
 # What every page, chart and command calls the two measures.
 WRONG_RANK = "Wrong rank"
 RANKS_OFF = "Mean ranks off"
-FRESH_OBJECTS = 2_000
-FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -32,6 +26,16 @@ class ErrorRates:
     @property
     def texts(self) -> tuple[str, str]:
         return percent(self.wrong), "<0.01" if 0 < self.ranks_off < 0.005 else f"{self.ranks_off:.2f}"
+
+
+@dataclass(frozen=True)
+class ErrorCurve:
+    """The errors of the method `name` at each of the `values` of a setting at which it could be trained."""
+
+    name: str
+    values: list[float]
+    training: list[ErrorRates]
+    new: list[ErrorRates]
 
 
 def percent(share: float) -> str:
@@ -78,39 +82,6 @@ def on_training_data(points: Points, model: Model) -> Predictions:
     return Predictions(points.data, model.predicted)
 
 
-def on_new_data(points: Points, settings: Settings, model: Model | None = None) -> Predictions:
-    """Predict fresh objects from the generator, or else each object while its fold is held out.
-
-    `model` is the one that these settings give on all the points, if it is at hand.
-    """
-    settings = model_settings(points, settings)
-    fresh = points.fresh(FRESH_OBJECTS)
-    if fresh is not None:
-        model = model or train_method(points.weighted, points.scaling, settings)
-        return Predictions(fresh, model.predict(fresh.features))
-    folds = Folds.of(points.data, FOLDS)
-    predicted = np.empty(len(folds.parts), dtype=np.intp)
-    for is_held_out, training, features in folds:
-        if np.ptp(training.ranks) == 0:
-            predicted[is_held_out] = training.ranks[0]
-            continue
-        if points.is_balanced:
-            training = with_balanced_ranks(training)
-        predicted[is_held_out] = train_method(training, points.scaling, settings).predict(features)
-    return Predictions(folds.parts, predicted)
-
-
 def with_equal_ranks(predictions: Predictions) -> Predictions:
     """Return the same predictions, weighted so that every rank counts alike."""
     return replace(predictions, data=with_balanced_ranks(predictions.data))
-
-
-def has_fresh_draws(points: Points) -> bool:
-    return points.fresh(4 * limits.RANKS) is not None
-
-
-def method_in_words(points: Points) -> str:
-    """Say how the errors on new data are measured for these points."""
-    if has_fresh_draws(points):
-        return f"New data is {FRESH_OBJECTS:,} fresh objects from the generator."
-    return f"The errors on new data come from {FOLDS}-fold cross-validation."

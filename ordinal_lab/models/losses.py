@@ -45,14 +45,6 @@ class ObjectLoss:
         return np.abs(present[rank_of(scores, self.trained.thresholds)] - present[self.rank]).astype(float)
 
     @property
-    def agreeing_scores(self) -> tuple[float, float]:
-        """The scores between which no ignored threshold charges the object, so that the two losses are equal."""
-        thresholds = self.trained.thresholds
-        ignored_below = thresholds[: max(0, self.rank - 1)]
-        ignored_above = thresholds[self.rank + 1 :]
-        return float(ignored_below.max(initial=-np.inf) + 1), float(ignored_above.min(initial=np.inf) - 1)
-
-    @property
     def verdict(self) -> Verdict:
         """Say what each strategy charges the object, and why."""
         name = object_name(self.trained.data, self.index).capitalize()

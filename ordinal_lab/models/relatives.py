@@ -80,12 +80,14 @@ def regression(problem: Problem, features: Floats, settings: Settings, kernel: K
     remark = "It fits the ranks' numbers and rounds, so its lines are evenly spaced whatever the ranks' widths."
     if kernel is not None:
         remark += " It uses no kernel."
-    rule = Rule(direction, centre, halves - mean_rank + direction @ centre)
+    rule = Rule(np.asarray(direction, float), centre, halves - mean_rank + direction @ centre)
     return Uncertified(**problem.as_keywords(), current=rule, remark=remark)
 
 
 def _outputs(rules: tuple[Rule, ...], features: Floats) -> Floats:
-    return np.column_stack([rule.project(features) - rule.thresholds[0] for rule in rules])
+    """Return each SVM's output. A tie, as between two ranks that no line cuts off, goes to the lower rank."""
+    outputs = np.column_stack([rule.project(features) - rule.thresholds[0] for rule in rules])
+    return outputs - 1e-9 * np.arange(len(rules))
 
 
 def one_vs_rest(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Classifying:
@@ -96,7 +98,8 @@ def one_vs_rest(problem: Problem, features: Floats, settings: Settings, kernel: 
         rules.append(train(features, is_own, "ffm", problem.C, "auto", problem.data.weights, kernel).rule)
     remark = "It knows no order, and sets each rank against all others"
     remark += "." if kernel or len(rules) == 2 else ", though no one line can cut off a middle rank."
-    return Classifying(**problem.as_keywords(), votes=partial(_outputs, tuple(rules)), remark=remark)
+    votes = partial(_outputs, tuple(rules))
+    return Classifying(**problem.as_keywords(), votes=votes, has_linear_votes=kernel is None, remark=remark)
 
 
 def online(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Online:

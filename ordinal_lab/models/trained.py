@@ -198,6 +198,7 @@ class Classifying(Model):
     """
 
     votes: Callable[[Floats], Floats]
+    has_linear_votes: bool = False
 
     @property
     def is_linear(self) -> bool:

@@ -73,7 +73,7 @@ def _turn(before: Model, after: Model, stretch: Floats) -> float:
     old = before.rule.direction
     new = after.rule.direction / after.scaling.scale * stretch * before.scaling.scale
     cosine = abs(old @ new) / (np.linalg.norm(old) * np.linalg.norm(new))
-    return float(np.degrees(np.arccos(min(1.0, cosine))))
+    return float(np.degrees(np.arccos(min(1.0, float(cosine)))))
 
 
 def _cause(name: str, earlier: Points, points: Points, settings: Settings, before: Model) -> tuple[str, str]:

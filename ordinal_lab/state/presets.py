@@ -100,8 +100,8 @@ PRESETS = {
     OPENING: Preset(
         "Crossed thresholds",
         "34 made-up students, ranked by exam result. Three lines should separate the four ranks, but the truncated "
-        "strategy (TFM) can swap two of them, and the full one (FFM) cannot. Try: press Show why, move C, or click "
-        "or drag a student.",
+        "strategy (TFM) can swap two of them, and the full one (FFM) cannot. Try: press Show why or What if…, "
+        "move C, or click or drag a student.",
         _opening,
     ),
     **{

@@ -59,6 +59,10 @@ def _rank_name(data: Dataset, rank: int) -> str:
     return shortened(data.rank_names[rank], 24)
 
 
+def _count_in_use(data: Dataset) -> int:
+    return int(np.count_nonzero(_sizes(data)))
+
+
 def _once_if(applies: bool) -> list[Numbers]:
     return [()] if applies else []
 
@@ -69,7 +73,7 @@ def _has_unequal_ranks(data: Dataset) -> list[Numbers]:
 
 
 def _has_two_ranks_or_more(data: Dataset) -> list[Numbers]:
-    return _once_if(np.count_nonzero(_sizes(data)) > 1)
+    return _once_if(_count_in_use(data) > 1)
 
 
 def _neighbours(data: Dataset) -> list[Numbers]:
@@ -150,13 +154,13 @@ def _mislabel(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
 
 
 def _can_be_mislabelled(data: Dataset) -> list[Numbers]:
-    return _once_if(1 < np.count_nonzero(_sizes(data)) < len(data))
+    return _once_if(1 < _count_in_use(data) < len(data))
 
 
 def _has_room_for_outlier(data: Dataset) -> list[Numbers]:
     if len(data) >= edits.MAX_DRAGGED or data.features.shape[1] != 2:
         return []
-    return _once_if(np.count_nonzero(_sizes(data)) > 1 and 4 * np.abs(data.features).max() <= edits.FARTHEST)
+    return _once_if(_count_in_use(data) > 1 and 4 * np.abs(data.features).max() <= edits.FARTHEST)
 
 
 def _add_outlier(data: Dataset, _: Numbers, random: RandomState) -> Dataset:

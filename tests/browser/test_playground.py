@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -5,7 +7,6 @@ from playwright.sync_api import expect
 
 from ordinal_core import OrdinalSVM
 from tests import harness
-from tests.browser.driver import PLOT
 from tests.problems import bands
 
 NAMES = ["low", "medium", "high"]
@@ -84,7 +85,8 @@ def test_layers_can_be_switched(new_tab):
     tab.pick("layer-margins", "Margins").pick("layer-test", "Test points")
     assert len(tab.drawn("margins")) == 0
     assert len(tab.drawn("test")) == 500
-    assert "of test points" in tab.page.evaluate(f"{PLOT}.layout.annotations[0].text")
+    assert len(tab.drawn("test-errors"))
+    expect(tab.page.get_by_role("group", name="Errors")).to_contain_text(re.compile(r"on new data \d+%"))
 
 
 @pytest.mark.parametrize("route", ["compare", "worked", "data", "multiclass", "sequences", "ranking"])

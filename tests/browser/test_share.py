@@ -76,10 +76,10 @@ def test_compare_dims_overlays_and_sets_C_by_a_click(new_tab):
     expect(tab.main).to_contain_text("objects that TFM ignores")
     tab.press("Show why").press("h₂")
     expect(tab.page.locator(".st-key-picture")).to_contain_text("TFM: h₂ listens to 14 of 34 objects")
-    assert len(tab.press("Overlaid").drawn("differing")) == 6
+    assert len(tab.press("Overlaid", "checkbox").drawn("differing")) == 6
     tab.press("Close").unfold("TFM and FFM at every C").page.locator(
         ".ol-details .ol-plot"
-    ).scroll_into_view_if_needed()
+    ).first.scroll_into_view_if_needed()
     tab.click(tab.pixel_at(100, 0, "document.querySelector('.ol-details .ol-plot')"))
     expect(tab.verdict).to_contain_text("both strategies give the same rule")
     assert "C=100&" in tab.settle().page.url

@@ -42,7 +42,7 @@ def test_every_link_to_a_page_is_known_as_one(tab):
 
 
 def test_the_page_is_scrolled_to_its_top(tab):
-    tab.page.get_by_text("Edit the points in a table").scroll_into_view_if_needed()
+    tab.page.get_by_text("The numbers").scroll_into_view_if_needed()
     expect(tab.unfold("The numbers").page.locator(".ol-objects")).to_be_visible()
     tab.page.locator(".ol-objects").scroll_into_view_if_needed()
     expect(tab.verdict).not_to_be_in_viewport()

@@ -122,7 +122,7 @@ def test_a_selection_scrolls_the_table_and_leaves_the_toolbar_and_the_picture_in
 
 def test_the_table_edits_points_from_the_keyboard(new_tab):
     tab = new_tab("/?preset=disorder")
-    tab.page.get_by_text("Edit the points in a table").click()
+    tab.edit().page.get_by_text("Edit the points in a table").click()
     grid = tab.settle().page.locator("[class*=st-key-grid-] canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()
@@ -189,7 +189,7 @@ def test_a_sorted_table_is_not_scrolled_to_where_the_row_used_to_be(new_tab):
 def test_the_table_refuses_a_far_coordinate_where_the_user_is_looking(new_tab):
     tab = new_tab("/?preset=disorder")
     before = tab.drawn("objects")
-    tab.page.get_by_text("Edit the points in a table").click()
+    tab.edit().page.get_by_text("Edit the points in a table").click()
     grid = tab.settle().page.locator("[class*=st-key-grid-] canvas").first
     grid.scroll_into_view_if_needed()
     box = grid.bounding_box()

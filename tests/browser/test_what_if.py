@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 
 def test_a_student_cures_the_disorder_and_the_cure_survives_a_reload_and_undo(new_tab):
     tab = new_tab()
-    errors = tab.page.get_by_role("table", name="Errors")
-    expect(errors).to_contain_text("Wrong rank12%15%")
+    errors = tab.page.get_by_role("group", name="Errors")
+    expect(errors).to_contain_text("Wrong rank 12%, on new data 15%")
     tab.press("What if…").press("good + excellent Equivalent")
     expect(tab.page.get_by_role("dialog", name="What if")).to_be_hidden()
     expect(tab.verdict).to_contain_text("Equivalent")
-    expect(errors).to_contain_text("Wrong rank3%")
+    expect(errors).to_contain_text("Wrong rank 3%")
     expect(tab.page.locator(".ol-note")).to_be_in_viewport(ratio=1)
     expect(tab.press("What if…").reload().page.locator(".ol-note")).to_contain_text("Merged")
     assert len(tab.drawn("ghost")) == 6

@@ -264,7 +264,7 @@ def test_an_opened_model_stays_in_use_until_it_is_removed():
 
 
 def test_every_setting_of_the_experiments_is_in_the_link():
-    chosen = Experiment("costs", "thin", 7, "size", 20, 10, 1, "size", True, 2.0)
+    chosen = Experiment("costs", "thin", "rbf", 7, "size", 20, 10, 1, "size", True, 2.0)
     work = opened("experiments")
     work.state = work.state.put(chosen)
     assert opened("experiments", **work.address()).context()[Experiment] == chosen

@@ -10,7 +10,7 @@ import pytest
 from ordinal_core.data.table.encoding import choose_encoding
 from ordinal_lab.engine.tasks import Job, Task
 from ordinal_lab.features.data.page import Predicting
-from ordinal_lab.features.experiments.page import Experiment, rows_of, run_draws
+from ordinal_lab.features.experiments.page import Experiment, grid_of, rows_of, run_draws
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.tables.uploads import Tables
 from ordinal_lab.hosts.workers import Workers, admitted
@@ -116,7 +116,7 @@ def test_a_small_kernel_fit_that_may_be_ill_conditioned_is_a_job(runner, query):
 def test_a_stopped_experiment_keeps_the_rows_that_it_showed_and_goes_on_from_them(runner):
     work = opened("experiments", runner, verdicts_draws="2")
     chosen = work.context()[Experiment]
-    whole = run_draws("verdicts", chosen.seeds, chosen.grid, lambda *_: None, None)
+    whole = run_draws("verdicts", chosen.seeds, grid_of(work.context()), None, lambda *_: None, None)
     work.refresh()
     job, job.partial = runner.active[0], whole[:10]
     send(work, "stop")

@@ -39,7 +39,7 @@ def test_the_hyperplanes_lie_at_the_thresholds():
 def test_mistakes_are_named():
     X, y = bands(20, d=3, n_ranks=2)
     for call, words in [
-        (lambda: ordinal_lab.plot(MulticlassSVM().fit(X, y), X, y), "not MulticlassSVM"),
+        (lambda: ordinal_lab.plot(MulticlassSVM().fit(X, y), X, y), "MulticlassSVM on one or two features"),
         (lambda: ordinal_lab.plot(OrdinalSVM().fit(X, y), X, y + 5), "not trained on"),
         (lambda: ordinal_lab.explore(X, y), "X has 3"),
         (lambda: ordinal_lab.explore(c=1), "no setting 'c'"),

@@ -15,8 +15,9 @@ from ordinal_core import OrdinalSVM
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.features.plane.fits import model_of
 from ordinal_lab.models.assessment import assess
-from ordinal_lab.models.errors import on_new_data, on_training_data, percent
+from ordinal_lab.models.errors import on_training_data, percent
 from ordinal_lab.models.folds import deal
+from ordinal_lab.models.new_data import on_new_data
 from ordinal_lab.state.points import own_points, source_points
 from ordinal_lab.state.scene import Settings
 from tests.helpers import ManualRunner, opened, scene, send
@@ -83,7 +84,7 @@ def test_new_data_waits_for_a_pause_and_a_drag_starts_no_job():
         (MEMORISED, "Overfits"),
         ({"generator": "clusters"}, "Out of order"),
         ({"generator": "rings"}, "No better than guessing"),
-        ({"generator": "blobs", "ranks": "3", "what_if": "swap-1"}, "Out of order"),
+        ({"generator": "blobs", "what_if": "swap-2"}, "Out of order"),
     ],
 )
 def test_a_fault_gets_a_remark_and_no_green_and_its_button_helps(route, query, headline):

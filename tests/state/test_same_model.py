@@ -146,7 +146,7 @@ def test_kept_points_stay_balanced_when_their_table_was_not_kept(is_edited):
     text, files = saved.save(work.state)
     unnamed = {digest: file.content for digest, file in files.items() if not file.name}
     context = context_of(saved.load(text.encode(), unnamed, SITE.parts)[0])
-    assert (context.points.upload, context.points.is_edited) == (None, is_edited)
+    assert (context.points.upload, context.points.is_edited_by_hand) == (None, is_edited)
     assert_same_model(trained_of(context), model_in(work))
 
 

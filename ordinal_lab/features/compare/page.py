@@ -13,7 +13,7 @@ from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import with_editor
+from ordinal_lab.features.plane.views import has_two_ranks, with_editor
 from ordinal_lab.models.methods import METHODS
 from ordinal_lab.models.trained import Model, Online
 from ordinal_lab.state.deck import OwnDeck
@@ -23,6 +23,11 @@ from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane, Settings
 
 SOURCES = Sources()
+_TWO_METHODS = "The same points under two methods. Drag one, and watch both answers move."
+_TFM_AND_FFM = (
+    "The same points under the truncated (TFM) and the full (FFM) fixed margin strategy. Where they differ, prefer TFM "
+    "if only the exact rank counts, and FFM if a far miss costs more than a near one."
+)
 
 
 def _player(models: tuple[Model, ...]) -> list[Control]:
@@ -44,16 +49,15 @@ def _overlay(context: Context, event: Event) -> State:
 def _view(context: Context) -> View:
     chosen = context[Compared]
     view = with_editor(context, comparison_with_forces)
+    view = replace(view, what_if=what_if.menu(context, _methods(context)))  # an open menu's job comes first
     if not (context.is_preview or view.tools):
         view = replace(view, notes=ghosts.notes(context, chosen.left))
     view = quality.with_errors(context, view, _methods(context), has_remark=not view.tools)
     if context.is_preview:
         return view
     pair = or_none(comparison, context)
-    methods = "two methods"
-    if {chosen.left, chosen.right} == {"tfm", "ffm"}:
-        methods = "the truncated (TFM) and the full (FFM) fixed margin strategy"
-    hint = view.hint or f"The same points under {methods}. Drag one, and watch both answers move."
+    is_tfm_and_ffm = {chosen.left, chosen.right} == {"tfm", "ffm"} and not has_two_ranks(context)
+    hint = view.hint or (_TFM_AND_FFM if is_tfm_and_ffm else _TWO_METHODS)
     if pair and context.selected is not None and not view.tools:
         hint = pair.object_summary(context.selected)
     models = (pair.left, pair.right) if pair else ()
@@ -62,7 +66,6 @@ def _view(context: Context) -> View:
         view,
         hint=hint,
         controls=[overlay, *C_slider(context, *models), *_player(models)],
-        what_if=what_if.menu(context, _methods(context)),
         grid=tug.grid(context, [chosen.left, chosen.right]),
         details=sections(context, pair) if pair and context.settings.shows("details") else [],
     )

@@ -7,9 +7,9 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.features.multiclass.classified import Classified
-from ordinal_lab.features.multiclass.regions import borders, leading, regions
+from ordinal_lab.features.multiclass.regions import borders, regions
 from ordinal_lab.figures import plane, style, traces
-from ordinal_lab.figures.geometry import BEYOND, Frame, Levels
+from ordinal_lab.figures.geometry import BEYOND, Frame, Levels, leading
 from ordinal_lab.figures.layers import margins
 from ordinal_lab.figures.objects import DrawOptions, Objects, halo
 from ordinal_lab.figures.picture import framed

@@ -12,7 +12,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.multiclass.codes import closeness, penalties
 from ordinal_lab.features.multiclass.classified import Classified
-from ordinal_lab.figures.geometry import BEYOND, Frame, clip
+from ordinal_lab.figures.geometry import BEYOND, Frame, clip, leading
 
 _KINKS = {"hamming": [0.0], "loss": [-1.0, 1.0], "dot": []}
 
@@ -81,17 +81,6 @@ def _divide_among_classes(piece: Floats, code: Floats, decoding: str) -> Iterato
         outline = leading(np.hstack([piece[:, :2], values]), winner, candidates.tolist(), 0.0)
         if len(outline) > 2:
             yield Region(outline, winner, equal[winner].sum() > 1)
-
-
-def leading(piece: Floats, winner: int, classes: list[int], lead: float) -> Floats:
-    """Return the part of a polygon in which `winner` leads all other `classes` by at least `lead`.
-
-    Each corner of `piece` is x, y and then every class's linear score.
-    """
-    for other in classes:
-        if other != winner:
-            piece = clip(piece, piece[:, 2 + winner] - piece[:, 2 + other] - lead)
-    return piece[:, :2]
 
 
 def borders(model: Classified, frame: Frame, polygons: list[Region]) -> tuple[Floats, Floats, Floats]:

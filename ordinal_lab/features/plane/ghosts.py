@@ -24,7 +24,7 @@ def _earlier_model(context: Context, ghost: Ghost, method: str | None) -> Model 
 def lines(context: Context, method: str | None = None) -> list[Trace]:
     """Draw the ghost of a method in the plane, if there is one."""
     ghost = ghost_of(context.state)
-    earlier = ghost and _earlier_model(context, ghost, method)
+    earlier = _earlier_model(context, ghost, method) if ghost else None
     if ghost is None or earlier is None:
         return []
     return ghost_lines(earlier, frame_of(context.points), ghost.stretch)

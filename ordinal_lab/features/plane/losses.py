@@ -12,6 +12,8 @@ from ordinal_lab.models.trained import object_name
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Settings
 
+# The plane is only there to drag in, so it keeps few marks.
+_LAYERS = frozenset({"regions", "hyperplanes"})
 _HINT = (
     "Drag the object. TFM's loss covers a wrong rank, and FFM's every rank off. So prefer TFM if only the exact rank "
     "counts, and FFM if far misses cost more."
@@ -28,7 +30,8 @@ def object_with_loss(context: Context) -> int | None:
 def loss_view(context: Context, index: int) -> View:
     trained = trained_of(context)
     loss = ObjectLoss(trained, index)
-    figure = loss_picture(loss, frame_of(context.points), replace(draw_options(context), selected=index))
+    options = replace(draw_options(context), selected=index, layers=context.settings.layers & _LAYERS)
+    figure = loss_picture(loss, frame_of(context.points), options)
     return View(
         loss.verdict,
         figure,

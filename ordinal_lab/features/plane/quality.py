@@ -11,9 +11,9 @@ from ordinal_lab.engine.page import Context, ErrorTable, Event, Handler, Note, V
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.plane.fits import model_of
 from ordinal_lab.figures.error_curves import error_figure
-from ordinal_lab.models import errors
+from ordinal_lab.models import errors, new_data
 from ordinal_lab.models.assessment import Assessment, assess
-from ordinal_lab.models.error_curves import SWEPT, ErrorCurve, error_curves, nearest_step
+from ordinal_lab.models.error_curves import SWEPT, error_curves, nearest_step
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.methods import fit_cost, model_settings
 from ordinal_lab.models.trained import Model
@@ -26,7 +26,7 @@ from ordinal_lab.text import file_name, plotted
 MOST_SECONDS = 30.0
 FITS_FOR_REMARK = 10
 MOST_SECONDS_FOR_CHART = 600.0
-CHART_HEIGHT = 300
+CHART_HEIGHT = 380
 _WAITING = "…"
 _MISSING = "–"
 
@@ -41,7 +41,7 @@ def _settings_and_cost(context: Context, methods: Sequence[str]) -> tuple[tuple[
     points = context.points
     each_method = tuple(replace(context.settings.for_fit, strategy=name, solver="auto") for name in methods)
     seconds, memory = fit_cost(points.data, each_method[0])
-    fits = 1 if isinstance(points.source, Recipe) else errors.FOLDS + 1
+    fits = 1 if isinstance(points.source, Recipe) else new_data.FOLDS + 1
     return each_method, len(methods) * fits * seconds, memory
 
 
@@ -55,14 +55,12 @@ def assessment_task(context: Context, methods: Sequence[str]) -> Task[list[Asses
 
 
 def _table(context: Context, models: Sequence[Model], new: Sequence[tuple[str, str]], alert: str) -> ErrorTable:
-    columns = []
     cells = []
     for model, new_texts in zip(models, new, strict=True):
-        columns += [model.name, "new"] if len(models) > 1 else ["training", "new data"]
         cells += [errors.on_training_data(context.points, model).rates.texts, new_texts]
     wrong, ranks_off = zip(*cells, strict=True)
     rows = [[errors.WRONG_RANK, *wrong], [errors.RANKS_OFF, *ranks_off]]
-    return ErrorTable(columns, rows, alert)
+    return ErrorTable([model.name for model in models], rows, alert)
 
 
 def with_errors(context: Context, view: View, methods: Sequence[str], has_remark: bool = True) -> View:
@@ -81,13 +79,13 @@ def with_errors(context: Context, view: View, methods: Sequence[str], has_remark
     new = [each.new.texts if each.new else (_MISSING, _MISSING) for each in found]
     remark = found[0].remark if has_remark else None
     table = _table(context, models, new, remark.headline if remark else "")
-    view = replace(view, errors=replace(table, help=errors.method_in_words(context.points)))
+    view = replace(view, errors=replace(table, help=new_data.method_in_words(context.points)))
     if remark is None:
         return view
     offers = []
     if cure := remark.cure:
         offers.append({"label": cure.label, "event": {"type": cure.name, "value": cure.value}})
-    headline = f"{models[0].name}: {remark.headline.lower()}" if len(models) > 1 else remark.headline
+    headline = f"{remark.headline}, under {models[0].name}" if len(models) > 1 else remark.headline
     note = Note(Verdict("warning", headline, remark.reason), offers)
     verdict = view.verdict
     if verdict and verdict.tone == "good":  # green would read as praise
@@ -95,7 +93,7 @@ def with_errors(context: Context, view: View, methods: Sequence[str], has_remark
     return replace(view, verdict=verdict, notes=[*view.notes, note])
 
 
-def _curves(context: Context, methods: Sequence[str], setting: str) -> list[ErrorCurve]:
+def _curves(context: Context, methods: Sequence[str], setting: str) -> list[errors.ErrorCurve]:
     each_method, seconds, memory = _settings_and_cost(context, methods)
     # The curve does not depend on the setting's current value, so moving it must not compute the curve again.
     each_method = tuple(each.updated({setting: 1}) for each in each_method)
@@ -129,15 +127,15 @@ def error_charts(context: Context, methods: Sequence[str]) -> Iterator[Block]:
         names = " and ".join(curve.name for curve in curves)
         title = f"{context.points.title}: the errors of {names} at every {symbol}"
         yield details.chart(
-            error_figure(curves, setting, current.value(setting)),
+            error_figure(curves, symbol, current.value(setting), f"pick {setting}"),
             CHART_HEIGHT,
             f"The share of wrong ranks and the mean ranks off, against {symbol}.",
             listening=context.settings.shows("C"),
             name=file_name(context.points.title, "errors at every", setting),
-            caption=plotted(f"{title}. {errors.method_in_words(context.points)}", 400),
+            caption=plotted(f"{title}. {new_data.method_in_words(context.points)}", 400),
         )
     yield details.paragraph(
-        f"Click a chart to go there. {errors.method_in_words(context.points)} Where the errors on new data rise "
+        f"Click a chart to go there. {new_data.method_in_words(context.points)} Where the errors on new data rise "
         "while those in training fall, the model overfits."
     )
 

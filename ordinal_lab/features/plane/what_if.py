@@ -119,7 +119,7 @@ def _verdicts(context: Context, count: int, support: tuple[int, ...]) -> dict[st
 
 def menu(context: Context, methods: Sequence[str]) -> dict[str, Any] | None:
     """Return the menu as stage/static/what-if.js draws it. Its entries are worked out only while it is open."""
-    if not context.settings.shows("editing"):
+    if context.is_preview or not context.settings.shows("editing"):
         return None
     if not context.is_open(SECTION):
         return {"isOpen": False}

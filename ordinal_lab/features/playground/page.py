@@ -85,6 +85,7 @@ def _view(context: Context) -> View:
     has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
     view = with_editor(context, _picture, map=has_map, loss=has_loss)
     methods = _methods(context)
+    view = replace(view, what_if=what_if.menu(context, methods))  # an open menu's job comes before the others
     if not (context.is_preview or view.tools or has_loss):
         view = replace(view, notes=ghosts.notes(context))
     view = quality.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
@@ -103,7 +104,6 @@ def _view(context: Context) -> View:
             *C_slider(context, or_none(trained_of, context)),
         ],
         grid=tug.grid(context, [context.settings.strategy]),
-        what_if=what_if.menu(context, methods),
         details=sections,
     )
 

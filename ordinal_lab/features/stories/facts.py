@@ -18,10 +18,10 @@ from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.stories import hand
 from ordinal_lab.models.comparison import Comparison
-from ordinal_lab.models.errors import on_new_data
 from ordinal_lab.models.forces import votes
 from ordinal_lab.models.losses import ObjectLoss
 from ordinal_lab.models.methods import METHODS, fit_cost
+from ordinal_lab.models.new_data import on_new_data
 from ordinal_lab.models.trained import Trained
 from ordinal_lab.state import what_ifs
 from ordinal_lab.state.fields import Choice

@@ -1,38 +1,49 @@
-// The small table of errors beside the verdict. It follows a drag.
+// The errors beside the verdict: two lines for each model. They follow a drag.
 import { element } from "./assets.js";
 
 export class Errors {
-  node = element("div", { className: "ol-errors", hidden: true });
-  /** @type {HTMLElement[]} */
-  cells = [];
-  shape = "";
+  node = element("div", { className: "ol-errors", role: "group", ariaLabel: "Errors", hidden: true });
+  alert = element("mark");
+  /** @type {HTMLElement[][]} For each measure, the places of its values. */
+  values = [];
+  builtFor = "";
 
   /**
-   * Only the cells that have changed are written, since each write has the table laid out again.
+   * Only what has changed is written, since each write has the lines laid out again.
    * @param {ErrorTable | null | undefined} errors
    */
   show(errors) {
     if (this.node.hidden !== !errors) this.node.hidden = !errors;
     if (!errors) return;
-    const { columns, rows, alert, help } = errors;
-    if (columns.join() !== this.shape) this.build(errors);
-    const texts = [alert, ...columns, ...rows.flat()];
-    for (const [place, cell] of this.cells.entries()) {
-      if (cell.textContent !== texts[place]) cell.textContent = texts[place];
+    if (errors.models.join() !== this.builtFor) this.build(errors);
+    write(this.alert, errors.alert);
+    for (const [measure, [, ...texts]] of errors.rows.entries()) {
+      for (const [place, text] of texts.entries()) write(this.values[measure][place], text);
     }
-    if (help && this.node.title !== help) this.node.title = help;
+    if (errors.help && this.node.title !== errors.help) this.node.title = errors.help;
   }
 
   /** @param {ErrorTable} errors */
-  build({ columns, rows }) {
-    this.shape = columns.join();
-    const head = element("tr", {}, element("td"), ...columns.map(() => element("th", { scope: "col" })));
-    const lines = rows.map(() =>
-      element("tr", {}, element("th", { scope: "row" }), ...columns.map(() => element("td"))),
-    );
-    const table = element("table", { ariaLabel: "Errors" }, head, ...lines);
-    this.cells = [...table.querySelectorAll("td, th")];
-    this.node.style.setProperty("--columns", String(columns.length));
-    this.node.replaceChildren(table);
+  build({ models, rows }) {
+    this.builtFor = models.join();
+    this.values = rows.map(([, ...texts]) => texts.map(() => element("b")));
+    const blocks = models.map((name, model) => {
+      const lines = rows.map(([measure], row) => {
+        const [training, fresh] = this.values[row].slice(2 * model);
+        return element("p", {}, element("span", {}, `${measure} `), training, ", on new data ", fresh);
+      });
+      const title = models.length > 1 ? element("strong", {}, name) : "";
+      return element("div", {}, title, ...lines, model === 0 ? this.alert : "");
+    });
+    this.node.dataset.models = String(models.length);
+    this.node.replaceChildren(...blocks);
   }
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
+function write(node, text) {
+  if (node.textContent !== text) node.textContent = text;
 }

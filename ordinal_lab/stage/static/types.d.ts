@@ -159,7 +159,7 @@ interface Note {
 }
 
 interface ErrorTable {
-  columns: string[];
+  models: string[];
   rows: string[][];
   alert: string;
   help: string;

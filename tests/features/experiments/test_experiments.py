@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from ordinal_core import OrdinalSVM
+from ordinal_core.data.generators import Recipe
 from ordinal_lab import experiments
 from ordinal_lab.experiments.summaries import VERDICTS, wilson
 
@@ -29,7 +30,7 @@ def test_errors_are_paired_and_the_same_on_any_number_of_cores():
     trials = experiments.grid(range(8), noise=[0.3])
     rows = list(experiments.run(experiments.error_trial, trials, n_jobs=1, batch=3))
     assert rows == list(experiments.run(experiments.error_trial, trials, n_jobs=2))
-    data, fresh = trials[0].recipe.generate(), trials[0].recipe.fresh(2000)
+    data, fresh = trials[0].recipe.generate(), Recipe(size=2000, n_ranks=5, seed=1000).generate()
     assert (
         rows[0]["tfm"]
         == np.abs(OrdinalSVM("tfm").fit(data.features, data.ranks).predict(fresh.features) - fresh.ranks).mean()

@@ -29,10 +29,6 @@ def test_the_losses_add_up_to_the_objective_bound_the_errors_and_part_where_18_f
     assert [("(18) fails" in each.verdict.reason) for each in losses] == fails.tolist()
     scores = np.linspace(h[0] - 3, h[-1] + 3, 301)
     for each in losses[::4]:
-        low, high = each.agreeing_scores
-        assert np.array_equal(
-            each.losses(scores, "ffm") > each.losses(scores, "tfm") + 1e-12, (scores < low) | (scores > high)
-        )
         assert (each.losses(scores, "ffm") >= each.ranks_off(scores)).all()
         assert (each.losses(scores, "tfm") >= (each.ranks_off(scores) > 0)).all()
 

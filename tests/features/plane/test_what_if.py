@@ -134,7 +134,7 @@ def test_only_what_applies_is_offered():
 
 def test_slow_verdicts_follow_as_a_silent_job():
     runner = ManualRunner()
-    work = opened(runner=runner, n="5000", ranks="5")
+    work = opened(runner=runner, n="5000", ranks="8")
     assert "verdict" not in entries(work)["reverse"]
     runner.finish_silent(work)
     assert entries(work)["reverse"]["tone"] == trained_of(work.context()).diagnosis.verdict

@@ -105,7 +105,8 @@ def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
 
 
 def _error_table(summary: list[Row], by: str) -> list[dict[str, str]]:
-    def with_half_width(extra: float, half_width: float, style: str) -> str:
+    def with_half_width(estimate: tuple[float, float], style: str) -> str:
+        extra, half_width = estimate
         interval = "" if np.isnan(half_width) else f" ± {half_width:{style}}"
         return f"{extra:+z{style}}{interval}".replace("-", "−")
 
@@ -114,7 +115,7 @@ def _error_table(summary: list[Row], by: str) -> list[dict[str, str]]:
         row = {by: line[by] if by == "verdict" else f"{line[by]:g}", "Draws": f"{line['trials']:,}"}
         for measure, title, style in (("_wrong", WRONG_RANK, ".1%"), ("", RANKS_OFF, ".3f")):
             row[f"{title}: TFM / FFM / explicit"] = " / ".join(f"{line[name + measure]:{style}}" for name in STRATEGIES)
-            row[f"{title}: TFM − FFM"] = with_half_width(*line[f"tfm{measure}_extra"], style)
+            row[f"{title}: TFM − FFM"] = with_half_width(line[f"tfm{measure}_extra"], style)
         table.append(row)
     return table
 
