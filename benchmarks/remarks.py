@@ -57,7 +57,7 @@ def outcomes(recipe: Recipe, settings: Settings) -> list[Outcome]:
     """Return, for each way of testing, its name, the remark's headline or "", and whether that is true."""
     generated = source_points(recipe)
     found = []
-    for way, points in (("fresh draws", generated), ("cross-validation", generated.as_original())):
+    for way, points in (("fresh draws", generated), ("cross-validation", generated.as_own_data())):
         remark = assess(points, settings).remark
         found.append((way, remark.headline, is_true(remark, recipe, points, settings)) if remark else (way, "", True))
     return found

@@ -20,7 +20,7 @@ APP_SCRIPT = "from ordinal_lab.hosts.streamlit import navigation; navigation.run
 def scene(source="crossing", **settings):
     """A preset's name, a recipe or points, with settings by their attributes."""
     points = source if isinstance(source, Points) else source_points(source)
-    state = State().put(Plane(points), link.usual(Settings, points))
+    state = State().put(Plane(points), link.defaults_for(Settings, points))
     for kind in [*SITE.scene_parts, Focus]:
         own = {each.name: settings.pop(each.name) for each in fields(kind) if each.name in settings}
         state = state.put(replace(state[kind], **own))

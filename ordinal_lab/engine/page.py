@@ -12,7 +12,7 @@ from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.state.ghost import Ghost
-from ordinal_lab.state.link import ignored
+from ordinal_lab.state.link import notices_of
 from ordinal_lab.state.parts import AnyPart, Key, Part, State, declared, default, link_names
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.saved import BeingOpened, Losses
@@ -261,7 +261,7 @@ class Page:
             return self.read_link(context, query)
         faults: list[str] = []
         named = [default(kind).updated(query, faults) for kind in self.own_parts if query.keys() & link_names(kind)]
-        context.notices += ignored(faults)
+        context.notices += notices_of(faults)
         return context.state.put(*named)
 
 

@@ -21,7 +21,7 @@ from ordinal_lab.state.lasting import LastingEntries
 from ordinal_lab.state.parts import Key, Part, State, declared, default
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
-from ordinal_lab.state.scene import Focus, Plane, Sections, Settings
+from ordinal_lab.state.scene import Focus, Plane, Sections, without_stale_choices
 from ordinal_lab.state.shelves import with_old_source_shelved
 
 
@@ -61,12 +61,12 @@ class Workspace:
         self.history = History()
         self.lock = RLock()
         self.lasting = LastingEntries(site.parts)
-        self.notices: tuple[str, ...] = ()  # these and the refusal are shown until the user's next event
+        self.notices: tuple[str, ...] = ()  # shown until the user's next event, as is the refusal
         self.refusal: Refusal | None = None
         self.destination: str | None = None  # the route of a page that an event has asked the host to go to
         self.change_count = 0  # counts the changes that the browser's Back button should retrace
         self.times_cleared = 0  # counts presses of "Clear my work"
-        self._is_first_address = True  # that one replaces nothing that Undo should bring back
+        self._is_first_address = True  # opening the first address is no step of Undo
         self._waiting = WaitingEvents()
         self._opening_plane: Plane | None = None  # the current page's own opening points, if they were put in
         self._cached_view: _CachedView | None = None
@@ -158,14 +158,14 @@ class Workspace:
             if kind == "stop":
                 self._waiting.clear()
                 self.results.stop()
-            elif kind == "go on":
+            elif kind == "go on":  # resume a stopped job
                 self.results.resume()
             elif kind == "address":
                 self.open(page.route, event["query"])
-            elif kind == "forget":
+            elif kind == "forget":  # the button "Clear my work"
                 self.times_cleared += 1
                 self.restore(State())
-            elif kind == "dismiss":
+            elif kind == "dismiss":  # hide the notices of lost files
                 self.state = self.state.put(Losses())
             elif kind == "too large":
                 self.refusal = Refusal(kind, "That was too large to send to the server, so nothing was changed.")
@@ -242,19 +242,19 @@ class Workspace:
         if task := self._waiting.task_ahead_of(subject):
             self._waiting.put(subject, event, task)
             return
-        still_waits = False
         try:
             state = _state_after(page, context, event)
-        except InputError as error:
-            self.refusal = Refusal(event["type"], str(error))
-            return
         except PendingError as pending:
             self._waiting.put(subject, event, pending.task)
-            still_waits = True
             return
-        finally:
-            if not still_waits:
-                self._waiting.discard(subject)
+        except InputError as error:
+            self._waiting.discard(subject)
+            self.refusal = Refusal(event["type"], str(error))
+            return
+        except Exception:
+            self._waiting.discard(subject)  # or it would be tried again for ever
+            raise
+        self._waiting.discard(subject)
         before = context[Plane]
         after = state.within(context.state.scope)[Plane]
         if (after.points.lineage, after.pending) != (before.points.lineage, before.pending):
@@ -275,18 +275,10 @@ class Workspace:
         self._set_state(page, state)
 
     def _set_state(self, page: Page, state: State) -> None:
-        """Set the state, less any selection or chosen threshold that its new points no longer have."""
+        """Set the state. Wherever its points are new, drop the choices that pointed into the old ones."""
         for (scope, kind), part in state.parts.items():
             if isinstance(part, Plane) and part is not self.state.parts.get((scope, kind)):
-                before = self.state.within(scope)
-                state = state.within(scope)
-                if state[Focus] is before[Focus] and before.has(Focus):
-                    state = state.put(state[Focus].after_change(before[Plane].points, part.points))
-                if state[Settings].threshold >= len(part.points.data.rank_names):
-                    state = state.set(Settings, threshold=0)
-                is_renumbered = len(part.points.data) != len(before[Plane].points.data)
-                if is_renumbered and state[Settings] is before[Settings] and state[Settings].loss >= 0:
-                    state = state.set(Settings, loss=-1)
+                state = without_stale_choices(self.state.within(scope), state.within(scope))
         self.state = state.within("")
         self._normalise(page)
 
@@ -294,7 +286,7 @@ class Workspace:
         """Let the page fill in and mend its state."""
         state = page.normalise(self.context(page))
         selected = state[Focus].selected
-        if selected and selected >= len(state[Plane].points.data):  # as when a stored file has gone missing
+        if selected is not None and selected >= len(state[Plane].points.data):  # as when a stored file has gone missing
             state = state.put(Focus())
         self.state = state.within("")
 

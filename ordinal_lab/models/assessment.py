@@ -30,8 +30,10 @@ LEAST_OBJECTS = 20
 # A model overfits if its share of wrong ranks is this much larger on new data than on its own.
 OVERFITTING_GAP = 0.2
 # It is no better than guessing if it removes at most these shares of a guess's ranks off, and of its wrong ranks.
-GUESSING_GAIN = 0.03
-_GAIN_IN_EXACT_RANKS = 0.2
+GUESSING_SHARE_OF_RANKS_OFF = 0.03
+GUESSING_SHARE_OF_WRONG = 0.2
+# Even with one standard error more, it must remove at most this share of the ranks off.
+GUESSING_SHARE_AT_BEST = 0.09
 # The ranks are out of order if another order lowers the share of wrong ranks by this much.
 REORDERING_GAIN = 0.15
 # A change helps if it lowers the mean ranks off by this much.
@@ -43,15 +45,15 @@ _DIRECTIONS = 36
 
 @dataclass(frozen=True)
 class Cure:
-    """A change that helps: what it `brings`, as in "with C = 1", and the `name` and `value` of its event."""
+    """A change that helps: its `words`, such as "C = 1" or "no kernel", and the event that makes it."""
 
-    brings: str
-    name: str
-    value: object
+    words: str
+    event_type: str
+    event_value: object
 
     @property
     def label(self) -> str:
-        return f"Try {self.brings}"
+        return f"Try {self.words}"
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def assess(points: Points, settings: Settings, makes_remark: bool = True) -> Ass
 
 
 def _is_surely_above(predictions: Predictions, values: Floats, least: float) -> bool:
-    """Say whether the mean of the values reaches `least`, and half of that even two standard errors lower."""
+    """Say whether the values' mean is at least `least`, and the mean less two standard errors is at least half that."""
     mean = predictions.mean(values)
     return mean >= least and mean - 2 * predictions.standard_error(values) >= least / 2
 
@@ -104,10 +106,10 @@ def _out_of_order(points: Points, settings: Settings, new: Predictions) -> Remar
     reordered = _tried(points.after(name), settings)
     if reordered is None or not _is_surely_above(new, new.is_wrong - reordered.is_wrong, REORDERING_GAIN):
         return None
-    if _path_length(middles) <= _path_length(middles[order]) and (
-        bent := _best_cure(points, _with_kernel(settings), new)
-    ):
-        cure, rates = bent
+    # If the stated order is already the shorter path through the ranks' middles, they lie on a curve.
+    lies_on_curve = _path_length(middles) <= _path_length(middles[order])
+    if lies_on_curve and (with_kernel := _best_cure(points, _with_kernel(settings), new)):
+        cure, rates = with_kernel
         reason = (
             f"the ranks follow a curve, and no straight line has them in their stated order. {_gain(cure, rates, new)}"
         )
@@ -149,7 +151,7 @@ def _overfits(points: Points, settings: Settings, training: Predictions, new: Pr
     if found := _best_cure(points, _simpler(points, settings), new):
         cure, rates = found
         return Remark(OVERFITS, f"{reason} {_gain(cure, rates, new)}", cure)
-    larger = points.with_more_objects()
+    larger = None if points.is_edited_by_hand else points.with_more_objects()  # that would drop the edits
     if larger and (more := _tried(larger, settings)) and _helps(more, new):
         cure = Cure("ten times as many objects", "what if", MORE_OBJECTS)
         return Remark(OVERFITS, f"{reason} {_gain(cure, more.rates, new)}", cure)
@@ -164,9 +166,12 @@ def _guesses(points: Points, settings: Settings, new: Predictions) -> Remark | N
     guess = replace(judged, predicted=np.full(len(judged.data), median))
     gain = guess.rates.ranks_off - judged.rates.ranks_off
     optimistic_gain = gain + judged.standard_error(guess.ranks_off - judged.ranks_off)
-    if gain > GUESSING_GAIN * guess.rates.ranks_off or optimistic_gain > 3 * GUESSING_GAIN * guess.rates.ranks_off:
+    if (
+        gain > GUESSING_SHARE_OF_RANKS_OFF * guess.rates.ranks_off
+        or optimistic_gain > GUESSING_SHARE_AT_BEST * guess.rates.ranks_off
+    ):
         return None
-    if judged.rates.wrong < (1 - _GAIN_IN_EXACT_RANKS) * guess.rates.wrong:
+    if judged.rates.wrong < (1 - GUESSING_SHARE_OF_WRONG) * guess.rates.wrong:
         return None
     alike = "with all ranks counted alike, " if points.is_balanced else ""
     reason = (
@@ -217,6 +222,7 @@ def _tried(points: Points, settings: Settings) -> Predictions | None:
 
 
 def _helps(changed: Predictions, now: Predictions) -> bool:
+    """Say whether the `changed` predictions, which must be for the same objects, are surely fewer ranks off."""
     return _is_surely_above(now, now.ranks_off - changed.ranks_off, HELPFUL_GAIN)
 
 
@@ -231,4 +237,4 @@ def _best_cure(points: Points, changes: Iterable[Change], now: Predictions) -> t
 
 def _gain(cure: Cure, changed: ErrorRates, now: Predictions) -> str:
     before = number(now.rates.ranks_off)
-    return f"With {cure.brings}, the mean ranks off on new data fall from {before} to {number(changed.ranks_off)}."
+    return f"With {cure.words}, the mean ranks off on new data fall from {before} to {number(changed.ranks_off)}."

@@ -14,7 +14,7 @@ from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
-from ordinal_lab.models.folds import Folds, has_shared_rows
+from ordinal_lab.models.folds import FOLDS, Folds, has_shared_rows
 from ordinal_lab.models.intervals import Estimate, are_counts, as_counts, bootstrap_half_widths, mean_of, resamples
 from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.progress import Report, unreported
@@ -25,7 +25,6 @@ from ordinal_lab.state.scene import Settings
 if TYPE_CHECKING:
     from ordinal_core.data.description import Description
 
-FOLDS = 5
 INNER_FOLDS = 3
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
 # It keeps the weights finite where ranks are separable, and elsewhere moves them in the fifth digit.

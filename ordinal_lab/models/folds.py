@@ -10,6 +10,8 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_lab.models.intervals import are_counts
 from ordinal_lab.state.edits import keep
 
+FOLDS = 5
+
 
 def deal(ranks: Ints, folds: int) -> Ints:
     """Return each row's fold. Rows are assigned in turn, rank by rank, so a rank may even have just one row."""

@@ -5,14 +5,13 @@ import numpy as np
 from ordinal_core import limits
 from ordinal_core.data.dataset import with_balanced_ranks
 from ordinal_lab.models.errors import Predictions
-from ordinal_lab.models.folds import Folds
+from ordinal_lab.models.folds import FOLDS, Folds
 from ordinal_lab.models.methods import model_settings, train_method
 from ordinal_lab.models.trained import Model
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 
 FRESH_OBJECTS = 2_000
-FOLDS = 5
 
 
 def on_new_data(points: Points, settings: Settings, model: Model | None = None) -> Predictions:

@@ -1,19 +1,45 @@
-"""One sentence on what a what-if changed in the model, and why. Each reason holds for any data."""
+"""One sentence on what a what-if changed in the model, and why. A reason is given only where it holds."""
 
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_core.errors import counted
+from ordinal_core.data.dataset import Dataset
+from ordinal_core.ordinal.strategies import STRATEGIES
 from ordinal_lab.models.errors import on_training_data, percent
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import Model, Trained, rank_in_words
 from ordinal_lab.state import what_ifs
-from ordinal_lab.state.ghost import MORE_OBJECTS, NEW_SAMPLE, PINNED, SUPPORT_ONLY, Ghost
+from ordinal_lab.state.ghost import MORE_OBJECTS, NEW_SAMPLE, OTHER_CAUSES, PINNED, SUPPORT_ONLY, Ghost
 from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import plain, shortened
 
-_STATES = {"equivalent": "equivalent", "violated": "violated", "disordered": "disorder"}
+# What each kind of what-if did. Braces stand for the rank that it names, and for the one above that.
+_HEADLINES = {
+    "balance": "Balanced the ranks",
+    "reverse": "Reversed the order",
+    "merge": "Merged {} with {}",
+    "swap": "Swapped {} and {}",
+    "order": "Reordered the ranks",
+    "thin": "Thinned out {}",
+    "mislabel": "Mislabelled some objects",
+    "outlier": "Added an outlier",
+    SUPPORT_ONLY: "Kept only the support objects",
+    NEW_SAMPLE: "Drew a new sample",
+    MORE_OBJECTS: "Drew ten times as many",
+}
+# Why that changes the model of a fixed margin strategy.
+_REASONS = {
+    "balance": "every rank now has the same total weight, however few objects it has",
+    "merge": "they now push as one rank, with no threshold between them",
+    "swap": "each now belongs on the other side of the threshold between them",
+    "order": "one score can separate only ranks that lie in their stated order",
+    "thin": "a rank with fewer objects has fewer votes",
+    "mislabel": "each of them now lies among another rank, and pushes from there",
+    "outlier": "it pushes one threshold under TFM, and every one that it passes under FFM",
+    NEW_SAMPLE: "a model depends on the luck of its draw",
+    MORE_OBJECTS: "luck matters less, and the slacks add up as if C were ten times as large",
+}
 # The methods for which stretching all features is the same as a larger C.
 _SCALE_WITH_C = ("tfm", "ffm", "auto", "explicit", "ensemble", "odds", "ovr")
 
@@ -22,16 +48,17 @@ def change_in_words(ghost: Ghost, before: Model, points: Points, settings: Setti
     """Say how the model `after` differs from the ghost's. Only a what-if with no change since gets its reason."""
     assert ghost.points is not None
     effect = _effect(ghost.points, before, points, after, ghost.stretch)
-    is_only_change = ghost.result == points.tag and _is_same_but_for_strategy(ghost.settings, settings)
+    is_only_change = ghost.tag_after == points.tag and _is_same_but_for_strategy(ghost.settings, settings)
     if ghost.cause == PINNED:
         headline = f"Since you pinned {before.name} at C = {plain(ghost.settings.C)}"
         return Verdict("neutral", headline, f"{effect}.")
-    headline, reason = _cause(ghost.cause, ghost.points, points, settings, before)
+    headline = _headline(ghost.cause, ghost.points.data)
     if not is_only_change:
         return Verdict("neutral", f"{headline}, and more since", f"{effect}.")
     if ghost.cause == SUPPORT_ONLY:
         return Verdict("neutral", headline, _without_the_others(before, after) or f"{effect}.")
-    return Verdict("neutral", headline, f"{reason}, so {effect}.")
+    reason = _reason(ghost.cause, points, settings, before)
+    return Verdict("neutral", headline, f"{reason}, so {effect}." if reason else f"{effect}.")
 
 
 def _without_the_others(before: Model, after: Model) -> str:
@@ -44,7 +71,7 @@ def _without_the_others(before: Model, after: Model) -> str:
 
 
 def _is_same_but_for_strategy(one: Settings, other: Settings) -> bool:
-    return one.updated({"strategy": other.strategy}) == other.for_fit
+    return one.for_fit.updated({"strategy": other.strategy}) == other.for_fit
 
 
 def _effect(earlier: Points, before: Model, points: Points, after: Model, stretch: Floats) -> str:
@@ -54,7 +81,7 @@ def _effect(earlier: Points, before: Model, points: Points, after: Model, stretc
         old = before.diagnosis.verdict
         new = after.diagnosis.verdict
         if old != new:
-            changes.append(f"TFM went from {_STATES[old]} to {_STATES[new]}")
+            changes.append(f"TFM went from {old} to {new}")
     if not changes and (angle := _turn(before, after, stretch)) >= 1:
         changes.append(f"the lines turned by {angle:.0f}°")
     old_share = percent(on_training_data(earlier, before).rates.wrong)
@@ -76,37 +103,27 @@ def _turn(before: Model, after: Model, stretch: Floats) -> float:
     return float(np.degrees(np.arccos(min(1.0, float(cosine)))))
 
 
-def _cause(name: str, earlier: Points, points: Points, settings: Settings, before: Model) -> tuple[str, str]:
-    """Return what was done, and the reason for what follows from it."""
-    if name == SUPPORT_ONLY:
-        return "Kept only the support objects", ""
-    if name == NEW_SAMPLE:
-        return "Drew a new sample", "a model depends on the luck of its draw"
-    if name == MORE_OBJECTS:
-        return "Drew ten times as many", "luck matters less, and the slacks add up as if C were ten times as large"
+def _headline(name: str, earlier: Dataset) -> str:
+    """Say what was done to the `earlier` data."""
+    if name in OTHER_CAUSES:
+        return _HEADLINES[name]
     kind, numbers = what_ifs.parse(name)
     if kind == "stretch":
-        label = what_ifs.KINDS[kind].label(earlier.data, numbers)
-        return f"Stretched {label} × {what_ifs.STRETCH}", _stretch_reason(numbers, points, settings, before)
-    names = [rank_in_words(shortened(each, 24)) for each in earlier.data.rank_names]
-    if kind == "merge":
-        headline = f"Merged {names[numbers[0]]} with {names[numbers[0] + 1]}"
-        return headline, "they now push as one rank, with no threshold between them"
-    if kind == "swap":
-        headline = f"Swapped {names[numbers[0]]} and {names[numbers[0] + 1]}"
-        return headline, "each now belongs on the other side of the threshold between them"
-    if kind == "thin":
-        removed = counted(len(earlier.data) - len(points.data), "object")
-        return f"Thinned out {names[numbers[0]]} by {removed}", "a rank with fewer objects has fewer votes"
+        return f"Stretched {what_ifs.KINDS[kind].label(earlier, numbers)} × {what_ifs.STRETCH}"
+    ranks_from_first_number = earlier.rank_names[numbers[0] :] if numbers else ()
+    return _HEADLINES[kind].format(*(rank_in_words(shortened(each, 24)) for each in ranks_from_first_number))
+
+
+def _reason(name: str, points: Points, settings: Settings, before: Model) -> str:
+    """Say why the model changed, as a clause to which "so" can be added. Return "" if none holds for its method."""
+    kind, numbers = (name, ()) if name in OTHER_CAUSES else what_ifs.parse(name)
+    if kind == "stretch":
+        return _stretch_reason(numbers, points, settings, before)
     if kind == "reverse":
-        return "Reversed the order", _reversal_reason(before)
-    if kind == "mislabel":
-        return "Mislabelled some objects", "each of them now lies among another rank, and pushes from there"
-    if kind == "outlier":
-        return "Added an outlier", "it pushes one threshold under TFM, and every one that it passes under FFM"
-    if kind == "order":
-        return "Reordered the ranks", "one score can separate only ranks that lie in their stated order"
-    return "Balanced the ranks", "every rank now has the same total weight, however few objects it has"
+        return _reversal_reason(before)
+    if kind == "thin" and points.is_balanced:
+        return "its remaining objects share the rank's whole weight"
+    return _REASONS.get(kind, "") if before.strategy in STRATEGIES else ""
 
 
 def _stretch_reason(axes: what_ifs.Numbers, points: Points, settings: Settings, before: Model) -> str:
@@ -122,6 +139,8 @@ def _stretch_reason(axes: what_ifs.Numbers, points: Points, settings: Settings, 
         return "an automatic γ shrinks to match, and gives the same model"
     if is_whole and before.strategy in _SCALE_WITH_C:
         return f"that is the same as C × 100 (C = {settings.C * 100:.10g})"
+    if is_whole:
+        return "this method depends on the units"
     if uses_kernel:
         return "the kernel now measures distances almost only along that axis"
     return "the model depends on the units, and a longer axis is cheaper to lean on"
@@ -130,6 +149,6 @@ def _stretch_reason(axes: what_ifs.Numbers, points: Points, settings: Settings, 
 def _reversal_reason(before: Model) -> str:
     if isinstance(before, Trained) and (np.diff(before.thresholds) < 0).any() and before.has_score:
         return "the lines stay, but the band between two crossed ones goes to the lower rank, which is now another"
-    if before.strategy == "prank":
-        return "the problem is only mirrored, though PRank breaks its ties one way"
+    if before.strategy in ("prank", "ovr"):  # these break their ties one way
+        return ""
     return "that only mirrors the score, and leaves the lines where they were"

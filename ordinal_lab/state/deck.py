@@ -11,7 +11,7 @@ import msgspec
 from ordinal_core.data import documents
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
-from ordinal_lab.state import link, scene_file
+from ordinal_lab.state import link, packing, scene_file
 from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.fields import Field
 from ordinal_lab.state.files import Files
@@ -70,7 +70,7 @@ class Slide:
         for kind in kinds:
             kind().updated(self.query, faults)
         too_long = f"It has more than {MAX_DRAGGED:,} points."
-        if self.points and not link.inflated(self.points, too_long, MAX_DRAGGED // link.MAX_LINKED):
+        if self.points and not packing.inflated(self.points, too_long, MAX_DRAGGED // link.MAX_LINKED):
             faults.append("Its points are cut short.")
         if faults:
             raise InputError(f"One of its scenes is damaged: {faults[0]}")
@@ -125,8 +125,8 @@ class Deck:
     def packed(self) -> str | None:
         """The deck compressed for a link, or None if it is too long for one."""
         content = self.to_bytes()
-        text = link.deflated(content)
-        return text if link.fits(text, content) else None
+        text = packing.deflated(content)
+        return text if packing.is_short_enough(text, content) else None
 
 
 class SavedDeck(Field):

@@ -9,10 +9,11 @@ from ordinal_lab.state import what_ifs
 from ordinal_lab.state.fields import Field, Maybe, Text
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.points import Points, SavedPoints
+from ordinal_lab.state.points import Points
+from ordinal_lab.state.saved_points import SavedPoints
 from ordinal_lab.state.scene import Plane, Settings
 
-# The causes of a ghost, beside the what-ifs that can be replayed.
+# The entries of the menu that are not in the chain of what-ifs, and that features/plane/what_if.py carries out.
 PINNED = "pinned"
 SUPPORT_ONLY = "support"
 NEW_SAMPLE = "sample"
@@ -42,8 +43,8 @@ CAUSE = _Cause()
 class Ghost(Part):
     """The `points` and `settings` from before a change. Without points there is no ghost.
 
-    `cause` names the what-if, and `result` is the tag of the points that it gave. A ghost that the user has `PINNED`
-    keeps its strategy. Any other is trained with the method that the page shows.
+    `cause` names the what-if. `tag_after` is the tag of the points that it gave, or "" if those came from a link after
+    further edits. A ghost that the user has `PINNED` keeps its strategy. Any other is trained with the page's method.
     """
 
     scoped: ClassVar[bool] = True
@@ -51,7 +52,11 @@ class Ghost(Part):
     points: Points | None = setting(None, Maybe(SavedPoints()), name="ghost_points", fit=True, linked=False)
     settings: Settings = setting(Settings(), _SavedSettings(), name="ghost_settings", fit=True, linked=False)
     cause: str = setting(PINNED, CAUSE, name="ghost_cause", fit=True, linked=False)
-    result: str = setting("", Text(40), name="ghost_result", fit=True, linked=False)
+    tag_after: str = setting("", Text(40), name="ghost_result", fit=True, linked=False)
+
+    @property
+    def is_of_what_if(self) -> bool:
+        return self.points is not None and self.cause != PINNED
 
     @property
     def stretch(self) -> Floats:
@@ -60,7 +65,7 @@ class Ghost(Part):
 
 
 def _family(points: Points) -> str:
-    """Return what all points have in common that can share a picture: their generator, or else their lineage."""
+    """Return a key that two sets of points share if one can be the other's ghost."""
     return points.source.generator if isinstance(points.source, Recipe) else points.lineage
 
 

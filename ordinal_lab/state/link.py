@@ -1,7 +1,5 @@
 """A scene as the query of a link: readable settings, and edited points packed into `scene`."""
 
-import base64
-import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, urlencode
@@ -14,14 +12,13 @@ from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import InputError
 from ordinal_lab.state import scene_file, what_ifs
 from ordinal_lab.state.ghost import PINNED, Ghost, ghost_of, with_ghost_of
+from ordinal_lab.state.packing import LONGEST_PACKED, deflated, inflated
 from ordinal_lab.state.parts import AnyPart, Part, State, default, link_names
 from ordinal_lab.state.points import Generated, Points, source_points
 from ordinal_lab.state.presets import OPENING, PRESETS
 from ordinal_lab.state.scene import Plane, Settings, is_shared, with_sharing
 
 MAX_LINKED = 500
-_LONGEST_PACKED = 40_000
-_LONGEST_UNPACKED = 300_000
 _packed: WeakKeyDictionary[Points, str] = WeakKeyDictionary()
 _before_last_what_if: WeakKeyDictionary[Points, Points] = WeakKeyDictionary()
 
@@ -31,12 +28,12 @@ def scene_names(kinds: Iterable[type[Part]]) -> frozenset[str]:
     return link_names(Generated, *kinds) | {"preset", "scene", "unlinked", "what_if", "ghost"}
 
 
-def ignored(faults: Iterable[str]) -> list[str]:
+def notices_of(faults: Iterable[str]) -> list[str]:
     """Turn each fault of a link into a notice for the user."""
     return [f"Part of the link was ignored. {fault}" for fault in faults]
 
 
-def usual(kind: type[AnyPart], points: Points) -> AnyPart:
+def defaults_for(kind: type[AnyPart], points: Points) -> AnyPart:
     """Return a part's default settings for these points. A preset overrides some of them."""
     return replace(default(kind), **points.preset.settings) if points.preset else default(kind)
 
@@ -52,7 +49,7 @@ def why_unlinked(state: State) -> str | None:
         return f"An edited or uploaded scene fits in a link only up to {MAX_LINKED} points"
     if not is_shared(state, points):
         return "Uploaded data stays out of the link until you ask"
-    if len(packed(points)) > _LONGEST_PACKED:
+    if len(packed(points)) > LONGEST_PACKED:
         return "These names are too long for a link"
     return None
 
@@ -92,10 +89,10 @@ def _ghost_text(state: State) -> str:
     query = _scene_query(state.put(Plane(ghost.points), ghost.settings), [Settings])
     if "unlinked" in query:
         return "none"
-    if ghost.result != state[Plane].points.tag:
+    if ghost.tag_after != state[Plane].points.tag:
         query["edited_since"] = "1"
     if ghost.cause != PINNED:
-        del query["strategy"]
+        del query["strategy"]  # only a pinned ghost keeps its own
     return urlencode(query | {"then": ghost.cause})
 
 
@@ -105,7 +102,7 @@ def _with_implied_ghost(state: State) -> State:
     if points.needs_listing or not points.chain:
         return state.put(Ghost())
     if points not in _before_last_what_if:
-        _before_last_what_if[points] = points.as_loaded().after(*points.chain[:-1])
+        _before_last_what_if[points] = points.without_changes().after(*points.chain[:-1])
     return with_ghost_of(state.put(Plane(_before_last_what_if[points])), state, points.chain[-1])
 
 
@@ -137,7 +134,7 @@ def from_query(
     try:
         state = _with_linked_ghost(state, query["ghost"]) if "ghost" in query else _with_implied_ghost(state)
     except InputError as error:
-        return state.put(Ghost()), notices + ignored([str(error)])
+        return state.put(Ghost()), notices + notices_of([str(error)])
     return state, notices
 
 
@@ -166,13 +163,13 @@ def _from_scene_query(
 
     state = state.put(Plane(points))
     for kind in kinds:
-        defaults = usual(kind, points) if kind is Settings else default(kind)
+        defaults = defaults_for(kind, points) if kind is Settings else default(kind)
         state = state.put(state[kind].opened(defaults, query, faults))
     n_thresholds = len(points.data.rank_names) - 1
     if state[Settings].threshold > n_thresholds:
         faults.append(f"threshold must be at most {n_thresholds} for these points.")
         state = state.set(Settings, threshold=0)
-    return state, notices + ignored(faults)
+    return state, notices + notices_of(faults)
 
 
 def _replayed(source: str | Recipe, chain_text: str, current: Points, faults: list[str]) -> Points:
@@ -198,33 +195,6 @@ def packed(points: Points) -> str:
         }
         _packed[points] = deflated(msgspec.json.encode(part))
     return _packed[points]
-
-
-def deflated(content: bytes) -> str:
-    """Compress the content with zlib, and encode it as URL-safe Base64."""
-    return base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
-
-
-def fits(text: str, content: bytes) -> bool:
-    """Return whether `content`, which compresses to `text`, is short enough for a link."""
-    return len(text) <= _LONGEST_PACKED and len(content) < _LONGEST_UNPACKED
-
-
-def inflated(text: str, too_long: str, scale: int = 1) -> bytes:
-    """Reverse `deflated`, or return no bytes if the text is damaged.
-
-    Past the limits on its size, which `scale` multiplies, it raises InputError with the message `too_long`.
-    """
-    if len(text) > scale * _LONGEST_PACKED:
-        raise InputError(too_long)
-    inflater = zlib.decompressobj()
-    try:
-        content = inflater.decompress(base64.urlsafe_b64decode(text + "=="), scale * _LONGEST_UNPACKED)
-    except (ValueError, zlib.error):
-        return b""
-    if len(content) == scale * _LONGEST_UNPACKED:
-        raise InputError(too_long)
-    return content if inflater.eof else b""
 
 
 def unpacked(text: str, source: str | Recipe | None, known: Sequence[Points] = (), most: int = MAX_LINKED) -> Points:

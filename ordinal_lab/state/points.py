@@ -1,6 +1,5 @@
-"""Objects in the plane, where they came from, and how the browser stores them."""
+"""Objects in the plane, where they came from, and what has changed them since."""
 
-import base64
 import secrets
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,20 +8,18 @@ from typing import Any
 import numpy as np
 
 from ordinal_core.arrays import Floats
-from ordinal_core.data import documents
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
-from ordinal_core.data.documents import Name
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError
 from ordinal_core.kernels import usual_gamma
 from ordinal_lab.state import fields, what_ifs
-from ordinal_lab.state.dataset_checks import OPTIONAL_COLUMNS, checked_dataset, checked_gamma, checked_scaling
+from ordinal_lab.state.dataset_checks import OPTIONAL_COLUMNS
 from ordinal_lab.state.edits import MAX_DRAGGED
-from ordinal_lab.state.fields import Choice, Field, Number, Text
-from ordinal_lab.state.files import File, Files, MissingFileError
+from ordinal_lab.state.fields import Choice, Number, Text
+from ordinal_lab.state.files import File
 from ordinal_lab.state.parts import Part, setting
 from ordinal_lab.state.presets import PLAIN_AXES, PRESETS, SEARCHES, Preset
-from ordinal_lab.state.upload import Upload, Uploaded
+from ordinal_lab.state.upload import Upload
 
 NAME = Text(60)
 _CANVAS = ((0.0, 0.0), (6.0, 4.0))
@@ -65,9 +62,11 @@ class Points:
     `source` is a preset's name, a recipe, an upload, or None for a drawing and for points from a link or a scene file.
     Only a drawing has a `name`.
     `lineage` is the same for all edits of one data set. `tag` stands for this very edit in an address that cannot hold
-    it, so that Back and Forward find it again. Neither tells anything about the data.
+    it, so that Back and Forward find it again. It also tells whether the points were edited after a what-if. For the
+    user's own data both are random, and so tell nothing about it.
     `inherited_gamma` is the automatic γ of the data that these points were made from, where `original` cannot give it.
-    `chain` names the what-ifs that were applied. If the points are `replayable`, those alone make `data` of `original`.
+    `chain` names the what-ifs that were applied. An upload's choice to balance the ranks joins it when the upload is
+    left behind. If the points `are_replayed`, the chain alone has made `data` out of `original`.
     """
 
     data: Dataset
@@ -79,11 +78,11 @@ class Points:
     name: str = ""
     inherited_gamma: float | None = None
     chain: tuple[str, ...] = ()
-    replayable: bool = False
+    are_replayed: bool = False
 
     def edited(self, data: Dataset) -> "Points":
         """Return these points with edited data and a new tag."""
-        return replace(self, data=data, tag=_new_tag(), replayable=False)
+        return replace(self, data=data, tag=_new_tag(), are_replayed=False)
 
     def after(self, *names: str) -> "Points":
         """Return these points after some what-ifs. Raises InputError if one does not apply."""
@@ -95,7 +94,7 @@ class Points:
                 points.edited(what_ifs.apply(name, points.data, earlier=points.chain)),
                 scaling=stretched(points.scaling, what_ifs.stretch_of([name])),
                 chain=(*points.chain, name),
-                replayable=not points.is_edited_by_hand,
+                are_replayed=not points.is_edited_by_hand,
             )
         return points
 
@@ -117,17 +116,18 @@ class Points:
             return None
         return self._drawn_from(replace(self.source, size=10 * self.source.size))
 
-    def as_loaded(self) -> "Points":
+    def without_changes(self) -> "Points":
         """Return these points without their edits and their what-ifs."""
         return replace(self.edited(self.original), scaling=stretched(self.scaling, 1 / self.stretch), chain=())
 
     @property
     def is_edited(self) -> bool:
+        """Whether the points were changed at all, by hand or by a what-if."""
         return self.data is not self.original or bool(self.chain)
 
     @property
     def is_edited_by_hand(self) -> bool:
-        return self.data is not self.original and not self.replayable
+        return self.data is not self.original and not self.are_replayed
 
     @property
     def needs_listing(self) -> bool:
@@ -144,7 +144,7 @@ class Points:
         return what_ifs.stretch_of(self.chain)
 
     @cached_property
-    def loaded(self) -> Dataset:
+    def original_in_current_units(self) -> Dataset:
         """The objects as they were loaded, in the units that they have now."""
         if (self.stretch == 1).all():
             return self.original
@@ -215,7 +215,7 @@ class Points:
 
         A drawing starts with no points, so its γ follows the ones that it has now.
         """
-        features = self.loaded.features if len(self.original) else self.data.features
+        features = self.original_in_current_units.features if len(self.original) else self.data.features
         gamma = usual_gamma(self.scaling.apply(features))
         if self.inherited_gamma is None:
             return gamma
@@ -230,7 +230,7 @@ class Points:
         """
         if not isinstance(self.source, Recipe):
             return None
-        chain = [name for name in self.chain if what_ifs.KINDS[what_ifs.parse(name)[0]].changes_new_data]
+        chain = [name for name in self.chain if what_ifs.KINDS[what_ifs.parse(name)[0]].changes_test_data]
         try:
             data = what_ifs.replay(chain, self.source.fresh(size))
         except InputError:
@@ -245,7 +245,7 @@ class Points:
         balance = (what_ifs.BALANCE,) if self.upload.balanced else ()
         return replace(self, source=None, chain=(*self.chain, *balance))
 
-    def as_original(self) -> "Points":
+    def as_own_data(self) -> "Points":
         """Return the current points as data with no source and no edits. They give the same model."""
         balance = (what_ifs.BALANCE,) if self.is_balanced else ()
         points = Points(self.data, self.data, self.scaling, None, chain=balance)
@@ -256,7 +256,7 @@ class Points:
     @cached_property
     def original_file(self) -> File:
         """The unedited data as a file of doubles, for the browser to store."""
-        return File("", _table(self.original).tobytes())
+        return File("", numbers_of(self.original).tobytes())
 
 
 def stretched(scaling: Scaling, factors: Floats) -> Scaling:
@@ -292,98 +292,12 @@ def own_points(data: Dataset, standardize: bool, source: Upload | None = None) -
     return Points(data, data, Scaling.learn(data.features, standardize), source, inherited_gamma=gamma)
 
 
-def names_of(data: Dataset) -> dict[str, Any]:
-    """Return the names of the features, label, ranks and queries, as they are saved."""
-    names: dict[str, Any] = {"features": data.feature_names, "label": data.label, "ranks": data.rank_names}
-    if data.queries is not None:
-        names["query_names"] = data.query_names
-    if not data.ordered:
-        names["ordered"] = False
-    return names
-
-
 def extras_of(data: Dataset) -> dict[str, Any]:
     """Return those of the optional columns that the data set has, by name."""
     columns = {name: getattr(data, name) for name in OPTIONAL_COLUMNS}
     return {name: values for name, values in columns.items() if values is not None}
 
 
-def _table(data: Dataset) -> Floats:
+def numbers_of(data: Dataset) -> Floats:
+    """Return a row for each object: its features, its rank and its optional columns."""
     return np.column_stack([data.features, data.ranks, *extras_of(data).values()]).astype("<f8")
-
-
-def _from_table(names: Any, content: bytes) -> Dataset:
-    width = len(names["features"]) + 1
-    table = np.frombuffer(content, "<f8").reshape(-1, width + len(names["extras"]))
-    table = documents.as_array(table, "objects", table.shape)
-    return checked_dataset(names, table[:, :width], dict(zip(names["extras"], table[:, width:].T, strict=True)))
-
-
-class SavedPoints(Field):
-    """The field type of a setting that holds points.
-
-    The user's data is saved as a file of doubles, which the browser fetches once. Points that were edited by hand are
-    few, so they go into the JSON itself. What-ifs are replayed.
-    """
-
-    def read(self, name: str, value: Any) -> Points:
-        raise TypeError(name)
-
-    def save(self, value: Points, files: Files) -> dict[str, Any]:
-        def described(data: Dataset) -> dict[str, Any]:
-            return names_of(data) | {"extras": list(extras_of(data))}
-
-        saved: dict[str, Any] = {"lineage": value.lineage, "tag": value.tag}
-        if value.name:
-            saved["name"] = value.name
-        if isinstance(value.source, str):
-            saved["preset"] = value.source
-        elif isinstance(value.source, Recipe):
-            saved["recipe"] = Generated.of(value.source).save(files)
-        else:
-            saved["upload"] = value.source.save(files) if value.source else None
-            saved["original"] = described(value.original) | {"digest": files.add(value.original_file)[1]}
-        saved |= {"centre": value.scaling.centre.tolist(), "scale": value.scaling.scale.tolist()}
-        if value.inherited_gamma is not None:
-            saved["automatic_gamma"] = value.inherited_gamma
-        if value.chain:
-            saved["what_if"] = list(value.chain)
-        if value.is_edited_by_hand:
-            saved["edited"] = described(value.data) | {"table": base64.b64encode(_table(value.data).tobytes()).decode()}
-        return saved
-
-    def load(self, name: str, saved: Any, files: Files) -> Points:
-        source: Source = None
-        if "original" in saved:
-            try:
-                if saved["upload"]:
-                    source = Uploaded().load(name, saved["upload"], files)
-            except MissingFileError:
-                source = None  # the points can be used without the table that they came from
-            original = _from_table(saved["original"], files.find("", saved["original"]["digest"]).content)
-        else:
-            source = Generated.load(saved["recipe"], files).recipe if "recipe" in saved else str(saved["preset"])
-            original = source_points(source).original
-        chain = what_ifs.CHAIN.read("what_if", saved.get("what_if", []))
-        if "edited" in saved:
-            data = _from_table(saved["edited"], base64.b64decode(saved["edited"]["table"]))
-        else:
-            data = what_ifs.replay(chain, original)
-        if data.features.shape[1] != original.features.shape[1]:
-            raise InputError("The edited points do not fit their data set.")
-        if source is None and saved["upload"] and saved["upload"].get("balanced"):
-            chain += (what_ifs.BALANCE,)  # that choice was part of the table, which is lost
-        lineage, tag = documents.convert([saved["lineage"], saved["tag"]], tuple[Name, Name], "short texts as tags")
-        documents.check_text(lineage, tag)
-        return Points(
-            data,
-            original,
-            checked_scaling(saved, data),
-            source,
-            lineage,
-            tag,
-            NAME.read("name", saved.get("name", "")),
-            checked_gamma(saved),
-            chain,
-            replayable="edited" not in saved,
-        )

@@ -7,8 +7,9 @@ from ordinal_core import limits
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import COORDINATE, Choice, Maybe, Number, Several, Subset, Switch, Text
 from ordinal_lab.state.parts import Part, State, setting
-from ordinal_lab.state.points import Points, SavedPoints, source_points
+from ordinal_lab.state.points import Points, source_points
 from ordinal_lab.state.presets import OPENING
+from ordinal_lab.state.saved_points import SavedPoints
 from ordinal_lab.state.upload import Upload, Uploaded
 
 STRATEGY_NAMES = {"tfm": "TFM", "ffm": "FFM", "auto": "Auto", "explicit": "Explicit"}
@@ -153,6 +154,26 @@ class Focus(Part):
         if after.lineage != before.lineage:
             return replace(self, selected=None, probe=None)
         return replace(self, selected=None) if len(after.data) != len(before.data) else self
+
+
+def without_stale_choices(before: State, after: State) -> State:
+    """Return the state `after` a change of points, less the selection, threshold and loss that meant other things.
+
+    Choices that came together with the new points, as from a link, stay.
+    """
+    old = before[Plane].points
+    new = after[Plane].points
+    if after[Focus] is before[Focus] and before.has(Focus):
+        after = after.put(after[Focus].after_change(old, new))
+    settings = after[Settings]
+    came_with_points = settings is not before[Settings]
+    is_merged = new.lineage == old.lineage and len(new.data.rank_names) < len(old.data.rank_names)
+    if settings.threshold >= len(new.data.rank_names) or (settings.threshold and is_merged and not came_with_points):
+        after = after.set(Settings, threshold=0)
+    is_renumbered = new.lineage != old.lineage or len(new.data) != len(old.data)
+    if settings.loss >= 0 and is_renumbered and not came_with_points:
+        after = after.set(Settings, loss=-1)
+    return after
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,9 @@ from ordinal_lab.state.fields import Choice
 from ordinal_lab.state.files import Files
 from ordinal_lab.state.ghost import CAUSE, OTHER_CAUSES, Ghost, ghost_of
 from ordinal_lab.state.parts import Part, State, declared, default, link_names
-from ordinal_lab.state.points import NAME, Generated, Points, extras_of, names_of, source_points
+from ordinal_lab.state.points import NAME, Generated, Points, extras_of, source_points
 from ordinal_lab.state.presets import PRESETS
+from ordinal_lab.state.saved_points import names_of
 from ordinal_lab.state.scene import Plane, Settings
 
 KIND = "ordinal-lab scene"
@@ -58,7 +59,7 @@ def scene_file(state: State, kinds: Iterable[type[Part]]) -> bytes:
     points = state[Plane].points
     document = {"format": KIND, "version": VERSION, **_scene_part(points, [state[kind] for kind in kinds])}
     if (ghost := ghost_of(state)) and ghost.points:
-        since = {"then": ghost.cause, "edited_since": ghost.result != points.tag}
+        since = {"then": ghost.cause, "edited_since": ghost.tag_after != points.tag}
         document["ghost"] = _scene_part(ghost.points, [ghost.settings]) | since
     return json.dumps(document, ensure_ascii=False).encode()
 
@@ -124,7 +125,7 @@ def points_part(points: Points, by_reference: bool = False) -> dict[str, Any]:
         part[name] = values.tolist()
     part["objects"] = objects
     # The user's data reopens as unedited data, so its γ must be saved. A preset or a recipe gives the same γ again.
-    reopened = points.as_original() if points.is_own else points
+    reopened = points.as_own_data() if points.is_own else points
     if reopened.inherited_gamma is not None:
         part["automatic_gamma"] = reopened.inherited_gamma
     if reopened.chain:

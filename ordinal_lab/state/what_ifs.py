@@ -21,12 +21,18 @@ from ordinal_lab.text import distinct, shortened
 BALANCE = "balance"
 MAX_CHAIN = 30
 STRETCH = 10
-# What each stretch multiplies the two features by: the first, the second, or both.
+# What a what-if multiplies the two features by. One that changes the units must be here, so that the frame, the
+# scaling and the ghost follow.
 STRETCHES = {"stretch-1": (STRETCH, 1), "stretch-2": (1, STRETCH), "stretch-1-2": (STRETCH, STRETCH)}
 # Thinning keeps one in so many of a rank's objects, and mislabelling changes one in so many of all objects.
 THINNED_TO_ONE_IN = 4
 MISLABELLED_ONE_IN = 10
-_LONGEST_MERGED_NAME = 200
+# An outlier lies this share of the way between the outer ranks beyond the highest, give or take this share of the
+# data's extent. So it is never further from the origin than so many times the farthest object.
+_OUTLIER_OVERSHOOT = 0.4
+_OUTLIER_SCATTER = 0.1
+_OUTLIER_MOST_TIMES_AS_FAR = 2
+_LONGEST_NAME = 200
 
 # The numbers in a what-if's name, counted from 0.
 Numbers = tuple[int, ...]
@@ -37,18 +43,19 @@ class Kind:
     """One kind of what-if.
 
     Attributes:
-        title: What the menu calls this kind.
-        choices: Gives the numbers of each what-if of this kind that applies to the data.
+        row: The title of the menu's row in which it stands.
+        choices: Gives the numbers of each what-if of this kind that applies to the data. A kind that has no numbers
+            uses `_once_if`.
         label: Gives the menu's text for one of them.
         apply: Gives the changed data. All chance comes from the generator that it is given.
-        changes_new_data: Whether objects that are drawn later change too, and not only those at hand.
+        changes_test_data: Whether the test objects that are drawn from a generator get it too.
     """
 
-    title: str
+    row: str
     choices: Callable[[Dataset], Iterable[Numbers]]
     label: Callable[[Dataset, Numbers], str]
     apply: Callable[[Dataset, Numbers, RandomState], Dataset]
-    changes_new_data: bool = False
+    changes_test_data: bool = False
 
 
 def _sizes(data: Dataset) -> Ints:
@@ -63,21 +70,22 @@ def _count_in_use(data: Dataset) -> int:
     return int(np.count_nonzero(_sizes(data)))
 
 
-def _once_if(applies: bool) -> list[Numbers]:
-    return [()] if applies else []
+def _once_if(applies: Callable[[Dataset], bool]) -> Callable[[Dataset], list[Numbers]]:
+    """Return the `choices` of a kind that has no numbers, and is offered whenever it `applies`."""
+    return lambda data: [()] if applies(data) else []
 
 
-def _has_unequal_ranks(data: Dataset) -> list[Numbers]:
+def _has_unequal_ranks(data: Dataset) -> bool:
     sizes = _sizes(data)
-    return _once_if(len(set(sizes[sizes > 0].tolist())) > 1)
+    return len(set(sizes[sizes > 0].tolist())) > 1
 
 
-def _has_two_ranks_or_more(data: Dataset) -> list[Numbers]:
-    return _once_if(_count_in_use(data) > 1)
+def _has_two_ranks_or_more(data: Dataset) -> bool:
+    return _count_in_use(data) > 1
 
 
 def _neighbours(data: Dataset) -> list[Numbers]:
-    """Return each rank that has objects, as has the one above it. With only two ranks in use there are none."""
+    """Return each rank that has objects and whose next rank has too. With only two ranks in use, return none."""
     sizes = _sizes(data)
     if np.count_nonzero(sizes) <= 2:
         return []
@@ -91,7 +99,7 @@ def _neighbours_label(joint: str) -> Callable[[Dataset, Numbers], str]:
 def _merge(data: Dataset, numbers: Numbers, _: RandomState) -> Dataset:
     [lower] = numbers
     names = data.rank_names
-    merged = shortened(f"{names[lower]} + {names[lower + 1]}", _LONGEST_MERGED_NAME)
+    merged = shortened(f"{names[lower]} + {names[lower + 1]}", _LONGEST_NAME)
     new_names = distinct([*names[:lower], merged, *names[lower + 2 :]])
     return replace(data, ranks=data.ranks - (data.ranks > lower), rank_names=tuple(new_names))
 
@@ -128,7 +136,7 @@ def _stretch(data: Dataset, axes: Numbers, _: RandomState) -> Dataset:
     names = list(data.feature_names)
     for axis in axes:
         features[:, axis] *= STRETCH
-        names[axis] = f"{shortened(names[axis], _LONGEST_MERGED_NAME)} × {STRETCH}"
+        names[axis] = f"{shortened(names[axis], _LONGEST_NAME)} × {STRETCH}"
     return replace(data, features=features, feature_names=tuple(names))
 
 
@@ -153,14 +161,14 @@ def _mislabel(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
     return replace(data, ranks=ranks)
 
 
-def _can_be_mislabelled(data: Dataset) -> list[Numbers]:
-    return _once_if(1 < _count_in_use(data) < len(data))
+def _can_be_mislabelled(data: Dataset) -> bool:
+    return 1 < _count_in_use(data) < len(data)
 
 
-def _has_room_for_outlier(data: Dataset) -> list[Numbers]:
-    if len(data) >= edits.MAX_DRAGGED or data.features.shape[1] != 2:
-        return []
-    return _once_if(_count_in_use(data) > 1 and 4 * np.abs(data.features).max() <= edits.FARTHEST)
+def _has_room_for_outlier(data: Dataset) -> bool:
+    if len(data) >= edits.MAX_DRAGGED or data.features.shape[1] != 2 or _count_in_use(data) < 2:
+        return False
+    return bool(_OUTLIER_MOST_TIMES_AS_FAR * np.abs(data.features).max() <= edits.FARTHEST)
 
 
 def _add_outlier(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
@@ -168,22 +176,26 @@ def _add_outlier(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
     lowest = int(data.ranks.min())
     own_middle = data.features[data.ranks == lowest].mean(axis=0)
     far_middle = data.features[data.ranks == data.ranks.max()].mean(axis=0)
-    scatter = 0.1 * np.ptp(data.features, axis=0) * random.uniform(-1, 1, 2)
-    x, y = far_middle + 0.4 * (far_middle - own_middle) + scatter
+    scatter = _OUTLIER_SCATTER * np.ptp(data.features, axis=0) * random.uniform(-1, 1, 2)
+    x, y = far_middle + _OUTLIER_OVERSHOOT * (far_middle - own_middle) + scatter
     return edits.add(data, x, y, lowest)
 
 
 # Balancing leaves the data as it is. `Points.weighted` gives the weights, so that they follow later edits.
 KINDS = {
-    BALANCE: Kind("Ranks", _has_unequal_ranks, lambda *_: "Balance the ranks", lambda data, *_: data),
-    "reverse": Kind("Ranks", _has_two_ranks_or_more, lambda *_: "Reverse the order", _reverse, True),
-    "merge": Kind("Merge", _neighbours, _neighbours_label("+"), _merge, True),
-    "swap": Kind("Swap", _neighbours, _neighbours_label("↔"), _swap, True),
-    "order": Kind("Ranks", lambda _: [], lambda *_: "Reorder the ranks", _order, True),  # only a remark offers it
+    BALANCE: Kind("Ranks", _once_if(_has_unequal_ranks), lambda *_: "Balance the ranks", lambda data, *_: data),
+    "reverse": Kind(
+        "Ranks", _once_if(_has_two_ranks_or_more), lambda *_: "Reverse the order", _reverse, changes_test_data=True
+    ),
+    "merge": Kind("Merge", _neighbours, _neighbours_label("+"), _merge, changes_test_data=True),
+    "swap": Kind("Swap", _neighbours, _neighbours_label("↔"), _swap, changes_test_data=True),
+    "order": Kind(
+        "Ranks", lambda _: [], lambda *_: "Reorder the ranks", _order, changes_test_data=True
+    ),  # only a remark offers it
     "thin": Kind("Thin out", _ranks_to_thin, lambda data, numbers: _rank_name(data, numbers[0]), _thin),
-    "stretch": Kind(f"Stretch × {STRETCH}", _axes_to_stretch, _stretch_label, _stretch, True),
-    "mislabel": Kind("Objects", _can_be_mislabelled, lambda *_: "Mislabel some", _mislabel),
-    "outlier": Kind("Objects", _has_room_for_outlier, lambda *_: "Add an outlier", _add_outlier),
+    "stretch": Kind(f"Stretch × {STRETCH}", _axes_to_stretch, _stretch_label, _stretch, changes_test_data=True),
+    "mislabel": Kind("Objects", _once_if(_can_be_mislabelled), lambda *_: "Mislabel some", _mislabel),
+    "outlier": Kind("Objects", _once_if(_has_room_for_outlier), lambda *_: "Add an outlier", _add_outlier),
 }
 
 
@@ -195,7 +207,7 @@ def parse(name: str) -> tuple[str, Numbers]:
     """Split a what-if's name into its kind and its numbers. Raises InputError if it is no such name."""
     kind, *digits = name.split("-")
     if kind not in KINDS or not all(each.isascii() and each.isdigit() for each in digits):
-        raise InputError(f"what_if must be one of {listed(KINDS, 9)}, with its numbers, not {quoted(name)}.")
+        raise InputError(f"what_if must be one of {listed(KINDS, len(KINDS))}, with its numbers, not {quoted(name)}.")
     return kind, tuple(int(each) - 1 for each in digits)
 
 
@@ -210,7 +222,7 @@ def applies(name: str, data: Dataset) -> bool:
     kind, numbers = parse(name)
     if kind == "order":
         return sorted(numbers) == list(range(len(data.rank_names)))
-    return kind == BALANCE or numbers in KINDS[kind].choices(data)
+    return name == BALANCE or numbers in KINDS[kind].choices(data)
 
 
 def apply(name: str, data: Dataset, earlier: Sequence[str]) -> Dataset:

@@ -101,8 +101,15 @@ def test_a_fault_gets_a_remark_and_no_green_and_its_button_helps(route, query, h
 
 
 def test_own_data_in_a_meaningless_order_is_found_out_by_cross_validation():
-    points = source_points(Recipe("clusters")).as_original()
-    assert assess(points, Settings(strategy="ffm")).remark.cure.value == "order-2-4-1-3"
+    points = source_points(Recipe("clusters")).as_own_data()
+    assert assess(points, Settings(strategy="ffm")).remark.cure.event_value == "order-2-4-1-3"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_generated_data_with_a_rank_of_its_own_is_cross_validated(seed):
+    context = send(opened(n="20", ranks="10", C="100", seed=str(seed)), "new rank")
+    assert len(on_new_data(context.points, context.settings).data) == 20
+    assert assess(context.points, context.settings).new.wrong > 0.3
 
 
 def test_few_remarks_are_false_on_a_sample_of_the_benchmarks_cases():

@@ -13,7 +13,7 @@ from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.compare.causes import Causes, causes_of
 from ordinal_lab.features.compare.figures import sweep_figure
 from ordinal_lab.features.compare.sweeping import swept
-from ordinal_lab.features.plane import quality
+from ordinal_lab.features.plane import error_charts
 from ordinal_lab.features.plane.object_columns import object_columns
 from ordinal_lab.features.plane.views import has_two_ranks
 from ordinal_lab.models.comparison import Comparison
@@ -47,7 +47,7 @@ def _at_every_C(context: Context, pair: Comparison) -> Iterator[Block]:
     if not has_two_ranks(context):
         yield from _sweep(context)
         yield details.heading("The errors")
-    yield from quality.error_charts(context, [pair.left.strategy, pair.right.strategy])
+    yield from error_charts.charts(context, [pair.left.strategy, pair.right.strategy])
 
 
 def _sweep(context: Context) -> Iterator[Block]:

@@ -8,7 +8,7 @@ from ordinal_lab.engine.details import TABLE_EVENTS, TableView
 from ordinal_lab.engine.page import Context, Event, Menus, Page, View, or_none
 from ordinal_lab.features.compare.details import sections
 from ordinal_lab.features.compare.sweeping import Sweeping, set_C_by_click
-from ordinal_lab.features.plane import decks, editing, ghosts, menus, quality, tug, what_if
+from ordinal_lab.features.plane import decks, editing, error_charts, error_summary, ghosts, menus, tug, what_if
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_with_forces, tug_in
 from ordinal_lab.features.plane.downloads import scene_downloads
@@ -52,7 +52,7 @@ def _view(context: Context) -> View:
     view = replace(view, what_if=what_if.menu(context, _methods(context)))  # an open menu's job comes first
     if not (context.is_preview or view.tools):
         view = replace(view, notes=ghosts.notes(context, chosen.left))
-    view = quality.with_errors(context, view, _methods(context), has_remark=not view.tools)
+    view = error_summary.with_errors(context, view, _methods(context), has_remark=not view.tools)
     if context.is_preview:
         return view
     pair = or_none(comparison, context)
@@ -90,7 +90,7 @@ COMPARE = Page(
     downloads=lambda context: scene_downloads(context, _view),
     events={
         **editing.EVENTS,
-        **quality.EVENTS,
+        **error_charts.EVENTS,
         **what_if.events(_methods),
         **SOURCES.events,
         **TABLE_EVENTS,

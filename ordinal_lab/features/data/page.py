@@ -227,7 +227,7 @@ def _explore(context: Context, _: Event) -> State:
     scene = sources.read(context.at(context.state.within("")), form.upload)
     settings = context.settings
     if (points := scene[Plane].points).is_edited:  # the same table was sent before, and then dragged
-        scene = without_ghost(scene.set(Plane, points=points.as_loaded()))
+        scene = without_ghost(scene.set(Plane, points=points.without_changes()))
     context.destinations.append("playground")
     return scene.set(
         Settings,

@@ -102,7 +102,7 @@ def held_out(context: Context) -> list[rivals.Entry]:
     points = context.points
     settings = replace(context[Classifier].for_fit, decoding=context[Classifier].decoding)
     seconds, memory = training.classify_cost(points.data, settings)
-    arguments = points.weighted, points.loaded, points.scaling, settings, context.settings.C
+    arguments = points.weighted, points.original_in_current_units, points.scaling, settings, context.settings.C
     return context.result(
         Task(rivals.held_out, arguments, "Comparing classifiers", 1 + 15 * seconds, memory, reports=True)
     )

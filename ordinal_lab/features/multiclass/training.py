@@ -110,7 +110,7 @@ def _model(context: Context, settings: Classifier, C: float) -> Classified:
         relevant = replace(relevant, code=Classifier().code, code_seed=0)
     data = points.weighted
     kind = points.lineage, len(points.data).bit_length(), relevant
-    arguments = data, points.loaded, points.scaling, relevant, C
+    arguments = data, points.original_in_current_units, points.scaling, relevant, C
     title = f"Training {CLASSIFIERS[relevant.classifier]}"
     model = context.result(
         Task(_classify_points, arguments, title, *classify_cost(data, relevant), kind=kind, cache_size=4)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ordinal_core.data.dataset import Dataset
 from ordinal_lab.engine.page import Context, Event, Handler
 from ordinal_lab.state import edits
-from ordinal_lab.state.ghost import PINNED, Ghost, without_ghost
+from ordinal_lab.state.ghost import Ghost, without_ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane
 
@@ -56,8 +56,8 @@ def _reset(context: Context, _: Event) -> State:
     points = context.points
     if not points.is_edited:
         return context.state
-    state = context.state.set(Plane, points=points.as_loaded())
-    return without_ghost(state) if points.chain or state[Ghost].cause != PINNED else state
+    state = context.state.set(Plane, points=points.without_changes())
+    return without_ghost(state) if points.chain or state[Ghost].is_of_what_if else state
 
 
 def _replace_all(context: Context, event: Event) -> State:

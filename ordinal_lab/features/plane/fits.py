@@ -42,7 +42,7 @@ def frame_around(points: Points, features: Floats) -> Frame:
     across, up = points.stretch
     landmarks = np.reshape(points.landmarks, (-1, 2)) * points.stretch
     is_free = across != up and points.scaling.is_identity
-    return Frame.around(points.scaling, points.loaded.features, features, landmarks, free=is_free)
+    return Frame.around(points.scaling, points.original_in_current_units.features, features, landmarks, free=is_free)
 
 
 def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:

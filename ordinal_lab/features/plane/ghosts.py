@@ -33,7 +33,7 @@ def lines(context: Context, method: str | None = None) -> list[Trace]:
 def transition_key(context: Context) -> str:
     """Return a text that changes with each what-if, so that the lines glide away from their ghost."""
     ghost = ghost_of(context.state)
-    return ghost.result if ghost and ghost.cause != PINNED else ""
+    return ghost.tag_after if ghost and ghost.cause != PINNED else ""
 
 
 def notes(context: Context, method: str | None = None) -> Sequence[Note]:

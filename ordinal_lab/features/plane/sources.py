@@ -17,8 +17,8 @@ from ordinal_lab.features.tables.purpose import PLANE, Purpose
 from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.state import edits, scene_file
 from ordinal_lab.state.fields import Choice, Switch
-from ordinal_lab.state.ghost import PINNED, Ghost, without_ghost
-from ordinal_lab.state.link import usual
+from ordinal_lab.state.ghost import Ghost, without_ghost
+from ordinal_lab.state.link import defaults_for
 from ordinal_lab.state.parts import Part, State, declared, default
 from ordinal_lab.state.points import Generated, Points, blank_drawing, own_points, source_points, stretched
 from ordinal_lab.state.presets import PRESETS
@@ -51,7 +51,8 @@ def _notices_of_lost_edits(state: State, points: Points) -> list[str]:
         replaced = shelf_of(state, kind)[Plane].points
         way_back = f"To get the edited ones back, press Undo, and then choose {kind} under Data."
     if kind != DRAW and replaced.is_edited and replaced.lineage != points.lineage:  # a new drawing has its own notice
-        return [f"These are new points, without your edits. {way_back}"]
+        lost = "edits" if replaced.is_edited_by_hand else "what-ifs"
+        return [f"These are new points, without your {lost}. {way_back}"]
     return []
 
 
@@ -109,10 +110,10 @@ class Sources:
         state = context.state
         before = context.points
         context.notices += _notices_of_lost_edits(state, points)
-        if state[Ghost].cause != PINNED or before.chain or not isinstance(points.source, Recipe):
+        if state[Ghost].is_of_what_if or before.chain or not isinstance(points.source, Recipe):
             state = without_ghost(state)  # a pinned one shows what a generator's settings do
         if points.preset:
-            changes = self._tied(usual(self.model, points))
+            changes = self._tied(defaults_for(self.model, points))
         else:
             brought = before.preset.settings if before.preset else {}
             changes = {
@@ -120,7 +121,9 @@ class Sources:
                 for name, value in brought.items()
                 if getattr(state[self.model], name) == value
             }
-        return with_old_source_shelved(state, state.put(Plane(points)).set(self.model, **changes), self.model)
+        return with_old_source_shelved(
+            state, _without_loss(state).put(Plane(points)).set(self.model, **changes), self.model
+        )
 
     def _switch(self, context: Context, event: Event) -> State:
         """Change to another kind of source, and bring back the points that it last had."""
@@ -166,7 +169,7 @@ class Sources:
             return self.show(context, points)
         original = points.original
         if original.rank_names == before.original.rank_names and original.ordered == before.original.ordered:
-            points = replace(points, data=before.data, original=before.original, replayable=before.replayable)
+            points = replace(points, data=before.data, original=before.original, are_replayed=before.are_replayed)
         elif before.is_edited:
             if not set(original.rank_names) <= set(before.data.rank_names):  # as after a merge
                 return self.show(context, points)
@@ -174,6 +177,11 @@ class Sources:
             points = replace(points, data=replace(reordered, ordered=original.ordered))
         scaling = stretched(points.scaling, before.stretch)
         return context.state.put(Plane(replace(points, scaling=scaling, lineage=before.lineage, chain=before.chain)))
+
+
+def _without_loss(state: State) -> State:
+    """Close the picture of an object's loss, since other points have other objects."""
+    return state.set(Settings, loss=-1) if state[Settings].loss >= 0 else state
 
 
 def _switch_layer(context: Context, event: Event) -> State:

@@ -30,10 +30,10 @@ from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Plane, Sections, Settings
 
 SECTION = "what if"
-# An entry shows its verdict if one fit takes no longer than this, and all of them together at most the second time.
+# An entry shows its verdict only if its fit takes no longer than this.
 MOST_SECONDS_FOR_ONE = 0.3
+# No entry does if their fits together take longer than this.
 MOST_SECONDS_FOR_ALL = 5.0
-_ROWS = ("Ranks", "Merge", "Swap", "Thin out", f"Stretch × {what_ifs.STRETCH}", "Objects", "Draw")
 _OTHERS = {
     SUPPORT_ONLY: ("Objects", "Keep only the support objects"),
     NEW_SAMPLE: ("Draw", "A new sample"),
@@ -82,10 +82,10 @@ def _offered(points: Points, support: Sequence[int]) -> dict[str, tuple[str, str
         for name in what_ifs.applicable(points.data):
             kind, numbers = what_ifs.parse(name)
             if name != what_ifs.BALANCE or not points.is_balanced:
-                offered[name] = what_ifs.KINDS[kind].title, what_ifs.KINDS[kind].label(points.data, numbers)
-    for name, place in _OTHERS.items():
+                offered[name] = what_ifs.KINDS[kind].row, what_ifs.KINDS[kind].label(points.data, numbers)
+    for name, row_and_label in _OTHERS.items():
         if _changed(points, name, support):
-            offered[name] = place
+            offered[name] = row_and_label
     return offered
 
 
@@ -128,12 +128,12 @@ def menu(context: Context, methods: Sequence[str]) -> dict[str, Any] | None:
     support = _support_of(models)
     offered = _offered(points, support)
     verdicts = _verdicts(context, len(offered), support)
-    rows: dict[str, list[dict[str, Any]]] = {title: [] for title in _ROWS}
+    rows: dict[str, list[dict[str, Any]]] = {}
     for name, (title, label) in offered.items():
         entry: dict[str, Any] = {"label": label, "event": {"type": "what if", "value": name}}
         if name in verdicts:
             entry |= {"tone": verdicts[name], "verdict": VERDICT_NAMES[verdicts[name]]}
-        rows[title].append(entry)
+        rows.setdefault(title, []).append(entry)
     about = "Each entry changes the objects. The model from before stays as a grey ghost."
     if verdicts:
         about = "Each entry shows the verdict that TFM would get. The model from before stays as a grey ghost."
@@ -144,14 +144,14 @@ def menu(context: Context, methods: Sequence[str]) -> dict[str, Any] | None:
         actions.append({"label": "Pin this model as the ghost", "event": {"type": "what if", "value": PINNED}})
     if points.is_edited and len(points.original):
         actions.append({"label": "Take all changes back", "event": {"type": "reset"}})
-    shown = [{"title": title, "entries": entries} for title, entries in rows.items() if entries]
+    shown = [{"title": title, "entries": entries} for title, entries in rows.items()]
     return {"isOpen": True, "about": about, "rows": shown, "actions": actions}
 
 
 def events(methods_of: Callable[[Context], Sequence[str]]) -> dict[str, Handler]:
     """Return the events of a page that shows the methods which `methods_of` names."""
 
-    def ask(context: Context, event: Event) -> State:
+    def apply_what_if(context: Context, event: Event) -> State:
         name = CAUSE.read("what_if", event["value"])
         state = context.state.put(Sections(tuple(each for each in context[Sections].open if each != SECTION)))
         if name == PINNED:
@@ -164,4 +164,4 @@ def events(methods_of: Callable[[Context], Sequence[str]]) -> dict[str, Handler]
             context.notices.append("These are new points, without your edits. Undo brings back the edited ones.")
         return with_ghost_of(state, state.set(Plane, points=changed), name)
 
-    return {"what if": ask, "hide ghost": lambda context, _: without_ghost(context.state)}
+    return {"what if": apply_what_if, "hide ghost": lambda context, _: without_ghost(context.state)}

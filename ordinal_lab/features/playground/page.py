@@ -6,7 +6,7 @@ from functools import partial
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_lab.engine import controls, details
 from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
-from ordinal_lab.features.plane import decks, editing, ghosts, losses, menus, quality, tug, what_if
+from ordinal_lab.features.plane import decks, editing, error_charts, error_summary, ghosts, losses, menus, tug, what_if
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
@@ -88,13 +88,13 @@ def _view(context: Context) -> View:
     view = replace(view, what_if=what_if.menu(context, methods))  # an open menu's job comes before the others
     if not (context.is_preview or view.tools or has_loss):
         view = replace(view, notes=ghosts.notes(context))
-    view = quality.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
+    view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:
         return view
     sections = []
     if context.settings.shows("details"):
         title = "The errors at every C" if context.settings.kernel == "linear" else "The errors at every C and γ"
-        sections.append(details.section(context, "errors", title, partial(quality.error_charts, context, methods)))
+        sections.append(details.section(context, "errors", title, partial(error_charts.charts, context, methods)))
         sections.append(details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)))
     return replace(
         view,
@@ -146,7 +146,7 @@ PLAYGROUND = Page(
     events={
         **editing.EVENTS,
         **losses.EVENTS,
-        **quality.EVENTS,
+        **error_charts.EVENTS,
         **what_if.events(_methods),
         **SOURCES.events,
         **details.TABLE_EVENTS,

@@ -157,7 +157,7 @@ def _normalise(context: Context) -> State:
 def _write_link(context: Context) -> dict[str, str]:
     points = context.points
     query = {"search": str(points.source)} if points.preset else {}
-    query |= context[Choices].query(link.usual(Choices, points))
+    query |= context[Choices].query(link.defaults_for(Choices, points))
     if link.why_unlinked(context.state):
         query["documents"] = f"{_NOT_IN_LINK}.{points.tag}"
     elif points.is_own or points.is_edited:
@@ -196,8 +196,8 @@ def _read_link(context: Context, query: Query) -> State:
         faults.append(str(error))
     if points.is_own and query.get("documents") and not faults and not query["documents"].startswith(_NOT_IN_LINK):
         state = with_sharing(state, points, True)
-    choices = link.usual(Choices, points).updated(query, faults)
-    context.notices += link.ignored(faults)
+    choices = link.defaults_for(Choices, points).updated(query, faults)
+    context.notices += link.notices_of(faults)
     return with_old_source_shelved(state, state.put(Plane(points), choices), SOURCES.model)
 
 

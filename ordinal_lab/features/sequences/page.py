@@ -13,7 +13,7 @@ from ordinal_lab.features.tables import uploads
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Attachment, Choice, Maybe, Number, Several, Switch, Text
 from ordinal_lab.state.files import File, Files
-from ordinal_lab.state.link import ignored
+from ordinal_lab.state.link import notices_of
 from ordinal_lab.state.parts import Part, State, link_names, setting
 from ordinal_lab.state.scene import C_LABEL
 
@@ -253,7 +253,7 @@ def _read_link(context: Context, query: Query) -> State:
         context.notices.append("This link does not hold the corpus it was made from. Choose Upload to bring it back.")
     start = Tagging(state[Tagging].sentence) if corpora.is_own else Tagging()
     state = state.put(start.updated(query, faults))
-    context.notices += ignored(faults)
+    context.notices += notices_of(faults)
     return state
 
 

@@ -7,7 +7,7 @@ from ordinal_lab.features.stories.homework import Homework, homework_of, with_ho
 from ordinal_lab.features.stories.navigation import first_assigned_story, go_to
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import OPENED_DECK, SETTINGS
-from ordinal_lab.state import link
+from ordinal_lab.state import link, packing
 from ordinal_lab.state.deck import Deck, OpenedDeck
 from ordinal_lab.state.parts import State, link_names
 from ordinal_lab.state.scene import Settings
@@ -24,7 +24,7 @@ def _with_linked_homework(state: State, query: Query, faults: list[str]) -> Stat
 
 
 def _linked_deck(packed: str) -> Deck:
-    content = link.inflated(packed, "Its deck is larger than a link may be. Ask for the deck's file.")
+    content = packing.inflated(packed, "Its deck is larger than a link may be. Ask for the deck's file.")
     return Deck.from_bytes(content, SETTINGS)
 
 
@@ -50,7 +50,7 @@ def read_link(context: Context, query: Query) -> State:
             faults.append(str(error))
     is_presented = Settings().updated({"present": query.get("present", "0")}, faults).is_presenting
     state = state.set(Place, present=is_presented)
-    context.notices += link.ignored(faults)
+    context.notices += link.notices_of(faults)
     if name is None:
         return state
     asked = Place(name, _step_number(query))

@@ -97,7 +97,7 @@ def as_given(points: Points) -> Points:
     Their lineage is a digest of their content, and so is the same after a restart of the server.
     """
     if points.needs_listing:
-        points = points.as_original()
+        points = points.as_own_data()
         names = repr((points.data.rank_names, points.data.feature_names)).encode()
         return replace(points, lineage=hashlib.sha256(points.original_file.content + names).hexdigest()[:8])
     return replace(points, lineage=" ".join([points.lineage, *points.chain])) if points.chain else points
@@ -108,9 +108,9 @@ def as_given_scene(scene: State, points: Points) -> State:
     given = as_given(points)
     ghost = ghost_of(scene)
     if ghost and ghost.points:
-        earlier = ghost.points.as_original() if given.is_own else ghost.points
-        result = given.tag if ghost.result == points.tag else ""
-        scene = scene.put(replace(ghost, points=replace(earlier, lineage=given.lineage), result=result))
+        earlier = ghost.points.as_own_data() if given.is_own else ghost.points
+        tag_after = given.tag if ghost.tag_after == points.tag else ""
+        scene = scene.put(replace(ghost, points=replace(earlier, lineage=given.lineage), tag_after=tag_after))
     return scene.put(Plane(given))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.features.plane import losses, quality, tug
+from ordinal_lab.features.plane import error_summary, losses, tug
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.views import draw_options, fit_picture
@@ -166,7 +166,7 @@ def picture(attempt: Attempt) -> View:
         methods = [attempt.work.settings.strategy]
         if step.view.startswith("compare"):
             methods = [attempt.work[Compared].left, attempt.work[Compared].right]
-        view = quality.with_errors(attempt.work, view, methods, has_remark=False)
+        view = error_summary.with_errors(attempt.work, view, methods, has_remark=False)
     return replace(
         view,
         verdict=verdict,

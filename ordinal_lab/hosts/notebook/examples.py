@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
 from ordinal_core.estimators.labels import rank_labels
@@ -43,8 +44,8 @@ def generate(
     return as_tables(chosen.recipe.generate(), 2)
 
 
-def as_dataset(X: Any, y: Any, order: Any = None) -> tuple[Dataset, list[Any]]:
-    """Check X and y, and return them as a data set, together with the labels from lowest to highest."""
+def checked_features(X: Any) -> tuple[Floats, tuple[str, ...]]:
+    """Check X, and return its numbers and the names of its columns."""
     try:
         features = np.array(X, dtype=float)
     except (TypeError, ValueError):
@@ -55,8 +56,13 @@ def as_dataset(X: Any, y: Any, order: Any = None) -> tuple[Dataset, list[Any]]:
         raise InputError(
             "X must be a table of finite numbers, with a row for each object. Drop or fill what is missing."
         )
-    labels = rank_labels(y, len(features), order, None, None)
     numbered = [f"x{i + 1}".translate(_SUBSCRIPTS) for i in range(features.shape[1])]
-    names = tuple(map(str, X.columns if isinstance(X, pd.DataFrame) else numbered))
+    return features, tuple(map(str, X.columns if isinstance(X, pd.DataFrame) else numbered))
+
+
+def as_dataset(X: Any, y: Any, order: Any = None) -> tuple[Dataset, list[Any]]:
+    """Check X and y, and return them as a data set, together with the labels from lowest to highest."""
+    features, names = checked_features(X)
+    labels = rank_labels(y, len(features), order, None, None)
     title = str(getattr(y, "name", None) or "rank")
     return Dataset(features, labels.ranks, names, tuple(map(str, labels.names)), title), labels.names.tolist()

@@ -171,10 +171,23 @@ def test_the_ghost_lies_on_the_earlier_models_thresholds(name, kernel):
 
 def test_a_reason_is_given_only_while_the_what_if_is_the_only_change():
     work = opened(what_if="merge-3")
-    assert "from disorder to equivalent" in note(work)
+    assert "from disordered to equivalent" in note(work)
     send(work, "C", 100)
     assert "and more since" in note(work)
     assert "as one rank" not in note(work)
+
+
+def test_a_reason_is_given_only_where_it_is_true():
+    assert "whole weight" in note(opened(what_if="balance,thin-2"))
+    for method in ("regression", "prank", "ovr"):
+        assert ", so " not in note(opened("compare", left=method, what_if="outlier"))
+    assert "longer axis" not in note(opened("compare", left="prank", what_if="stretch-1-2"))
+
+
+def test_a_chosen_threshold_and_loss_end_when_they_would_mean_others():
+    assert send(opened(threshold="2"), "what if", "merge-1").settings.threshold == 0
+    assert send(opened(n="30", loss="3"), "what if", "sample").settings.loss == -1
+    assert send(opened(n="30", loss="3"), "seed", 5).settings.loss == -1
 
 
 def test_a_pinned_ghost_outlasts_a_drag_a_new_C_and_strategy_but_not_other_data():
@@ -267,6 +280,7 @@ def test_taking_all_back_restores_the_units():
         {"what_if": "explode"},
         {"what_if": "merge-9"},
         {"what_if": "merge"},
+        {"what_if": "balance-7"},
         {"what_if": "order-1-1-2-3"},
         {"what_if": "stretch-0"},
         {"what_if": ",".join(["reverse"] * 31)},

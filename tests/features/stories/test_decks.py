@@ -7,7 +7,7 @@ import pytest
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.hosts.streamlit.forms.stories.decks import slide_summary
 from ordinal_lab.hosts.streamlit.room import room_address
-from ordinal_lab.state import link, saved
+from ordinal_lab.state import packing, saved
 from ordinal_lab.state.deck import Deck, OwnDeck, Slide
 from ordinal_lab.state.files import File
 from tests.helpers import SITE, ManualRunner, opened, send, upload
@@ -111,7 +111,7 @@ def test_a_bad_deck_changes_nothing_and_says_why(change, words):
     before = work.state[OwnDeck]
     assert send(work, "deck file", File("bad.json", content))[OwnDeck] is before
     assert words in work.refusal.text
-    assert words in opened("lessons", deck=link.deflated(content)).notices[0]
+    assert words in opened("lessons", deck=packing.deflated(content)).notices[0]
 
 
 def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monkeypatch):
@@ -130,7 +130,7 @@ def test_a_deck_of_a_hundred_large_scenes_makes_only_the_one_that_is_shown(monke
 
 
 def test_a_slide_whose_points_are_damaged_says_so_and_the_others_play():
-    deck = Deck(slides=(Slide("", points=link.deflated(b"{}")), Slide("preset=disorder")))
+    deck = Deck(slides=(Slide("", points=packing.deflated(b"{}")), Slide("preset=disorder")))
     work = opened("lessons", deck=deck.packed)
     assert "This step has a fault" in work.refresh().story["remarks"][0]["text"]
     assert len(send(work, "turn", 1).points.data) == 4
