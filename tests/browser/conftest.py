@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from tests import harness
-from tests.browser.driver import Tab
+from tests.browser.driver import Tab, clear_storage
 
 # A test's page lives for seconds, so optimising its WebAssembly and tidying its memory cost more than they save.
 SHORT_LIVED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-flush-bytecode --min-semi-space-size=32"
@@ -35,6 +35,7 @@ def profile(browser, server):
         @cache
         def made(**options):
             width, height = harness.VIEWPORT
+            options = {"reduced_motion": "reduce"} | options  # a test of the lines' motion asks for it
             context = sharing.new_context(viewport={"width": width, "height": height}, **options)
             context.grant_permissions(["clipboard-read", "clipboard-write"])
             context.new_page().goto(f"{server.url}/_stcore/health")
@@ -55,10 +56,6 @@ def new_tab(profile, server):
     yield make
     profiles = {(tab.page.context, tab.url) for tab in tabs}
     faults = [fault for tab in tabs for fault in tab.close()]
-    for context, url in profiles:  # or a deck or an answer would reach the next test
-        page = context.new_page()
-        page.route("**/*", lambda route: route.fulfill(content_type="text/html", body=""))
-        page.goto(url)
-        page.evaluate("localStorage.clear()")
-        page.close()
+    for context, url in profiles:
+        clear_storage(context, url)
     assert faults == []

@@ -38,6 +38,14 @@ def keyed(key):
     return f':is(.st-key-{key}, [class*="st-key-{key}--"])'
 
 
+def clear_storage(profile, url):
+    """Erase what a site has stored in a shared profile, or a deck or an answer would reach the next test."""
+    session = profile.new_cdp_session(profile.pages[0])
+    origin = "/".join(url.split("/")[:3])
+    session.send("Storage.clearDataForOrigin", {"origin": origin, "storageTypes": "local_storage,indexeddb"})
+    session.detach()
+
+
 class Tab:
     def __init__(self, context, url):
         self.url, self.faults = url, []

@@ -14,7 +14,7 @@ from ordinal_lab.features.stories.grading import grade
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.files import File
 from tests import harness
-from tests.browser.driver import Tab
+from tests.browser.driver import Tab, clear_storage
 from tests.problems import FILES, ROOT
 
 HOMEWORK = "homework=ranks&exercises=slack"
@@ -51,7 +51,7 @@ def courses(tmp_path_factory, browser):
 
 
 class Host:
-    """The app on a server that can be restarted, or the static site, with a new browser profile."""
+    """The app on a server that can be restarted, or the static site."""
 
     def __init__(self, profile, site_url=None):
         self.profile = profile
@@ -75,18 +75,27 @@ class Host:
 
 
 @pytest.fixture
-def make_host(browser, request):
+def make_host(browser, profile, request):
+    """Makes hosts. In one that `has_races`, each tab has a process of its own, as in a real browser."""
     hosts = []
+    own_profiles = []
 
-    def make(kind):
-        profile = browser.new_context(viewport={"width": 1366, "height": 768})
-        hosts.append(Host(profile, f"{request.getfixturevalue('courses')}/one" if kind == "site" else None))
+    def make(kind, has_races=False):
+        if has_races:
+            own_profiles.append(browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce"))
+        chosen = own_profiles[-1] if has_races else profile()
+        hosts.append(Host(chosen, f"{request.getfixturevalue('courses')}/one" if kind == "site" else None))
         return hosts[-1]
 
     yield make
     for host in hosts:
-        host.profile.close()
+        for tab in host.tabs:
+            tab.page.close()
         host.running.close()
+        if host.profile in own_profiles:
+            host.profile.close()
+        else:
+            clear_storage(host.profile, host.url)
     assert [fault for host in hosts for tab in host.tabs for fault in tab.faults] == []
 
 
@@ -133,7 +142,7 @@ def open_hand_in(tab, content):
 @pytest.mark.parametrize("kind", ["app", "site"])
 def test_three_tabs_lose_no_answer_and_no_slide_through_reloads_and_restarts(make_host, kind):
     rng = random.Random(20)
-    host = make_host(kind)
+    host = make_host(kind, has_races=True)
     older = host.new_tab().open("/")  # it has never seen the lessons
     tabs = [older, host.new_tab(), host.new_tab()]
     for tab, place in zip(tabs[1:], ("lesson=ranks&part=2", "lesson=exercises"), strict=True):
@@ -181,6 +190,7 @@ def test_two_courses_on_one_host_keep_their_homework_apart_and_a_hand_in_moves_i
     answer(one, "6.13")
     content = hand_in(one.settle().reload())
     two = Tab(host.profile, f"{courses}/two").open(host.lesson("lesson=ranks&part=2"))
+    host.tabs.append(two)
     expect(two.page.get_by_label("Your answer")).to_be_visible()
     expect(two.press("Contents").page.locator(".ol-contents")).to_contain_text("Safari erases them")
     open_hand_in(two, content)

@@ -24,7 +24,8 @@ def test_a_student_cures_the_disorder_and_the_cure_survives_a_reload_and_undo(ne
     tab.page.mouse.up()
     tab.settle().press("Close").unfold("The errors at every C")
     chart = tab.page.locator(".ol-details .nsewdrag").last
-    chart.scroll_into_view_if_needed()
+    chart.evaluate("chart => chart.scrollIntoView({ block: 'center' })")
+    tab.settle()
     box = chart.bounding_box()
     tab.click((box["x"] + box["width"] - 3, box["y"] + 20))
     assert "C=10000" in tab.page.url

@@ -168,6 +168,7 @@ export class Chart {
   /** @param {View} view */
   show(view) {
     const { options, stage, root } = this;
+    const hasSameFigure = !this.isBehind && this.shown !== null && drawsAlike(this.shown, view);
     this.shown = view;
     this.data = { listening: Boolean(options.route), ...options, ...view };
     const keys = this.data.editor ? " N selects the next object, and the arrow keys move it." : "";
@@ -182,7 +183,7 @@ export class Chart {
     stage.classList.toggle("ol-editable", this.canEdit);
     root.classList.toggle("ol-with-details", Boolean(view.details?.some(({ isOpen }) => isOpen)));
     root.classList.toggle("ol-large", Boolean(view.large));
-    this.draw();
+    this.draw(hasSameFigure);
   }
 
   surroundings() {
@@ -205,7 +206,8 @@ export class Chart {
     return { figure, height: arrange(figure, { ...this.size, scale, isCompact: this.isCompact }) };
   }
 
-  async draw() {
+  /** @param {boolean} hasSameFigure as when only a job has ended. Plotly is then spared its work. */
+  async draw(hasSameFigure = false) {
     const { data, plot, stage, channel } = this;
     // The view from before a drop would make the point, or the lines, jump back for a moment.
     const isAhead = stage.classList.contains("ol-live") || channel.waiting.some(({ type }) => type === "move");
@@ -220,6 +222,10 @@ export class Chart {
     this.root.classList.toggle("ol-compact", this.isCompact);
     if (!stage.style.height) stage.style.height = data.height;
     this.size = { width: stage.clientWidth, height: stage.clientHeight };
+    if (hasSameFigure && this.surroundings() === this.drawnFor && !stage.classList.contains("ol-live")) {
+      this.banner.say(data.verdict);
+      return this.errors.show(data.errors);
+    }
     const { figure, height } = this.arranged(data.figure, data.numbers);
     stage.style.height = height ? `${height}px` : data.height;
     // Stacked, the tools and their picture fit on the screen only with the verdict at its top.
@@ -365,6 +371,20 @@ export class Chart {
     if (this.pointer.isDragging) this.channel.endPreview();
     Plotly.purge(this.plot);
   }
+}
+
+/**
+ * Say whether two views have the same figure, at the same zoom and size.
+ * @param {View} one
+ * @param {View} other
+ */
+function drawsAlike(one, other) {
+  const [first, second] = [one, other].map(({ figure, zoom_key, transition_key, large }) =>
+    JSON.stringify([figure, zoom_key, transition_key, large]),
+  );
+  const numbers = other.numbers ?? [];
+  if (first !== second || (one.numbers?.length ?? 0) !== numbers.length) return false;
+  return one.numbers?.every((number, place) => Object.is(number, numbers[place])) ?? true;
 }
 
 /** @param {Figure} figure */

@@ -142,7 +142,8 @@ export class Pointer {
     if (hit) return { type: tool === "erase" ? "remove" : "select", index: hit.index };
     for (const xaxis of chart.pick ? ["x"] : chart.planes) {
       const [x, y] = planeAxes(chart.plot, xaxis);
-      if (!holds([x, y], left, top)) continue;
+      const isInUpperPanel = chart.pick && chart.figure.layout.yaxis2 && holds(axesOf(chart.plot, { yaxis: "y2" }), left, top);
+      if (!holds([x, y], left, top) && !isInUpperPanel) continue;
       if (chart.pick) return this.picked(x.value(left), y.value(top));
       const place = { x: valueAt(x, left), y: chart.isOnLine ? 0 : valueAt(y, top) };
       if (tool === "probe") return { type: "probe", ...place };
