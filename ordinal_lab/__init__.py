@@ -7,16 +7,23 @@ if TYPE_CHECKING:
     from ordinal_lab.hosts.notebook.examples import generate, load_preset
     from ordinal_lab.hosts.notebook.plot import plot
     from ordinal_lab.hosts.notebook.widget import explore
+    from ordinal_lab.models.cross_validation import held_out_errors
 
-__all__ = ["explore", "generate", "load_preset", "plot"]
+__all__ = ["explore", "generate", "held_out_errors", "load_preset", "plot"]
 
 # Each loads on first use, so that the app and the command start without them.
-_MODULES = {"explore": "widget", "generate": "examples", "load_preset": "examples", "plot": "plot"}
+_MODULES = {
+    "explore": "hosts.notebook.widget",
+    "generate": "hosts.notebook.examples",
+    "held_out_errors": "models.cross_validation",
+    "load_preset": "hosts.notebook.examples",
+    "plot": "hosts.notebook.plot",
+}
 
 
 def __getattr__(name: str) -> Any:
     if name in _MODULES:
-        return getattr(import_module(f"ordinal_lab.hosts.notebook.{_MODULES[name]}"), name)
+        return getattr(import_module(f"ordinal_lab.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

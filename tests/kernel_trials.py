@@ -11,6 +11,7 @@ from decimal import Decimal, localcontext
 import numpy as np
 
 from ordinal_core import OrdinalSVM
+from ordinal_core.solvers.refusal import UnsolvedError
 from tests import oracles
 
 ACCURACY = 1e-6
@@ -97,7 +98,10 @@ def bounds(gram, scores, y, model, strategy):
 def outcome(seed):
     X, y, model = problem(seed)
     with warnings.catch_warnings(record=True, action="always") as caught:
-        model.fit(X, y)
+        try:
+            model.fit(X, y)
+        except UnsolvedError:
+            return "refused"
     if caught:
         return "uncertified"
     strategy, J = model.strategy.replace("auto", "ffm"), model.objective_

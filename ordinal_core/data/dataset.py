@@ -14,7 +14,8 @@ class Dataset:
 
     `ranks` index `rank_names`, lowest first. `lines` are the rows' line numbers in their file, if they had one. Search
     results also have `queries`, which index `query_names`. If `ordered` is False, the ranks are classes with no order.
-    `gaps` marks the features that were missing, and were filled in.
+    `gaps` marks the features that were missing, and were filled in. Unless `weights_are_counts`, a weight is only
+    the importance of one case.
     """
 
     features: Floats
@@ -28,6 +29,7 @@ class Dataset:
     query_names: tuple[str, ...] = ()
     ordered: bool = True
     gaps: Bools | None = None
+    weights_are_counts: bool = False
 
     def __len__(self) -> int:
         return len(self.ranks)
@@ -81,4 +83,4 @@ def with_balanced_ranks(data: Dataset) -> Dataset:
     """Multiply the weights as scikit-learn's "balanced" does: by the inverse of each rank's share of objects."""
     sizes = np.bincount(data.ranks)
     balance = len(data) / (np.count_nonzero(sizes) * sizes[data.ranks])
-    return replace(data, weights=balance if data.weights is None else balance * data.weights)
+    return replace(data, weights=balance if data.weights is None else balance * data.weights, weights_are_counts=False)

@@ -10,10 +10,10 @@ from ordinal_core.data import defaults
 from ordinal_core.data.description import BLANK, MAX_LEVELS, Description, Role
 from ordinal_core.data.label import suggested_order
 from ordinal_core.data.table import kinds
-from ordinal_core.data.table.columns import CODED, Column, Table
-from ordinal_core.data.table.numbers import MISSING
+from ordinal_core.data.table.columns import CODED, MAX_WORDS, Column, Table
 from ordinal_core.data.table.options import ColumnChoice, Notice
-from ordinal_core.data.table.spelling import answer_key, coded, fold, is_non_answer
+from ordinal_core.data.table.spelling import answer_key, coded, fold
+from ordinal_core.data.table.vocabulary import MISSING
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 
@@ -23,7 +23,9 @@ class Selection:
 
     None means the default. `missing` are codes for every column, and `bins` is a count or the edges.
 
-    With `fill`, a missing feature gets its column's median instead of costing its row.
+    The default `weight` is the one that the file declares, and "" is none. `weights_are` is "counts" or "sampling".
+    With `fill`, a missing feature gets its column's median instead of costing its row. By default that is done only if
+    it would otherwise cost many rows.
     """
 
     label: str | None = None
@@ -34,7 +36,31 @@ class Selection:
     weight: str | None = None
     query: str | None = None
     columns: tuple[ColumnChoice, ...] = ()
-    fill: bool = False
+    fill: bool | None = None
+    weights_are: str | None = None
+
+
+def with_defaults(table: Table, selection: Selection) -> Selection:
+    """Fill in the defaults that the file's own declarations and scales give: the weight, and the ordered features."""
+    label = table[selection.label or defaults.default_label(table)].name
+    weight = selection.weight
+    if weight is None:
+        declared = defaults.default_weight(table)
+        has_other_role = declared in [label, *(table[name].name for name in selection.features or ())]
+        weight = None if has_other_role else declared
+    selection = replace(selection, weight=table[weight].name if weight else "")
+    if selection.features is not None:
+        return selection
+    return with_scales_ordered(table, selection, (label, selection.weight, selection.query))
+
+
+def with_scales_ordered(table: Table, selection: Selection, others: tuple[str | None, ...]) -> Selection:
+    """Choose the kind "ordered" for each of the default scales, apart from `others`, unless the user chose a kind."""
+    choices = {table[choice.name].name: choice for choice in selection.columns}
+    for name in defaults.default_scales(table, others):
+        choice = choices.get(name, ColumnChoice(name))
+        choices[name] = replace(choice, kind=choice.kind or "ordered")
+    return replace(selection, columns=tuple(choices.values()))
 
 
 def describe(table: Table, selection: Selection) -> tuple[list[Description], list[Notice]]:
@@ -91,9 +117,9 @@ def _describe_column(column: Column, role: Role, choice: ColumnChoice, shared: t
     codes += [code for code in shared if column.holds([code], by_code=True).any()]
     # In text that has no order, "Don't know" is an answer like any other.
     if role == "label" or (kind != "text" and role != "unused"):
-        for word in column.words[: 10 * MAX_LEVELS]:
-            if is_non_answer(word) or (role == "label" and word.lower() in MISSING):
-                codes.append(word)
+        codes += column.non_answers
+    if role == "label":
+        codes += [word for word in column.words[:MAX_WORDS] if word.lower() in MISSING]
     named = {*map(answer_key, choice.order)}
     # Reversing keeps the first spelling of each code.
     missing = {answer_key(code): code for code in reversed(codes) if answer_key(code) not in named}

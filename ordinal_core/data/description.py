@@ -11,9 +11,10 @@ from ordinal_core.arrays import Bools, Floats
 from ordinal_core.data.table import kinds, units
 from ordinal_core.data.table.columns import CODED, Column
 from ordinal_core.data.table.grid import MAX_CELLS
-from ordinal_core.data.table.numbers import MISSING
+from ordinal_core.data.table.numbers import Numerals
 from ordinal_core.data.table.options import Kind, Notice
 from ordinal_core.data.table.spelling import answer_key, coded, is_non_answer
+from ordinal_core.data.table.vocabulary import MISSING
 from ordinal_core.errors import InputError, listed, quoted
 
 BLANK = "(blank)"
@@ -74,7 +75,8 @@ class Description:
             return column if column.kind == "number" else replace(column, values=np.full(len(column.missing), np.nan))
         if self.reading == CODED:
             return self._checked_codes(kinds.as_codes(column))
-        is_read = column.kind == "number" and not self._resolves_ambiguity(column, "decimal")
+        has_scores = units.is_out_of(self.unit) or (column.cells.letters == ord("/")).any()  # each in its own unit
+        is_read = column.kind == "number" and not has_scores and not self._resolves_ambiguity(column, "decimal")
         return column if is_read else kinds.as_numbers(column, self.reading)
 
     def _checked_codes(self, column: Column) -> Column:
@@ -118,7 +120,7 @@ class Description:
         wanted = self.unit or ""
         found_unit = next(iter(column.units), "")
         notice = None
-        if found_unit and not wanted:
+        if found_unit and not wanted and not units.is_out_of(found_unit):
             if found_unit not in (units.PERCENT, units.FRACTION):
                 wanted = found_unit
                 how = "they were taken to be the same"
@@ -135,11 +137,9 @@ class Description:
             column = column.with_notice(Notice(notice, ambiguous=True))
         if all(units.factor(unit, wanted) == 1 for unit in column.units):
             return column
-        written = units.cell_units(column.cells)
-        factors = [
-            units.factor(unit or column.declared.unit or wanted, wanted) for unit in written.dictionary.to_pylist()
-        ]
-        return replace(column, values=column.values * np.array(factors, dtype=float)[written.indices.to_numpy()])
+        written = Numerals.of(column.cells, column.missing)
+        factors = [units.factor(unit or column.declared.unit or wanted, wanted) for unit in written.units]
+        return replace(column, values=column.values * np.array(factors, dtype=float)[written.unit_codes])
 
     def _level_numbers(self, column: Column) -> Floats:
         """Give each row's position among `levels`, from 1, or NaN if its answer is not among them."""

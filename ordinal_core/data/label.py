@@ -10,7 +10,6 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.table.columns import Column
-from ordinal_core.data.table.grid import is_filled
 from ordinal_core.data.table.spelling import answer_key, fold, number_name
 from ordinal_core.errors import InputError, counted, listed, quoted
 
@@ -49,7 +48,7 @@ def label_column(column: Column, missing: Sequence[str], ranks: Sequence[str] = 
     is_code = column.holds(missing, by_code=True)
     if is_code.any():
         is_code = is_code & ~column.holds(ranks)
-    return column.with_missing(~is_filled(column.cells) | is_code)
+    return column.with_missing(~column.cells.is_filled | is_code)
 
 
 def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | None) -> Answers:
@@ -70,13 +69,19 @@ def find_answers(column: Column, rows: Bools, bins: int | tuple[float, ...] | No
 
 
 def suggested_order(column: Column, names: list[str]) -> list[str] | None:
-    """Return the order that the answers state, or else one that the file declares and is not alphabetical, or None."""
+    """Return the order of these answers, or None if it is not known.
+
+    A file's codes come first, then the answers' words, and then a mere list of them in the file. Alphabetical codes or
+    lists are what a program makes of any text, so they prove nothing unless the column is declared ordinal.
+    """
     declared = [fold(name) for name in column.declared.order]
-    if order := known_order(names):
-        return order
-    if declared != sorted(declared) and all(fold(name) in declared for name in names):
-        return sorted(names, key=lambda name: declared.index(fold(name)))
-    return None
+    in_file = None
+    if all(fold(name) in declared for name in names):
+        in_file = sorted(names, key=lambda name: declared.index(fold(name)))
+    is_evidence = column.declared.is_ordinal or declared != sorted(declared)
+    if in_file and is_evidence and column.declared.is_coded:
+        return in_file
+    return known_order(names) or (in_file if is_evidence else None)
 
 
 def match_answers(given: Sequence[str], names: list[str]) -> list[str | None]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from ordinal_core.data.table import scales
-from ordinal_core.data.table.spelling import fold
+from ordinal_core.data.table import vocabulary
+from ordinal_core.data.table.numbers import Form, Mark, read_number
+from ordinal_core.data.table.spelling import coded, fold
 
 Positions = Sequence[tuple[float, ...] | float]
 
@@ -14,7 +15,7 @@ _BOUND = r"[-+]?(?:inf|\d+\.?\d*(?:e[-+]?\d+)?)"
 _BELOW = r"<|≤|\b(?:under|below|less|fewer|up to)\b"
 _ABOVE = r">|≥|\+|\b(?:over|above|more|older)\b"
 _RANGE_WORDS = rf"{_BELOW}|{_ABOVE}|\b(?:to|or|and|than|from|between|st|nd|rd|th)\b|s\b|[^\w]"
-_UNIT = rf"\d\+?(?:\s*|-|\s*\()({scales.UNITS})\b"
+_UNIT = rf"\d\+?(?:\s*|-|\s*\()({vocabulary.UNITS})\b"
 _MULTIPLIERS = ("thousand", "million", "billion", "lakh", "crore")
 _ROMAN = {numeral: str(i) for i, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"], 1)}
 
@@ -24,8 +25,8 @@ def _places(levels: Sequence[str]) -> dict[str, int]:
     return {word: place for place, level in enumerate(levels) for word in level.split("|")}
 
 
-_SCALES = [_places(scale.split(", ")) for scale in scales.SCALES]
-_STRENGTHS = _places((*scales.DENIALS, *scales.STRENGTHS))
+_SCALES = [_places(scale.split(", ")) for scale in vocabulary.SCALES]
+_STRENGTHS = _places((*vocabulary.DENIALS, *vocabulary.STRENGTHS))
 
 
 def known_order(answers: Sequence[str]) -> list[str] | None:
@@ -38,14 +39,27 @@ def known_order(answers: Sequence[str]) -> list[str] | None:
     return None
 
 
+def is_known_scale(answers: Sequence[str]) -> bool:
+    """Say whether the answers' own words prove that they lie on a scale. "Site 1" and "Site 2" are only numbered."""
+    folded = [fold(answer) for answer in answers]
+    words = [pair[1] if (pair := coded(answer)) else answer for answer in folded]
+    are_bands = (
+        sum(bool(re.search(rf"\d ?(?:[-\u2013]|to) ?\D?\d|{_BELOW}|{_ABOVE}", answer)) for answer in folded) >= 2
+    )
+    is_worded = are_bands or _by_scale(words) or _by_strength(words)
+    return len(answers) > 1 and bool(is_worded) and known_order(answers) is not None
+
+
 def _by_number(answers: list[str]) -> Positions | None:
     """Order numbers, codes ("1 - Poor"), and phrases that differ only in a number ("Stage II", "18-29", "60+")."""
     if all(re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", answer) for answer in answers):
         return [float(answer) for answer in answers]
+    if by_value := _by_value(answers):
+        return by_value
     bounds = [re.fullmatch(rf"[\[(]({_BOUND}), ?{_BOUND}[\])]", answer) for answer in answers]
     if all(bounds):  # intervals, as R and pandas write them
         return [float(match[1]) for match in bounds if match]
-    answers = [re.sub(r"\b[ivx]+$", lambda match: _ROMAN.get(match[0], match[0]), answer) for answer in answers]
+    answers = _without_roman_numerals(answers)
     without_numbers = [re.sub(_NUMBER, " ", answer) for answer in answers]
     stems = [re.sub(_RANGE_WORDS, "", rest) for rest in without_numbers]
     if _mixes_units(answers, stems):
@@ -69,6 +83,28 @@ def _by_number(answers: list[str]) -> Positions | None:
     # Among equal numbers, "under 18" comes before "18-29", and "over 18" after it.
     tie_breakers = [bool(re.search(_ABOVE, rest)) - bool(re.search(_BELOW, rest)) for rest in without_numbers]
     return list(zip(values, tie_breakers, strict=True))
+
+
+def _by_value(answers: list[str]) -> Positions | None:
+    """Order answers that are all numbers as people write them, such as 1½, 4:48, 7 / 12 and 10+."""
+    numbers = [read_number(answer) for answer in answers]
+    known = [each for each in numbers if each and each.mark < Mark.POINT_OR_THOUSANDS]
+    forms = {each.form for each in known}
+    if len(known) < len(answers) or any(each.unit and each.form != Form.OUT_OF for each in known):
+        return None
+    if {Form.HOURS_MINUTES, Form.WITH_SECONDS} <= forms:
+        return None
+    ends = {Form.AT_MOST: -1, Form.AT_LEAST: 1}
+    return [(each.value / int(each.unit[1:] or 1), ends.get(each.form, 0)) for each in known]
+
+
+def _without_roman_numerals(answers: list[str]) -> list[str]:
+    """Write a last word such as "iii" in digits. An X far from the others may mean "not assessed", so it stays."""
+    last_words = {answer.rpartition(" ")[2] for answer in answers}
+    numerals = dict(_ROMAN)
+    if not last_words & {"vi", "vii", "viii", "ix"}:
+        del numerals["x"]
+    return [re.sub(r"\b[ivx]+$", lambda match: numerals.get(match[0], match[0]), answer) for answer in answers]
 
 
 def _mixes_units(answers: list[str], stems: list[str]) -> bool:
@@ -128,7 +164,7 @@ def _by_strength(answers: list[str]) -> Positions | None:
     parts: list[tuple[str, int] | None] = []
     for answer in answers:
         phrase = re.sub(r"^(yes|no) (?=\w+ |\w+$)", "", _words(answer)) if "," in answer else _words(answer)
-        if phrase in scales.MIDPOINTS or phrase.startswith("neither"):
+        if phrase in vocabulary.MIDPOINTS or phrase.startswith("neither"):
             parts.append(None)
             continue
         phrase = re.sub(r"^not (.+) at all$", r"not at all \1", phrase)
@@ -138,7 +174,7 @@ def _by_strength(answers: list[str]) -> Positions | None:
     has_opposite = len(stems) == 2 and stems[1] in [prefix + stems[0] for prefix in ("dis", "un", "in", "im", "ir")]
     if len(stems) > 1 and not has_opposite:
         return None
-    denial = len(scales.DENIALS) - 0.5  # strengths below it deny the word, so they fall under the midpoint
+    denial = len(vocabulary.DENIALS) - 0.5  # strengths below it deny the word, so they fall under the midpoint
     positions = []
     for part in parts:
         if part is None:

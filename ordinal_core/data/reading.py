@@ -32,7 +32,8 @@ def read_dataset(
     decimal: str | None = None,
     dates: str | None = None,
     columns: Mapping[str, Mapping[str, Any]] | None = None,
-    fill: bool = False,
+    fill: bool | None = None,
+    weights_are: str | None = None,
 ) -> Dataset:
     """Read a table as `ordinal-lab fit` does; each argument is the flag of the same name.
 
@@ -44,10 +45,14 @@ def read_dataset(
     table = read_file(path, ReadOptions(sheet, encoding, separator, header, decimal, dates))
     cuts = bins if bins is None or isinstance(bins, int) else tuple(bins)
     choices = tuple(_choice(name, given) for name, given in (columns or {}).items())
-    selection = Selection(label, _texts(features), _texts(ranks), _texts(missing), cuts, weight, query, choices, fill)
+    selection = Selection(
+        label, _texts(features), _texts(ranks), _texts(missing), cuts, weight, query, choices, fill, weights_are
+    )
     prepared = prepare(table, selection)
     for notice in prepared.notices:
-        if notice.ambiguous:
+        if notice.option == "no-fill":
+            warnings.warn(f"{notice.text} Choose with fill=...", stacklevel=2)
+        elif notice.ambiguous:
             advice = f" Choose with {notice.option}=..." if notice.option else ""
             warnings.warn(notice.text + advice, stacklevel=2)
     if prepared.rows.n_dropped:

@@ -29,7 +29,7 @@ class _Fault:
 class Rows:
     """The usable rows of a table, with the first reason against each of the others.
 
-    `columns` holds the required columns as they were read. `is_object` is False for rows of totals and averages.
+    `columns` holds the required columns as they were read. `is_object` is False for hidden rows and for statistics.
     """
 
     table: Table
@@ -42,9 +42,11 @@ class Rows:
     def __post_init__(self) -> None:
         self.usable = np.ones(len(self.table), dtype=bool)
         self.drop(self.table.overfull, "it has more cells than the header")
-        summaries, self.notices = summary_rows(self.table)
-        self.drop(summaries, "it is the total or the average of other rows")
-        self.is_object = ~summaries
+        is_hidden = np.isin(self.table.lines, self.table.hidden_lines)
+        self.drop(is_hidden, "it is hidden or filtered out in the workbook")
+        summaries, self.notices = summary_rows(self.table, ~is_hidden)
+        self.drop(summaries, "it is the total, the average or another statistic of other rows")
+        self.is_object = ~(summaries | is_hidden)
 
     def drop(self, rows: Bools, reason: str | Callable[[int], str]) -> None:
         """Mark these rows as unusable. `reason` is a text, or a function that gives the text for a row."""
@@ -97,9 +99,16 @@ class Rows:
         )
 
     @property
+    def lost_to_features(self) -> Bools:
+        """Mark the rows that were dropped because of a feature."""
+        lost = np.zeros(len(self.table), dtype=bool)
+        for rows, reason in self._faults:
+            lost[rows] = isinstance(reason, _Fault) and reason.description.role == "feature"
+        return lost
+
+    @property
     def has_unusable_features(self) -> bool:
-        """Whether any row was dropped because of a feature."""
-        return any(isinstance(why, _Fault) and why.description.role == "feature" for _, why in self._faults)
+        return bool(self.lost_to_features.any())
 
     def summary(self, most: int = 3) -> str:
         """Say how many rows cannot be used, with the first few as examples."""
@@ -110,15 +119,15 @@ class Rows:
 
 def losses_by_rank(names: Sequence[str], before: Ints, after: Ints) -> list[Notice]:
     """Report how many rows each rank lost, and warn if a chi-squared test finds the losses uneven."""
-    from scipy.special import chdtrc
-
     lost = before - after
     if not lost.any():
         return []
     shares = lost / before
     share = lost.sum() / before.sum()
     chi_square = (before * (shares - share) ** 2).sum() / (share * (1 - share))
-    is_lopsided = np.ptp(shares) >= 0.1 and lost.sum() >= 3 and chdtrc(len(names) - 1, chi_square) < 0.05
+    freedom = max(1, len(names) - 1)
+    at_five_percent = freedom * (1 - 2 / (9 * freedom) + 1.645 * np.sqrt(2 / (9 * freedom))) ** 3  # Wilson and Hilferty
+    is_lopsided = np.ptp(shares) >= 0.1 and lost.sum() >= 3 and chi_square > at_five_percent
     counts = ", ".join(
         f"{gone:,} of {size:,} {quoted(name)}" for name, gone, size in zip(names, lost, before, strict=True)
     )

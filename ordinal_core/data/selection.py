@@ -9,17 +9,26 @@ from ordinal_core import limits
 from ordinal_core.arrays import Bools, Ints
 from ordinal_core.data import defaults, label
 from ordinal_core.data.dataset import Dataset
-from ordinal_core.data.describing import Selection, check_order, describe, with_training_values
+from ordinal_core.data.describing import Selection, check_order, describe, with_defaults, with_training_values
 from ordinal_core.data.description import Description, check_width
 from ordinal_core.data.rows import Rows, losses_by_rank
-from ordinal_core.data.table.columns import Column, Table
+from ordinal_core.data.table.columns import MAX_WORDS, Column, Table
 from ordinal_core.data.table.missing import code_notices
 from ordinal_core.data.table.options import Notice
-from ordinal_core.data.table.scales import PERHAPS_MIDPOINTS
 from ordinal_core.data.table.spelling import fold
+from ordinal_core.data.table.vocabulary import NO_EXPERIENCE, NO_OPINION
 from ordinal_core.errors import InputError, counted, listed, quoted
 
-__all__ = ["Prepared", "Selection", "number_queries", "prepare", "usable_rows"]
+__all__ = ["WEIGHT_KINDS", "Prepared", "Selection", "number_queries", "prepare", "usable_rows"]
+
+WEIGHT_KINDS = ("sampling", "counts")
+# By default, gaps in the features are filled in if they would cost more than this share of the rows, and a few.
+BULK_SHARE = 0.1
+BULK_ROWS = 4
+# These count as missing, but some scales have them in the middle or at an end.
+_PERHAPS_ON_SCALE = (
+    (NO_OPINION - {"don't know", "dont know", "do not know", "i don't know"}) | NO_EXPERIENCE | {"-", "--", "\u2013"}
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +50,11 @@ class Prepared:
 def prepare(table: Table, selection: Selection | None = None) -> Prepared:
     """Read the table as the selection says. Raise InputError if it gives no data to train on."""
     selection = selection or Selection()
+    doubts = []
     if selection.label is None and selection.bins is None:
-        defaults.check_label(table, table.columns[-1])
+        defaults.check_label(table, table[defaults.default_label(table)])
+        doubts = defaults.label_notices(table)
+    selection = with_defaults(table, selection)
     descriptions, remarks = describe(table, selection)
     target = next(each for each in descriptions if each.role == "label")
     if not any(each.role == "feature" for each in descriptions):
@@ -50,19 +62,19 @@ def prepare(table: Table, selection: Selection | None = None) -> Prepared:
         raise InputError(
             f"There is no feature beside the label {quoted(target.name)}. {advice}, or add a column of numbers."
         )
-    rows = usable_rows(table, descriptions, selection)
+    rows, descriptions, fill = usable_rows(table, descriptions, selection)
     ranks, target, rank_notices = _ranks(target, selection.bins, rows)
     columns = []
     for each in descriptions:
         if each.role == "feature":
-            columns.append(with_training_values(each, rows.columns[each.name], rows.usable, selection.fill))
+            columns.append(with_training_values(each, rows.columns[each.name], rows.usable, fill))
         elif each.role == "label":
             columns.append(target)
         else:
             columns.append(each)
     features = [each for each in columns if each.role == "feature"]
     check_width(features, len(table))
-    weight = table[selection.weight].name if selection.weight else None
+    weight = selection.weight
     dataset = Dataset(
         features=rows.features(features),
         ranks=ranks,
@@ -71,18 +83,58 @@ def prepare(table: Table, selection: Selection | None = None) -> Prepared:
         label=target.name,
         weights=rows.columns[weight].values[rows.usable] if weight else None,
         lines=table.lines[rows.usable],
-        gaps=_gaps(features, rows) if selection.fill else None,
+        gaps=_gaps(features, rows) if fill else None,
+        weights_are_counts=bool(weight) and _are_counts(rows.columns[weight or ""], rows.usable, selection.weights_are),
     )
     if selection.query:
         queries, query_names = number_queries(table[selection.query], rows.usable)
         dataset = replace(dataset, queries=queries, query_names=query_names)
-    notices = [*table.notices, *rows.notices, *_column_notices(columns, rows, selection), *remarks, *rank_notices]
-    if dataset.gaps is not None and (count := int(dataset.gaps.any(axis=1).sum())):
-        notices.append(Notice(f"In {counted(count, 'row')} a missing feature was filled in with its column's median."))
+    notices = [
+        *table.notices,
+        *doubts,
+        *rows.notices,
+        *_column_notices(columns, rows, selection),
+        *remarks,
+        *rank_notices,
+    ]
+    if fill:
+        notices += _fill_notices(features, rows, is_default=selection.fill is None)
+    if weight and table[weight].declared.is_weight:
+        notices.append(
+            Notice(f"The file declares {quoted(weight)} as the weight of its cases, so it is used as that.", "weight")
+        )
     completed = replace(
-        selection, label=target.name, features=tuple(each.name for each in features), ranks=target.levels, weight=weight
+        selection, label=target.name, features=tuple(each.name for each in features), ranks=target.levels, fill=fill
     )
     return Prepared(dataset, tuple(columns), completed, rows, tuple(dict.fromkeys(notices)))
+
+
+def _are_counts(weight: Column, rows: Bools, chosen: str | None) -> bool:
+    """Say whether each weight stands for so many cases. Only the user or the column's name can say so."""
+    if chosen is None:
+        return defaults.counts_cases(weight)
+    if chosen not in WEIGHT_KINDS:
+        raise InputError(f"weights_are must be one of {listed(WEIGHT_KINDS)}, not {quoted(chosen)}.")
+    if chosen == "counts" and (weight.values[rows] % 1).any():
+        raise InputError(
+            f"{quoted(weight.name)} holds fractions, so it cannot count cases. Use it as sampling weights."
+        )
+    return chosen == "counts"
+
+
+def _fill_notices(features: Sequence[Description], rows: Rows, is_default: bool) -> list[Notice]:
+    """Say in how many rows, and in which columns, a gap was filled in."""
+    gaps = {each.name: rows.columns[each.name].missing & rows.usable for each in features if each.kind != "text"}
+    counts = {name: int(marked.sum()) for name, marked in gaps.items() if marked.any()}
+    if not counts:
+        return []
+    largest = sorted(counts, key=lambda name: -counts[name])
+    columns = ", ".join(f"{counts[name]:,} in {quoted(name)}" for name in largest[:8]) + (
+        ", …" if len(largest) > 8 else ""
+    )
+    n_rows = counted(int(np.logical_or.reduce(list(gaps.values())).sum()), "row")
+    text = f"In {n_rows} a missing feature was filled in with its column's median ({columns})."
+    return [Notice(f"{text} Otherwise they would all be lost.", "no-fill") if is_default else Notice(text)]
 
 
 def _gaps(features: Sequence[Description], rows: Rows) -> Bools:
@@ -107,7 +159,7 @@ def _column_notices(descriptions: Sequence[Description], rows: Rows, selection: 
             notices += code_notices(column, "a real value")
         if each.role == "feature" and each.kind == "number" and selection.features is None:
             notices += defaults.identifier_notices(column)
-        if selection.weight is None:
+        if not selection.weight:
             notices += defaults.count_notices(original, each.role)
     return notices
 
@@ -117,14 +169,39 @@ def number_queries(column: Column, rows: Bools) -> tuple[Ints, tuple[str, ...]]:
 
     Queries are compared as text, since a long number would lose digits.
     """
-    encoded = column.cells.filter(rows).dictionary_encode()
+    cells = column.cells.filter(rows)
     places: dict[str, tuple[int, str]] = {}
-    numbers = [places.setdefault(fold(name), (len(places), name))[0] for name in encoded.dictionary.to_pylist()]
-    return np.array(numbers, dtype=np.intp)[encoded.indices.to_numpy()], tuple(name for _, name in places.values())
+    numbers = [places.setdefault(fold(name), (len(places), name))[0] for name in cells.spellings]
+    return np.array(numbers, dtype=np.intp)[cells.codes], tuple(name for _, name in places.values())
 
 
-def usable_rows(table: Table, descriptions: Sequence[Description], selection: Selection) -> Rows:
-    """Find the rows whose query, features and weight are usable. The label is not checked here."""
+def usable_rows(
+    table: Table, descriptions: Sequence[Description], selection: Selection
+) -> tuple[Rows, list[Description], bool]:
+    """Find the rows whose query, features and weight are usable, whatever their label.
+
+    Also return the descriptions and whether gaps are filled in. If by default they are, so as not to lose rows in
+    bulk, then any word that cannot be read has become one of its column's missing codes.
+    """
+    rows = _rows(table, descriptions, selection, bool(selection.fill))
+    if selection.fill is False or not rows.has_unusable_features:
+        return rows, list(descriptions), bool(selection.fill)
+    target = next(each for each in descriptions if each.role == "label")
+    has_label = rows.is_object & ~label.label_column(table[target.name], target.missing, target.levels).missing
+    n_lost = np.count_nonzero(rows.lost_to_features & has_label)
+    if n_lost < BULK_ROWS or n_lost <= BULK_SHARE * np.count_nonzero(has_label):
+        return rows, list(descriptions), bool(selection.fill)
+    described = [_with_unreadable_as_missing(each, rows) if each.role == "feature" else each for each in descriptions]
+    return _rows(table, described, selection, True), described, True
+
+
+def _with_unreadable_as_missing(description: Description, rows: Rows) -> Description:
+    column = rows.columns[description.name]
+    words = column.cells.filter(description.unusable(column) & ~column.missing & rows.is_object).spellings
+    return replace(description, missing=(*description.missing, *words[:MAX_WORDS]))
+
+
+def _rows(table: Table, descriptions: Sequence[Description], selection: Selection, fill: bool) -> Rows:
     rows = Rows(table)
     if selection.query:
         rows.require_query(table[selection.query])
@@ -132,7 +209,7 @@ def usable_rows(table: Table, descriptions: Sequence[Description], selection: Se
         if each.role == "feature":
             if each.kind == "ordered":
                 check_order(each, table[each.name])
-            rows.require(each, selection.fill)
+            rows.require(each, fill)
     if selection.weight:
         weight = next(each for each in descriptions if each.name == table[selection.weight].name)
         if weight.kind != "number":
@@ -173,7 +250,7 @@ def _ranks(
     notices = []
     if empty := [given for given, name in zip(target.levels, stated, strict=True) if name not in names]:
         notices.append(Notice(f"Ranks with no rows are left out: {listed(empty)}."))
-    if middle := [code for code in target.missing if fold(code) in PERHAPS_MIDPOINTS and not target.levels]:
+    if middle := [code for code in target.missing if fold(code) in _PERHAPS_ON_SCALE and not target.levels]:
         text = f"In {quoted(target.name)}, {listed(middle)} counts as missing. If it is a point of the scale,"
         notices.append(Notice(f"{text} name it in the order of ranks.", "ranks", ambiguous=True))
     if len(names) == rows.usable.sum() > 10:

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from ordinal_core import limits
 from ordinal_core.data.table import grid
 from ordinal_core.data.table.delimited import text_lines
-from ordinal_core.data.table.encoding import NotATableError, choose_encoding
+from ordinal_core.data.table.encoding import NotATableError, as_utf8
 from ordinal_core.data.table.signatures import is_workbook
 from ordinal_core.errors import InputError, counted, listed, quoted
 
@@ -43,16 +43,14 @@ def parse_corpus(content: bytes) -> Corpus:
     if is_workbook(content):
         raise InputError(f"This file is a workbook or an archive. Save the sentences as plain text. {_EXAMPLE}")
     try:
-        encoding, remarks = choose_encoding(content, None, _starts_tagged(content))
+        content, remarks = as_utf8(content, None, _starts_tagged(content))
     except NotATableError as error:
         raise InputError(f"This file is {error.kind}, not tagged text. {_EXAMPLE}") from None
-    notices = []
-    if remarks:
-        notices.append(f"The file is not UTF-8, and was read as {encoding}.")
+    notices = [remark.text.partition(" If ")[0] for remark in remarks]  # a corpus has no choice of encoding
     words = []
     faults = []
     tags: list[tuple[str, ...]] = []
-    for sentence in _sentences(_lines(content, encoding)):
+    for sentence in _sentences(_lines(content)):
         found = [_tag(cells) for _, cells in sentence]
         if sentence[0][0] == 1 and _is_pair(sentence[0][1]) and found[0] is None and all(found[1:]):
             notices.append("Line 1 has no tag, and was taken for a heading.")
@@ -82,15 +80,15 @@ def parse_corpus(content: bytes) -> Corpus:
     return Corpus(tuple(words), tuple(tags), tuple(notices))
 
 
-def _lines(content: bytes, encoding: str) -> Iterator[str]:
+def _lines(content: bytes) -> Iterator[str]:
     """Return the file's lines, after checking that they are within the limits."""
     try:
-        count = sum(1 for _ in islice(text_lines(content, encoding), limits.TABLE_ROWS + 1))
+        count = sum(1 for _ in islice(text_lines(content), limits.TABLE_ROWS + 1))
     except InputError:
         raise InputError(f"A line of this file is far too long for a token and its tag. {_EXAMPLE}") from None
     if count > limits.TABLE_ROWS:
         raise InputError(f"The file has more than the limit of {limits.TABLE_ROWS:,} lines. Keep fewer sentences.")
-    return text_lines(content, encoding)
+    return text_lines(content)
 
 
 def _starts_tagged(content: bytes) -> bool:

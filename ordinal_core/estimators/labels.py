@@ -10,6 +10,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import column_or_1d
 
 from ordinal_core.arrays import Floats, Ints
+from ordinal_core.data.rank_order import known_order
 from ordinal_core.errors import InputError, listed
 
 
@@ -70,7 +71,7 @@ def object_weights(
 
 
 def rank_labels(y: Any, n_objects: int, declared: Any, weights: Floats | None, class_weight: Any) -> RankedLabels:
-    """Order the labels as `declared`, or else by sorting them, and leave out those with no weight."""
+    """Order the labels as `declared`, or else by their value or meaning, and leave out those with no weight."""
     dtype = getattr(y, "dtype", None)
     if declared is None and getattr(dtype, "ordered", False):
         declared = y.dtype.categories
@@ -82,8 +83,7 @@ def rank_labels(y: Any, n_objects: int, declared: Any, weights: Floats | None, c
         refuse_continuous(labels, ", or list its values from lowest to highest in ranks=[...]")
         order = list(code_of)
         if labels.dtype.kind in "OUS":
-            message = f"The labels are text, so alphabetical order is in use: {listed(order)}."
-            warnings.warn(f"{message} State their order with ranks=[lowest, ..., highest].", stacklevel=4)
+            order = _order_of_texts(order)
     else:
         order = _declared_order(declared, list(code_of))
 
@@ -98,6 +98,16 @@ def rank_labels(y: Any, n_objects: int, declared: Any, weights: Floats | None, c
     rank_of_code = np.zeros(len(labels), dtype=np.intp)
     rank_of_code[used_codes] = np.arange(len(used_codes))
     return RankedLabels(labels[used_codes], rank_of_code[codes], weights, by_label[present])
+
+
+def _order_of_texts(labels: list[Any]) -> list[Any]:
+    """Order text labels by their meaning, as the table reader does. If that is unknown, leave them alphabetical."""
+    by_text = {label.decode(errors="replace") if isinstance(label, bytes) else label: label for label in labels}
+    if order := known_order(list(by_text)):
+        return [by_text[text] for text in order]
+    message = f"The order of these labels is not known, so alphabetical order is in use: {listed(labels)}."
+    warnings.warn(f"{message} State their order with ranks=[lowest, ..., highest].", stacklevel=5)
+    return labels
 
 
 def _declared_order(declared: Any, labels: list[Any]) -> list[Any]:

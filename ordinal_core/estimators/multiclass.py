@@ -79,7 +79,7 @@ class MulticlassSVM(_CodeClassifier):
 
     Args:
         C: The price of a unit of slack, as in scikit-learn.
-        fit_intercept: Add a constant feature of 1. Its weights are regularised like the others, so centre the features.
+        fit_intercept: Centre the features, and add a constant one of 1, whose weights are regularised like the others.
 
     Attributes:
         coef_, intercept_: (K, d) and (K,), also for two classes.

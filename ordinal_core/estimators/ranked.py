@@ -9,7 +9,7 @@ from sklearn.utils import Tags
 
 from ordinal_core.arrays import Floats
 from ordinal_core.estimators import checks
-from ordinal_core.estimators.labels import RankedLabels, rank_labels
+from ordinal_core.estimators.labels import RankedLabels, distinct_labels, rank_labels
 from ordinal_core.ordinal.rule import Rule, layer_edges, rank_of
 
 
@@ -22,6 +22,13 @@ class RankClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.classifier_tags.poor_score = True  # the classes of scikit-learn's checks have no order
         return tags
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Compute the share of rows whose rank is predicted exactly. y may hold any labels that `fit` takes."""
+        predicted = self.predict(X)
+        labels, codes = distinct_labels(y, len(predicted))
+        is_right = predicted.astype(object) == labels.astype(object)[codes]
+        return float(np.average(is_right, weights=checks.sample_weights(sample_weight, len(predicted))))
 
     def _training_data(
         self, X: Any, y: Any, sample_weight: Any = None, class_weight: Any = None

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.utils import check_random_state
 
 from ordinal_core.arrays import Floats
 from ordinal_core.estimators import checks
@@ -37,7 +38,8 @@ class SumOfMarginsSVM(ThresholdClassifier):
         features, labels = self._training_data(X, y, sample_weight)
         fit, self.C_ = train_sum_of_margins(features, labels.ranks, C, labels.weights)
         flat_warning = (
-            f"Sum of margins gives a = 0 at C = {self.C_:g}: the ranks overlap too much. Lower C, or use OrdinalSVM."
+            f"Sum of margins gives a = 0 at C = {self.C_:g}: the ranks overlap too much, so every row gets the median "
+            "rank. Lower C, or use OrdinalSVM."
         )
         checks.warn_if(fit.certification_warning or (flat_warning if fit.rule.is_flat else None))
         self._store_labels(labels)
@@ -50,27 +52,34 @@ class SumOfMarginsSVM(ThresholdClassifier):
 
 
 class PRank(ThresholdClassifier):
-    """The online perceptron for ranks. It starts from zeros and sees the rows in their order.
+    """The online perceptron for ranks. It starts from zeros, and sees the rows in the same order in every pass.
 
     Args:
         epochs: The most passes over the rows. A pass with no mistake is the last.
         ranks: Labels from lowest to highest.
+        shuffle: Shuffle the rows first. Rows that are sorted by rank would leave a rule that favours the last rank.
+        random_state: The seed of the shuffle.
 
     Attributes:
         n_mistakes_: How often the rule was corrected.
     """
 
-    def __init__(self, epochs: int = 10, ranks: Any = None) -> None:
+    def __init__(self, epochs: int = 10, ranks: Any = None, *, shuffle: bool = True, random_state: Any = 0) -> None:
         self.epochs = epochs
         self.ranks = ranks
+        self.shuffle = shuffle
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Train on the rows of X, in their order, and their labels y."""
+        """Train on the rows of X and their labels y."""
         epochs = checks.integer("epochs", self.epochs, 1)
         features, labels = self._training_data(X, y)
+        order = np.arange(len(features))
+        if checks.boolean("shuffle", self.shuffle):
+            check_random_state(self.random_state).shuffle(order)
         rule = prank.starting_rule(features.shape[1], len(labels.names) - 1)
         self.n_mistakes_ = 0
-        for correction in prank.corrections(features, labels.ranks, epochs, rule):
+        for correction in prank.corrections(features[order], labels.ranks[order], epochs, rule):
             rule = correction.rule
             self.n_mistakes_ = self.n_mistakes_ + 1
         self._store_labels(labels)

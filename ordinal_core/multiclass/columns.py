@@ -10,6 +10,7 @@ from ordinal_core.errors import InputError
 from ordinal_core.multiclass.fit import CodeFit
 from ordinal_core.solvers.coordinates import coordinates, span_coordinates
 from ordinal_core.solvers.problem import HingeProblem, Solution, certify
+from ordinal_core.solvers.refusal import check_gap
 from ordinal_core.solvers.rows import StoredRows
 from ordinal_core.solvers.solve import solve
 from ordinal_core.solvers.threshold_loss import Loss
@@ -44,6 +45,7 @@ def train_columns(
     check_size(len(classes), code.shape[1], "columns")
     bounds = C * (np.ones(len(classes)) if weights is None else weights)
     fits = [_train_binary(features, column[classes], bounds, intercept) for column in code.T]
+    check_gap(max(fit.duality_gap for fit in fits), features)
     return CodeFit(
         code,
         weights=np.vstack([fit.direction for fit in fits]),

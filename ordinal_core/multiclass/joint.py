@@ -12,12 +12,17 @@ from ordinal_core.solvers.crammer_singer_problem import CrammerSingerProblem
 from ordinal_core.solvers.crammer_singer_solve import solve_crammer_singer
 from ordinal_core.solvers.face import thin_svd
 from ordinal_core.solvers.problem import Solution
+from ordinal_core.solvers.refusal import check_gap
 
 
 def train_joint(
     features: Floats, classes: Ints, code: Floats, C: float, intercept: bool, weights: Floats | None = None
 ) -> CodeFit:
-    """Minimise ½ Σ w_l·w_l + C Σ ξ. The intercepts are the weights of a constant feature, so they are in the norm."""
+    """Minimise ½ Σ w_l·w_l + C Σ ξ.
+
+    The intercepts are the weights of a constant feature, so they are in the norm. They are taken at the objects' mean,
+    so that an offset in a feature changes nothing.
+    """
     check_size(len(classes), len(code), "classes")
     weights = np.ones(len(classes)) if weights is None else weights
     used = np.flatnonzero(weights)
@@ -29,8 +34,9 @@ def train_joint(
             "joint training. Use fewer features, or train the columns of a code apart."
         )
     columns = features[used].T
+    centre = columns[:, 0] + np.average(columns - columns[:, :1], axis=1, weights=weights[used])
     if intercept:
-        columns = np.vstack([columns, np.ones(len(used))])
+        columns = np.vstack([columns - centre[:, None], np.ones(len(used))])
     space = span_coordinates(columns)
     # Only differences between rows matter, and they span at most K − 1 directions however long the code is.
     to_columns = thin_svd(code - code.mean(axis=0))[2].T
@@ -45,6 +51,7 @@ def train_joint(
     slacks = np.zeros((len(classes), 1))
     multipliers[used] = solution.multipliers.T
     slacks[used, 0], objective, gap = problem.certify(solution)
+    check_gap(gap, features)
     full = to_columns @ space.direction(solution.point.T).T + 0.0
-    intercepts = full[:, d] if intercept else np.zeros(len(full))
+    intercepts = full[:, d] - full[:, :d] @ centre if intercept else np.zeros(len(full))
     return CodeFit(code, full[:, :d], intercepts, multipliers, slacks, objective, gap, solution.exact)

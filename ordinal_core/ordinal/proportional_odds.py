@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.ordinal.rule import Rule
 
 MAX_STEPS = 200
@@ -22,13 +22,18 @@ SEPARATION_WARNING = (
 class OddsFit:
     """A trained model, whose rule predicts the median rank.
 
-    `errors` are the standard errors of the direction, if the objects' weights are counts.
+    `errors` are the standard errors of the direction, if the objects' weights are counts. `separating` marks the
+    features whose weights grow without bound, because they separate some ranks completely.
     """
 
     rule: Rule
     deviance: float
     errors: Floats
-    certification_warning: str | None
+    separating: Bools
+
+    @property
+    def certification_warning(self) -> str | None:
+        return SEPARATION_WARNING if self.separating.any() else None
 
 
 def _sigmoid(values: Floats) -> Floats:
@@ -131,11 +136,12 @@ def train_proportional_odds(features: Floats, ranks: Ints, alpha: float, weights
     direction = point[:width] / scale
     # At a maximum Newton's steps vanish with the gain. On the way to infinity they keep their length.
     is_separated = not alpha and np.abs(likelihood.features @ step[:width]).max() > 0.05
+    moves = np.abs(likelihood.features).max(axis=0) * np.abs(step[:width])
     return OddsFit(
         rule=Rule(direction, centre, point[width:] + direction @ centre),
         deviance=2 * (loss - alpha * float(direction @ direction)),
         errors=np.sqrt(np.abs(inverse.diagonal()[:width])) / scale,
-        certification_warning=SEPARATION_WARNING if is_separated else None,
+        separating=is_separated & (moves >= 1e-3 * moves.max()),
     )
 
 

@@ -14,6 +14,7 @@ from ordinal_core.ordinal.theorem3 import diagnose
 from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, snapped_midpoints
 from ordinal_core.solvers import dense_dual
 from ordinal_core.solvers.problem import certify
+from ordinal_core.solvers.refusal import check_gap
 from ordinal_core.solvers.warm_start import Start
 
 STRATEGIES = ("ffm", "tfm", "auto", "explicit")
@@ -44,19 +45,23 @@ def train(
 ) -> OrdinalFit:
     """Fit finite `features`, (N, d). Each of the ranks 0..m, m ≥ 1, needs an object of positive weight.
 
-    The `starts` of a similar fit save time, and change nothing else.
+    The `starts` of a similar fit save time, and change nothing else. Raises UnsolvedError if the result is far from
+    the optimum.
     """
     objects = RankedObjects.of(ranks, weights)
     if kernel:
         kernel.check(features if weights is None else features[objects.order])
     duplicates = find_duplicates(features, ranks, weights) if solver == "auto" else None
     if duplicates is None:
-        return _train_distinct(features, objects, ranks, weights, strategy, C, solver, kernel, starts)
-    features = features[duplicates.representatives]
-    ranks = ranks[duplicates.representatives]
-    distinct = RankedObjects.of(ranks, duplicates.totals)
-    fit = _train_distinct(features, distinct, ranks, duplicates.totals, strategy, C, solver, kernel, starts)
-    return duplicates.expand(fit, objects, weights, C)
+        fit = _train_distinct(features, objects, ranks, weights, strategy, C, solver, kernel, starts)
+    else:
+        rows = duplicates.representatives
+        totals = duplicates.totals
+        distinct = RankedObjects.of(ranks[rows], totals)
+        fit = _train_distinct(features[rows], distinct, ranks[rows], totals, strategy, C, solver, kernel, starts)
+        fit = duplicates.expand(fit, objects, weights, C)
+    check_gap(fit.duality_gap, features)
+    return fit
 
 
 def _train_distinct(

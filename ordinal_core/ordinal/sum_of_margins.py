@@ -5,6 +5,8 @@ p_i ≤ q_i ≤ p_(i+1). The loss L(a) scales with a, so the optimum has the dir
 ½ a·a + L(a), or is 0 with it. That is a hinge problem, and needs no cone solver.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
@@ -15,6 +17,7 @@ from ordinal_core.ordinal.rule import Rule
 from ordinal_core.ordinal.thresholds import Loss, isotonic_ends
 from ordinal_core.solvers.coordinates import coordinates
 from ordinal_core.solvers.problem import HingeProblem
+from ordinal_core.solvers.refusal import check_gap
 from ordinal_core.solvers.rows import StackedRows, StoredRows, ThresholdRows, margins
 from ordinal_core.solvers.solve import solve
 
@@ -48,7 +51,15 @@ def train_sum_of_margins(
         fit = _fit(features, RankedObjects.of(ranks, weights), value)
         if not fit.rule.is_flat:
             break
-    return fit, value
+    check_gap(fit.duality_gap, features)
+    return (_predicting_the_median(fit, ranks, weights) if fit.rule.is_flat else fit), value
+
+
+def _predicting_the_median(fit: OrdinalFit, ranks: Ints, weights: Floats | None) -> OrdinalFit:
+    """With a = 0 every score and every threshold is 0. Break that tie in favour of the median rank."""
+    cumulative = np.bincount(ranks, weights).cumsum()
+    is_above_median = cumulative[:-1] >= cumulative[-1] / 2
+    return replace(fit, rule=replace(fit.rule, thresholds=np.where(is_above_median, 1e-12, 0.0)))
 
 
 def _fit(features: Floats, objects: RankedObjects, C: float) -> OrdinalFit:

@@ -8,6 +8,7 @@ from ordinal_core.ranking.fit import RankingFit
 from ordinal_core.ranking.pairs import DifferenceRows, build_pairs
 from ordinal_core.solvers.coordinates import coordinates
 from ordinal_core.solvers.problem import HingeProblem, certify
+from ordinal_core.solvers.refusal import check_gap
 from ordinal_core.solvers.solve import solve
 
 
@@ -49,6 +50,7 @@ def train_pairs(
     slacks, objective, gap = certify(
         squared_norm, infeasibility, bounds, multipliers, 1 - scores[better] + scores[worse], tolerance
     )
+    check_gap(gap, features)
     return RankingFit(direction, better, worse, weights, multipliers, slacks, objective, gap, exact)
 
 

@@ -64,7 +64,9 @@ def _parser() -> argparse.ArgumentParser:
 
     columns = fit.add_argument_group("columns")
     columns.add_argument("--label", metavar="COL", help="default: the last column")
-    columns.add_argument("--features", type=split_list, metavar="A,B", help="default: the other numeric columns")
+    columns.add_argument(
+        "--features", type=split_list, metavar="A,B", help="default: the other numbers, and answers on a known scale"
+    )
     columns.add_argument("--ranks", type=split_list, metavar="low,mid,high", help="the label's answers, lowest first")
     columns.add_argument(
         "--missing", type=split_list, metavar="A,B", help="codes for a missing answer, in every column"
@@ -72,7 +74,16 @@ def _parser() -> argparse.ArgumentParser:
     columns.add_argument(
         "--bins", type=_bins, metavar="N|EDGES", help="cut a numeric label into N equally full bins, or at edges"
     )
-    columns.add_argument("--weight", metavar="COL", help="a column of object weights")
+    columns.add_argument(
+        "--weight",
+        metavar="COL",
+        help='a column of object weights; default: the one that the file declares; "" for none',
+    )
+    columns.add_argument(
+        "--weights-are",
+        choices=("sampling", "counts"),
+        help="whether a row is one case or as many as its weight; default: sampling, unless the name says counts",
+    )
     for flag, value, meaning in (
         ("--kind", "KIND", "number, date, text or ordered; this makes the column a feature"),
         ("--order", "A,B", "a text feature's answers, lowest first"),
@@ -82,7 +93,11 @@ def _parser() -> argparse.ArgumentParser:
         columns.add_argument(
             flag, type=_column_and_value, action="append", default=[], metavar=f"COL={value}", help=meaning
         )
-    columns.add_argument("--fill", action="store_true", help="give a missing feature its median, and keep the row")
+    columns.add_argument(
+        "--fill",
+        action=argparse.BooleanOptionalAction,
+        help="give a missing feature its median, and keep the row; default: only if many rows would be lost",
+    )
 
     model = fit.add_argument_group("model")
     model.add_argument("--balanced", action="store_true", help="give every rank the same total weight")

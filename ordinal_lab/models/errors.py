@@ -72,7 +72,7 @@ class Predictions:
 
     def standard_error(self, values: Floats) -> float:
         """Return the standard error of that average."""
-        counts = as_counts(self.data.weights)
+        counts = as_counts(self.data)
         cases = len(values) if counts is None else counts.sum()
         return float(np.sqrt(self.mean((values - self.mean(values)) ** 2) / max(1, cases - 1)))
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling, with_balanced_ranks
 from ordinal_core.errors import InputError
 from ordinal_core.ordinal.proportional_odds import Calibration, train_proportional_odds
 from ordinal_lab.models.folds import FOLDS, Folds, has_shared_rows
-from ordinal_lab.models.intervals import Estimate, are_counts, as_counts, bootstrap_half_widths, mean_of, resamples
+from ordinal_lab.models.intervals import Estimate, as_counts, bootstrap_half_widths, counts_of, mean_of, resamples
 from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import Trained
@@ -27,16 +27,10 @@ if TYPE_CHECKING:
 
 INNER_FOLDS = 3
 C_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)
-# It keeps the weights finite where ranks are separable, and elsewhere moves them in the fifth digit.
-ODDS_RIDGE = 1e-3
 SVM = "Ordinal SVM"
 ODDS = "Proportional odds"
 MEDIAN = "Always the median rank"
 DEFAULT_SETTINGS = Settings(strategy="auto")
-_SHARED_ROWS = (
-    "The weights are whole numbers, so a row was taken for that many separate cases, in the folds and in the "
-    "intervals. If they are sampling weights, that flatters the model: divide them by their mean."
-)
 Tick = Callable[[], object]
 
 
@@ -97,15 +91,17 @@ class Errors:
 
 @dataclass(frozen=True, eq=False)
 class Odds:
-    """Proportional odds, fitted to all rows, in the file's units.
+    """Proportional odds, fitted to all rows by maximum likelihood, in the file's units.
 
-    `half_widths` are those of the weights' 95% intervals. A reference feature has 0 for both.
+    `half_widths` are those of the weights' 95% intervals. A reference feature has 0 for both. A feature that is
+    `separating` some ranks completely has no finite weight, so its numbers mean nothing.
     """
 
     weights: Floats
     half_widths: Floats
     thresholds: Floats
     deviance: float
+    separating: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +133,7 @@ def references(features: Iterable["Description"]) -> tuple[int, ...]:
 
 def _mean(data: Dataset, values: Floats, per_rank: bool, bounds: tuple[float, float]) -> Estimate:
     weights = np.ones(len(data)) if data.weights is None else data.weights
-    cases = weights if are_counts(weights) else np.ones(len(data))
+    cases = np.ones(len(data)) if counts_of(data) is None else weights
     if per_rank:
         weights = weights / np.bincount(data.ranks, weights)[data.ranks]
     return mean_of(values, weights, cases, bounds)
@@ -170,9 +166,7 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
         step = min(next(done), steps)
         report(step / steps, f"model {step} of {steps}")
 
-    remarks = []
-    if has_shared_rows(data):
-        remarks.append(_SHARED_ROWS)
+    remarks: list[str] = []
     trained, by_C = _train(data, plan, tick, remarks, "All rows")
     folds = Folds.of(data, FOLDS)
     scores = np.zeros(len(folds.rows))
@@ -190,7 +184,7 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
         predictions[SVM][is_held_out] = model.predict(features)
         scores[is_held_out] = (model.project(features) - centre) / spread
         scaling = Scaling.learn(training.features)
-        odds = train_proportional_odds(scaling.apply(training.features), model.ranks, ODDS_RIDGE, model.data.weights)
+        odds = train_proportional_odds(scaling.apply(training.features), model.ranks, 0.0, model.data.weights)
         predictions[ODDS][is_held_out] = model.present[odds.rule.predict(scaling.apply(features))]
 
     is_tested = predictions[MEDIAN] >= 0
@@ -198,7 +192,7 @@ def analyse(data: Dataset, plan: Plan, report: Report = unreported) -> Analysis:
     predictions = {name: ranks[is_tested] for name, ranks in predictions.items()}
     gains = np.abs(predictions[MEDIAN] - tested.ranks) - np.abs(predictions[SVM] - tested.ranks)
     centre, spread = _score_centre_and_spread(trained)
-    learned = Calibration.learn(scores[is_tested], tested.ranks, len(data.rank_names), as_counts(tested.weights))
+    learned = Calibration.learn(scores[is_tested], tested.ranks, len(data.rank_names), as_counts(tested))
     return Analysis(
         trained,
         folds.rows[is_tested],
@@ -228,10 +222,11 @@ def _odds(data: Dataset, plan: Plan) -> Odds:
     features = data.features.copy()
     features[:, list(plan.references)] = 0
     scaling = Scaling.learn(features)
-    fit = train_proportional_odds(scaling.apply(features), data.ranks, ODDS_RIDGE, as_counts(data.weights))
+    fit = train_proportional_odds(scaling.apply(features), data.ranks, 0.0, as_counts(data))
     rule = scaling.in_own_units(fit.rule)
     varies = np.ptp(features, axis=0) > 0
-    return Odds(rule.direction * varies, 1.96 * fit.errors / scaling.scale * varies, rule.thresholds, fit.deviance)
+    half_widths = 1.96 * fit.errors / scaling.scale * varies
+    return Odds(rule.direction * varies, half_widths, rule.thresholds, fit.deviance, fit.separating)
 
 
 def rare_ranks(data: Dataset) -> list[tuple[str, int]]:

@@ -1,6 +1,7 @@
 """A fit in plain words. All text here is literal, and is escaped where it is shown."""
 
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -163,11 +164,12 @@ def _hidden_ranks(trained: Trained) -> str:
 
 
 def _ending_with_ties(reason: str, trained: Trained) -> str:
-    """End a sentence, after naming any two thresholds that are equal."""
-    tied = np.flatnonzero(np.diff(trained.thresholds) == 0)
-    if len(tied) == 0:
+    """End a sentence, after naming each group of thresholds that are equal."""
+    groups = [list(group) for _, group in groupby(range(len(trained.thresholds)), trained.thresholds.__getitem__)]
+    ties = [f"{joined([threshold_name(i) for i in group])} tie" for group in groups if len(group) > 1]
+    if not ties:
         return f"{reason}."
-    return f"{reason}; {threshold_name(tied[0])} and {threshold_name(tied[0] + 1)} tie, so {_hidden_ranks(trained)}."
+    return f"{reason}; {', '.join(ties)}, so {_hidden_ranks(trained)}."
 
 
 def object_summary(trained: Trained, index: int) -> str:

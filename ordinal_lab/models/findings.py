@@ -4,15 +4,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ordinal_core.arrays import Floats, Ints
+from ordinal_core.arrays import Bools, Floats, Ints
+from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.description import Description
+from ordinal_core.errors import listed, quoted
 from ordinal_core.ordinal.rule import layer_edges
 from ordinal_lab.models.errors import RANKS_OFF, WRONG_RANK
 from ordinal_lab.models.evaluation import MEDIAN, SVM, Analysis
 from ordinal_lab.models.explain import Verdict
-from ordinal_lab.models.intervals import Estimate
+from ordinal_lab.models.intervals import Estimate, as_counts
 from ordinal_lab.models.trained import Trained, rank_in_words
 from ordinal_lab.text import number
+
+# A smaller difference between two shares is not offered as evidence, however many rows there are.
+_LEAST_SHIFT = 0.05
 
 
 def with_interval(estimate: Estimate, style: str = ".2f") -> str:
@@ -104,7 +109,7 @@ def hidden_effect(analysis: Analysis, features: Sequence[Description]) -> str | 
     data = analysis.trained.data
     odds = analysis.odds
     is_unused = np.abs(analysis.trained.rule.direction) < 1e-10 if analysis.trained.is_linear else False
-    is_candidate = is_unused & (odds.half_widths > 0)
+    is_candidate = is_unused & (odds.half_widths > 0) & ~odds.separating
     strength = np.divide(np.abs(odds.weights), odds.half_widths, out=0 * odds.half_widths, where=is_candidate)
     if strength.max() <= 1:
         return None
@@ -117,11 +122,44 @@ def hidden_effect(analysis: Analysis, features: Sequence[Description]) -> str | 
         groups = {reference: data.features[:, data.feature_names.index(reference)] > 0, name: values > 0}
     else:
         groups = {f"{name} is below its mean": values < values.mean(), "it is not": values >= values.mean()}
-    is_top = data.ranks == data.ranks.max()
-    weights = np.ones(len(data)) if data.weights is None else data.weights
-    shares = [f"{np.average(is_top[rows], weights=weights[rows]):.0%} where {where}" for where, rows in groups.items()]
+    evidence = _shifted_share(data, groups) or f"Proportional odds finds one for {quoted(name)}."
     return (
-        f"A weight of 0 does not mean no effect. The share of {rank_in_words(data.rank_names[-1])} is {shares[0]}, and "
-        f"{shares[1]}. The SVM aims only at each row's median rank, so it ignores a feature that moves the shares too "
-        "little to change that. Proportional odds models the shares: read the effects from its weights."
+        f"A weight of 0 does not mean no effect. {evidence} The SVM aims only at each row's median rank, so it ignores "
+        "a feature that moves the shares too little to change that. Proportional odds models the shares: read the "
+        "effects from its weights."
+    )
+
+
+def _shifted_share(data: Dataset, groups: dict[str, Bools]) -> str | None:
+    """Name the rank whose share differs most between two groups of rows, unless that is too little to be evidence."""
+    counts = as_counts(data)
+    counts = np.ones(len(data)) if counts is None else counts
+    (first, first_rows), (second, second_rows) = groups.items()
+    sizes = np.array([np.bincount(data.ranks, counts * rows) for rows in (first_rows, second_rows)])
+    totals = sizes.sum(axis=1, keepdims=True)
+    shares = sizes / totals
+    differences = np.abs(shares[0] - shares[1])
+    rank = int(differences.argmax())
+    standard_error = np.sqrt((shares * (1 - shares) / totals).sum(axis=0))[rank]
+    if differences[rank] < max(_LEAST_SHIFT, 2 * standard_error):
+        return None
+    return (
+        f"The share of {rank_in_words(data.rank_names[rank])} is {shares[0, rank]:.0%} where {first}, and "
+        f"{shares[1, rank]:.0%} where {second}."
+    )
+
+
+def separation(analysis: Analysis) -> str | None:
+    """Say which features separate some ranks completely, if any do."""
+    names = [
+        name
+        for name, separates in zip(analysis.trained.data.feature_names, analysis.odds.separating, strict=True)
+        if separates
+    ]
+    if not names:
+        return None
+    subject = f"{listed(names)} separates" if len(names) == 1 else f"Together, {listed(names)} separate"
+    return (
+        f"{subject} some ranks completely. The larger such a weight, the likelier the data, so proportional odds has "
+        "no estimate of it. The SVM's weights are not affected."
     )

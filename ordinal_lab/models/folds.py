@@ -7,7 +7,7 @@ import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset
-from ordinal_lab.models.intervals import are_counts
+from ordinal_lab.models.intervals import counts_of
 from ordinal_lab.state.edits import keep
 
 FOLDS = 5
@@ -23,7 +23,8 @@ def deal(ranks: Ints, folds: int) -> Ints:
 
 def has_shared_rows(data: Dataset) -> bool:
     """Return whether some row stands for several cases, as in a frequency table."""
-    return data.weights is not None and are_counts(data.weights) and bool(1 < data.weights.max() < 1e15)
+    counts = counts_of(data)
+    return counts is not None and bool(counts.max() > 1)
 
 
 def _filled(data: Dataset, is_training: Bools) -> Dataset:

@@ -10,6 +10,9 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
 from ordinal_lab.state.edits import keep
 
+# NumPy cannot draw larger counts.
+_MOST_CASES = 1e15
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -20,14 +23,17 @@ class Estimate:
     high: float
 
 
-def are_counts(weights: Floats | None) -> bool:
-    """Return whether all weights are whole numbers. They then count cases; other weights give a case's importance."""
-    return weights is not None and bool((weights == np.round(weights)).all())
+def counts_of(data: Dataset) -> Floats | None:
+    """Return how many cases each row stands for, or None if every row is one case, whatever its weight."""
+    if data.weights is None or not data.weights_are_counts or data.weights.max() >= _MOST_CASES:
+        return None
+    return data.weights
 
 
-def as_counts(weights: Floats | None) -> Floats | None:
-    """Scale the weights to sum to Kish's effective sample size, unless they are counts already."""
-    if weights is None or are_counts(weights):
+def as_counts(data: Dataset) -> Floats | None:
+    """Return the weights, scaled to sum to Kish's effective sample size unless they are counts already."""
+    weights = data.weights
+    if weights is None or counts_of(data) is not None:
         return weights
     return weights * weights.sum() / (weights @ weights)
 
@@ -60,8 +66,8 @@ def bootstrap_half_widths(data: Dataset, estimate: Callable[[Dataset], Floats]) 
     rng = np.random.RandomState(0)
     estimates = []
     weights = np.ones(len(data)) if data.weights is None else data.weights
+    is_counted = counts_of(data) is not None
     for _ in range(resamples(len(data))):
-        is_counted = are_counts(weights) and weights.max() < 1e15
         drawn = rng.poisson(weights).astype(float) if is_counted else weights * rng.poisson(1, len(data))
         try:
             estimates.append(estimate(keep(replace(data, weights=drawn), drawn > 0)))

@@ -7,10 +7,11 @@ import numpy as np
 
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
-from ordinal_core.errors import InputError
+from ordinal_core.errors import InputError, quoted
 from ordinal_core.kernels import Kernel, usual_gamma
 from ordinal_core.ordinal.fit import Starts
 from ordinal_core.ordinal.strategies import train
+from ordinal_core.solvers.refusal import UnsolvedError
 from ordinal_lab.models import relatives
 from ordinal_lab.models.trained import Model, Problem, Trained, rank_in_words
 from ordinal_lab.state.points import Points
@@ -76,13 +77,26 @@ def train_method(data: Dataset, scaling: Scaling, settings: Settings, starts: St
     problem = Problem(data, scaling, settings.strategy, method.name, settings.C, present)
     kernel = _kernel(settings, features)
     model: Model
-    if method.train is _fixed_margin:
-        model = _fixed_margin(problem, features, settings, kernel, starts)
-    else:
-        model = method.train(problem, features, settings, kernel)
+    try:
+        if method.train is _fixed_margin:
+            model = _fixed_margin(problem, features, settings, kernel, starts)
+        else:
+            model = method.train(problem, features, settings, kernel)
+    except UnsolvedError as error:
+        raise _in_own_words(error, data) from None
     if starts is not None and isinstance(model, Trained):
         starts.update(model.fit.starts)
     return model
+
+
+def _in_own_words(error: UnsolvedError, data: Dataset) -> UnsolvedError:
+    """Call the value that is the likely cause by its feature's name, in its own units, with its line in the file."""
+    if error.extreme is None:
+        return error
+    row, column = error.extreme
+    place = f"object {row + 1:,}" if data.lines is None else f"line {data.lines[row]:,}"
+    name = f"{quoted(data.feature_names[column])} = {data.features[row, column]:.10g} ({place})"
+    return UnsolvedError(error.gap, error.extreme, name)
 
 
 def as_optimum(model: Model) -> Trained:

@@ -73,9 +73,8 @@ def regression(problem: Problem, features: Floats, settings: Settings, kernel: K
     centre = np.average(features, axis=0, weights=weights)
     mean_rank = np.average(problem.ranks, weights=weights)
     roots = np.sqrt(weights)
-    direction = np.linalg.lstsq(roots[:, None] * (features - centre), roots * (problem.ranks - mean_rank), rcond=None)[
-        0
-    ]
+    targets = roots * (problem.ranks - mean_rank)
+    direction = np.linalg.lstsq(roots[:, None] * (features - centre), targets, rcond=None)[0]
     halves = np.arange(len(problem.present) - 1) + 0.5
     remark = "It fits the ranks' numbers and rounds, so its lines are evenly spaced whatever the ranks' widths."
     if kernel is not None:

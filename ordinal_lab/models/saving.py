@@ -76,7 +76,7 @@ def prediction_columns(model: SavedModel, predictions: Predictions) -> dict[str,
 def with_cells(columns: dict[str, list[Any]], table: Table | None) -> bytes:
     """Write these columns as CSV, followed by the table's columns if there is a table."""
     table_columns = table.columns if table else ()
-    values = [*columns.values(), *(column.cells.to_pylist() for column in table_columns)]
+    values = [*columns.values(), *(column.cells.tolist() for column in table_columns)]
     return csv_bytes(distinct([*columns, *(column.name for column in table_columns)]), zip(*values, strict=True))
 
 

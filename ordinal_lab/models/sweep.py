@@ -10,6 +10,7 @@ import numpy as np
 from ordinal_core.arrays import Floats
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import Starts
+from ordinal_core.solvers.refusal import UnsolvedError
 from ordinal_lab.models.methods import train_strategy
 from ordinal_lab.models.progress import Report, unreported
 from ordinal_lab.models.trained import Trained
@@ -67,7 +68,11 @@ def sweep(data: Dataset, scaling: Scaling, settings: Settings, report: Report = 
     verdicts = []
     starts: Starts = {}
     for C in C_STEPS:
-        trained = train_strategy(data, scaling, replace(settings, C=C), starts)
+        try:
+            trained = train_strategy(data, scaling, replace(settings, C=C), starts)
+        except UnsolvedError:
+            paths.append(np.full(len(np.unique(data.ranks)) - 1, np.nan))
+            continue
         paths.append(_positions(trained))
         if trained.diagnosis:
             verdicts.append((C, trained.diagnosis.verdict))
@@ -95,7 +100,10 @@ def _changes(verdict_of: Callable[[float], str], low: VerdictAtC, high: VerdictA
     C = _rounded_middle(low[0], high[0], CHANGE_DIGITS)
     if not low[0] < C < high[0]:
         return [high]
-    middle = C, verdict_of(C)
+    try:
+        middle = C, verdict_of(C)
+    except UnsolvedError:
+        return [high]
     return _changes(verdict_of, low, middle) + _changes(verdict_of, middle, high)
 
 

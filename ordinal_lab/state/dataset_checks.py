@@ -63,6 +63,9 @@ def checked_dataset(saved_names: Any, objects: Floats, extras: dict[str, Any]) -
         None if queries is None else queries.astype(np.intp),
         () if queries is None else names.query_names,
         ordered=saved_names.get("ordered") is not False,
+        weights_are_counts=weights is not None
+        and saved_names.get("weights_are") == "counts"
+        and not (weights % 1).any(),
     )
 
 

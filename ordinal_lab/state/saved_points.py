@@ -25,6 +25,8 @@ def names_of(data: Dataset) -> dict[str, Any]:
         names["query_names"] = data.query_names
     if not data.ordered:
         names["ordered"] = False
+    if data.weights_are_counts:
+        names["weights_are"] = "counts"
     return names
 
 

@@ -99,14 +99,21 @@ class Upload(Part):
         None, _NAMES, "Answers that count as missing", help="Rows with such an answer, like “Don't know”, are left out."
     )
     columns: tuple[ColumnChoice, ...] = setting((), _ColumnChoices())
-    fill: bool = setting(
-        False,
-        Switch(),
+    fill: bool | None = setting(
+        None,
+        Maybe(Switch()),
         "Fill in missing features",
         help="A row with a missing feature is kept, and gets the median of the rows that the model is trained on.",
     )
     bins: int | None = setting(None, Maybe(Number(2, 10, whole=True)), "Cut the label into bins")
     weight: str | None = setting(None, _NAME, "Weight column")
+    weights_are: str | None = setting(
+        None,
+        Maybe(Choice({"sampling": "Sampling weights", "counts": "Counts of cases"})),
+        "The weights are",
+        help="A row with a count of 30 is 30 separate cases. A row with a sampling weight of 30 is one case that "
+        "matters 30 times as much. The model is the same, but its held-out errors and intervals are not.",
+    )
     query_column: str | None = setting(None, _NAME, "Query column")
     standardize: bool = setting(
         True,

@@ -17,14 +17,18 @@ from ordinal_lab.models.evaluation import Plan, analyse
 from ordinal_lab.state.scene import Settings
 from tests.problems import FILES
 
-SURVEYS, ANSWERS = FILES / "surveys", FILES / "answers"
-EXPECTED = json.loads((SURVEYS / "expected.json").read_text(encoding="utf-8"))
+ANSWERS = FILES / "answers"
+EXPECTED = {
+    f"{folder}/{name}": expected
+    for folder in ("surveys", "exports")
+    for name, expected in json.loads((FILES / folder / "expected.json").read_text(encoding="utf-8")).items()
+}
 
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_survey_export_is_read_rightly_or_the_doubt_is_named(run, name):
     expected = dict(EXPECTED[name])
-    status, output, notices = run("fit", SURVEYS / name, "--json", *expected.pop("flags"))
+    status, output, notices = run("fit", FILES / name, "--json", *expected.pop("flags"))
     expected.pop("kind")
     in_refusal, in_notice = expected.pop("or_refused_naming", None), expected.pop("or_notice_naming", None)
     if words := expected.get("notice_or_refusal_naming") or (status and in_refusal):

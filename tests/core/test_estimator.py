@@ -60,8 +60,8 @@ def test_decision_function_agrees_with_predict_on_a_threshold():
 
 
 def test_warnings_name_the_labels():
-    with pytest.warns(UserWarning, match="alphabetical order is in use: 'high', 'low', 'medium'"):
-        OrdinalSVM().fit(X, WORDS[y])
+    with pytest.warns(UserWarning, match="alphabetical order is in use: 'gold', 'iron', 'tin'"):
+        OrdinalSVM().fit(X, np.array(["tin", "gold", "iron"])[y])
     with pytest.warns(UserWarning, match="left out: 'top'"):
         assert len(OrdinalSVM(ranks=[*WORDS, "top"]).fit(X, WORDS[y]).thresholds_) == 2
 

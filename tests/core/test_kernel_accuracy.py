@@ -16,7 +16,7 @@ from tests import kernel_trials
 
 @pytest.mark.parametrize("seed", range(60))
 def test_no_fit_is_wrong_in_silence(seed):
-    assert kernel_trials.outcome(seed) in ("right", "uncertified")
+    assert kernel_trials.outcome(seed) in ("right", "uncertified", "refused")
 
 
 def test_few_fits_are_uncertified():

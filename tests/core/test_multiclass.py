@@ -36,7 +36,8 @@ def test_crammer_singer_matches_liblinear(seed):
     X, y = clouds(seed)
     ours = MulticlassSVM(C=0.7, fit_intercept=bool(seed % 2)).fit(X, y)
     peer = LinearSVC(multi_class="crammer_singer", C=0.7, fit_intercept=bool(seed % 2), tol=1e-8, max_iter=10**6)
-    assert ours.decision_function(X) == pytest.approx(peer.fit(X, y).decision_function(X), abs=1e-5)
+    centred = X - X.mean(axis=0) * (seed % 2)
+    assert ours.decision_function(X) == pytest.approx(peer.fit(centred, y).decision_function(centred), abs=1e-5)
 
 
 @pytest.mark.parametrize("kind", ["plain", "grid", "repeated", "twin", "wide", "origin"])
@@ -46,9 +47,11 @@ def test_joint_codes_match_clarabel(seed, kind):
     C, intercept = 10.0 ** (seed % 5 - 2), bool(seed % 2)
     weights = np.random.RandomState(seed).uniform(0.2, 3, len(y)) if seed % 3 == 0 else None
     model = ECOC(codes.CODES[seed % 4], joint=True, C=C, fit_intercept=intercept).fit(X, y, weights)
-    expected, objective = oracles.joint_code(np.c_[X, np.full(len(X), float(intercept))], y, model.code_, C, weights)
+    centre = np.average(X, axis=0, weights=weights) * intercept
+    with_constant = np.c_[X - centre, np.full(len(X), float(intercept))]
+    expected, objective = oracles.joint_code(with_constant, y, model.code_, C, weights)
     assert model.objective_ == pytest.approx(objective, rel=1e-7)
-    assert np.c_[model.coef_, model.intercept_] == pytest.approx(expected, abs=2e-4)
+    assert np.c_[model.coef_, model.intercept_ + model.coef_ @ centre] == pytest.approx(expected, abs=2e-4)
 
 
 @pytest.mark.parametrize("kind", ["plain", "grid", "repeated"])

@@ -1,6 +1,7 @@
 """Seeded problems against oracles that share no code with the solver."""
 
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from sklearn.svm import SVC
 from ordinal_core import OrdinalSVM
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
+from ordinal_core.solvers.refusal import UnsolvedError
 from tests import oracles
 from tests.problems import bands, random_problem
 
@@ -127,24 +129,35 @@ def test_two_ranks_are_the_usual_svm_at_half_the_C():
     assert model.support_.tolist() == sorted(peer.support_)
 
 
-def test_a_fit_that_cannot_be_certified_says_so(monkeypatch):
-    """The solver is cut short, since which extreme inputs defeat it depends on the processor's rounding."""
-    X, y = bands(60, seed=1)
-    monkeypatch.setattr("ordinal_core.solvers.interior_point.MAX_STEPS", 2)
+@pytest.fixture
+def cut_short(monkeypatch):
+    """Limits the solver's steps, since which extreme inputs defeat it depends on the processor's rounding."""
     monkeypatch.setattr("ordinal_core.solvers.solve.finish", lambda *_: None)
+    return lambda steps: monkeypatch.setattr("ordinal_core.solvers.interior_point.MAX_STEPS", steps)
+
+
+def test_a_fit_that_is_close_but_cannot_be_certified_says_so(cut_short):
+    cut_short(8)
     with pytest.warns(ConvergenceWarning, match="could not be certified"):
-        model = OrdinalSVM("ffm").fit(X, y)
-    assert model.duality_gap_ > 1e-8
+        model = OrdinalSVM("ffm").fit(*bands(60, seed=1))
+    assert 1e-8 < model.duality_gap_ <= 1e-3
 
 
+def test_a_fit_that_is_far_from_the_optimum_is_refused(cut_short):
+    cut_short(2)
+    with pytest.raises(UnsolvedError, match="duality gap"):
+        OrdinalSVM("ffm").fit(*bands(60, seed=1))
+
+
+@pytest.mark.filterwarnings("ignore:This fit could not be certified")
 @pytest.mark.parametrize("seed", range(10))
-def test_an_extreme_fit_is_right_and_warns_if_it_cannot_prove_that(seed, recwarn):
+def test_an_extreme_fit_is_right_or_refused(seed):
     X, y = bands(60, seed=seed)
-    model = OrdinalSVM("ffm", 1e40).fit(X * 1e20, y)
-    least_loss = oracles.primal(X, y, 1e8, "ffm")[1] / 1e8
-    assert model.objective_ / 1e40 == pytest.approx(least_loss, rel=1e-6)
-    assert oracles.loss(model.project(X * 1e20), y, model.thresholds_, "ffm") == pytest.approx(least_loss, rel=1e-6)
-    assert model.duality_gap_ <= 1e-8 or any("could not be certified" in str(each.message) for each in recwarn)
+    with suppress(UnsolvedError):
+        model = OrdinalSVM("ffm", 1e40).fit(X * 1e20, y)
+        least_loss = oracles.primal(X, y, 1e8, "ffm")[1] / 1e8
+        loss = oracles.loss(model.project(X * 1e20), y, model.thresholds_, "ffm")
+        assert [model.objective_ / 1e40, loss] == pytest.approx([least_loss] * 2, rel=1e-6)
 
 
 @pytest.mark.parametrize(("noise", "counts"), [(0.1, (88, 12, 0)), (2, (0, 46, 54))])

@@ -89,7 +89,7 @@ def test_prank_matches_its_definition(seed):
                 g = 1 if rank > i else -1
                 if g * (f - h[i]) <= 0:
                     a, h[i] = a + g * x, h[i] - g
-    model = PRank(epochs=3).fit(X, y)
+    model = PRank(epochs=3, shuffle=False).fit(X, y)
     assert_allclose([*model.coef_, *model.thresholds_], [*a, *h], atol=1e-9)
     assert (np.diff(model.thresholds_) >= 0).all()
 

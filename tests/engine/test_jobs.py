@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from ordinal_core.data.table.encoding import choose_encoding
+from ordinal_core.data.table.encoding import as_utf8
 from ordinal_lab.engine.tasks import Job, Task
 from ordinal_lab.features.data.page import Predicting
 from ordinal_lab.features.experiments.page import Experiment, grid_of, rows_of, run_draws
@@ -196,7 +196,7 @@ def test_a_worker_returns_the_same_model_a_refusal_or_word_of_its_own_end(worker
     context = scene(kernel="rbf", gamma=0.5)
     found = outcome_of(workers, Task(train_method, (context.points.data, context.points.scaling, context.settings)))
     assert found.value.fit.objective == pytest.approx(trained_of(context).fit.objective, rel=1e-12)
-    refusal = str(outcome_of(workers, Task(choose_encoding, (b"GIF89a", None))).error)
+    refusal = str(outcome_of(workers, Task(as_utf8, (b"GIF89a", None))).error)
     assert refusal.startswith("This file is a picture, not a table. Save")
     assert started(workers, Task(os._exit, (3,)))[1](lambda job: job.has_failed).outcome is None
     assert outcome_of(workers, Task(print, ("printing does no harm",))).error is None

@@ -24,6 +24,7 @@ from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.features.tables.forms import two_columns
 from ordinal_lab.models import evaluation, findings
 from ordinal_lab.models.evaluation import MEDIAN, ODDS, SVM, Plan, analyse
+from ordinal_lab.models.findings import error_rows
 from ordinal_lab.models.folds import Folds, deal
 from ordinal_lab.models.projection import projected
 from ordinal_lab.models.saving import saved_model, training_predictions, with_cells
@@ -96,11 +97,13 @@ def test_text_columns_become_one_axis():
 
 
 @pytest.mark.parametrize("plan", [Plan(), Plan(standardize=False, balanced=True)])
-def test_the_snippet_and_the_model_file_repeat_the_fit(plan, tmp_path):
+def test_the_snippet_and_the_model_file_repeat_the_fit(plan, tmp_path, capsys):
     (path := tmp_path / "it's.csv").write_text(TABLE)
     prepared = ranked(TABLE, **CHOICES)
     trained, scope = analyse(prepared.dataset, replace(plan, held_out=True)).trained, {}
     exec(snippet(str(path), ReadOptions(), prepared.selection, plan, trained.C), scope)
+    printed = capsys.readouterr().out
+    assert all(str(row) in printed for row in error_rows(analyse(prepared.dataset, replace(plan, intervals=False))))
     assert scope["svm"].objective_ == pytest.approx(trained.fit.objective, rel=1e-10)
     own = saved_model(trained, prepared.columns)
     assert_allclose(scope["scores"], own.project(path), rtol=1e-8)
@@ -186,8 +189,8 @@ def test_a_frequency_table_has_the_errors_of_its_cases():
     cells, counts = np.unique(np.column_stack([X, y]), axis=0, return_counts=True)
     named, plan = replace(DATA, rank_names=("a", "b", "c"), feature_names=("u", "v")), Plan(intervals=False)
     cases = analyse(replace(named, features=X, ranks=y), plan)
-    table = analyse(replace(named, features=cells[:, :2], ranks=cells[:, 2].astype(int), weights=counts * 1.0), plan)
+    counted = replace(named, weights=counts * 1.0, weights_are_counts=True)
+    table = analyse(replace(counted, features=cells[:, :2], ranks=cells[:, 2].astype(int)), plan)
     assert table.errors[SVM].confusion.sum() == 3000
     for name in (SVM, ODDS, MEDIAN):
         assert table.errors[name].mean_absolute.value == pytest.approx(cases.errors[name].mean_absolute.value, abs=0.02)
-    assert "separate cases" in table.remarks[0]

@@ -21,7 +21,7 @@ PROCESS_MEMORY = 50 * 2**20
 _MAX_ZLIB_PACKING = 1_032
 _ZIP_DIRECTORY_BYTES = 2**18
 _MAX_SHEETS = 50
-_SPSS_HEADER_BYTES = 176
+SPSS_HEADER_BYTES = 176
 
 
 def reading_cost(data: bytes) -> tuple[float, float]:
@@ -75,7 +75,7 @@ def column_number(letters: str) -> int:
 def _spss_cells(data: bytes) -> int:
     """Return the number of cells that the header states, or else the most that fit: one in each unpacked byte."""
     most = len(data) * _MAX_ZLIB_PACKING if data.startswith(b"$FL3") else len(data)
-    if len(data) < _SPSS_HEADER_BYTES:
+    if len(data) < SPSS_HEADER_BYTES:
         return 0
     byte_order = "<" if data[64] else ">"  # the header has the number 2 or 3 there
     width, _, _, height = struct.unpack_from(f"{byte_order}4i", data, 68)

@@ -10,38 +10,40 @@ from functools import partial
 from itertools import chain, islice, pairwise
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv as arrow_csv
 
 from ordinal_core import limits
-from ordinal_core.data.table.grid import MAX_CELLS, Grid, Record, gather, is_filled, too_many_columns, trimmed
+from ordinal_core.data.table import arrow
+from ordinal_core.data.table.cells import Cells
+from ordinal_core.data.table.grid import MAX_CELLS, PADDING, Grid, Record, gather, too_many_columns
 from ordinal_core.data.table.numbers import looks_numeric
 from ordinal_core.data.table.options import SEPARATORS
 from ordinal_core.errors import InputError
 
 _LONGEST_LINE = 1 << 21
 _HEAD_LINES = 300
+_BYTES_IN_A_ROW = 50
 _END = "\x03end"
 _WRAPPED = re.compile(r'"[^",;\t]*+[,;\t](?:[^"]|"")*+"\s*')
 _RULE = re.compile(r"[\s|+:]*[-=]{3}[-=\s|+:]*$|```\w*\s*$")  # a rule or a fence, in Markdown and printouts
 
 
-def text_lines(data: bytes, encoding: str) -> Iterator[str]:
-    """Yield the decoded lines, and refuse one that is too long to be a row."""
-    stream = io.TextIOWrapper(io.BytesIO(data.rstrip(b"\0") if "utf-8" in encoding else data), encoding)
+def text_lines(data: bytes) -> Iterator[str]:
+    """Yield the lines of UTF-8 text, and refuse one that is too long to be a row."""
+    stream = io.TextIOWrapper(io.BytesIO(data), "utf-8")
     while line := stream.readline(_LONGEST_LINE):
         if len(line) == _LONGEST_LINE:
             raise too_many_columns()
         yield line
 
 
-def read_delimited(data: bytes, encoding: str, separator: str | None) -> Grid:
+def read_delimited(data: bytes, separator: str | None) -> Grid:
     """Split a text table into cells. If `separator` is None, use the most plausible one."""
-    return _read_lines(text_lines(data, encoding), separator, partial(_read_rest_with_arrow, data, encoding))
+    shortcut = partial(_read_rest_with_arrow, data) if arrow.is_worthwhile(len(data) // _BYTES_IN_A_ROW) else None
+    return _read_lines(text_lines(data), separator, shortcut)
 
 
 def _read_lines(
-    lines: Iterator[str], separator: str | None, read_rest: Callable[[Grid, str], Grid | None] | None
+    lines: Iterator[str], separator: str | None, read_rest: Callable[[list[Record], str], Grid | None] | None
 ) -> Grid:
     """Split the lines into cells. `read_rest` is a faster reader that is tried on the lines after the first few."""
     head = list(islice(lines, _HEAD_LINES))
@@ -57,54 +59,43 @@ def _read_lines(
     separator = separator or max(SEPARATORS, key=lambda name: _plausibility(sample, name))
     grid = None
     if read_rest and len(head) == _HEAD_LINES and separator in ("comma", "semicolon", "tab"):
-        with suppress(InputError, pa.ArrowInvalid):  # a quoted cell across the cut, or rows of unequal length
-            grid = read_rest(gather(_split(head, separator, sample)), SEPARATORS[separator])
+        with suppress(ValueError):  # a quoted cell across the cut, or rows of unequal length
+            grid = read_rest(list(_split(head, separator, sample)), SEPARATORS[separator])
     grid = grid or gather(_split(chain(head, lines), separator, sample))
     grid.separator = separator
     return grid
 
 
-def _read_rest_with_arrow(data: bytes, encoding: str, head: Grid, delimiter: str) -> Grid | None:
-    """Read the lines below the `head` with Arrow, which is many times faster, and return the whole table.
+def _read_rest_with_arrow(data: bytes, first_rows: list[Record], delimiter: str) -> Grid | None:
+    """Read the rows below the first ones with Arrow, which is many times faster, and return the whole table.
 
-    Return None unless each of those lines is one full row.
+    Return None, or raise ValueError, unless that is sure to give the same table as the csv module.
     """
-    data = data if encoding.startswith("utf-8") else data.decode(encoding).encode()
+    head = gather(first_rows)
     cut = re.match(rb"(?:[^\r\n]*\r?\n){%d}" % _HEAD_LINES, data)
     width = len(head.columns)
     if not cut or b"\0" in data:
         return None
     # Arrow treats a space before a quote, and a quote that is never closed, differently from the csv module.
-    if b'"' in data and (delimiter.encode() + b' "' in data or data.count(b'"', cut.end()) % 2):
+    has_quotes = b'"' in data
+    if has_quotes and (delimiter.encode() + b' "' in data or b'\n "' in data or data.count(b'"', cut.end()) % 2):
         return None
-    count = data.count(b"\n", cut.end())
-    if not data.endswith(b"\n"):
-        count += 1
-    if count > limits.TABLE_ROWS or count * width > MAX_CELLS:
-        return None
-    names = list(map(str, range(width)))
-    table = arrow_csv.read_csv(
-        pa.BufferReader(pa.py_buffer(data)[cut.end() :]),
-        arrow_csv.ReadOptions(column_names=names, use_threads=False),
-        arrow_csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False, newlines_in_values=True),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
-    if len(table) != count:
+    n_lines = data.count(b"\n", cut.end())
+    if n_lines > limits.TABLE_ROWS or n_lines * width > MAX_CELLS:
         return None
     is_padded = not data.isascii() or any(mark in data for mark in {*b' \t"\x1a'} - {ord(delimiter)})
+    rest = arrow.csv_columns(data, cut.end(), delimiter, width, PADDING if is_padded else "")
     columns = []
-    for top in head.columns:  # one at a time, so that the table is never in memory twice
-        chunks = table.column(0).chunks
-        columns.append(pa.concat_arrays([top, *(map(trimmed, chunks) if is_padded else chunks)]))
-        table = table.remove_column(0)
-    filled = is_filled(columns[0])
-    if not filled.all():
-        filled = np.logical_or.reduce([is_filled(column) for column in columns])
-    lines = np.concatenate([head.lines, _HEAD_LINES + 1 + np.arange(count)])
+    for top, pieces in zip(head.columns, rest, strict=True):
+        column = Cells.joined([top, *(Cells(*piece) for piece in pieces)])
+        if has_quotes and (column.letters == ord("\r")).any():  # the csv module gets a line break as "\n"
+            column = column.mapped(lambda cell: cell.replace("\r\n", "\n").replace("\r", "\n"))
+        columns.append(column)
+    count = len(columns[0]) - len(head.lines)
+    filled = np.logical_or.reduce([column.is_filled for column in columns])
+    lines = np.concatenate([head.lines, len(first_rows) + 1 + np.arange(count)])
     widths = np.concatenate([head.widths, np.full(count, width)])
-    if not filled.all():
-        columns = [column.filter(filled) for column in columns]
-    return Grid(columns, lines[filled], widths[filled])
+    return Grid([column.filter(filled) for column in columns], lines[filled], widths[filled])
 
 
 def _without_rules(lines: Iterable[str]) -> Iterator[str]:
@@ -138,7 +129,7 @@ def _records(lines: Iterable[str], delimiter: str) -> Iterator[Record]:
                     return
                 break
             yield line, cells
-            line = reader.line_num + 1
+            line += 1
         else:
             return
     except csv.Error:

@@ -8,8 +8,9 @@ import numpy as np
 
 from ordinal_core.data.table.dates import looks_like_date
 from ordinal_core.data.table.grid import PREAMBLE_ROWS, Grid
-from ordinal_core.data.table.numbers import MISSING, looks_numeric
+from ordinal_core.data.table.numbers import looks_numeric
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.vocabulary import MISSING
 from ordinal_core.errors import InputError, counted
 
 _SAMPLE_CELLS = 20_000
@@ -54,7 +55,7 @@ def find_header(grid: Grid, line: int | None) -> Header:
     if grid.names is not None:
         return Header(grid.names, [], len(grid.names), 0, [])
     count = max(2 * PREAMBLE_ROWS, min(2_000, _SAMPLE_CELLS // len(grid.columns)))
-    rows = [list(row) for row in zip(*(column[:count].to_pylist() for column in grid.columns), strict=True)]
+    rows = [list(row) for row in zip(*(column[:count].tolist() for column in grid.columns), strict=True)]
     profiles = _row_profiles(rows)
     usual_width = int(np.median(grid.widths))
 
@@ -239,3 +240,8 @@ def column_names(header: Header, used: list[int]) -> list[str]:
             name = f"{base} ({copy})"
         names[name] = None
     return list(names)
+
+
+def other_names(header: Header, place: int) -> tuple[str, ...]:
+    """Return what the further header rows say of a column, such as its question."""
+    return tuple(" ".join(row[place].split()) for row in header.extra_rows if place < len(row) and row[place])

@@ -14,7 +14,7 @@ QUERY = "query"
 GRADE = "grade"
 _FIRST_LINE = re.compile(
     r"\s*[^\s,;]+\s+qid:\S+(\s+[0-9]+:|\s*(#|$))"  # with a query
-    r"|\s*[-+]?[\d.]+(\s+[1-9]\d*:[-+\d.eE]+)+\s*(#|$)"  # with none
+    r"|\s*[-+]?[\d.]+(\s+(0|[1-9]\d*):[-+\d.eE]+)+\s*(#|$)"  # with none
 )
 _INDEX = re.compile(r"\s([0-9]{1,9}):")
 
@@ -39,17 +39,20 @@ def read_letor(lines: Callable[[], Iterator[str]]) -> Grid:
             rows += 1
         if "qid:" in content:
             has_queries = True
-        if len(seen) > limits.TABLE_COLUMNS - 2:
+        width = len(seen) + (2 if has_queries else 1)  # with the grade, and any query
+        if width > limits.TABLE_COLUMNS:
             raise too_many_columns()
         if rows > limits.TABLE_ROWS:
             raise too_many_rows()
-        if rows * (len(seen) + 2) > MAX_CELLS:  # the omitted zeros count too
+        if rows * width > MAX_CELLS:  # the omitted zeros count too
             raise too_large(unpacked=True)
     indices = sorted(set(map(int, seen)))
     place_of = {index: 1 + indices.index(int(index)) for index in seen}
     contents = ((number, line.partition("#")[0].split()) for number, line in enumerate(lines(), 1))
-    grid = gather(_row(number, parts, place_of, len(indices), has_queries) for number, parts in contents if parts)
-    grid.names = [QUERY, *(f"feature {index}" for index in indices), GRADE]
+    records = (_row(number, parts, place_of, len(indices), has_queries) for number, parts in contents if parts)
+    first = 0 if has_queries else 1
+    grid = gather((number, cells[first:]) for number, cells in records)
+    grid.names = [QUERY, *(f"feature {index}" for index in indices), GRADE][first:]
     grid.separator = "letor"
     return grid
 

@@ -45,7 +45,7 @@ def code_notices(column: Column, taken_as: str) -> list[Notice]:
     """Warn of likely missing codes in a column from which the known codes have been removed."""
     if column.kind == "date":
         is_odd = (column.values < _EARLIEST) | (column.values >= _LATEST)
-        codes = sorted(set(column.cells.filter(is_odd).to_pylist()))
+        codes = sorted(column.cells.filter(is_odd).spellings)
         codes = codes if len(codes) <= 3 else []
     elif column.kind == "number" and column.reading != CODED:
         codes = [number_name(code) for code in likely_codes(column.numbers)]

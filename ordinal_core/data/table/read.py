@@ -1,5 +1,6 @@
 """The one reader behind uploads, pasted cells and the command line."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -8,8 +9,8 @@ import numpy as np
 from ordinal_core import limits
 from ordinal_core.data.table import arff, delimited, grid, letor, statistics, workbook
 from ordinal_core.data.table.columns import Declared, Table
-from ordinal_core.data.table.encoding import choose_encoding
-from ordinal_core.data.table.header import column_names, find_header
+from ordinal_core.data.table.encoding import as_utf8
+from ordinal_core.data.table.header import column_names, find_header, other_names
 from ordinal_core.data.table.kinds import type_columns
 from ordinal_core.data.table.options import ReadOptions
 from ordinal_core.data.table.signatures import is_workbook, program_of
@@ -43,7 +44,7 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
     options = options or ReadOptions()
     cells = _read_cells(data, options)
     header = find_header(cells, options.header)
-    body = [column[header.start :] for column in cells.columns]
+    body = grid.with_merged_cells_filled(cells, header.start)
     lines = cells.lines[header.start :]
     if len(lines) == 0:
         raise grid.no_rows()
@@ -52,16 +53,17 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
 
     overfull = np.zeros(len(lines), dtype=bool)
     for column in body[header.width :]:
-        overfull |= grid.is_filled(column)
-    used = [
-        i
-        for i, column in enumerate(body[: header.width])
-        if grid.is_filled(column[:99]).any() or grid.is_filled(column).any()
+        overfull |= column.is_filled
+    used = [i for i, column in enumerate(body[: header.width]) if len(column.letters)]
+    declared = [cells.declared.get(i, Declared()) for i in used]
+    declared = [
+        replace(each, other_names=each.other_names + other_names(header, i))
+        for i, each in zip(used, declared, strict=True)
     ]
     columns = type_columns(
         column_names(header, used),
         [body[i] for i in used],
-        [cells.declared.get(i, Declared()) for i in used],
+        declared,
         cells.separator,
         options,
     )
@@ -71,7 +73,9 @@ def read_table(data: bytes, options: ReadOptions | None = None) -> Table:
     is_letor = cells.separator == "letor"
     has_header = header.names is not None
     blank = tuple(name for i, name in enumerate(header.names or ()) if name and i not in used)
-    return Table(columns, lines, overfull, notices, cells.sheets, cells.sheet, is_letor, blank, has_header)
+    return Table(
+        columns, lines, overfull, notices, cells.sheets, cells.sheet, is_letor, blank, has_header, cells.hidden_lines
+    )
 
 
 def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
@@ -82,13 +86,13 @@ def _read_cells(data: bytes, options: ReadOptions) -> grid.Grid:
         return workbook.read_workbook(data, options.sheet)
     if program := program_of(data):
         return statistics.read_statistics(data, program)
-    encoding, notices = choose_encoding(data, options.encoding)
-    start = data[:1_000_000].decode(encoding, errors="ignore").encode()
-    if arff.is_arff(delimited.text_lines(start, "utf-8-sig")):
-        cells = arff.read_arff(delimited.text_lines(data, encoding))
-    elif letor.is_letor(delimited.text_lines(start, "utf-8-sig")):
-        cells = letor.read_letor(lambda: delimited.text_lines(data, encoding))
+    text, notices = as_utf8(data, options.encoding)
+    start = text[:1_000_000].decode(errors="ignore").encode()
+    if arff.is_arff(delimited.text_lines(start)):
+        cells = arff.read_arff(delimited.text_lines(text))
+    elif letor.is_letor(delimited.text_lines(start)):
+        cells = letor.read_letor(lambda: delimited.text_lines(text))
     else:
-        cells = delimited.read_delimited(data, encoding, options.separator)
+        cells = delimited.read_delimited(text, options.separator)
     cells.notices += notices
     return cells

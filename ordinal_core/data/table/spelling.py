@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
-from ordinal_core.data.table.scales import NON_ANSWERS
+from ordinal_core.data.table.vocabulary import NO_OPINION, NON_ANSWERS
 
+_BEFORE_FRACTION = re.compile(r"(?<=\d)(?=[¼½¾\u2150-\u215e])")
 _CODE_FIRST = re.compile(r"[(\[]?(?P<code>-?\d{1,4})(?:\s*[-\u2013\u2014.:=()\]_]\s*|\s+)(?P<words>[^\W\d].*)")
 _CODE_LAST = re.compile(r"(?P<words>[^\W\d]\D*?)(?:\s*[-\u2013\u2014:=]\s*|\s*[(\[]|\s+)(?P<code>-?\d{1,4})[)\]]?")
 
 
 def fold(text: str) -> str:
     """Normalise case, spaces and Unicode forms, so that two spellings of one answer become equal."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'").split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _BEFORE_FRACTION.sub(" ", text))  # or 1½ would become 11⁄2
+    return " ".join(text.casefold().replace("\u2019", "'").split())
 
 
 def number_name(value: float) -> str:
@@ -45,8 +49,29 @@ def code_of(answer: str) -> float | None:
     return parts[0] if parts else number_in(answer)
 
 
+def _phrases(answer: str) -> set[str]:
+    """Split an answer such as "9 - N/A (did not use)" into its phrases, without its code."""
+    parts = coded(answer)
+    words = (parts[1] if parts else fold(answer)).replace("n/a", "na")
+    return {phrase.strip(" .") for phrase in re.split(r"[/()\[\],;:]| [-\u2013\u2014] ", words)} - {""}
+
+
 def is_non_answer(answer: str) -> bool:
     """Check for an answer such as "Don't know" or "9 - Refused"."""
-    parts = coded(answer)
-    words = parts[1] if parts else fold(answer)
-    return all(part.strip(" .()[]") in NON_ANSWERS for part in words.split("/"))
+    phrases = _phrases(answer)
+    return bool(phrases) and phrases <= NON_ANSWERS
+
+
+def non_answers(codes: Mapping[str, float | None]) -> list[str]:
+    """Find the non-answers among a column's answers, which are given with their codes if they have any.
+
+    "No opinion" is an answer if its code lies between two others of the scale, which proves it a midpoint.
+    """
+    suspects = [answer for answer in codes if is_non_answer(answer)]
+    on_scale = {code for answer, code in codes.items() if answer not in suspects}
+
+    def is_midpoint(answer: str) -> bool:
+        code = codes[answer]
+        return code is not None and {code - 1, code + 1} <= on_scale and bool(_phrases(answer) & NO_OPINION)
+
+    return [answer for answer in suspects if not is_midpoint(answer)]

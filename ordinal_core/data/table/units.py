@@ -1,59 +1,52 @@
-"""Find the unit that a cell is written in, and convert between units."""
+"""Find the unit that a column's numbers share, and convert between units."""
 
 import re
 from collections import Counter
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from ordinal_core.data.table.numbers import looks_numeric
+from ordinal_core.data.table.numbers import Form, read_number
 from ordinal_core.data.table.spelling import fold
 
 # A workbook's cell that shows 10% holds 0.1.
 PERCENT = "%"
 FRACTION = "fraction"
-_SUFFIX = r"\s?[^\W\d][^\s\d\\]{0,5}|\s?°[CF]?"
-_NUMERAL = "[eE][-+]?\\d+|[-+\\d\\s.,'()=\"\u2019\u2212\u2013\u00a0\u202f\u2009\uff0b-\uff0e\uff10-\uff19]"
+_LONGEST_SUFFIX = 6
 _SYNONYMS = {"usd": "$", "us$": "$", "eur": "€", "gbp": "£", "jpy": "¥", "inr": "₹", "percent": PERCENT, "pct": PERCENT}
 
 
-def shared_suffix(sample: list[str]) -> str:
-    """Find the unit, such as "kg", that follows the number in every cell, or return "".
+def shared_unit(sample: list[str]) -> str:
+    """Find the unit that follows the number in every cell, as in "5 kg" and "7 / 12", or return "".
 
     If there are many different values, a tenth of the cells may lack it.
     """
-    parts = [re.fullmatch(rf"(.*\d)({_SUFFIX})", cell) for cell in sample]
-    units = Counter(part[2].strip() if part and looks_numeric(part[1]) else "" for part in parts)
+    numbers = [read_number(cell) for cell in sample]
+    units = Counter(each.unit if each and (each.has_suffix or each.form == Form.OUT_OF) else "" for each in numbers)
     unit, count = units.most_common(1)[0] if units else ("", 0)
     needed_share = 0.9 if len(set(sample)) > 12 else 1
-    return unit if count >= len(sample) * needed_share else ""
+    return unit if count >= len(sample) * needed_share and len(unit) <= _LONGEST_SUFFIX else ""
 
 
-def without_suffix(cells: pa.Array, unit: str) -> pa.Array:
-    """Remove this unit from the end of each cell."""
-    return pc.replace_substring_regex(cells, rf"\pZ?\Q{unit}\E$", "")
-
-
-def without_suffixes(cells: pa.Array) -> pa.Array:
-    """Remove any unit from the end of each cell."""
-    return pc.replace_substring_regex(cells, r"(\d)\s?[\pL°][^\s\d]*$", r"\1")
-
-
-def cell_units(cells: pa.Array) -> pa.DictionaryArray:
-    """Return what is left of each cell without its number."""
-    return pc.replace_substring_regex(cells, _NUMERAL, "").dictionary_encode()
+def is_out_of(unit: str) -> bool:
+    """Say whether this is the unit of a score such as 7 / 12."""
+    return re.fullmatch(r"/[1-9]\d*", unit) is not None
 
 
 def factor(unit: str, wanted: str) -> float | None:
     """Return the factor that converts a value in `unit` to `wanted`, or None.
 
-    Only percentages are converted, since a unit's name alone is not reliable enough.
+    Only shares are converted, since a unit's name alone is not reliable enough. With no unit, 7 / 12 is a fraction.
     """
     unit = _standard_name(unit)
     wanted = _standard_name(wanted)
     if unit == wanted:
         return 1.0
-    return {(PERCENT, FRACTION): 0.01, (FRACTION, PERCENT): 100.0}.get((unit, wanted))
+    whole = _whole(unit)
+    wanted_whole = 1 if is_out_of(unit) and not wanted else _whole(wanted)
+    return wanted_whole / whole if whole and wanted_whole else None
+
+
+def _whole(unit: str) -> int | None:
+    """Return how many of a unit of shares make up the whole, or None for any other unit."""
+    return int(unit[1:]) if is_out_of(unit) else {PERCENT: 100, FRACTION: 1}.get(unit)
 
 
 def _standard_name(unit: str) -> str:

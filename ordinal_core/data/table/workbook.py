@@ -1,12 +1,15 @@
 """Read Excel workbooks with calamine, after checking that they fit in memory."""
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
 from collections import Counter
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain
+from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
 
 from ordinal_core import limits
@@ -15,6 +18,7 @@ from ordinal_core.data.table.columns import Declared
 from ordinal_core.data.table.cost import column_number
 from ordinal_core.data.table.encoding import NotATableError
 from ordinal_core.data.table.grid import Grid
+from ordinal_core.data.table.native import Sheet
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.signatures import ZIP
 from ordinal_core.data.table.units import FRACTION
@@ -27,13 +31,16 @@ _PERCENT_STYLE = re.compile(rb"""numFmtId=["'](?:9|10)["']|%""")
 def read_workbook(data: bytes, chosen: str | None) -> Grid:
     """Read the chosen sheet, or else the main one, in a separate process."""
     try:
-        if data.startswith(ZIP):
-            _check_unpacked_size(zipfile.ZipFile(io.BytesIO(data)))
+        parts = _measured_sheets(zipfile.ZipFile(io.BytesIO(data))) if data.startswith(ZIP) else {}
         with closing(native.run_reader(native.workbook_rows, data, chosen)) as items:
-            names, name, first_column = next(items)
+            sheet: Sheet = next(items)
             rows = chain.from_iterable(items)
             cells = grid.gather((line, [grid.cell_text(cell) for cell in row]) for line, row in rows)
-        cells.declared = _percent_columns(data, name, first_column) if data.startswith(ZIP) else {}
+        names, name = sheet.names, sheet.name
+        if data.startswith(ZIP):
+            cells.declared = _percent_columns(data, name, sheet.first_column)
+            if part := parts.get(_part_of_sheet(data, name)):
+                sheet = sheet._replace(hidden_lines=part.hidden_lines, hidden_columns=part.hidden_columns)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # in Pyodide calamine runs in this process, and its panic is no Exception
@@ -41,12 +48,32 @@ def read_workbook(data: bytes, chosen: str | None) -> Grid:
             "This file cannot be opened as a workbook: it is damaged, has a password, or is another kind of archive. "
             "Save it again as .xlsx or CSV."
         ) from None
+    for column in sheet.hidden_columns:
+        place = column - sheet.first_column
+        cells.declared[place] = replace(cells.declared.get(place, Declared()), is_hidden=True)
+    cells.hidden_lines = tuple(sheet.hidden_lines)
+    cells.merged = sheet.merged
     cells.sheets = names
     cells.sheet = name
     cells.separator = "workbook"
     if chosen is None and len(names) > 1:
         cells.notices.append(Notice(f"Read the sheet {quoted(name)} out of {listed(names)}.", "sheet", ambiguous=True))
     return cells
+
+
+def _part_of_sheet(data: bytes, name: str) -> str:
+    """Return the path in an xlsx archive of the sheet with this name."""
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    [sheet] = [
+        each for each in fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet") if each.get("name") == name
+    ]
+    [key] = [value for attribute, value in sheet.attrib.items() if attribute.endswith("}id")]
+    [target] = [
+        each.get("Target", "")
+        for each in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        if each.get("Id") == key
+    ]
+    return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
 def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
@@ -70,8 +97,8 @@ def _percent_columns(data: bytes, name: str, first: int) -> dict[int, Declared]:
     return {place - first: Declared(unit=FRACTION) for place, count in votes.items() if count > 0}
 
 
-def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
-    """Raise InputError if the archive is not a workbook, or would be too large when unpacked or laid out."""
+def _measured_sheets(archive: zipfile.ZipFile) -> dict[str, "_SheetLayout"]:
+    """Return each sheet's layout by its path. Raises InputError if this is no workbook, or it would be too large."""
     members = [member.filename for member in archive.infolist()]
     if "xl/workbook.xml" not in members:
         raise NotATableError("an archive or a document of another kind")
@@ -79,14 +106,17 @@ def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
         raise grid.too_large(unpacked=True)
     shared = b"".join(archive.read(name) for name in members if name.lower().endswith("sharedstrings.xml"))
     lengths = [match.end() - match.start() for match in re.finditer(rb"(?s)<(?:\w+:)?t[ >].*?</(?:\w+:)?si>", shared)]
+    layouts = {}
     for name in members:
         if b"sheetData" in archive.read(name):  # a sheet can have any name
             with archive.open(name) as member:
-                _SheetSize(lengths).parser.ParseFile(member)
+                layouts[name] = _SheetLayout(lengths)
+                layouts[name].parser.ParseFile(member)
+    return layouts
 
 
-class _SheetSize:
-    """Measures a sheet while its XML is parsed, and refuses one that is too large.
+class _SheetLayout:
+    """Notes a sheet's size and what is hidden while its XML is parsed, and refuses one that is too large.
 
     As in calamine, a cell or a row with no stated position follows the one before it.
     """
@@ -99,6 +129,8 @@ class _SheetSize:
         self.width = 0
         self.repeated = 0  # the total length of the long shared texts in the cells so far
         self.is_shared = False
+        self.hidden_lines: list[int] = []
+        self.hidden_columns: list[int] = []
         self.parser = expat.ParserCreate()
         self.parser.StartElementHandler = self.start
 
@@ -114,6 +146,11 @@ class _SheetSize:
         elif tag == "row":
             self.row = int(attributes.get("r", self.row + 1))
             self.column = 0
+            if attributes.get("hidden") in ("1", "true"):
+                self.hidden_lines.append(self.row)
+        elif tag == "col" and attributes.get("hidden") in ("1", "true"):
+            last = min(int(attributes["max"]), limits.TABLE_COLUMNS)
+            self.hidden_columns = sorted({*self.hidden_columns, *range(max(0, int(attributes["min"]) - 1), last)})
         elif tag in ("v", "is"):
             self.parser.CharacterDataHandler = self.shared_text if self.is_shared else None
             if self.row > self.height or self.column > self.width:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
+from ordinal_core.optional import is_installed
 from ordinal_lab.engine import controls
 from ordinal_lab.engine.controls import Control, setting_control
 from ordinal_lab.engine.page import Context, Menus, Page, or_none
 from ordinal_lab.features.plane import decks
-from ordinal_lab.features.plane.installed import is_installed
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import has_two_ranks
 from ordinal_lab.figures.layers import LAYERS

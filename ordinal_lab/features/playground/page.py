@@ -10,7 +10,6 @@ from ordinal_lab.features.plane import decks, editing, error_charts, error_summa
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
-from ordinal_lab.features.plane.installed import is_installed
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import fit_picture, has_two_ranks, strategy_switch, with_editor
 from ordinal_lab.features.playground import numbers, verdict_map
@@ -124,8 +123,7 @@ def _downloads(context: Context) -> dict[str, Download]:
     downloads = scene_downloads(context, _view)
     if trained := or_none(trained_of, context):
         downloads["Numbers CSV"] = Download("objects.csv", partial(numbers.objects_csv, trained))
-        if is_installed("pyarrow"):  # a model file describes its columns as the table reader does
-            downloads["Model JSON"] = Download("model.json", partial(_model_file, trained))
+        downloads["Model JSON"] = Download("model.json", partial(_model_file, trained))
     return downloads
 
 

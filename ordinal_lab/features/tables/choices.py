@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ordinal_core.data.defaults import default_label, default_query
+from ordinal_core.data.defaults import default_query, default_weight, likely_label
 from ordinal_core.data.description import MAX_LEVELS
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import ColumnChoice
@@ -17,11 +17,13 @@ from ordinal_lab.state.upload import Upload
 
 def first_choices(upload: Upload, table: Table, purpose: Purpose) -> Upload:
     """Return the default choices for the upload's file and reading options. LETOR files are already scaled."""
-    name = default_label(table)
+    name = likely_label(table)
+    weight = default_weight(table)
     return Upload(
         upload.file,
         **upload.reading,
         label=name,
+        weight=None if weight == name else weight,
         query_column=default_query(table, name) if purpose.queries else None,
         standardize=not (purpose.queries and table.is_letor),
     )
@@ -65,6 +67,8 @@ def with_choice(old: Upload, new: Upload, name: str, table: Table) -> Upload:
         else:
             others = (column for column in table.names if column != new.label or len(table.names) == 1)
             new = replace(new, label=old.query_column or next(others))
+    if new.weight != old.weight:
+        new = replace(new, weights_are=None)
     if new.label != old.label:
         features = tuple(column for column in new.features or () if column != new.label)
         weight = None if new.weight == new.label else new.weight
@@ -115,7 +119,7 @@ def _with_role(form: Form, column: str, role: str) -> Upload:
         chosen.add(column)
     features = tuple(name for name in form.table.names if name in chosen)
     if role == "weight":
-        return replace(upload, features=features or None, weight=column)
+        return replace(upload, features=features or None, weight=column, weights_are=None)
     return replace(upload, features=features, weight=None if upload.weight == column else upload.weight)
 
 

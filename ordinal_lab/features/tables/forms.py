@@ -8,7 +8,7 @@ from ordinal_core import limits
 from ordinal_core.data import label
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.defaults import check_label, default_features, default_label, other_labels
-from ordinal_core.data.describing import describe
+from ordinal_core.data.describing import describe, with_scales_ordered
 from ordinal_core.data.description import Description
 from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.selection import Prepared, Selection, prepare, usable_rows
@@ -58,6 +58,8 @@ def fill_in(table: Table, upload: Upload, purpose: Purpose) -> Form:
     try:
         chosen = _selection(form, purpose)
         form = replace(form, columns=tuple(describe(table, chosen)[0]))
+        if chosen.features is None:
+            form = replace(form, features=tuple(each.name for each in form.columns if each.role == "feature"))
         if not form.candidates:
             raise InputError(
                 "The table has no column left for a feature. Check the separator under Reading options, or add one."
@@ -65,7 +67,7 @@ def fill_in(table: Table, upload: Upload, purpose: Purpose) -> Form:
         if purpose.queries and upload.query_column is None:
             return form
         if upload.label == default_label(table) and not (upload.bins or upload.ranks):
-            check_label(table, table.columns[-1])
+            check_label(table, table[default_label(table)])
         form = _with_answers(form, chosen)
         if purpose.on_plane and not (upload.axes or upload.features or default_features(table, form.roles)[0]):
             raise InputError("No column looks like a feature. If this is a table, choose the features to draw.")
@@ -97,10 +99,17 @@ def _selection(form: Form, purpose: Purpose) -> Selection:
     elif upload.label in choices:
         choices[upload.label] = replace(choices[upload.label], order=())
     features = None if upload.features is None and not purpose.on_plane else form.features
-    columns = tuple(choices.values())
-    return Selection(
-        upload.label, features, None, None, upload.bins, upload.weight, upload.query_column, columns, upload.fill
+    selection = Selection(
+        label=upload.label,
+        features=features,
+        bins=upload.bins,
+        weight=upload.weight or "",
+        query=upload.query_column,
+        columns=tuple(choices.values()),
+        fill=upload.fill,
+        weights_are=upload.weights_are,
     )
+    return with_scales_ordered(form.table, selection, form.roles)
 
 
 def _with_features(form: Form, purpose: Purpose) -> Form:
@@ -127,7 +136,7 @@ def _with_answers(form: Form, chosen: Selection) -> Form:
     upload = form.upload
     described = next(each for each in form.columns if each.role == "label")
     whole = label.label_column(table[described.name], ())
-    rows = usable_rows(table, form.columns, chosen)
+    rows = usable_rows(table, form.columns, chosen)[0]
     target = label.label_column(
         whole, described.missing if upload.missing is None else upload.missing, upload.ranks or ()
     )

@@ -20,7 +20,7 @@ def encoding_cost(table: "Table", n_features: int) -> tuple[float, float]:
     """Estimate the cost of checking the table's cells and turning each row into this many features."""
     cells = len(table) * len(table.columns)
     values = len(table) * n_features
-    answers = sum(len(column.encoded.dictionary) for column in table.columns if column.kind == "text")
+    answers = sum(len(column.cells.spellings) for column in table.columns if column.kind == "text")
     seconds = _SECONDS_PER_COLUMN * len(table.columns) + _SECONDS_PER_CELL * cells + _SECONDS_PER_ANSWER * answers
     return seconds + _SECONDS_PER_VALUE * values, _MEMORY_PER_CELL * cells + _MEMORY_PER_VALUE * values
 
@@ -38,7 +38,7 @@ def most_features(table: "Table", upload: Upload) -> int:
         if column.name in chosen_as_text:
             count += MAX_LEVELS
         elif column.kind == "text":
-            count += min(len(column.encoded.dictionary), MAX_LEVELS)
+            count += min(len(column.cells.spellings), MAX_LEVELS)
         else:
             count += 1
     return min(count, most_encoded_features(len(table)))

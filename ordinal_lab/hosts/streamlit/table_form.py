@@ -1,7 +1,7 @@
 """The controls for the choices about a table. Each page lays out those that it needs."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from ordinal_core.data.table.encoding import LEGACY
-from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.options import ColumnChoice, Notice
 from ordinal_core.errors import counted
 from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.hosts.streamlit import messages
@@ -22,7 +22,7 @@ from ordinal_lab.state.parts import declared
 from ordinal_lab.state.upload import Upload
 from ordinal_lab.text import csv_bytes, markdown
 
-ENCODINGS = ("utf-8", "utf-16", *LEGACY, "cp1250", "cp1254", "cp1257", "cp850", "latin-1")
+ENCODINGS = ("utf-8", "utf-16", *LEGACY, "cp1250", "cp1254", "cp1257", "big5", "mac_roman", "cp850", "latin-1")
 
 
 def show_notices(notices: Iterable[Notice], remedy: Callable[[Notice], object] = lambda _: None) -> None:
@@ -71,6 +71,19 @@ class TableForm:
         upload = self.form.upload
         numeric = [each.name for each in self.form.table.columns if each.kind == "number" and each.name != upload.label]
         self._optional("weight", dict(zip(numeric, numeric, strict=True)), "None: rows count alike")
+        self.kind_of_weights()
+
+    def kind_of_weights(self) -> None:
+        """Ask whether the weights count cases, if there are weights."""
+        form = self.form
+        if form.upload.weight:
+            found = "counts" if form.prepared and form.prepared.dataset.weights_are_counts else "sampling"
+            self.choice("weights_are", widget=st.radio, value=form.upload.weights_are or found, horizontal=True)
+
+    def fill(self) -> None:
+        """Show whether gaps in the features are filled in, whether by default or by the user's choice."""
+        selection = self.form.prepared.selection if self.form.prepared else self.form.upload
+        self.choice("fill", value=bool(selection.fill))
 
     def features(self, **options: Any) -> None:
         self._several("features", self.form.features, self.form.candidates, select_all=True, **options)
@@ -140,13 +153,17 @@ class TableForm:
         form = self.form
         event = f"{self.slot} choice"
         key = f"{self.slot}-remedy-{notice.text}"
-        unused = [each.name for each in form.columns if each.note and f"({each.note})" in notice.text]
+        unused = [each for each in form.columns if each.note and f"({each.note})" in notice.text]
         if notice.codes:
             column = next(each for each in form.columns if each.name == notice.column)
             codes = {"missing": [*(form.missing if column.role == "label" else column.missing), *notice.codes]}
             st.button("Count as missing", key, on_click=sender(event, name="column", column=column.name, value=codes))
         elif notice.option == "features" and unused:
-            st.button("Use them too", key, on_click=sender(event, name="features", value=[*form.features, *unused]))
+            # A column that is given a kind becomes a feature, and the others keep their defaults and warnings.
+            choices = {each.name: each for each in form.upload.columns}
+            for each in unused:
+                choices[each.name] = replace(choices.get(each.name, ColumnChoice(each.name)), kind=each.kind)
+            st.button("Use them too", key, on_click=sender(event, name="columns", value=list(choices.values())))
         elif notice.option == "fill" and not form.upload.fill:
             st.button("Fill in the gaps", key, on_click=sender(event, name="fill", value=True))
 

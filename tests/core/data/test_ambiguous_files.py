@@ -3,8 +3,6 @@
 from datetime import date
 
 import numpy as np
-import pandas as pd
-import pyreadstat
 import pytest
 
 from ordinal_core.data.rank_order import known_order
@@ -81,7 +79,7 @@ def test_a_year_of_two_digits_is_named():
 
 def test_dropped_rows_are_counted_by_rank_and_can_be_filled():
     content = table([("" if rank == 3 and i > 3 else a, b, rank) for i, (a, b, rank) in enumerate(ROWS)])
-    assert "0 of 8 '1', 0 of 8 '2', 7 of 8 '3'. That is lopsided" in said(ranked(content))
+    assert "0 of 8 '1', 0 of 8 '2', 7 of 8 '3'. That is lopsided" in said(ranked(content, fill=False))
     data = ranked(content, fill=True).dataset
     assert (len(data), data.gaps.sum()) == (24, 7)
     assert {*data.features[data.gaps]} == {np.median(data.features[~data.gaps[:, 0], 0])}
@@ -93,6 +91,7 @@ def test_a_last_column_that_cannot_be_the_label_names_those_that_can():
 
 
 def labelled(program, path):
+    pd, pyreadstat = pytest.importorskip("pandas"), pytest.importorskip("pyreadstat")
     frame = pd.DataFrame([*ROWS, (-7, 5, 1), (2, 5, 9)], columns=["hours", "sleep", "stage"]).astype({"stage": int})
     labels = {"stage": {1: "sprout", 2: "sapling", 3: "oak", 9: "Refused"}}
     if program == "SPSS":
@@ -123,7 +122,7 @@ def test_a_stray_cell_does_not_turn_a_column_with_a_unit_into_text():
 @pytest.mark.parametrize("answer", ["6 - Did not use", "6 - Never used it", "No experience"])
 def test_having_no_experience_is_no_top_score(answer):
     scale = ("1 - Poor", "2", "3", "4", "5 - Excellent", answer)
-    prepared = ranked(table([(scale[i % 6], *row[1:]) for i, row in enumerate(ROWS)]))
+    prepared = ranked(table([(scale[i % 6], *row[1:]) for i, row in enumerate(ROWS)]), fill=False)
     assert (prepared.dataset.features[:, 0].max(), prepared.rows.n_dropped) == (5, 4)
 
 

@@ -196,6 +196,7 @@ def test_a_sheet_with_the_same_columns_drops_a_features_order_and_bins_that_do_n
     second = [header, *([("red", "blue")[i % 2], ("low", "high")[i // 12]] for i in range(24))]
     work = opened("data")
     upload(work, "table", "book.xlsx", workbook({"First": first, "Second": second}, "xlsx"))
+    choose(work, "table", "label", "grade")
     choose(work, "table", "bins", 3)
     send(work, "table choice", {"order": ORDER}, name="column", column="size")
     before = edited(work)

@@ -20,7 +20,6 @@ from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, shor
 from ordinal_lab.models import evaluation, findings
 from ordinal_lab.models.evaluation import FOLDS, ODDS, SVM, Analysis, Plan
 from ordinal_lab.models.explain import VERDICT_NAMES
-from ordinal_lab.models.intervals import are_counts
 from ordinal_lab.models.trained import Trained, rank_in_words
 from ordinal_lab.text import joined, markdown, number, plain
 
@@ -46,7 +45,9 @@ def older_table_note(context: Context) -> None:
 
 
 def _note_on_weights(data: Dataset) -> str:
-    return " Whole weights count as so many cases." if are_counts(data.weights) else ""
+    if data.weights is None:
+        return ""
+    return " A row counts as so many cases as its weight." if data.weights_are_counts else " Every row is one case."
 
 
 def errors(analysis: Analysis, plan: Plan) -> None:
@@ -68,7 +69,7 @@ def errors(analysis: Analysis, plan: Plan) -> None:
     with left:
         text_table(
             findings.error_rows(analysis),
-            caption=f"Measured on {method}. Errors are in ranks; “mean over ranks” counts rare ones in full. "
+            caption=f"Measured on {method}. With “all ranks alike”, a rare rank counts as much as a common one. "
             f"Kappa is 0 for chance and 1 for perfect. Brackets hold 95% intervals.{_note_on_weights(data)}",
         )
         if analysis.by_C:
@@ -143,7 +144,12 @@ def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
             row["SVM, per unit"] = _weight(direction[i], half_widths[i], 5)
             row["SVM, per standard deviation"] = number(direction[i] * spread[i], 3)
     for i, row in enumerate(rows):
-        row[ODDS] = "0 (reference)" if i in plan.references else _weight(odds.weights[i], odds.half_widths[i], 4)
+        if i in plan.references:
+            row[ODDS] = "0 (reference)"
+        elif odds.separating[i]:
+            row[ODDS] = "none: it separates the ranks"
+        else:
+            row[ODDS] = _weight(odds.weights[i], odds.half_widths[i], 4)
     about_svm = "A kernel model has no weights."
     if trained.is_linear:
         about_svm = "The score is the sum of weight × value, in the file's own units."
@@ -154,11 +160,13 @@ def weights(analysis: Analysis, form: Form, plan: Plan) -> None:
     )
     if form.prepared and (effect := findings.hidden_effect(analysis, form.prepared.encoders)):
         st.warning(markdown(effect))
+    if separation := findings.separation(analysis):
+        st.info(markdown(separation))
     text_table([rows[i] for i in np.argsort(-strength, kind="stable")])
     text_table(
         [
             {"From": trained.rank_name(i), "To": trained.rank_name(i + 1), "SVM, at score": number(h, 4)}
-            | {ODDS: number(odds.thresholds[i], 4)}
+            | ({} if separation else {ODDS: number(odds.thresholds[i], 4)})
             for i, h in enumerate(trained.thresholds + offset)
         ],
         "Thresholds",
@@ -195,7 +203,7 @@ def misplaced_rows(trained: Trained, table: Table) -> None:
             ("its rank", names[data.ranks[rows]]),
             ("predicted", names[trained.predicted[rows]]),
             *measured,
-            *((column.name, column.cells.take(places).to_pylist()) for column in table.columns[:30]),
+            *((column.name, column.cells.take(places)) for column in table.columns[:30]),
         ],
         rounded=[name for name, _ in measured],
         height=short_height(len(rows)),

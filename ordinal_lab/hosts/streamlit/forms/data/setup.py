@@ -1,10 +1,12 @@
 """Your data: the controls for opening a table, choosing its columns and setting up the model."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from ordinal_core.errors import counted, quoted
-from ordinal_lab.engine.page import Context
-from ordinal_lab.features.data.page import Testing, table_slot
+from ordinal_lab.engine.page import Context, or_none
+from ordinal_lab.features.data.page import Testing, analysis_of, table_slot
 from ordinal_lab.features.plane.menus import kernel_controls
 from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.hosts.streamlit.bound import control, input_widget
@@ -68,7 +70,7 @@ def _open_example() -> None:
 def _preview(form: Form) -> None:
     table = form.table
     st.caption(f"{counted(len(table), 'row')} and {counted(len(table.columns), 'column')}. The first of them:")
-    columns = [(column.name, column.cells[:PREVIEW_ROWS].to_pylist()) for column in table.columns[:PREVIEW_COLUMNS]]
+    columns = [(column.name, column.cells[:PREVIEW_ROWS].tolist()) for column in table.columns[:PREVIEW_COLUMNS]]
     data_table([("line", table.lines[:PREVIEW_ROWS]), *columns], height=206, row_height=28)
 
 
@@ -78,7 +80,8 @@ def column_choices(form: Form) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         controls.column("label")
-        controls.choice("fill")
+        controls.fill()
+        controls.kind_of_weights()
     with right:
         controls.ranks()
     if form.columns:
@@ -92,7 +95,8 @@ def plan_controls(context: Context, form: Form | None) -> None:
     testing = context[Testing]
     with st.sidebar:
         control(settings, "strategy")
-        control(settings, "C", disabled=testing.choose_C)
+        analysis = or_none(analysis_of, context) if testing.choose_C else None
+        control(replace(settings, C=analysis.trained.C) if analysis else settings, "C", disabled=testing.choose_C)
         control(testing, "choose_C", widget=st.toggle)
         for each in kernel_controls(settings):
             input_widget(each)

@@ -143,7 +143,7 @@ def _uploaded_rows(context: Context) -> None:
         st.warning(
             f"There is no prediction for {unusable:,} of {counted(len(table), 'row')}. The column “problem” says why."
         )
-    cells = [(column.name, column.cells[:SHOWN_ROWS].to_pylist()) for column in table.columns[:100]]
+    cells = [(column.name, column.cells[:SHOWN_ROWS].tolist()) for column in table.columns[:100]]
     data_table([*((name, values[:SHOWN_ROWS]) for name, values in predicted.columns.items()), *cells], height=260)
     _csv_download(context, NEW_ROWS, "Download these predictions", "new-predictions.csv")
 
