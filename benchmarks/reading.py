@@ -34,12 +34,12 @@ def write_table(path: Path, rows: int) -> Path:
 def main() -> None:
     print("| rows | ours | pandas | ratio | our memory | pandas's | ratio |\n|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        tiny = write_table(Path(folder, "tiny.csv"), 50)
+        warm_up = write_table(Path(folder, "small.csv"), 30_000)  # so that both have imported what they need
         results = []
         for rows in (100_000, 1_000_000):
             path = write_table(Path(folder, "table.csv"), rows)
             commands = (
-                [sys.executable, "-c", MEASURE.format(call=call), str(tiny), str(path)] for call in READERS.values()
+                [sys.executable, "-c", MEASURE.format(call=call), str(warm_up), str(path)] for call in READERS.values()
             )
             runs = [[subprocess.check_output(command).split() for _ in range(5)] for command in commands]
             ours, peer = np.array(runs, dtype=float).min(axis=1)

@@ -93,14 +93,16 @@ def _is_proven(statistic: str, filled: list[Column], row: int, others: Bools) ->
     return matches == len(filled) > 0 if statistic in ("minimum", "maximum") else matches > len(filled) / 2
 
 
-def _is_unnamed_summary(filled: list[Column], row: int, others: Bools) -> bool:
-    """Check whether a row is the sum, mean or deviation of the others, too exactly and too often to be so by chance."""
+def _is_unnamed_summary(filled: list[Column], row: int, others: Bools, sums: dict[str, float]) -> bool:
+    """Check whether a row is the sum, mean or deviation of the others, too exactly and too often to be so by chance.
+
+    `sums` holds each column's sum over the others.
+    """
 
     def is_sum(column: Column) -> bool:
         value = column.values[row]
-        is_part = others & ~np.isnan(column.values)
-        is_equal = value and abs(value - column.values.sum(where=is_part)) <= 1e-9 * abs(value)
-        return bool(is_equal and np.count_nonzero(column.values[is_part]) >= 5)
+        is_equal = value and abs(value - sums[column.name]) <= 1e-9 * abs(value)
+        return bool(is_equal and np.count_nonzero(np.nan_to_num(column.values[others])) >= 5)
 
     def has_finer_digits(column: Column) -> bool:
         return all(_rounding(column, row) < _rounding(column, other) for other in np.flatnonzero(others[:20]).tolist())
@@ -122,10 +124,14 @@ def summary_rows(table: Table, candidates: Bools) -> tuple[Bools, list[Notice]]:
     numeric = [column for column in table.columns if column.kind == "number"]
     filled_in = partial(_filled, numeric)
     proven = np.zeros(len(table), dtype=bool)
-    for row in range(max(0, len(table) - _LAST_ROWS), len(table)):
-        if ordinary[row] and _is_unnamed_summary(filled_in(row), row, ordinary & (places < row)):
+    first = max(0, len(table) - _LAST_ROWS)
+    sums = {column.name: float(np.nansum(column.values[:first], where=ordinary[:first])) for column in numeric}
+    for row in (first + np.flatnonzero(ordinary[first:])).tolist():
+        if _is_unnamed_summary(filled_in(row), row, ordinary & (places < row), sums):
             proven[row] = True
             ordinary[row] = False
+        else:
+            sums |= {column.name: sums[column.name] + column.values[row] for column in filled_in(row)}
     start = 0
     for row, (statistic, _) in list(named.items())[-_MAX_NAMED:]:
         since_last_named = ordinary & (places >= start) & (places < row)  # it may be a subtotal

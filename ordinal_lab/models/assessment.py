@@ -22,7 +22,7 @@ from ordinal_lab.state.points import Points
 from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import joined, number, plain, shortened
 
-OUT_OF_ORDER = "Out of order"
+OUT_OF_ORDER = "Misordered ranks"
 OVERFITS = "Overfits"
 GUESSES = "No better than guessing"
 # With fewer objects than this, nothing can be said.

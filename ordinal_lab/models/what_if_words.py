@@ -28,6 +28,18 @@ _HEADLINES = {
     NEW_SAMPLE: "Drew a new sample",
     MORE_OBJECTS: "Drew ten times as many",
 }
+# The same in a word or two, for a list of them.
+_SHORT_NAMES = {
+    "balance": "balanced",
+    "reverse": "reversed",
+    "merge": "merged",
+    "swap": "swapped",
+    "order": "reordered",
+    "stretch": "stretched",
+    "thin": "thinned out",
+    "mislabel": "mislabelled",
+    "outlier": "given an outlier",
+}
 # Why that changes the model of a fixed margin strategy.
 _REASONS = {
     "balance": "every rank now has the same total weight, however few objects it has",
@@ -36,7 +48,6 @@ _REASONS = {
     "order": "one score can separate only ranks that lie in their stated order",
     "thin": "a rank with fewer objects has fewer votes",
     "mislabel": "each of them now lies among another rank, and pushes from there",
-    "outlier": "it pushes one threshold under TFM, and every one that it passes under FFM",
     NEW_SAMPLE: "a model depends on the luck of its draw",
     MORE_OBJECTS: "luck matters less, and the slacks add up as if C were ten times as large",
 }
@@ -44,10 +55,15 @@ _REASONS = {
 _SCALE_WITH_C = ("tfm", "ffm", "auto", "explicit", "ensemble", "odds", "ovr")
 
 
+def chain_in_words(points: Points) -> str:
+    """List the what-ifs that the points have been through, as in "balanced, merged", or return "" if there are none."""
+    return ", ".join(dict.fromkeys(_SHORT_NAMES[what_ifs.parse(name)[0]] for name in points.chain))
+
+
 def change_in_words(ghost: Ghost, before: Model, points: Points, settings: Settings, after: Model) -> Verdict:
     """Say how the model `after` differs from the ghost's. Only a what-if with no change since gets its reason."""
     assert ghost.points is not None
-    effect = _effect(ghost.points, before, points, after, ghost.stretch)
+    effect = effect_in_words(ghost.points, before, points, after, ghost.stretch)
     is_only_change = ghost.tag_after == points.tag and _is_same_but_for_strategy(ghost.settings, settings)
     if ghost.cause == PINNED:
         headline = f"Since you pinned {before.name} at C = {plain(ghost.settings.C)}"
@@ -74,7 +90,7 @@ def _is_same_but_for_strategy(one: Settings, other: Settings) -> bool:
     return one.for_fit.updated({"strategy": other.strategy}) == other.for_fit
 
 
-def _effect(earlier: Points, before: Model, points: Points, after: Model, stretch: Floats) -> str:
+def effect_in_words(earlier: Points, before: Model, points: Points, after: Model, stretch: Floats) -> str:
     """Name the plainest change: of TFM's verdict, or else of the direction, and then of the share of wrong ranks."""
     changes = []
     if before.diagnosis and after.diagnosis and len(before.thresholds) > 1:
@@ -121,6 +137,9 @@ def _reason(name: str, points: Points, settings: Settings, before: Model) -> str
         return _stretch_reason(numbers, points, settings, before)
     if kind == "reverse":
         return _reversal_reason(before)
+    if kind == "outlier" and before.strategy in STRATEGIES:
+        is_full = before.strategy in ("ffm", "auto")
+        return "it pushes every threshold that it passes" if is_full else "it pushes only its own rank's threshold"
     if kind == "thin" and points.is_balanced:
         return "its remaining objects share the rank's whole weight"
     return _REASONS.get(kind, "") if before.strategy in STRATEGIES else ""

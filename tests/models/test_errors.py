@@ -82,9 +82,9 @@ def test_new_data_waits_for_a_pause_and_a_drag_starts_no_job():
     ("query", "headline"),
     [
         (MEMORISED, "Overfits"),
-        ({"generator": "clusters"}, "Out of order"),
+        ({"generator": "clusters"}, "Misordered ranks"),
         ({"generator": "rings"}, "No better than guessing"),
-        ({"generator": "blobs", "what_if": "swap-2"}, "Out of order"),
+        ({"generator": "blobs", "what_if": "swap-2"}, "Misordered ranks"),
     ],
 )
 def test_a_fault_gets_a_remark_and_no_green_and_its_button_helps(route, query, headline):

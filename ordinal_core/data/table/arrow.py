@@ -32,12 +32,12 @@ def _array(letters: Letters, offsets: Offsets) -> Any:
 def distinct(letters: Letters, offsets: Offsets) -> tuple[list[str], Ints]:
     """Return the distinct cells in the order of their first rows, and each row's index among them."""
     encoded = _array(letters, offsets).dictionary_encode()
-    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
 
 
 def as_floats(letters: Letters, offsets: Offsets) -> Floats:
     """Convert the cells to numbers. Raises ValueError if one is none."""
-    return _array(letters, offsets).cast("float64").to_numpy(zero_copy_only=False, writable=True)
+    return np.from_dlpack(_array(letters, offsets).cast("float64"))  # unlike to_numpy, this does not import pandas
 
 
 def csv_columns(

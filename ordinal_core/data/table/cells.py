@@ -82,6 +82,8 @@ class Cells:
         """Return the cells of the marked rows."""
         if rows.all():
             return self
+        if np.count_nonzero(rows) < len(rows) / 100:
+            return Cells.of(self.take(np.flatnonzero(rows)))
         lengths = self.lengths
         return Cells(self.letters[rows.repeat(lengths)], _offsets_of(lengths[rows]))
 

@@ -80,7 +80,7 @@ def _read_rest_with_arrow(data: bytes, first_rows: list[Record], delimiter: str)
     has_quotes = b'"' in data
     if has_quotes and (delimiter.encode() + b' "' in data or b'\n "' in data or data.count(b'"', cut.end()) % 2):
         return None
-    n_lines = data.count(b"\n", cut.end())
+    n_lines = np.count_nonzero(np.frombuffer(data, np.uint8, offset=cut.end()) == ord("\n"))
     if n_lines > limits.TABLE_ROWS or n_lines * width > MAX_CELLS:
         return None
     is_padded = not data.isascii() or any(mark in data for mark in {*b' \t"\x1a'} - {ord(delimiter)})

@@ -26,15 +26,10 @@ def as_utf8(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[byt
     if not is_text and (kind := other_kind(data)):
         raise NotATableError(kind)
     encoding = chosen or _guess(data)
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff").rstrip("\0")
-        content = text.encode()
-    except (LookupError, ValueError):
-        raise InputError(
-            f"The file cannot be read in the encoding {quoted(encoding)}. Choose another, or save it as UTF-8."
-        ) from None
-    start = text[:8192]
-    if len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", start)) > len(start) // 100:
+    content = data if encoding == "ascii" and not chosen else _converted(data, encoding)
+    content = content.rstrip(b"\0")
+    start = content[:8192]
+    if len(re.findall(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]", start)) > len(start) // 100:
         raise NotATableError("binary data")
     if chosen or encoding in _UNICODE:
         return content, []
@@ -47,3 +42,12 @@ def _guess(data: bytes) -> str:
     if found["encoding"] is None:
         raise NotATableError("binary data")
     return found["encoding"]
+
+
+def _converted(data: bytes, encoding: str) -> bytes:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff").encode()
+    except (LookupError, ValueError):
+        raise InputError(
+            f"The file cannot be read in the encoding {quoted(encoding)}. Choose another, or save it as UTF-8."
+        ) from None

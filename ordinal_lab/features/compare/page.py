@@ -25,8 +25,8 @@ from ordinal_lab.state.scene import Focus, Plane, Settings
 SOURCES = Sources()
 _TWO_METHODS = "The same points under two methods. Drag one, and watch both answers move."
 _TFM_AND_FFM = (
-    "The same points under the truncated (TFM) and the full (FFM) fixed margin strategy. Where they differ, prefer TFM "
-    "if only the exact rank counts, and FFM if a far miss costs more than a near one."
+    "The same points under the truncated (TFM) and the full (FFM) fixed margin strategy. Prefer TFM if only the exact "
+    "rank counts, and FFM if a far miss costs more than a near one. On one small scene, either can win at both."
 )
 
 
@@ -51,7 +51,7 @@ def _view(context: Context) -> View:
     view = with_editor(context, comparison_with_forces)
     view = replace(view, what_if=what_if.menu(context, _methods(context)))  # an open menu's job comes first
     if not (context.is_preview or view.tools):
-        view = replace(view, notes=ghosts.notes(context, chosen.left))
+        view = replace(view, notes=ghosts.notes(context, chosen.left, chosen.right))
     view = error_summary.with_errors(context, view, _methods(context), has_remark=not view.tools)
     if context.is_preview:
         return view

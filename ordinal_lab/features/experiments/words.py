@@ -38,7 +38,7 @@ def errors_verdict(summary: list[Row], by: str) -> Verdict:
             places = [f"{line[by]:g}" for line in summary if sign * line[key][0] > line[key][1]]
             if places:
                 clauses.append(f"{name} at {by} {joined(places, 6)}")
-        return "; ".join(clauses) or "neither, for all that these draws show"
+        return "; ".join(clauses) or "no clear winner"
 
     reason = f"fewer wrong ranks: {better('tfm_wrong_extra')}. Fewer ranks off: {better('tfm_extra')}."
     return Verdict("neutral", "On new objects", reason)

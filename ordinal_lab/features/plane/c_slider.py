@@ -58,11 +58,13 @@ def C_slider(context: Context, *shown: Model | None) -> list[Control]:
         for model in shown:
             if model and model.diagnosis:
                 verdicts[context.settings.C] = model.diagnosis.verdict
+        is_tfm_shown = any(model and model.diagnosis for model in shown)
+        owner = "" if is_tfm_shown or not any(shown) else "TFM: "
         control["options"] = [
-            {"value": C, "label": fields.C.label(C), "tone": verdict, "help": VERDICT_NAMES[verdict]}
+            {"value": C, "label": fields.C.label(C), "tone": verdict, "help": owner + VERDICT_NAMES[verdict]}
             for C, verdict in verdicts.items()
         ]
-        control["help"] += f" The track's colour is the verdict. {swept.summary}"
+        control["help"] += f" The track's colour is the verdict on TFM. {swept.summary}"
     return [control]
 
 

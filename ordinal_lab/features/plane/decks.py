@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ordinal_lab.engine.page import Context, Handler
 from ordinal_lab.features.plane.compared import Compared
+from ordinal_lab.models.what_if_words import chain_in_words
 from ordinal_lab.state.deck import LONGEST_CAPTION, OwnDeck, Slide
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Settings
@@ -20,7 +21,9 @@ def deck_events(route: str) -> dict[str, Handler]:
 
     def add(context: Context, _: object) -> State:
         deck = context[OwnDeck].deck
-        caption = f"{context.points.title}, C = {plain(context.settings.C)}"
+        chain = chain_in_words(context.points)
+        title = context.points.title.replace("(edited)", f"({chain})") if chain else context.points.title
+        caption = f"{title}, C = {plain(context.settings.C)}"
         slide = replace(
             Slide.of(context.state, route, [Settings, Compared]), caption=shortened(caption, LONGEST_CAPTION)
         )

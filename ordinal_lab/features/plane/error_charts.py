@@ -40,6 +40,10 @@ def charts(context: Context, methods: Sequence[str]) -> Iterator[Block]:
     if len(SWEPT["C"].steps) * seconds > MOST_SECONDS:
         yield details.paragraph("There are too many objects to test this model at every C. Use fewer, or no kernel.")
         return
+    yield details.paragraph(
+        f"Click a chart to go there. {new_data.method_in_words(context.points)} Where the errors on new data rise "
+        "while those in training fall, the model overfits."
+    )
     for setting in swept:
         symbol = SWEPT[setting].symbol
         try:
@@ -60,10 +64,6 @@ def charts(context: Context, methods: Sequence[str]) -> Iterator[Block]:
             name=file_name(context.points.title, "errors at every", setting),
             caption=plotted(f"{title}. {new_data.method_in_words(context.points)}", 400),
         )
-    yield details.paragraph(
-        f"Click a chart to go there. {new_data.method_in_words(context.points)} Where the errors on new data rise "
-        "while those in training fall, the model overfits."
-    )
 
 
 def _go_to(setting: str) -> Handler:

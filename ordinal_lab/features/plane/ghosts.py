@@ -8,7 +8,7 @@ from ordinal_lab.features.plane.fits import frame_of, model_of
 from ordinal_lab.figures.ghost import ghost_lines
 from ordinal_lab.figures.style import Trace
 from ordinal_lab.models.trained import Model
-from ordinal_lab.models.what_if_words import change_in_words
+from ordinal_lab.models.what_if_words import chain_in_words, change_in_words, effect_in_words
 from ordinal_lab.state.ghost import PINNED, Ghost, ghost_of
 from ordinal_lab.state.scene import Plane
 
@@ -36,10 +36,10 @@ def transition_key(context: Context) -> str:
     return ghost.tag_after if ghost and ghost.cause != PINNED else ""
 
 
-def notes(context: Context, method: str | None = None) -> Sequence[Note]:
-    """Return the note on how a method's model has changed since its ghost, if there is one."""
+def notes(context: Context, method: str | None = None, other: str | None = None) -> Sequence[Note]:
+    """Return the note on how a method's model, and any `other`'s, has changed since its ghost, if there is one."""
     ghost = ghost_of(context.state)
-    if ghost is None:
+    if ghost is None or ghost.points is None:
         return []
     before = _earlier_model(context, ghost, method)
     after = or_none(model_of, context, method)
@@ -48,4 +48,14 @@ def notes(context: Context, method: str | None = None) -> Sequence[Note]:
     words = change_in_words(ghost, before, context.points, context.settings, after)
     if method and ghost.cause != PINNED:
         words = replace(words, headline=f"{words.headline}, under {after.name}")
-    return [Note(words, [{"label": "Hide the ghost", "event": {"type": "hide ghost"}}])]
+    sentences = [words.reason]
+    if other and other != method:
+        before = _earlier_model(context, ghost, other)
+        after = or_none(model_of, context, other)
+        if before and after:
+            effect = effect_in_words(ghost.points, before, context.points, after, ghost.stretch)
+            sentences.append(f"Under {after.name}, {effect}.")
+    if earlier := chain_in_words(ghost.points):
+        sentences.append(f"The points were already {earlier}.")
+    hide = {"label": "Hide the ghost", "event": {"type": "hide ghost"}}
+    return [Note(replace(words, reason=" ".join(sentences)), [hide])]

@@ -109,8 +109,9 @@ def with_tug_controls(context: Context, view: View, models: Sequence[Model], tug
     hint = f"The pale objects are those that {name} ignores."
     if tug:
         tools.append({"name": "pull", "kind": "spring", "label": f"Pull {name}", "value": tug.max_pull})
+        force = "one vote" if models[0].data.weights is None else "as many votes as its weight"
         hint = (
-            f"An object inside the margin of {name}, or beyond it, pushes {name} away with one vote. One on the edge "
+            f"An object inside the margin of {name}, or beyond it, pushes {name} away with {force}. One on the edge "
             f"of the margin pushes with less. Drag {name} and let go."
         )
         if phase == "own":

@@ -15,6 +15,7 @@ from ordinal_lab.features.plane.fits import model_of
 from ordinal_lab.models.explain import VERDICT_NAMES
 from ordinal_lab.models.methods import fit_cost, model_settings, train_strategy
 from ordinal_lab.models.trained import Model, Trained
+from ordinal_lab.models.what_if_words import chain_in_words
 from ordinal_lab.state import edits, what_ifs
 from ordinal_lab.state.ghost import (
     CAUSE,
@@ -137,6 +138,8 @@ def menu(context: Context, methods: Sequence[str]) -> dict[str, Any] | None:
     about = "Each entry changes the objects. The model from before stays as a grey ghost."
     if verdicts:
         about = "Each entry shows the verdict that TFM would get. The model from before stays as a grey ghost."
+    if so_far := chain_in_words(points):
+        about += f" So far the points were {so_far}."
     if not offered:
         about = "There is nothing to change yet. Add objects of two ranks first."
     actions = []
@@ -154,6 +157,8 @@ def events(methods_of: Callable[[Context], Sequence[str]]) -> dict[str, Handler]
     def apply_what_if(context: Context, event: Event) -> State:
         name = CAUSE.read("what_if", event["value"])
         state = context.state.put(Sections(tuple(each for each in context[Sections].open if each != SECTION)))
+        # Show why and the losses draw no ghost, so they make way for the plain picture.
+        state = state.put(context.settings.updated({"threshold": 0, "loss": -1}))
         if name == PINNED:
             return with_ghost_of(state, state, PINNED)
         models = [model_of(context, method) for method in methods_of(context)] if name == SUPPORT_ONLY else []

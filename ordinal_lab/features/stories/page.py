@@ -9,6 +9,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine import controls
 from ordinal_lab.engine.page import Context, Layout, Menus, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError
+from ordinal_lab.features.plane import ghosts
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.menus import QR_CODE, STOP_PRESENTING
@@ -94,6 +95,9 @@ def _view(context: Context) -> View:
     view = replace(view, editor=_editor(context, attempt, view), large=attempt.place.present)
     if context.is_preview:
         return view
+    is_own_slide = attempt.step.is_literal and attempt.step.view == "picture"
+    if is_own_slide and not attempt.holds_back:  # it has no text that would explain its ghost
+        view = replace(view, notes=[replace(note, offers=[]) for note in ghosts.notes(attempt.work)])
     names = []
     if not attempt.is_open:  # the picture has its own controls for the threshold and the tug of war
         names = [name for name in attempt.step.controls if name not in ("threshold", "tug")]

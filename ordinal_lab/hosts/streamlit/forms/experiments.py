@@ -33,7 +33,7 @@ def experiment_controls(chosen: Experiment) -> None:
             control(chosen, "cost_larger", widget=st.toggle)
             control(chosen, "cost_noise")
         if chosen.is_on_scene:
-            st.caption("The kernel and C come from the Playground too.")
+            st.caption("The kernel is the Playground's too. C runs from a tenth of its C to a hundred times that.")
         elif chosen.experiment != "costs":
             control(chosen, "trial_kernel")
         elif chosen.trial_generator == OWN_SCENE:
@@ -80,6 +80,10 @@ def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
     fails = np.mean([row["verdict"] != "equivalent" for row in rows])
     crossed = np.mean([row["verdict"] == "disordered" for row in rows])
     reason = f"here Theorem 3 fails in {fails:.0%} of these draws, but the thresholds cross in only {crossed:.0%}."
+    if fails == 0:
+        reason = "here Theorem 3 holds in every draw, so TFM's model is FFM's."
+    elif crossed > fails / 2:
+        reason = f"here Theorem 3 fails in {fails:.0%} of these draws, and the thresholds cross in {crossed:.0%}."
     if not chosen.is_on_scene:
         reason += " Click a colour to open a data set with that verdict."
     chart(
