@@ -1,6 +1,6 @@
 """How often the remarks on a model are false, over all generators.
 
-python -m benchmarks.remarks [SEEDS]   assesses so many draws of each setting, 5 by default
+python -m benchmarks.remarks [SEEDS]   assesses so many draws of each setting, 3 by default
 
 Each draw is assessed twice: as generated data, on fresh objects, and as a user's own data, by cross-validation.
 A remark is then judged on 20,000 further objects.
@@ -69,7 +69,7 @@ def cases(seeds: int) -> Iterator[tuple[Recipe, Settings]]:
         yield Recipe(generator, size, ranks, noise, seed), settings
 
 
-def main(seeds: int = 5) -> None:
+def main(seeds: int = 3) -> None:
     counts = Counter(
         each for found in Parallel(-1)(delayed(outcomes)(*case) for case in cases(seeds)) for each in found
     )

@@ -36,6 +36,8 @@ GUESSING_SHARE_OF_WRONG = 0.2
 GUESSING_SHARE_AT_BEST = 0.09
 # The ranks are out of order if another order lowers the share of wrong ranks by this much.
 REORDERING_GAIN = 0.15
+# Their middles must also be out of order by so many standard errors.
+REORDERING_STANDARD_ERRORS = 3.0
 # A change helps if it lowers the mean ranks off by this much.
 HELPFUL_GAIN = 0.05
 # The order of the ranks is judged from at most so many objects, along so many directions.
@@ -98,7 +100,9 @@ def _out_of_order(points: Points, settings: Settings, new: Predictions) -> Remar
     present = np.unique(points.data.ranks)
     features = points.scaling.apply(points.data.features)
     middles = np.array([features[points.data.ranks == rank].mean(axis=0) for rank in present])
-    order = _clearest_order(features, present.searchsorted(points.data.ranks), middles)
+    ranks = present.searchsorted(points.data.ranks)
+    direction = _clearest_direction(features, ranks, middles)
+    order = _order_along(middles @ direction)
     if (np.diff(order) == 1).all():
         return None
     unused = np.setdiff1d(np.arange(len(points.data.rank_names)), present)
@@ -114,6 +118,8 @@ def _out_of_order(points: Points, settings: Settings, new: Predictions) -> Remar
             f"the ranks follow a curve, and no straight line has them in their stated order. {_gain(cure, rates, new)}"
         )
         return Remark(OUT_OF_ORDER, reason, cure)
+    if not _surely_rise_and_fall(features @ direction, ranks):
+        return None
     names = [shortened(points.data.rank_names[rank], 20) for rank in present[order]]
     reason = (
         f"the ranks do not lie in their stated order, but as {joined(names, 8)}. In that order "
@@ -122,8 +128,17 @@ def _out_of_order(points: Points, settings: Settings, new: Predictions) -> Remar
     return Remark(OUT_OF_ORDER, reason, Cure("that order", "what if", name))
 
 
-def _clearest_order(features: Floats, ranks: Ints, middles: Floats) -> Ints:
-    """Return the order of the ranks' middles along the direction that keeps the most objects nearest their own."""
+def _surely_rise_and_fall(scores: Floats, ranks: Ints) -> bool:
+    """Say whether the ranks' mean scores both rise and fall in their stated order, by more than chance would give."""
+    sizes = np.bincount(ranks)
+    means = np.bincount(ranks, scores) / sizes
+    standard_errors = np.std(scores - means[ranks]) * np.sqrt(np.add.outer(1 / sizes, 1 / sizes))
+    is_surely_above = np.subtract.outer(means, means) > REORDERING_STANDARD_ERRORS * standard_errors
+    return bool(np.triu(is_surely_above).any() and np.tril(is_surely_above).any())
+
+
+def _clearest_direction(features: Floats, ranks: Ints, middles: Floats) -> Floats:
+    """Return the direction along which the most objects are nearest to their own rank's middle."""
     step = -(-len(ranks) // _MOST_PROJECTED)
     angles = np.linspace(0, np.pi, _DIRECTIONS, endpoint=False)
     spreads = np.where(features.std(axis=0) > 0, features.std(axis=0), 1)
@@ -132,7 +147,12 @@ def _clearest_order(features: Floats, ranks: Ints, middles: Floats) -> Ints:
     for direction in directions:
         distances = np.abs((features[::step] @ direction)[:, None] - middles @ direction)
         hits.append(np.count_nonzero(distances.argmin(axis=1) == ranks[::step]))
-    order = np.argsort(middles @ directions[np.argmax(hits)], kind="stable")
+    return directions[np.argmax(hits)]
+
+
+def _order_along(places: Floats) -> Ints:
+    """Order the ranks by their places, upwards or downwards, whichever is nearer to their stated order."""
+    order = np.argsort(places, kind="stable")
     pairs_as_stated = sum(first < second for first, second in combinations(order.tolist(), 2))
     is_mostly_reversed = 4 * pairs_as_stated < len(order) * (len(order) - 1)
     return order[::-1] if is_mostly_reversed else order

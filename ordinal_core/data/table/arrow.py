@@ -54,9 +54,9 @@ def csv_columns(
     names = list(map(str, range(width)))
     table = csv.read_csv(
         pa.BufferReader(pa.py_buffer(data)[start:]),
-        csv.ReadOptions(column_names=names, use_threads=False),
-        csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False, newlines_in_values=True),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        csv.ReadOptions(column_names=names),
+        csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False, newlines_in_values=b'"' in data),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
     for _ in names:  # one at a time, so that the table is never in memory twice
         chunks = [pc.utf8_trim(chunk, padding) if padding else chunk for chunk in table.column(0).chunks]

@@ -44,8 +44,9 @@ class Cells:
     def joined(cls, parts: Iterable["Cells"]) -> "Cells":
         """Put these runs of cells one below the other."""
         parts = list(parts)
-        lengths = np.concatenate([part.lengths for part in parts])
-        return cls(np.concatenate([part.letters for part in parts]), _offsets_of(lengths))
+        starts = np.cumsum([0, *(len(part.letters) for part in parts)], dtype=np.int32)
+        offsets = [part.offsets[:-1] + start for part, start in zip(parts, starts, strict=False)]
+        return cls(np.concatenate([part.letters for part in parts]), np.concatenate([*offsets, starts[-1:]]))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

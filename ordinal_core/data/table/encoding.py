@@ -38,7 +38,8 @@ def as_utf8(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[byt
 
 
 def _guess(data: bytes) -> str:
-    found = chardet.detect(data, include_encodings=(*_UNICODE, *LEGACY), compat_names=False, max_bytes=len(data) + 1)
+    most = 200_000 if data.isascii() else len(data)  # the only accent may be in the last row
+    found = chardet.detect(data, include_encodings=(*_UNICODE, *LEGACY), compat_names=False, max_bytes=most)
     if found["encoding"] is None:
         raise NotATableError("binary data")
     return found["encoding"]

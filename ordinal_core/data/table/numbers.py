@@ -196,7 +196,10 @@ class Numerals:
         if not rows.any() or (has_commas and (plain.letters == ord(".")).any()):
             return np.zeros(len(rows), bool)
         if has_commas:
-            plain = Cells(plain.letters + is_comma.view(np.uint8) * np.uint8(ord(".") - ord(",")), plain.offsets)
+            letters = is_comma.view(np.uint8)  # reusing this array saves time on a large column
+            letters *= ord(".") - ord(",")
+            letters += plain.letters
+            plain = Cells(letters, plain.offsets)
         try:
             values = plain.as_floats()
         except ValueError:
@@ -244,11 +247,11 @@ def _marks_of(plain: Cells, values: Floats, has_commas: bool) -> NDArray[np.int8
     else:
         has_mark = np.logical_or.reduceat(is_point, plain.offsets[:-1])
     marks = has_mark * np.int8(Mark.COMMA if has_commas else Mark.POINT)
-    lengths = plain.lengths
-    rows = np.flatnonzero(is_point.take(plain.offsets[1:] - 4, mode="clip") & (lengths > 4))
+    rows = np.flatnonzero(is_point.take(plain.offsets[1:] - 4, mode="clip"))
+    lengths = plain.offsets[rows + 1] - plain.offsets[rows]
     is_negative = np.signbit(values[rows])
     starts_with_zero = plain.letters[plain.offsets[rows] + is_negative] == ord("0")
-    whole_digits = lengths[rows] - 4 - is_negative
+    whole_digits = lengths - 4 - is_negative
     could_be_thousands = ~starts_with_zero & (whole_digits >= 1) & (whole_digits <= 3)
     marks[rows[could_be_thousands]] = Mark.COMMA_OR_THOUSANDS if has_commas else Mark.POINT_OR_THOUSANDS
     return marks
