@@ -58,10 +58,7 @@ def ensemble(problem: Problem, features: Floats, settings: Settings, kernel: Ker
 def proportional_odds(problem: Problem, features: Floats, settings: Settings, kernel: Kernel | None) -> Uncertified:
     """Train proportional odds with α = 1/C. That is the SVM's objective with a log-likelihood for the slacks."""
     fit = train_proportional_odds(features, problem.ranks, 1 / problem.C, problem.data.weights)
-    remark = (
-        "It fits each rank's probability, so every object pulls on it and it has no margins. At each of its lines, "
-        "the ranks below and those above are equally likely."
-    )
+    remark = "It fits each rank's probability, so every object pulls on it."
     if kernel is not None:
         remark += " It uses no kernel."
     return Uncertified(**problem.as_keywords(), current=fit.rule, remark=remark)
