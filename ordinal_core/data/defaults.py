@@ -7,9 +7,9 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Floats
-from ordinal_core.data.rank_order import is_known_scale
 from ordinal_core.data.table.columns import Column, Table
 from ordinal_core.data.table.options import Notice
+from ordinal_core.data.table.order import is_known_scale
 from ordinal_core.data.table.spelling import fold
 from ordinal_core.data.table.vocabulary import COLUMN_NAMES, TOOLS, Tool
 from ordinal_core.errors import InputError, listed, quoted

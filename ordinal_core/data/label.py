@@ -8,9 +8,9 @@ import numpy as np
 
 from ordinal_core import limits
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.data.rank_order import known_order
-from ordinal_core.data.table.columns import Column
-from ordinal_core.data.table.spelling import answer_key, fold, number_name
+from ordinal_core.data.table.columns import CODED, Column
+from ordinal_core.data.table.order import known_order
+from ordinal_core.data.table.spelling import answer_key, code_of, fold, number_name
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 
@@ -81,6 +81,9 @@ def suggested_order(column: Column, names: list[str]) -> list[str] | None:
     is_evidence = column.declared.is_ordinal or declared != sorted(declared)
     if in_file and is_evidence and column.declared.is_coded:
         return in_file
+    codes = [code_of(name) for name in names]
+    if column.reading == CODED and None not in codes and len(set(codes)) == len(names):
+        return sorted(names, key=lambda name: code_of(name) or 0)
     return known_order(names) or (in_file if is_evidence else None)
 
 

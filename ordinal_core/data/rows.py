@@ -45,7 +45,7 @@ class Rows:
         is_hidden = np.isin(self.table.lines, self.table.hidden_lines)
         self.drop(is_hidden, "it is hidden or filtered out in the workbook")
         summaries, self.notices = summary_rows(self.table, ~is_hidden)
-        self.drop(summaries, "it is the total, the average or another statistic of other rows")
+        self.drop(summaries, "it holds a total, an average, the most possible or another statistic of other rows")
         self.is_object = ~(summaries | is_hidden)
 
     def drop(self, rows: Bools, reason: str | Callable[[int], str]) -> None:

@@ -16,7 +16,7 @@ from ordinal_core.data.table.columns import MAX_WORDS, Column, Table
 from ordinal_core.data.table.missing import code_notices
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.spelling import fold
-from ordinal_core.data.table.vocabulary import NO_EXPERIENCE, NO_OPINION
+from ordinal_core.data.table.vocabulary import MISSING, NO_EXPERIENCE, NO_OPINION
 from ordinal_core.errors import InputError, counted, listed, quoted
 
 __all__ = ["WEIGHT_KINDS", "Prepared", "Selection", "number_queries", "prepare", "usable_rows"]
@@ -134,7 +134,10 @@ def _fill_notices(features: Sequence[Description], rows: Rows, is_default: bool)
     )
     n_rows = counted(int(np.logical_or.reduce(list(gaps.values())).sum()), "row")
     text = f"In {n_rows} a missing feature was filled in with its column's median ({columns})."
-    return [Notice(f"{text} Otherwise they would all be lost.", "no-fill") if is_default else Notice(text)]
+    cells = {cell for name in counts for cell in rows.columns[name].cells.filter(gaps[name]).spellings}
+    if words := sorted(cell for cell in cells if cell.lower() not in MISSING):
+        text += f" That includes cells that hold {listed(words, 4)}."
+    return [Notice(f"{text} Otherwise those rows would be lost.", "no-fill") if is_default else Notice(text)]
 
 
 def _gaps(features: Sequence[Description], rows: Rows) -> Bools:

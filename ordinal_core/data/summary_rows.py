@@ -74,6 +74,8 @@ def _is_statistic(statistic: str, column: Column, row: int, others: Bools) -> bo
     parts = column.values[others & ~np.isnan(column.values)]
     if len(parts) < 2 or not parts.any():
         return False
+    if statistic == "cut-off":
+        return bool(value <= parts.max())
     if statistic == "limit":
         return bool(np.mean(parts > value) <= _SHARE_OVER_LIMIT)
     # A whole number would be near many a mean by chance, so rounding excuses only so much.
@@ -83,13 +85,21 @@ def _is_statistic(statistic: str, column: Column, row: int, others: Bools) -> bo
     return any(abs(value - expected) <= tolerance for expected in _STATISTICS[statistic](parts))
 
 
+def _is_round_limit(column: Column, row: int, others: Bools) -> bool:
+    """Check whether this row's value is the largest of the others', or a round number above it."""
+    value = column.values[row]
+    largest = np.nanmax(column.values[others], initial=-np.inf)
+    return bool(value == largest or (value > largest and value % 5 == 0))
+
+
 def _is_proven(statistic: str, filled: list[Column], row: int, others: Bools) -> bool:
     """Check that the numbers of a row bear out its name. "Max" and "Min" are people too, so those need all of them."""
     matches = sum(_is_statistic(statistic, column, row, others) for column in filled)
+    is_at_end = row in (0, len(others) - 1) and len(filled) > 1
+    if statistic in ("sum", "maximum") and is_at_end and all(_is_round_limit(each, row, others) for each in filled):
+        return True  # such as "Total marks" or "Max" for the most that could be scored
     if statistic in ("sum", "mean"):
         return matches >= max(1, len(filled) / 2)
-    if statistic == "maximum" and row in (0, len(others) - 1) and len(filled) > 1:  # it may be the most possible
-        matches = sum(column.values[row] >= np.nanmax(column.values[others], initial=-np.inf) for column in filled)
     return matches == len(filled) > 0 if statistic in ("minimum", "maximum") else matches > len(filled) / 2
 
 
@@ -136,13 +146,13 @@ def summary_rows(table: Table, candidates: Bools) -> tuple[Bools, list[Notice]]:
     for row, (statistic, _) in list(named.items())[-_MAX_NAMED:]:
         since_last_named = ordinary & (places >= start) & (places < row)  # it may be a subtotal
         unproven = candidates & ~proven & (places != row)  # among them may be a pupil called Max
-        blocks = [ordinary, unproven, since_last_named]
+        blocks = [ordinary, unproven, since_last_named, ordinary | ~candidates]  # a formula counts hidden rows too
         proven[row] = any(_is_proven(statistic, filled_in(row), row, block) for block in blocks if block.any())
         start = row
     doubtful = [row for row, (statistic, _) in named.items() if not proven[row] and statistic in _SELDOM_NAMES]
     if not doubtful:
         return proven, []
-    more = f" (as do {len(doubtful) - 1:,} more lines)" if len(doubtful) > 1 else ""
+    more = f" (and so on, in {len(doubtful):,} lines)" if len(doubtful) > 1 else ""
     line = table.lines[doubtful[0]]
     text = (
         f"Line {line:,} holds {quoted(named[doubtful[0]][1])}{more}. If it sums up other rows, delete it from the file."

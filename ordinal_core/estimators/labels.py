@@ -10,7 +10,7 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import column_or_1d
 
 from ordinal_core.arrays import Floats, Ints
-from ordinal_core.data.rank_order import known_order
+from ordinal_core.data.table.order import known_order
 from ordinal_core.errors import InputError, listed
 
 

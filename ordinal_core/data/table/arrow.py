@@ -32,12 +32,13 @@ def _array(letters: Letters, offsets: Offsets) -> Any:
 def distinct(letters: Letters, offsets: Offsets) -> tuple[list[str], Ints]:
     """Return the distinct cells in the order of their first rows, and each row's index among them."""
     encoded = _array(letters, offsets).dictionary_encode()
-    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices)
+    return encoded.dictionary.to_pylist(), np.from_dlpack(encoded.indices).astype(np.int32, copy=False)
 
 
 def as_floats(letters: Letters, offsets: Offsets) -> Floats:
     """Convert the cells to numbers. Raises ValueError if one is none."""
-    return np.from_dlpack(_array(letters, offsets).cast("float64"))  # unlike to_numpy, this does not import pandas
+    numbers = np.from_dlpack(_array(letters, offsets).cast("float64"))  # to_numpy would import pandas
+    return numbers.astype(np.float64, copy=False)
 
 
 def csv_columns(

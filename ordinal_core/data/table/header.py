@@ -183,7 +183,7 @@ def _recurs_as_data(cells: list[str], i: int, count: int) -> bool:
 
     In a very short table, twice is as often as data recurs.
     """
-    return i > 0 or count > 2 or len(cells) < 12
+    return cells[i] != cells[0] or count > 2 or len(cells) < 12
 
 
 def _is_value(cell: str) -> bool:

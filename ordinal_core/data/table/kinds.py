@@ -11,6 +11,7 @@ from ordinal_core.data.table.cells import Cells
 from ordinal_core.data.table.columns import CODED, Column, Declared
 from ordinal_core.data.table.numbers import Form, Numerals
 from ordinal_core.data.table.options import DECIMALS, Notice, ReadOptions
+from ordinal_core.data.table.scale_ends import with_coded_ends
 from ordinal_core.data.table.spelling import code_of, coded, is_non_answer, number_name
 from ordinal_core.data.table.vocabulary import MISSING, UNITS
 from ordinal_core.errors import quoted
@@ -25,7 +26,8 @@ def type_columns(
     columns = []
     numerals = {}
     shared_units = {}
-    for i, (name, own, given) in enumerate(zip(names, map(_unquoted, cells), declared, strict=True)):
+    for i, (name, written, given) in enumerate(zip(names, map(_unquoted, cells), declared, strict=True)):
+        own = written if given.is_coded else with_coded_ends(written)
         column = Column(name, "text", own, numbers.is_missing(own), np.broadcast_to(np.nan, len(own)), declared=given)
         sample = _sample(own, column.missing)
         shared_units[i] = units.shared_unit(sample)

@@ -26,7 +26,7 @@ _SUFFIX = re.compile(r"(.*\d) ?([^\W\d][^\s\d\\]*|°[CF]?)")
 _OPEN_END = re.compile(rf"(?:([<≤]=?|{BELOW})|([>≥]=?|{ABOVE}))? ?(.*?) ?(?:({BELOW})|(\+|{ABOVE}))?")
 _OUT_OF = re.compile(r"(?!0\d)([\d.,]+) ?(?:/|out of|of) ?(?!0|(?:19|20)\d\d$)(\d{1,4})(?:[.,]0+)?")
 _FRACTION = re.compile(r"(-?)(?:(\d+)[ -](\d+)/|(?:(\d+) )?(\d+)\u2044)([1-9]\d*)")
-_DURATION = re.compile(r"(-?)(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?")
+_DURATION = re.compile(r"(-?)(\d{1,4}):([0-5]\d(?:\.\d+(?!:))?)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])\.?m\.?)?")
 
 
 def _spelling(decimal: str, group: str) -> re.Pattern[str]:
@@ -115,7 +115,7 @@ def _duration(match: re.Match[str]) -> Number:
     hours = int(first)
     if half_of_day:
         hours = hours % 12 + (12 if half_of_day == "p" else 0)
-    value = (hours * 3600 + int(minutes) * 60 + float(seconds or 0)) / 3600
+    value = (hours * 3600 + float(minutes) * 60 + float(seconds or 0)) / 3600
     return Number(-value if sign else value, form=Form.WITH_SECONDS if seconds else Form.HOURS_MINUTES)
 
 

@@ -20,6 +20,8 @@ def shared_unit(sample: list[str]) -> str:
     """
     numbers = [read_number(cell) for cell in sample]
     units = Counter(each.unit if each and (each.has_suffix or each.form == Form.OUT_OF) else "" for each in numbers)
+    if len(maxima := [unit for unit in units if is_out_of(unit)]) == 1 and 2 * units[maxima[0]] > len(sample):
+        return maxima[0]  # a bare 8 among marks out of 12 is one of them
     unit, count = units.most_common(1)[0] if units else ("", 0)
     needed_share = 0.9 if len(set(sample)) > 12 else 1
     return unit if count >= len(sample) * needed_share and len(unit) <= _LONGEST_SUFFIX else ""

@@ -10,10 +10,10 @@ from ordinal_core.data.dataset import Dataset
 from ordinal_core.data.defaults import check_label, default_features, default_label, other_labels
 from ordinal_core.data.describing import describe, with_scales_ordered
 from ordinal_core.data.description import Description
-from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.selection import Prepared, Selection, prepare, usable_rows
 from ordinal_core.data.table.columns import Table
 from ordinal_core.data.table.options import ColumnChoice
+from ordinal_core.data.table.order import known_order
 from ordinal_core.errors import InputError
 from ordinal_core.ranking.pairs import check_pair_count, pairs_per_query
 from ordinal_lab.features.tables.purpose import Purpose

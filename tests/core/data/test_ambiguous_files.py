@@ -5,7 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 
-from ordinal_core.data.rank_order import known_order
+from ordinal_core.data.table.order import known_order
 from ordinal_core.errors import InputError
 from tests.core.data.helpers import assert_dropped, ranked, read
 

@@ -11,8 +11,8 @@ import pytest
 
 from ordinal_core import limits
 from ordinal_core.data.defaults import likely_label
-from ordinal_core.data.rank_order import known_order
 from ordinal_core.data.table import arrow
+from ordinal_core.data.table.order import known_order
 from ordinal_core.errors import InputError
 from tests.core.data.helpers import ranked, read
 from tests.problems import FILES
@@ -44,6 +44,11 @@ def said(prepared):
         (["3", "7", "10+", "10 or more", "≥10", ">10"], [3, 7, 10, 10, 10, 10]),
         (["<5", "< 5", "under 5", "5 or less", "6", "9"], [5, 5, 5, 5, 6, 9]),
         (["7 / 12", "3/12", "9 out of 12", "7.5 / 12"], [7, 3, 9, 7.5]),
+        (["7/12", "3/12", "8", "0", "9/12"], [7, 3, 8, 0, 9]),
+        (["Not at all likely", *"123456789", "Extremely likely"], list(range(11))),
+        (["Not at all likely 0", *"1358", "Extremely likely 10"], [0, 1, 3, 5, 8, 10]),
+        (["None", "1", "2", "4"], [0, 1, 2, 4]),
+        (["4:48.6", "0:30"], [4.81, 0.5]),
         (["4:48", "0:30", "12:00", "100:15"], [4.8, 0.5, 12, 100.25]),
         (["1:30:00", "0:00:36", "2:15:00"], [1.5, 0.01, 2.25]),
         (["1½", "1 ½", "¾", "2 1/4", "3"], [1.5, 1.5, 0.75, 2.25, 3]),
@@ -69,7 +74,9 @@ def test_a_coded_non_answer_is_no_rank(answer):
     assert list(pupils([*rows, ["Mia", 4, 4, answer]]).dataset.rank_names) == scale
 
 
-@pytest.mark.parametrize("name", ["Points Possible", "Max points", "Out of", "Maximum marks", "Full marks", "Max"])
+@pytest.mark.parametrize(
+    "name", ["Points Possible", "Max points", "Out of", "Maximum marks", "Full marks", "Total marks", "Max"]
+)
 def test_a_row_of_maximum_marks_is_no_pupil(name):
     assert pupils([[name, 20, 10, 5], *PUPILS]).dataset.rank_names == ("1", "2", "3")
 
@@ -84,6 +91,25 @@ def test_a_row_of_deviations_goes_whatever_it_is_called(name):
 @pytest.mark.parametrize("place", [0, 5, 12])
 def test_a_pupil_with_the_name_of_a_statistic_stays(name, place):
     assert len(pupils([*PUPILS[:place], [name, 9.5, 5, 3], *PUPILS[place:]]).dataset) == len(PUPILS) + 1
+
+
+def test_the_best_pupil_may_be_called_max_and_come_first():
+    assert len(pupils([["Max", 13.5, 9.5, 3], *PUPILS]).dataset) == len(PUPILS) + 1
+
+
+@pytest.mark.parametrize(
+    ("name", "statistic"),
+    [("Highest mark", np.max), ("Lowest score", np.min), ("Median mark", np.median), ("Average 7A", np.mean)],
+)
+def test_a_statistic_may_have_a_longer_name(name, statistic):
+    values = statistic([row[1:] for row in PUPILS], axis=0).round(2)
+    assert len(pupils([*PUPILS, [name, *values]]).dataset) == len(PUPILS)
+
+
+def test_a_second_header_row_may_repeat_a_name():
+    rows = [[i % 3 > 0, AGREEMENT[i % 5], 20 + i * 7 % 31, i % 5 // 2] for i in range(30)]
+    prepared = ranked(as_csv("Finished,Q1,Age,Q2", [["Finished", "I like it", "How old?", "Grade"], *rows]))
+    assert (prepared.rows.n_dropped, prepared.dataset.feature_names) == (0, ("Finished", "Q1", "Age"))
 
 
 @pytest.mark.parametrize("gap", ["", "n/a", "Refused", "ask again"])
