@@ -75,10 +75,12 @@ def _most_ranks(table: Table) -> float:
 
 def _possible_labels(table: Table) -> list[str]:
     reasons = reasons_against(table)
+    last = default_label(table)
     return [
         column.name
         for column in table.columns
-        if reasons[column.name] in (None, TEXT, SCALE, FREE_TEXT)
+        # In a tiny table, a label's answers are hardly repeated.
+        if (reasons[column.name] in (None, TEXT, SCALE) or (column.name, reasons[column.name]) == (last, FREE_TEXT))
         and not (column.declared.is_weight or counts_cases(column))
         and _has_few_values(column, _most_ranks(table))
         and len(column.answers[0]) > 1

@@ -122,7 +122,7 @@ def test_few_remarks_are_false_on_a_sample_of_the_benchmarks_cases():
 def test_the_charts_of_the_errors_have_the_tables_values_and_a_click_goes_there():
     work = opened(**MEMORISED)
     send(work, "section", True, name="errors")
-    against_C, against_gamma, _ = work.refresh().details[0]["blocks"]
+    _, against_C, against_gamma = work.refresh().details[0]["blocks"]
     send(work, against_gamma["figure"]["layout"]["meta"]["pick"]["type"], x=-0.9)
     assert work.context().settings.gamma == 0.1
     [curve] = [trace for trace in against_gamma["figure"]["data"] if trace["meta"]["role"] == "wrong new data"]

@@ -8,9 +8,10 @@ from ordinal_lab.features.plane.fits import frame_of, model_of
 from ordinal_lab.figures.ghost import ghost_lines
 from ordinal_lab.figures.style import Trace
 from ordinal_lab.models.trained import Model
-from ordinal_lab.models.what_if_words import chain_in_words, change_in_words, effect_in_words
+from ordinal_lab.models.what_if_words import change_in_words, effect_in_words
 from ordinal_lab.state.ghost import PINNED, Ghost, ghost_of
 from ordinal_lab.state.scene import Plane
+from ordinal_lab.state.what_ifs import BALANCE
 
 
 def _earlier_model(context: Context, ghost: Ghost, method: str | None) -> Model | None:
@@ -55,7 +56,7 @@ def notes(context: Context, method: str | None = None, other: str | None = None)
         if before and after:
             effect = effect_in_words(ghost.points, before, context.points, after, ghost.stretch)
             sentences.append(f"Under {after.name}, {effect}.")
-    if earlier := chain_in_words(ghost.points):
-        sentences.append(f"The points were already {earlier}.")
+    if context.points.is_balanced and ghost.cause != BALANCE:  # unlike other what-ifs, it does not show in the points
+        sentences.append("The ranks are still balanced.")
     hide = {"label": "Hide the ghost", "event": {"type": "hide ghost"}}
     return [Note(replace(words, reason=" ".join(sentences)), [hide])]

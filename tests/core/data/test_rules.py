@@ -93,6 +93,11 @@ def test_a_pupil_with_the_name_of_a_statistic_stays(name, place):
     assert len(pupils([*PUPILS[:place], [name, 9.5, 5, 3], *PUPILS[place:]]).dataset) == len(PUPILS) + 1
 
 
+def test_a_label_may_have_words_before_the_numbers_of_its_ends():
+    scale = ["Not at all likely 0", *"123456789", "Extremely likely 10"]
+    assert list(ranked(as_csv("x,y", [[i * 7 % 31, scale[i % 11]] for i in range(33)])).dataset.rank_names) == scale
+
+
 def test_the_best_pupil_may_be_called_max_and_come_first():
     assert len(pupils([["Max", 13.5, 9.5, 3], *PUPILS]).dataset) == len(PUPILS) + 1
 
