@@ -42,6 +42,11 @@ def button(event: str, label: str, value: object = None, /, **details: object) -
     return _control("button", event, label, value, details)
 
 
+def player(event: str, label: str, step: int, last: int) -> Control:
+    """Return the buttons and the slider that go through the steps from 0 to `last`."""
+    return _control("player", event, label, step, {}) | {"last": last}
+
+
 def file_opener(event: str, label: str) -> Control:
     return _control("file", event, label, None, {})
 

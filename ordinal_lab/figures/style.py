@@ -76,6 +76,11 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     }
 
 
+def blank_axis(**more: Any) -> dict[str, Any]:
+    """Return an axis that shows nothing, for a panel that is a drawing."""
+    return axis(showline=False, ticks="", showticklabels=False, **more)
+
+
 def legend(**place: Any) -> dict[str, Any]:
     """Return a horizontal legend that ignores clicks."""
     return {"orientation": "h", "itemclick": False, "itemdoubleclick": False, "bgcolor": CLEAR, **place}

@@ -19,7 +19,7 @@ from ordinal_lab.state.parts import Part, State, setting
 from ordinal_lab.state.scene import Plane, Settings, with_sharing
 
 KIND = "ordinal-lab deck"
-VERSION = 1
+VERSION = 2
 MAX_SLIDES = 100
 MAX_BYTES = 1_500_000
 LONGEST_CAPTION = 300
@@ -34,6 +34,8 @@ class Slide:
 
     `scene` is the query of a link. Edited points and the user's data are in `points`, packed as in a link. `hold` names
     what stays hidden until the lecturer reveals it.
+
+    A slide may instead name an installed `lesson`, and the key of its `step`. A caption then replaces its title.
     """
 
     scene: str
@@ -42,6 +44,8 @@ class Slide:
     caption: Annotated[str, msgspec.Meta(max_length=LONGEST_CAPTION)] = ""
     notes: Annotated[str, msgspec.Meta(max_length=LONGEST_NOTES)] = ""
     hold: tuple[Literal["verdict", "left", "right"], ...] = ()
+    lesson: Annotated[str, msgspec.Meta(max_length=LONGEST_CAPTION)] = ""
+    step: Annotated[str, msgspec.Meta(max_length=LONGEST_NOTES)] = ""
 
     @classmethod
     def of(cls, state: State, page: Any, kinds: Iterable[type[Part]]) -> "Slide":

@@ -45,6 +45,7 @@ CONTROLS = {
     "details": "Numbers",
 }
 KERNEL = Choice({"linear": "Linear", "rbf": "RBF", "poly": "Polynomial"})
+MAX_OWN_MOVES = 20
 C_LABEL = "C, the price of slack"
 _GAMMAS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.3, 0.5, 1, 2, 3, 5, 10, 30, 100)
 _AUTOMATIC: dict[float, str] = {0: "automatic"}
@@ -72,6 +73,10 @@ class Settings(Part):
     `threshold` is the one whose tug of war is shown, from 1, with 0 for none, and `tug` is the phase of that tug of
     war. `loss` is the object whose loss is drawn, with −1 for none. `step` is how many of PRank's corrections are made,
     with −1 for all.
+
+    The `lift` is seen at a `tilt` and an `angle`, in degrees, and its surface is the sum of so many `bumps`, with −1
+    for all. `dual` is the step of the dual's climb that is shown, with −1 for none. `own_moves` are the student's steps
+    from there, as four numbers each: the fields of `ordinal_core.ordinal.ascent.Move`.
     """
 
     scoped: ClassVar[bool] = True
@@ -94,6 +99,12 @@ class Settings(Part):
     threshold: int = setting(0, Number(0, limits.RANKS - 1, whole=True), "Threshold")
     tug: str = setting("own", Choice(TUG_PHASES), "From TFM to FFM")
     loss: int = setting(-1, Number(-1, fields.INDEX.high, whole=True), "Object whose loss is drawn")
+    lift: bool = setting(False, Switch(), "Lift: the score as height")
+    tilt: int = setting(60, Number(0, 90, whole=True, steps=range(0, 91, 2)), "Tilt, in degrees")
+    angle: int = setting(-20, Number(-180, 180, whole=True), "Angle")
+    bumps: int = setting(-1, Number(-1, fields.INDEX.high, whole=True), "Bumps")
+    dual: int = setting(-1, Number(-1, 1_000_000, whole=True), "Step of the dual's climb")
+    own_moves: tuple[float, ...] = setting((), Several(Number(-1e12, 1e12), 4 * MAX_OWN_MOVES), "Steps by hand")
     kernel: str = setting(
         "linear",
         KERNEL,
@@ -111,6 +122,10 @@ class Settings(Part):
         help="This method needs a C of its own: too small and it is unbounded, too large and a = 0.",
     )
     step: int = setting(-1, Number(-1, 1_000_000, whole=True), "Corrections", fit=True)
+
+    def with_plain_picture(self) -> "Settings":
+        """Return the settings without any of the pictures that take the plane's place."""
+        return replace(self, threshold=0, loss=-1, lift=False, bumps=-1, dual=-1, own_moves=())
 
     def shows(self, control: str) -> bool:
         """Whether this control of `CONTROLS` is on screen. A presenter may hide it."""

@@ -35,6 +35,8 @@ def test_the_playground_in_each_of_its_states(new_tab, theme):
     [
         *(
             "/compare?threshold=2&n=40&ranks=9",
+            "/?lift=1&kernel=rbf",
+            "/lessons?lesson=dual&part=6",
             "/worked?preset=disorder",
             "/lessons?lesson=exercises",
             "/lessons?lesson=lecture&part=15&present=1",

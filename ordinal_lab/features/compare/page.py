@@ -35,7 +35,7 @@ def _player(models: tuple[Model, ...]) -> list[Control]:
     online = next((model for model in models if isinstance(model, Online)), None)
     if online is None or online.steps == 0:
         return []
-    return [{"name": "step", "kind": "player", "label": online.name, "value": online.step, "last": online.steps}]
+    return [controls.player("step", online.name, online.step, online.steps)]
 
 
 def _methods(context: Context) -> list[str]:

@@ -157,8 +157,7 @@ def events(methods_of: Callable[[Context], Sequence[str]]) -> dict[str, Handler]
     def apply_what_if(context: Context, event: Event) -> State:
         name = CAUSE.read("what_if", event["value"])
         state = context.state.put(Sections(tuple(each for each in context[Sections].open if each != SECTION)))
-        # Show why and the losses draw no ghost, so they make way for the plain picture.
-        state = state.put(context.settings.updated({"threshold": 0, "loss": -1}))
+        state = state.put(context.settings.with_plain_picture())  # the others draw no ghost
         if name == PINNED:
             return with_ghost_of(state, state, PINNED)
         models = [model_of(context, method) for method in methods_of(context)] if name == SUPPORT_ONLY else []

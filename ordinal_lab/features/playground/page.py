@@ -6,12 +6,24 @@ from functools import partial
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_lab.engine import controls, details
 from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
-from ordinal_lab.features.plane import decks, editing, error_charts, error_summary, ghosts, losses, menus, tug, what_if
+from ordinal_lab.features.plane import (
+    climb,
+    decks,
+    editing,
+    error_charts,
+    error_summary,
+    ghosts,
+    lift,
+    losses,
+    menus,
+    tug,
+    what_if,
+)
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.sources import Sources
-from ordinal_lab.features.plane.views import fit_picture, has_two_ranks, strategy_switch, with_editor
+from ordinal_lab.features.plane.views import fit_picture, has_two_ranks, stage_controls, strategy_switch, with_editor
 from ordinal_lab.features.playground import numbers, verdict_map
 from ordinal_lab.models import explain
 from ordinal_lab.models.trained import Trained, object_name
@@ -52,6 +64,10 @@ def _picture(context: Context) -> View:
     index = context.selected
     if tug.chosen_threshold(context, trained) is not None:
         return tug.tug_view(context)
+    if context.settings.lift:
+        return lift.lift_view(context)
+    if context.settings.dual >= 0:
+        return climb.climb_view(context)
     if (with_loss := losses.object_with_loss(context)) is not None:
         return losses.loss_view(context, with_loss)
     found = None
@@ -79,6 +95,14 @@ def _methods(context: Context) -> list[str]:
     return [context.settings.strategy]
 
 
+def _gamma_slider(context: Context) -> list[controls.Control]:
+    """Return the slider for a kernel's γ. An automatic one shows its value."""
+    if context.settings.kernel == "linear":
+        return []
+    gamma = context.settings.gamma or float(f"{context.points.automatic_gamma:.3g}")
+    return stage_controls(context, replace(context.settings, gamma=gamma), "gamma")
+
+
 def _view(context: Context) -> View:
     has_loss = losses.object_with_loss(context) is not None
     has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
@@ -87,7 +111,8 @@ def _view(context: Context) -> View:
     view = replace(view, what_if=what_if.menu(context, methods))  # an open menu's job comes before the others
     if not (context.is_preview or view.tools or has_loss):
         view = replace(view, notes=ghosts.notes(context))
-    view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
+    if context.settings.dual < 0:  # the errors are those of the optimum, which a climb has yet to reach
+        view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:
         return view
     sections = []
@@ -101,6 +126,7 @@ def _view(context: Context) -> View:
         controls=[
             *strategy_switch(context, context.settings.strategy),
             *C_slider(context, or_none(trained_of, context)),
+            *_gamma_slider(context),
         ],
         grid=tug.grid(context, [context.settings.strategy]),
         details=sections,
@@ -110,6 +136,8 @@ def _view(context: Context) -> View:
 def _menus(context: Context) -> Menus:
     start = controls.page_link("lessons", "Start here") | {"help": "Short lessons, from the very beginning"}
     model = menus.model_menu(context, has_strategy=True)
+    model["controls"] = [each for each in model["controls"] if each["name"] != "gamma"]  # it stands beside C
+    model["controls"] += [controls.setting_control(context.settings, "lift"), climb.switch_control(context.settings)]
     return menus.scene_menus(context, PLAYGROUND, SOURCES, [model], [start], menus.points_editor(context))
 
 
@@ -125,6 +153,11 @@ def _downloads(context: Context) -> dict[str, Download]:
         downloads["Numbers CSV"] = Download("objects.csv", partial(numbers.objects_csv, trained))
         downloads["Model JSON"] = Download("model.json", partial(_model_file, trained))
     return downloads
+
+
+def _move(context: Context, event: Event) -> State:
+    is_lifted = context.settings.lift and not context.settings.threshold
+    return losses.EVENTS["move"](context, lift.in_the_plane(context, event) if is_lifted else event)
 
 
 def _choose_threshold(context: Context, event: Event) -> State:
@@ -144,6 +177,9 @@ PLAYGROUND = Page(
     events={
         **editing.EVENTS,
         **losses.EVENTS,
+        **lift.EVENTS,
+        **climb.EVENTS,
+        "move": _move,
         **error_charts.EVENTS,
         **what_if.events(_methods),
         **SOURCES.events,

@@ -22,10 +22,11 @@ def exercises_of(homework: Homework, student: Student) -> Story:
 
 def available_stories(state: State) -> dict[str, Story]:
     """Return the stories by their names, in the order of the course."""
-    stories = catalogue().stories | {EXERCISES: exercises_of(homework_of(state), state[Student])}
+    installed = catalogue().stories
+    stories = installed | {EXERCISES: exercises_of(homework_of(state), state[Student])}
     for name, deck in ((OWN_DECK, state[OwnDeck].deck), (OPENED_DECK, state[OpenedDeck].deck)):
         if deck.slides:
-            stories[name] = story_of(name, deck)
+            stories[name] = story_of(name, deck, installed)
     return stories
 
 

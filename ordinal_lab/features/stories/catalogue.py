@@ -40,10 +40,10 @@ def built_in() -> dict[str, Story]:
 
 
 @lru_cache(maxsize=200)
-def _read_and_check(path: Path, name: str, _modified: float) -> Story:
+def _read_and_check(path: Path, name: str, _modified: float) -> Story | Deck:
     """Read a teacher's deck or lesson, and try each step of a lesson. `_modified` is only part of the cache's key."""
     if path.suffix == ".json":
-        return story_of(name, Deck.from_bytes(path.read_bytes(), SETTINGS))
+        return Deck.from_bytes(path.read_bytes(), SETTINGS)
     story = read_lesson(path, name)
     steps = []
     for index, step in enumerate(story.steps):
@@ -67,12 +67,12 @@ def in_folder(folder: Path) -> Catalogue:
     """Return a teacher's lessons and decks. No file takes the place of another story."""
     if not folder.is_dir():
         return Catalogue({}, [f"There is no folder {quoted(str(folder))} to take lessons from."])
-    stories: dict[str, Story] = {}
+    found: dict[str, Story | Deck] = {}
     notices = []
     for path in sorted([*folder.glob("*.toml"), *folder.glob("*.json")]):
-        name = _free_name(path, {*built_in(), *stories, EXERCISES, OWN_DECK, OPENED_DECK})
+        name = _free_name(path, {*built_in(), *found, EXERCISES, OWN_DECK, OPENED_DECK})
         try:
-            stories[name] = _read_and_check(path, name, path.stat().st_mtime)
+            found[name] = _read_and_check(path, name, path.stat().st_mtime)
         except (InputError, OSError) as error:
             cause = str(error).rstrip(".")
             notices.append(f"The lesson {path.name} was left out: {cause}. docs/teaching.md gives the format.")
@@ -82,7 +82,9 @@ def in_folder(folder: Path) -> Catalogue:
                 f"{path.name}: the name {quoted(_name_of(path))} is taken, so links call this lesson {quoted(name)}. "
                 "Rename the file to choose another."
             )
-        notices += [step.fault for step in stories[name].steps if step.fault]
+    lessons = built_in() | {name: each for name, each in found.items() if isinstance(each, Story)}
+    stories = {name: each if isinstance(each, Story) else story_of(name, each, lessons) for name, each in found.items()}
+    notices += [step.fault for story in stories.values() for step in story.steps if step.fault]
     return Catalogue(stories, notices)
 
 

@@ -1,11 +1,12 @@
 """The events with which a teacher edits their deck, or replaces it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Context, Event, Handler
+from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.story import SETTINGS
 from ordinal_lab.features.tables import uploads
 from ordinal_lab.state.deck import HELD, LONGEST_CAPTION, LONGEST_NOTES, LONGEST_TITLE, Deck, OpenedDeck, OwnDeck, Slide
@@ -71,7 +72,22 @@ def _keep_linked_deck(context: Context, _: Event) -> State:
     return _replace_deck(context, context[OpenedDeck].deck)
 
 
+def with_steps_of(state: State, lesson: str, places: Iterable[int]) -> State:
+    """Add these steps of an installed lesson or lecture to the end of the user's deck."""
+    deck = state[OwnDeck].deck
+    steps = catalogue().stories[lesson].steps
+    added = [Slide("", lesson=lesson, step=steps[place].key) for place in places]
+    return state.put(OwnDeck(deck.with_slides([*deck.slides, *added])))
+
+
+def _copy_lecture(context: Context, event: Event) -> State:
+    story = catalogue().stories[event["lesson"]]
+    context.notices.append(f"The {len(story.steps)} steps of {quoted(story.title)} were added to your deck, below.")
+    return with_steps_of(context.state, story.name, range(len(story.steps)))
+
+
 DECK_EVENTS: dict[str, Handler] = {
+    "copy lecture": _copy_lecture,
     "deck title": _rename_deck,
     "edit slide": _changing_slides(_edit_slide),
     "move slide": _changing_slides(_move_slide),

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.page import Context, Event, Handler
-from ordinal_lab.features.plane import editing, tug
+from ordinal_lab.features.plane import climb, editing, lift, tug
 from ordinal_lab.features.plane.compared import tug_in
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.stories import hand_in, pictures
 from ordinal_lab.features.stories.answers import answer_to, with_answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.available import available_stories
+from ordinal_lab.features.stories.deck_editing import with_steps_of
 from ordinal_lab.features.stories.homework import Homework, with_homework
 from ordinal_lab.features.stories.navigation import attempt_of, first_assigned_story, go_to, neighbour
 from ordinal_lab.features.stories.place import Place
@@ -111,6 +112,8 @@ def playground_scene(attempt: Attempt) -> State:
     scene = scene.put(*(shown[kind] for kind in SETTINGS), shown[Ghost], Focus())
     if "tug" not in attempt.step.view:
         scene = scene.set(Settings, threshold=0)
+    dual = max(scene[Settings].dual, 0) if attempt.step.view == "dual" else -1
+    scene = scene.set(Settings, lift=attempt.step.view == "lift", dual=dual)
     if attempt.step.view == "object loss":
         scene = scene.set(Settings, loss=shown.selected if shown.selected is not None else attempt.step.select or 0)
     return with_sharing(scene, shown.points, True)
@@ -122,6 +125,11 @@ def _open_in_playground(context: Context, _: Event) -> State:
     return playground_scene(attempt)
 
 
+def _add_to_deck(context: Context, _: Event) -> State:
+    attempt = attempt_of(context)
+    return with_steps_of(context.state, attempt.story.name, [attempt.index])
+
+
 def _is_edit_allowed(step: Step, event_type: str) -> bool:
     """Whether the step's tools allow this edit. The two handles of a line can be moved, but not added to or removed."""
     if step.is_by_hand or step.tools == "move":
@@ -130,8 +138,11 @@ def _is_edit_allowed(step: Step, event_type: str) -> bool:
 
 
 def _edit(context: Context, event: Event) -> State:
-    if not _is_edit_allowed(attempt_of(context).step, event["type"]):
+    step = attempt_of(context).step
+    if not _is_edit_allowed(step, event["type"]):
         return context.state
+    if step.view == "lift" and event["type"] == "move":
+        event = lift.in_the_plane(context, event)
     return editing.EVENTS[event["type"]](context, event)
 
 
@@ -148,6 +159,9 @@ def _by_view(for_one_model: Handler, for_comparison: Handler) -> Handler:
 EVENTS: dict[str, Handler] = {
     **dict.fromkeys(editing.EVENTS, _recording_attempt(_edit)),
     **dict.fromkeys(("strategy", "C", "kernel", "gamma", "threshold"), _recording_attempt(_set_setting)),
+    **lift.EVENTS,
+    **climb.EVENTS,
+    "add to deck": _add_to_deck,
     "place": lambda context, event: go_to(context, event["lesson"], event.get("part", 1)),
     "turn": _turn,
     "present": _present,

@@ -9,7 +9,7 @@ from ordinal_core.errors import InputError
 from ordinal_lab.engine import controls
 from ordinal_lab.engine.page import Context, Layout, Menus, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError
-from ordinal_lab.features.plane import ghosts
+from ordinal_lab.features.plane import decks, ghosts
 from ordinal_lab.features.plane.compared import Compared
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.menus import QR_CODE, STOP_PRESENTING
@@ -19,17 +19,18 @@ from ordinal_lab.features.stories.address import read_link, write_link
 from ordinal_lab.features.stories.answers import Answer
 from ordinal_lab.features.stories.attempt import Attempt, scope_of
 from ordinal_lab.features.stories.available import available_stories, find_step
-from ordinal_lab.features.stories.catalogue import glossary
+from ordinal_lab.features.stories.catalogue import catalogue, glossary
 from ordinal_lab.features.stories.events import EVENTS, playground_scene
 from ordinal_lab.features.stories.homework import Homework, HomeworkHistory, TabHomework
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Feedback, Place
 from ordinal_lab.features.stories.player import player
 from ordinal_lab.features.stories.revisions import with_current_keys
+from ordinal_lab.features.stories.story import VIEW_CONTROLS
 from ordinal_lab.features.stories.student import Student
 from ordinal_lab.models import explain
 from ordinal_lab.state import link
-from ordinal_lab.state.deck import OpenedDeck
+from ordinal_lab.state.deck import OpenedDeck, OwnDeck
 from ordinal_lab.state.ghost import Ghost
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.scene import Focus, Plane, Settings
@@ -99,8 +100,8 @@ def _view(context: Context) -> View:
     if is_own_slide and not attempt.holds_back:  # it has no text that would explain its ghost
         view = replace(view, notes=[replace(note, offers=[]) for note in ghosts.notes(attempt.work)])
     names = []
-    if not attempt.is_open:  # the picture has its own controls for the threshold and the tug of war
-        names = [name for name in attempt.step.controls if name not in ("threshold", "tug")]
+    if not attempt.is_open:
+        names = [name for name in attempt.step.controls if name not in VIEW_CONTROLS]
     return replace(
         view,
         hint=_selection_summary(context, attempt) or view.hint,
@@ -113,7 +114,10 @@ def _menus(context: Context) -> Menus:
     if context[Place].present:
         return Menus(top=[QR_CODE, STOP_PRESENTING], is_presented=True)
     glossary_menu = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
-    my_work = controls.menu("my-work", "My work", [controls.form("stored work")])
+    own = [controls.form("stored work")]
+    if context[Place].lesson in catalogue().stories:
+        own.insert(0, controls.button("add to deck", decks.button_label(context)))
+    my_work = controls.menu("my-work", "My work", own)
     return Menus(top=[glossary_menu, my_work, controls.button("present", "Present", True)])
 
 
@@ -127,7 +131,7 @@ LESSONS = Page(
     "lessons",
     "Lessons",
     (Plane, Ghost, Focus, Settings, Compared, Feedback, Student, OpenedDeck, Place),
-    other_parts=(Answer, Homework, TabHomework, HomeworkHistory),
+    other_parts=(OwnDeck, Answer, Homework, TabHomework, HomeworkHistory),
     view=_view,
     events=EVENTS,
     scope=_scope,

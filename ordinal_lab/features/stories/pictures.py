@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordinal_lab.engine.page import Context, View
-from ordinal_lab.features.plane import error_summary, losses, tug
+from ordinal_lab.features.plane import climb, error_summary, lift, losses, tug
 from ordinal_lab.features.plane.compared import Compared, comparison, comparison_picture, comparison_with_forces
 from ordinal_lab.features.plane.fits import trained_of
 from ordinal_lab.features.plane.views import draw_options, fit_picture
@@ -77,6 +77,12 @@ def _one_model(attempt: Attempt) -> tuple[View, Verdict | None]:
     step = attempt.step
     layers = context.settings.layers
     trained = trained_of(context)
+    if step.view == "dual":
+        view = climb.climb_view(context)
+        return view, view.verdict
+    if step.view == "lift":
+        view = lift.lift_view(context)
+        return view, view.verdict if context.settings.bumps >= 0 else None
     if step.view == "object loss":
         index = context.selected if context.selected is not None else step.select or 0
         view = losses.loss_view(context, min(index, len(trained.data) - 1))
@@ -161,7 +167,10 @@ def picture(attempt: Attempt) -> View:
         meta["thresholds"] |= {"isFixed": "threshold" not in step.controls}
     revealed = attempt.is_open, place.is_revealed, attempt.is_showing_solution
     wanted = {"pull", *step.controls}
+    if "multiplier" in wanted:
+        wanted.add("partner")
     tools = [tool for tool in view.tools if tool["name"] in wanted and tool["kind"] != "button"]
+    is_explained = attempt.work.selected is not None and not (attempt.is_open or held)
     if step.errors and not held:
         methods = [attempt.work.settings.strategy]
         if step.view.startswith("compare"):
@@ -173,6 +182,6 @@ def picture(attempt: Attempt) -> View:
         figure=figure,
         offers=(),
         tools=tools,
-        hint="",
+        hint=view.hint if step.view in ("lift", "dual") and is_explained else "",
         transition_key=f"{step.key} {view.transition_key} {revealed}",
     )

@@ -14,9 +14,10 @@ def action_button(label: str, event_type: str) -> Block:
 
 
 def text_block(attempt: Attempt, text: str, is_inline: bool = False) -> Block:
-    """Return a lesson's Markdown as `html`, or a deck's caption as literal `text`."""
+    """Return a lesson's Markdown as `html`, or a deck's caption as literal `text` unless it has formulas."""
     if attempt.step.is_literal:
-        return {"text": text}
+        html = prose.with_formulas(text)
+        return {"text": text} if html is None else {"html": html, "isLiteral": True}
     return {"html": prose.html(attempt.render(text), attempt.scene.points.data.rank_names, is_inline)}
 
 

@@ -16,10 +16,12 @@ OPENED_DECK = "deck"
 
 # The parts that hold the settings of a step's scene.
 SETTINGS = Settings, Compared
-VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "object loss", "hand", "hand and optimum")
+VIEWS = ("picture", "tug", "compare", "compare tug", "loss", "object loss", "lift", "dual", "hand", "hand and optimum")
 PANELS = ("both", "left", "right")
 TOOLS = ("none", "move", "edit")
-CONTROLS = ("strategy", "C", "kernel", "gamma", "threshold", "tug")
+CONTROLS = ("strategy", "C", "kernel", "gamma", "threshold", "tug", "tilt", "bumps", "dual", "multiplier")
+# The controls that belong to a view, and stand among its tools.
+VIEW_CONTROLS = ("threshold", "tug", "tilt", "bumps", "dual", "multiplier")
 
 
 @dataclass(frozen=True)

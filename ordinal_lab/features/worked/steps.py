@@ -27,6 +27,12 @@ MAX_GIVEN_EXTRA = 7
 IGNORED = "ignored"
 
 
+_NOTATION = (
+    r"Textbooks write the direction $a$ as $w$, a threshold $h$ as $-b$, a slack $\delta$ as $\xi$, and a multiplier "
+    r"$\lambda$ as $\alpha$. They minimise half of our objective, so their $C$ is half of ours."
+)
+
+
 def is_small(trained: Trained) -> bool:
     """Return whether the scene is small enough to write out every object."""
     return len(trained.data) <= MAX_OBJECTS
@@ -159,7 +165,7 @@ class Solution:
                 f" Only the {len(self.objects)} support objects are written out: all other multipliers are 0, so those "
                 "terms drop out."
             )
-        return Step("The objects", "", [text, Table([head, *rows])])
+        return Step("The objects", "", [text, Table([head, *rows]), _NOTATION])
 
     def _vector(self, values: Floats) -> str:
         texts = [self.given_number(value) for value in values]

@@ -10,6 +10,7 @@ import { keyEvent } from "./keys.js";
 import { keepInView } from "./labels.js";
 import { arrange } from "./layouts.js";
 import { between, glide, prefersStill } from "./motion.js";
+import { Orbit } from "./orbit.js";
 import { paint } from "./painter.js";
 import { Pinch } from "./pinch.js";
 import { drawnXAxes, hideHoverText, isDrawn } from "./plotly-internals.js";
@@ -94,6 +95,7 @@ export class Chart {
     );
     parent.append(this.root);
     this.pointer = new Pointer(this, signal);
+    this.orbit = new Orbit(this, signal);
     this.pinch = new Pinch(this, signal);
     this.root.addEventListener("keydown", (/** @type {KeyboardEvent} */ event) => this.keyPressed(event));
     channel.addEventListener("update", () => this.catchUp(), { signal });
@@ -134,7 +136,7 @@ export class Chart {
   /** @param {KeyboardEvent} event */
   keyPressed(event) {
     if (event.key === "Escape" && this.pointer.isDragging) return this.pointer.abandon();
-    const found = this.toolbar.shortcut(event) ?? keyEvent(this, event);
+    const found = this.toolbar.shortcut(event) ?? keyEvent(this, event) ?? this.orbit.keyEvent(event);
     if (!found) return;
     event.preventDefault();
     this.channel.send(found);

@@ -9,6 +9,10 @@ const COMPACT_SCALE = 0.8;
 const MOST_RANK_ROWS = 6;
 // For the ticks and the name of an axis, in heights of the type.
 const BENEATH_AXES = 3.9;
+// The width of the lift's drawing over its height, and how far that may change from a tilt of so many degrees on.
+const LIFT_SHAPE = 1.63;
+const MOST_STRETCH = 1.45;
+const FULL_STRETCH_TILT = 40;
 
 /** @typedef {{width: number, height: number, scale?: number, isFixed?: boolean, isCompact?: boolean}} Room */
 /** @typedef {[number, number]} Span */
@@ -33,6 +37,7 @@ export function arrange(figure, { width, height, scale = 1, isFixed = false, isC
   );
   if (scale > 1 && width >= WIDE_PIXELS && !isFixed) legendBeside(layout);
   else legendBelow(figure, width, !isFixed);
+  if (layout.meta.orbit) return fillWithLift(figure, layout.meta.orbit.tilt, { width, height, isFixed, isCompact });
   const panels = panelsOf(layout);
   const isLoneLine = panels.length === 1 && layout.yaxis?.visible === false;
   const chosen = isCompact ? squeeze(figure) : isNarrow ? stack(layout, panels, width, isFixed ? height : null) : null;
@@ -43,6 +48,27 @@ export function arrange(figure, { width, height, scale = 1, isFixed = false, isC
   for (const panel of panels)
     place(layout, panel, null, isLoneLine && !chosen ? [0.55, 0.9] : extent(layout, panel), inner);
   nameRows(layout, width, inner);
+  return chosen;
+}
+
+/**
+ * The lift has no axes, so it takes their room. Once it is tilted, it may be stretched towards the room's shape.
+ * @param {Figure} figure
+ * @param {number} tilt
+ * @param {Room} room
+ */
+function fillWithLift({ data, layout }, tilt, { width, height, isFixed, isCompact }) {
+  const { margin, font } = layout;
+  Object.assign(margin, { l: 6, b: Math.max(6, margin.b - BENEATH_AXES * font.size) });
+  let chosen = width < NARROW_PIXELS && !isFixed ? Math.round(margin.t + 0.9 * width + margin.b) : null;
+  if (isCompact) {
+    for (const trace of data) trace.showlegend &&= trace.legend === "legend2";
+    margin.b = 6;
+    chosen = Math.round(margin.t + 0.35 * innerHeight);
+  }
+  const shape = (width - margin.l - margin.r) / ((chosen ?? height) - margin.t - margin.b);
+  const stretch = Math.min(MOST_STRETCH, Math.max(1 / MOST_STRETCH, shape / LIFT_SHAPE));
+  Object.assign(layout.yaxis ?? {}, { scaleratio: stretch ** -Math.min(1, tilt / FULL_STRETCH_TILT) });
   return chosen;
 }
 

@@ -3,13 +3,13 @@ import { button, element } from "./assets.js";
 import { shape } from "./shapes.js";
 
 /**
- * Only a lesson file of the host's gives `html`. A deck's captions are always `text`.
+ * Only the engine writes `html`: from a lesson file of the host's, or for the formulas in a deck's literal text.
  * @param {Prose} prose
  * @param {string} [tag]
  */
-export function written({ html, text = "", tone }, tag = "div") {
+export function written({ html, text = "", tone, isLiteral = !html }, tag = "div") {
   /** @type {HTMLElement} */
-  const node = element(tag, { className: html ? "ol-prose" : "ol-prose ol-literal" }, text);
+  const node = element(tag, { className: isLiteral ? "ol-prose ol-literal" : "ol-prose" }, text);
   if (html) node.innerHTML = html;
   if (tone) node.dataset.tone = tone;
   for (const rank of /** @type {NodeListOf<HTMLElement>} */ (node.querySelectorAll(".ol-rank"))) {

@@ -73,6 +73,7 @@ interface Layout {
     pick?: object;
     thresholds?: { pulled: number | null; isFixed?: boolean };
     only?: number;
+    orbit?: { tilt: number; angle: number };
   };
 }
 
@@ -198,6 +199,7 @@ interface SheetBlock {
 
 interface Prose {
   html?: string;
+  isLiteral?: boolean;
   text?: string;
   tone?: string;
 }

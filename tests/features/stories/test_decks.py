@@ -1,6 +1,7 @@
 """A lecturer's deck: built from scenes, kept, passed on as a file or a link, and never more than plain data."""
 
 import json
+from html import escape
 
 import pytest
 
@@ -33,7 +34,7 @@ def assert_plays(work):
     view = work.refresh()
     points = work.context().points
     assert (view.story["text"], view.story["count"], points.data.features[0].tolist()) == (
-        {"text": MARKUP},
+        {"html": escape(MARKUP).replace("$y$", "<math><mrow><mi>y</mi></mrow></math>"), "isLiteral": True},
         2,
         [2.5, 1],
     )
@@ -96,7 +97,7 @@ def test_an_upload_too_large_for_a_link_goes_into_a_deck_and_its_file():
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"version": 2}, "newer Ordinal Lab"),
+        ({"version": 3}, "newer Ordinal Lab"),
         ({"format": "ordinal-lab scene"}, "not an Ordinal Lab deck"),
         ({"slides": [{"scene": "preset=nothing"}]}, "One of its scenes is damaged"),
         ({"slides": [{"scene": "", "points": "AAAA"}]}, "damaged"),

@@ -168,7 +168,7 @@ def test_the_texts_say_what_they_claim(name, words):
     assert words in " ".join(attempt_of(at(name).context()).render(STEPS[name].text).split())
 
 
-@pytest.mark.parametrize("name", ["thresholds-4", "dual-5"])
+@pytest.mark.parametrize("name", ["thresholds-4", "dual-7"])
 def test_the_picture_prints_a_threshold_only_once_it_is_no_longer_asked_for(name):
     def printed(work):
         return [

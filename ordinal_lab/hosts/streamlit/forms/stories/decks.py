@@ -1,5 +1,6 @@
 """The lecture that comes with the app, and the user's own deck."""
 
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,7 +9,10 @@ from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_core.errors import InputError, counted
 from ordinal_lab.engine.page import Context
 from ordinal_lab.features.stories.catalogue import catalogue
+from ordinal_lab.features.stories.slides import step_of
 from ordinal_lab.features.stories.story import OPENED_DECK, OWN_DECK, Story
+from ordinal_lab.features.stories.thumbnails import thumbnail_of
+from ordinal_lab.figures.thumbnail import WIDTH
 from ordinal_lab.hosts.streamlit.bound import bound, section
 from ordinal_lab.hosts.streamlit.files import download, file_picker
 from ordinal_lab.hosts.streamlit.room import app_address
@@ -20,7 +24,10 @@ from ordinal_lab.state.scene import Settings
 from ordinal_lab.text import file_name, plain, threshold_name
 
 KEYS = "A clicker, PageDown and PageUp, the arrows or Space step through it. F fills the screen, and N shows the notes."
-HOW_TO_ADD = "It is empty. Set up a scene in the Playground or on TFM vs FFM, and press Add to my deck under Share."
+HOW_TO_ADD = (
+    "It is empty. Copy a lecture above, or press Add to my deck: under Share in the Playground and on TFM vs FFM, or "
+    "under My work in a lesson."
+)
 
 
 def _play_buttons(name: str) -> None:
@@ -48,6 +55,8 @@ def _lecture(context: Context, story: Story) -> None:
     heading(story.title, f"{length}. {KEYS}")
     with st.container(horizontal=True):
         _play_buttons(story.name)
+        about = "Add its steps to your deck, where you can drop, reorder and retitle them, and put your own between"
+        st.button("Copy to my deck", f"copy-{story.name}", about, on_click=sender("copy lecture", lesson=story.name))
     if container := section(context, f"notes-{story.name}"[:40], "Plan and notes"):
         with container:
             _plan(story)
@@ -113,6 +122,10 @@ def _data_title(slide: Slide) -> str:
 
 def slide_summary(slide: Slide) -> str:
     """Return one line about a slide's data and settings, or about why it cannot be read."""
+    if slide.lesson:
+        installed = catalogue().stories
+        step = step_of(replace(slide, caption=""), installed)
+        return step.fault or f"{step.title or step.text}, from “{installed[slide.lesson].title}”"
     try:
         data = _data_title(slide)
         settings = Settings().updated(slide.query)
@@ -124,36 +137,37 @@ def slide_summary(slide: Slide) -> str:
 
 
 def _slide_editor(index: int, slide: Slide, is_last: bool) -> None:
-    edit = partial(sender, "edit slide", index=index)
     number = index + 1
-    with st.container(border=True, key=f"slide-{index}", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text(f"{number}. {slide_summary(slide)}", width="stretch")
-            st.button("Show", f"show-{index}", on_click=sender("play", lesson=OWN_DECK, part=number, present=True))
-            st.button(
-                "Earlier", f"earlier-{index}", on_click=sender("move slide", index=index, by=-1), disabled=index == 0
-            )
-            st.button("Later", f"later-{index}", on_click=sender("move slide", index=index, by=1), disabled=is_last)
-            st.button("Remove", f"remove-{index}", on_click=sender("remove slide", index=index))
-        caption, notes, hold = st.columns([5, 3, 3])
-        with caption:
-            bound(
-                st.text_input,
-                "Caption",
-                f"caption-{index}",
-                slide.caption,
-                edit(name="caption"),
-                max_chars=LONGEST_CAPTION,
-            )
-        with notes:
-            bound(st.text_input, "Notes", f"notes-{index}", slide.notes, edit(name="notes"), max_chars=LONGEST_NOTES)
-        with hold:
-            options = {"options": list(HELD), "format_func": HELD.get, "selection_mode": "multi"}
-            bound(
-                st.pills,
-                "Hold back until the next key",
-                f"hold-{index}",
-                list(slide.hold),
-                edit(name="hold"),
-                **options,
-            )
+    with st.container(border=True, key=f"slide-{index}", horizontal=True):
+        if picture := thumbnail_of(replace(slide, caption="", notes="", hold=())):
+            st.image(picture, width=WIDTH)
+        with st.container(gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                move = partial(sender, "move slide", index=index)
+                st.text(f"{number}. {slide_summary(slide)}", width="stretch")
+                st.button("Show", f"show-{index}", on_click=sender("play", lesson=OWN_DECK, part=number, present=True))
+                st.button("Earlier", f"earlier-{index}", on_click=move(by=-1), disabled=index == 0)
+                st.button("Later", f"later-{index}", on_click=move(by=1), disabled=is_last)
+                st.button("Remove", f"remove-{index}", on_click=sender("remove slide", index=index))
+            _slide_fields(index, slide)
+
+
+def _slide_fields(index: int, slide: Slide) -> None:
+    """Show the slide's own texts. A step of a lesson keeps its notes and what it holds back."""
+    edit = partial(sender, "edit slide", index=index)
+    caption_box = partial(bound, st.text_input, key=f"caption-{index}", value=slide.caption, max_chars=LONGEST_CAPTION)
+    if slide.lesson:
+        caption_box(
+            "Another title", change=edit(name="caption"), placeholder="Another title", label_visibility="collapsed"
+        )
+        return
+    caption, notes, hold = st.columns([5, 3, 4])
+    with caption:
+        caption_box(
+            "Caption", change=edit(name="caption"), help=r"It may hold formulas, such as `$a = \sum g \lambda x$`."
+        )
+    with notes:
+        bound(st.text_input, "Notes", f"notes-{index}", slide.notes, edit(name="notes"), max_chars=LONGEST_NOTES)
+    with hold:
+        options = {"options": list(HELD), "format_func": HELD.get, "selection_mode": "multi"}
+        bound(st.pills, "Hold back until the next key", f"hold-{index}", list(slide.hold), edit(name="hold"), **options)
