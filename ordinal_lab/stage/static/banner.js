@@ -1,5 +1,6 @@
 // The verdict above a chart. It is here, and not a Streamlit element, so that it can follow a drag.
 import { button, element } from "./assets.js";
+import { write } from "./write.js";
 
 const LONG_LETTERS = 215;
 
@@ -29,11 +30,11 @@ export class Banner {
     const shown = JSON.stringify(verdict ?? null);
     if (shown === this.shownVerdict) return;
     this.shownVerdict = shown;
-    this.node.hidden = !verdict;
+    if (this.node.hidden !== !verdict) this.node.hidden = !verdict;
     if (!verdict) return;
-    this.node.dataset.tone = verdict.tone;
-    this.headline.textContent = `${verdict.headline}:`;
-    this.reason.textContent = verdict.reason;
+    if (this.node.dataset.tone !== verdict.tone) this.node.dataset.tone = verdict.tone;
+    write(this.headline, `${verdict.headline}:`);
+    write(this.reason, verdict.reason);
     this.message.classList.toggle("ol-long", verdict.reason.length > LONG_LETTERS);
   }
 

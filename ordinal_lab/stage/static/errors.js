@@ -1,5 +1,6 @@
 // The errors beside the verdict: two lines for each model. They follow a drag.
 import { element } from "./assets.js";
+import { write } from "./write.js";
 
 export class Errors {
   node = element("div", { className: "ol-errors", role: "group", ariaLabel: "Errors", hidden: true });
@@ -38,12 +39,4 @@ export class Errors {
     this.node.dataset.models = String(models.length);
     this.node.replaceChildren(...blocks);
   }
-}
-
-/**
- * @param {HTMLElement} node
- * @param {string} text
- */
-function write(node, text) {
-  if (node.textContent !== text) node.textContent = text;
 }
