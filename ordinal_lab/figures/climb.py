@@ -11,6 +11,7 @@ from ordinal_lab.figures.picture import framed
 from ordinal_lab.figures.plane import plane
 from ordinal_lab.figures.style import ALARM, FOCUS, GRID, INK, MUTED, Figure, Trace
 from ordinal_lab.models.climb import Position
+from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import number
 
 # The second panel is a drawing of this width and of height 1. The curves take the part below `_BORDER`.
@@ -61,6 +62,8 @@ def _marks(position: Position) -> list[Trace]:
         pair = features[[move.raised, move.lowered]]
         made.append(traces.lines("this step's two", "pair", [pair], FOCUS, 3, legendrank=2))
         made.append(traces.rings("this step's two", "pair", pair, 28, FOCUS, 3))
+        names = [2 * traces.TEXT_GAP + object_name(position.model.data, index) for index in (move.raised, move.lowered)]
+        made.append(traces.labels("numbers", pair, names, position="middle right"))
     return made
 
 
@@ -80,9 +83,10 @@ def _sum_of_pushes(position: Position) -> list[Trace]:
     room = np.array([0.8 * _WIDTH, 0.85 - _BORDER])
     scale = 1 / max((np.ptp(path, axis=0) / room).max(), 1e-12)
     path = (path - (path.min(axis=0) + path.max(axis=0)) / 2) * scale + [_WIDTH / 2, (_BORDER + 0.93) / 2]
-    made = [traces.labels("heading", np.array([[0, 0.97]]), ["The pushes add up to a"], position="middle right")]
+    made = [traces.labels("heading", np.array([[0, 0.97]]), ["The sum of the pushes"], position="middle right")]
     if not position.model.is_flat:
-        made.append(traces.arrows("direction a", "sum", path[:1], path[-1:], INK, 3, legendrank=4))
+        made.append(traces.arrows("", "sum", path[:1], path[-1:], INK, 3, showlegend=False))
+        made.append(traces.labels("name", path[[0, -1]].mean(axis=0)[None], ["a"], position="top left", scale=1.4))
     ranks = np.sort(data.ranks)
     is_visible = np.linalg.norm(np.diff(path, axis=0), axis=1) > 1e-4
     for rank in np.unique(ranks[is_visible]).tolist():

@@ -28,6 +28,7 @@ from ordinal_lab.text import plain, plotted
 _BANDS = 12
 # Below this tilt the walls and the scale would be too low to read.
 _LEAST_TILT_FOR_WALLS = 12
+_BADGE_ROOM = 0.13
 _MESH_COLOUR = "rgba(110,120,140,0.38)"
 _MARGIN_COLOUR = "rgba(110,120,140,0.26)"
 _OBJECT_LAYERS = frozenset({"support", "errors"})
@@ -178,14 +179,17 @@ def _cuts(lift: Lift, has_walls: bool) -> list[Trace]:
     if not shows("hyperplanes"):
         return made
     crossed = marked_as_crossed(trained, lift.options)
-    spots = {}
+    spots: dict[int, Floats] = {}
     for threshold, score in enumerate(trained.thresholds.tolist()):
         name, colour = ("crossed thresholds", ALARM) if threshold in crossed else ("threshold", INK)
         made.append(traces.lines(name, "cuts", contours.lines(score), colour, 1.3 * line_width(trained)))
         if has_walls:
             level = lift.on_back_walls(score)
             made.append(traces.lines("", "levels", [level], colour, 1.2, showlegend=False))
-            spots[threshold] = level[-1:] + np.array([0.07 + 0.12 * (threshold % 2), 0])
+            spot = level[-1:] + np.array([0.07, 0])
+            while any(np.abs(spot - other).max() < _BADGE_ROOM for other in spots.values()):
+                spot[0, 0] += 1.01 * _BADGE_ROOM
+            spots[threshold] = spot
     return made + threshold_badges(spots, crossed)
 
 

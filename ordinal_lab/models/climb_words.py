@@ -1,5 +1,7 @@
 """What a step of the dual's climb did, and how an object stands with the optimality conditions."""
 
+import numpy as np
+
 from ordinal_lab.models.climb import MAX_STEPS, Position
 from ordinal_lab.models.explain import Verdict
 from ordinal_lab.models.trained import object_name
@@ -23,7 +25,10 @@ def verdict(position: Position) -> Verdict:
     if position.own_moves:
         greedy = climb.values[min(climb.n_steps, position.step + len(position.own_moves))]
         is_ahead = position.values[-1] > greedy * (1 + 1e-6)
-        reason = f"W = {value}, {'ahead of' if is_ahead else 'against'} {number(greedy, 3)} for as many greedy steps."
+        best = f"From step {position.step}, as many of the app's own steps reach {number(greedy, 3)}"
+        reason = (
+            f"W went from {number(position.values[-2], 3)} to {value}. {best}{': you beat them' if is_ahead else ''}."
+        )
         return Verdict("good" if is_ahead else "neutral", f"Your step {len(position.own_moves)}", reason)
     move = position.last_move
     if move is None:
@@ -32,11 +37,13 @@ def verdict(position: Position) -> Verdict:
         return Verdict("neutral", "The start", f"{owner} {count} multipliers, and all are 0. So a = 0, and W = 0.")
     before = climb.multipliers[position.step - 1][:, move.threshold]
     after = position.multipliers[:, move.threshold]
+    digits = int(np.clip(np.ceil(-np.log10(move.amount)), 2, 6))  # enough to show a small change
     changes = [
-        f"from {number(before[index])} to {number(after[index])} for {object_name(data, index)}"
+        f"from {number(before[index], digits)} to {number(after[index], digits)} for {object_name(data, index)}"
         for index in (move.raised, move.lowered)
     ]
-    reason = f"λ{_at(position, move.threshold)} goes {', and '.join(changes)}. W rises to {value}."
+    rise = f"to {value}" if value != number(position.values[-2], 3) else "by less than 0.001"
+    reason = f"λ{_at(position, move.threshold)} goes {', and '.join(changes)}. W rises {rise}."
     return Verdict("neutral", f"Step {position.step} of {climb.n_steps}", reason)
 
 

@@ -20,7 +20,7 @@ def test_the_lift_turns_by_mouse_and_keys_and_an_object_can_be_dragged_on_it(new
     expect(tab.page.get_by_role("group", name="Errors")).not_to_contain_text("Wrong rank 12%")
     assert (tab.reload().drawn("objects") != before).any()
     assert (tab.press("Undo").drawn("objects") == before).all()
-    assert len(tab.press("Close").drawn("surface")) == 0
+    assert len(tab.press("Close the lift").drawn("surface")) == 0
 
 
 def test_a_finger_turns_the_lift(new_tab):

@@ -26,7 +26,7 @@ from ordinal_lab.text import threshold_name
 _LAYERS = frozenset({"regions", "hyperplanes", "margins"})
 _SLIDER_STEPS = 100
 _HINT = "Each step changes two multipliers, so that Σ gλ stays 0. Click an object to set its λ yourself."
-_CLOSE = {"label": "Close", "event": {"type": "dual", "value": -1}}
+_CLOSE = {"label": "Close the climb", "event": {"type": "dual", "value": -1}}
 
 
 def position_of(context: Context) -> Position:
@@ -72,7 +72,7 @@ def _own_move_tools(position: Position, index: int) -> list[Control]:
     labels = {}
     for each in sorted(partners, key=lambda each: (each.threshold, each.lowered)):
         at = f" at {threshold_name(each.threshold)}" if dual.bounds.shape[1] > 1 else ""
-        labels[f"{each.threshold} {each.lowered}"] = f"against {object_name(data, each.lowered)}{at}"
+        labels[f"{each.threshold} {each.lowered}"] = f"balanced by {object_name(data, each.lowered)}{at}"
     partner = controls.drop_down(
         "partner", "The object that keeps the balance", f"{move.threshold} {move.lowered}", labels
     )

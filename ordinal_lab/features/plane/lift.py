@@ -16,6 +16,7 @@ from ordinal_lab.models.trained import object_name
 from ordinal_lab.state import edits
 from ordinal_lab.state.fields import Number, Switch
 from ordinal_lab.state.parts import State
+from ordinal_lab.state.scene import Focus
 from ordinal_lab.text import number
 
 _HINT = (
@@ -68,7 +69,7 @@ def lift_view(context: Context) -> View:
     return View(
         _verdict(lift),
         lift_picture(lift),
-        offers=[{"label": "Close", "event": {"type": "lift", "value": False}}],
+        offers=[{"label": "Close the lift", "event": {"type": "lift", "value": False}}],
         hint=_hint(lift),
         tools=tools,
         zoom_key="lift",
@@ -96,7 +97,8 @@ def _add_bumps(context: Context, event: Event) -> State:
     """Show the sum of so many bumps. All of them stay all, however the model changes."""
     settings = context.settings.updated({"bumps": event["value"]})
     is_whole = settings.bumps >= len(Bumps(trained_of(context)).order)
-    return context.state.put(replace(settings, bumps=-1) if is_whole else settings)
+    state = context.state.set(Focus, selected=None)  # so that the bump in sight is the one just added
+    return state.put(replace(settings, bumps=-1) if is_whole else settings)
 
 
 def _switch(context: Context, event: Event) -> State:

@@ -21,7 +21,7 @@ from ordinal_lab.models.methods import TooFewRanksError
 from ordinal_lab.models.trained import Model, Trained, object_name
 from ordinal_lab.state.edits import MAX_DRAGGED
 from ordinal_lab.state.parts import Part
-from ordinal_lab.state.scene import CONTROLS, STRATEGY_CAPTIONS, STRATEGY_NAMES, Focus
+from ordinal_lab.state.scene import CONTROLS, STRATEGY_CAPTIONS, STRATEGY_NAMES, Focus, Settings
 from ordinal_lab.text import file_name, plain, plotted, shortened
 
 TEST_POINTS = 500
@@ -34,6 +34,8 @@ def has_two_ranks(context: Context) -> bool:
 
 def stage_controls(context: Context, part: Part, *names: str, **overrides: object) -> list[Control]:
     """Return the controls of these settings, less those that are hidden while presenting."""
+    if "gamma" in names and isinstance(part, Settings) and not part.gamma:  # an automatic γ shows its value
+        part = replace(part, gamma=float(f"{context.points.automatic_gamma:.3g}"))
     shown = [name for name in names if name not in CONTROLS or context.settings.shows(name)]
     return [setting_control(part, name) | overrides for name in shown]
 

@@ -95,14 +95,6 @@ def _methods(context: Context) -> list[str]:
     return [context.settings.strategy]
 
 
-def _gamma_slider(context: Context) -> list[controls.Control]:
-    """Return the slider for a kernel's γ. An automatic one shows its value."""
-    if context.settings.kernel == "linear":
-        return []
-    gamma = context.settings.gamma or float(f"{context.points.automatic_gamma:.3g}")
-    return stage_controls(context, replace(context.settings, gamma=gamma), "gamma")
-
-
 def _view(context: Context) -> View:
     has_loss = losses.object_with_loss(context) is not None
     has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
@@ -126,7 +118,7 @@ def _view(context: Context) -> View:
         controls=[
             *strategy_switch(context, context.settings.strategy),
             *C_slider(context, or_none(trained_of, context)),
-            *_gamma_slider(context),
+            *(stage_controls(context, context.settings, "gamma") if context.settings.kernel != "linear" else ()),
         ],
         grid=tug.grid(context, [context.settings.strategy]),
         details=sections,
