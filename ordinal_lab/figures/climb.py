@@ -101,7 +101,7 @@ def _curves(position: Position, top: float) -> list[Trace]:
     """Draw W and J/2 against the steps so far, and the gap between them, below the height `top`."""
     climb = position.climb
     steps = max(climb.n_steps, len(position.values) - 1, 1)
-    left, right, bottom, ceiling = 0.02, _WIDTH - 0.3, 0.07, top - 0.09
+    left, right, bottom, ceiling = 0.02, _WIDTH - 0.45, 0.08, top - 0.14
     largest = _HEADROOM * (climb.values[-1] or 1.0)
 
     def path(values: list[float]) -> Floats:
@@ -113,7 +113,7 @@ def _curves(position: Position, top: float) -> list[Trace]:
     title = "W has met J/2" if position.is_at_end else f"The gap J/2 − W is {number(gap, 3)}"
     label_places = np.array([lower[-1], upper[-1]])
     label_places[:, 0] += 0.025
-    label_places[:, 1] += np.array([-0.5, 0.5]) * max(0, 0.055 - (upper[-1, 1] - lower[-1, 1]))
+    label_places[:, 1] += np.array([-0.5, 0.5]) * max(0, 0.085 - (upper[-1, 1] - lower[-1, 1]))
     ends = [f"W = {number(position.values[-1], 3)}", f"J/2 = {number(position.primal_values[-1], 3)}"]
     corner = np.array([[left, ceiling], [left, bottom], [right, bottom]])
     return [

@@ -43,7 +43,7 @@ def test_every_chart_of_a_page_can_be_saved(new_tab, path):
 
 
 def test_a_saved_slide_keeps_its_bands_and_tells_the_support_objects_apart(new_tab):
-    _, content = saved(new_tab("/lessons?lesson=dual&part=5"))
+    _, content = saved(new_tab("/lessons?lesson=dual&part=7"))
     svg = "{http://www.w3.org/2000/svg}"
     shapes = {}
     for group in ElementTree.fromstring(content).iter(f"{svg}g"):

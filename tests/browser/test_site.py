@@ -176,3 +176,15 @@ def test_the_browser_gives_the_native_results(visit):
     assert not has_scipy
     for number, (theirs, ours) in enumerate(zip(json.loads(answer), json.loads(outcomes(sent)), strict=True)):
         assert theirs == [pytest.approx(ours[0], rel=1e-9, abs=1e-12), *ours[1:]], number
+
+
+def test_the_lift_the_climb_and_a_what_if_work_without_a_server(visit):
+    tab = visit().open("/?lift=1&kernel=rbf")
+    assert len(tab.drawn("surface")) > 100
+    menu(tab, "Model").get_by_label("Climb the dual").check()
+    tab.page.keyboard.press("Escape")
+    expect(tab.settle().press("Next").verdict).to_contain_text("Step 1 of")
+    tab.press("What if…").page.get_by_role("button", name="Add an outlier").click()
+    expect(tab.settle().page.locator(".ol-note").first).to_contain_text("Added an outlier")
+    menu(tab, "Share")
+    assert json.loads(tab.download("Model JSON"))["format"] == "ordinal-lab model"

@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.signatures import other_kind
 from ordinal_core.errors import InputError, quoted
@@ -38,6 +36,8 @@ def as_utf8(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[byt
 
 
 def _guess(data: bytes) -> str:
+    import chardet  # the static site writes model files, but has no chardet
+
     most = 200_000 if data.isascii() else len(data)  # the only accent may be in the last row
     found = chardet.detect(data, include_encodings=(*_UNICODE, *LEGACY), compat_names=False, max_bytes=most)
     if found["encoding"] is None:

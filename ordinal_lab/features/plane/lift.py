@@ -20,8 +20,7 @@ from ordinal_lab.state.scene import Focus
 from ordinal_lab.text import number
 
 _HINT = (
-    "The height is the score, and each threshold cuts the surface at one level. Drag the background to turn it, or use "
-    "the arrow keys."
+    "The height is the score, and each threshold cuts the surface at one level. Turn it by a drag or the arrow keys."
 )
 _DEGREES = Number(-1e6, 1e6)
 
