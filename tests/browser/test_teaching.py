@@ -30,7 +30,7 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
 
     room = Tab(browser.new_context(viewport={"width": 1920, "height": 1080}), tab.url).open(link)
     caption = room.page.locator(".ol-body")
-    expect(caption).to_have_text(MARKUP)
+    expect(caption).to_have_text(MARKUP.replace("$y$", "y"))
     expect(room.page.locator(".ol-stage")).to_be_in_viewport(ratio=1)
     expect(room.page.locator("[data-testid=stHeader]")).to_be_hidden()
     expect(room.verdict).to_contain_text("what do you expect?")

@@ -28,7 +28,7 @@ IGNORED = "ignored"
 
 
 _NOTATION = (
-    r"Textbooks write the direction $a$ as $w$, a threshold $h$ as $-b$, a slack $\delta$ as $\xi$, and a multiplier "
+    r"Textbooks write our weights $a$ as $w$, a threshold $h$ as $-b$, a slack $\delta$ as $\xi$, and a multiplier "
     r"$\lambda$ as $\alpha$. They minimise half of our objective, so their $C$ is half of ours."
 )
 
