@@ -69,20 +69,20 @@ def _has_few_values(column: Column, most: float) -> bool:
     return all(len(cells.spellings) <= most for cells in (column.cells[:1_000], column.cells))
 
 
-def _most_ranks(table: Table) -> float:
-    return min(limits.RANKS, max(3, len(table) / 2))
+def _has_few_ranks(column: Column, table: Table) -> bool:
+    """Check that rows share their values. In a tiny table that is not asked of the last column."""
+    least = 3 if column is table.columns[-1] else 0
+    return _has_few_values(column, min(limits.RANKS, max(least, len(table) / 2)))
 
 
 def _possible_labels(table: Table) -> list[str]:
     reasons = reasons_against(table)
-    last = default_label(table)
     return [
         column.name
         for column in table.columns
-        # In a tiny table, a label's answers are hardly repeated.
-        if (reasons[column.name] in (None, TEXT, SCALE) or (column.name, reasons[column.name]) == (last, FREE_TEXT))
+        if reasons[column.name] in (None, TEXT, SCALE, FREE_TEXT)
         and not (column.declared.is_weight or counts_cases(column))
-        and _has_few_values(column, _most_ranks(table))
+        and _has_few_ranks(column, table)
         and len(column.answers[0]) > 1
     ]
 
@@ -96,7 +96,7 @@ def other_labels(table: Table, label: str) -> str:
 def label_notices(table: Table) -> list[Notice]:
     """Warn if the default label has too many values to look like a rank, and another column does look like one."""
     label = default_label(table)
-    if _has_few_values(table[label], _most_ranks(table)) or not other_labels(table, label):
+    if _has_few_ranks(table[label], table) or not other_labels(table, label):
         return []
     text = f"The last column, {quoted(label)}, is the label, although few rows share a value of it."
     return [Notice(text + other_labels(table, label), "label", ambiguous=True)]

@@ -96,7 +96,7 @@ def test_a_disconnection_longer_than_the_servers_memory_keeps_an_upload(new_tab,
             expect(tab.status).to_contain_text("No connection")
         expect(tab.status).to_be_hidden()
         assert tab.settle().drawn("objects").tolist() == edited
-        expect(tab.unfold("Model").pick("kernel", "RBF").sidebar).to_contain_text("larger bends more")
+        expect(tab.unfold("Model").pick("kernel", "RBF").sidebar).to_contain_text("Model: rbf")
         assert tab.edit().press("Reset").drawn("objects").tolist() != edited
 
 
