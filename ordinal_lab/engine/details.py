@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ordinal_core.arrays import Ints
+from ordinal_core.errors import InputError
 from ordinal_lab.engine.page import Context, Event, Handler
+from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.figures.style import Figure
 from ordinal_lab.state import fields
 from ordinal_lab.state.fields import Maybe, Switch, Text
@@ -126,3 +128,10 @@ def object_table(context: Context, name: str, objects: Ints, columns: Sequence[C
         "page": page,
         "pages": pages,
     }
+
+
+def in_place_of_chart(cause: InputError | PendingError, height: int) -> Block:
+    """Say why a chart is missing. One that is only awaited keeps its height, so that nothing moves when it comes."""
+    if isinstance(cause, InputError):
+        return paragraph(str(cause))
+    return paragraph("Stopped." if cause.is_stopped else "Training…") | {"height": f"{height}px"}

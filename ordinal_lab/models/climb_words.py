@@ -8,7 +8,8 @@ from ordinal_lab.models.trained import object_name
 from ordinal_lab.text import number, threshold_name
 
 
-def _at(position: Position, threshold: int) -> str:
+def at_threshold(position: Position, threshold: int) -> str:
+    """Return words such as " at h₂", or nothing if the model has only one threshold."""
     return f" at {threshold_name(threshold)}" if position.multipliers.shape[1] > 1 else ""
 
 
@@ -43,7 +44,7 @@ def verdict(position: Position) -> Verdict:
         for index in (move.raised, move.lowered)
     ]
     rise = f"to {value}" if value != number(position.values[-2], 3) else "by less than 0.001"
-    reason = f"λ{_at(position, move.threshold)} goes {', and '.join(changes)}. W rises {rise}."
+    reason = f"λ{at_threshold(position, move.threshold)} goes {', and '.join(changes)}. W rises {rise}."
     return Verdict("neutral", f"Step {position.step} of {climb.n_steps}", reason)
 
 
@@ -54,12 +55,10 @@ def condition(position: Position, index: int) -> str:
     if position.pushes_too_little[index].any():
         i = int(position.pushes_too_little[index].argmax())
         bound = number(position.climb.dual.bounds[index, i])
-        return (
-            f"{name} has slack{_at(position, i)}, so its λ should be the full {bound}. It is {number(multipliers[i])}."
-        )
+        at = at_threshold(position, i)
+        return f"{name} has slack{at}, so its λ should be the full {bound}. It is {number(multipliers[i])}."
     if position.pushes_needlessly[index].any():
         i = int(position.pushes_needlessly[index].argmax())
-        return (
-            f"{name} lies outside the margin{_at(position, i)}, so its λ should be 0. It is {number(multipliers[i])}."
-        )
+        at = at_threshold(position, i)
+        return f"{name} lies outside the margin{at}, so its λ should be 0. It is {number(multipliers[i])}."
     return f"{name} meets the conditions: λ is 0 outside a margin, full with slack, and in between only on a margin."

@@ -54,11 +54,8 @@ def _sweep(context: Context) -> Iterator[Block]:
     try:
         truncated = swept(context, "tfm")
         full = swept(context, "ffm")
-    except InputError as error:
-        yield details.paragraph(str(error))
-        return
-    except PendingError as pending:
-        yield details.paragraph("Stopped." if pending.is_stopped else "Training…") | {"height": f"{SWEEP_HEIGHT}px"}
+    except (InputError, PendingError) as cause:
+        yield details.in_place_of_chart(cause, SWEEP_HEIGHT)
         return
     if truncated is None or full is None:
         yield details.offer("Train both at every C, on all objects", {"type": "sweep", "value": context.points.tag})

@@ -10,7 +10,7 @@ from ordinal_lab.engine import controls
 from ordinal_lab.engine.controls import Control
 from ordinal_lab.engine.page import Context, Event, Handler, View
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.features.plane.fits import frame_of, trained_of
+from ordinal_lab.features.plane.fits import frame_of, strategy_of, trained_of
 from ordinal_lab.features.plane.views import draw_options, fit_picture, name_and_caption
 from ordinal_lab.figures.climb import climb_picture
 from ordinal_lab.models import climb_words
@@ -21,7 +21,6 @@ from ordinal_lab.state.fields import Number, Switch
 from ordinal_lab.state.parts import State
 from ordinal_lab.state.presets import OPENING
 from ordinal_lab.state.scene import MAX_OWN_MOVES, Settings
-from ordinal_lab.text import threshold_name
 
 _LAYERS = frozenset({"regions", "hyperplanes", "margins"})
 _SLIDER_STEPS = 100
@@ -34,7 +33,7 @@ def position_of(context: Context) -> Position:
     if len(context.points.data) > MAX_OBJECTS:
         raise InputError(f"The dual can be climbed with at most {MAX_OBJECTS} objects.")
     settings = context.settings
-    optimum = trained_of(context, "ffm" if settings.strategy in ("ffm", "auto") else "tfm")
+    optimum = trained_of(context, strategy_of(context))
     whole = context.result(Task(climb, (optimum,), "Climbing the dual", 0.02, 1e6, cache_size=2))
     n_objects, n_thresholds = whole.dual.bounds.shape
     moves = []
@@ -71,7 +70,7 @@ def _own_move_tools(position: Position, index: int) -> list[Control]:
     )
     labels = {}
     for each in sorted(partners, key=lambda each: (each.threshold, each.lowered)):
-        at = f" at {threshold_name(each.threshold)}" if dual.bounds.shape[1] > 1 else ""
+        at = climb_words.at_threshold(position, each.threshold)
         labels[f"{each.threshold} {each.lowered}"] = f"balanced by {object_name(data, each.lowered)}{at}"
     partner = controls.drop_down(
         "partner", "The object that keeps the balance", f"{move.threshold} {move.lowered}", labels

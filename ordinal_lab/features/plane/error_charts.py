@@ -48,11 +48,8 @@ def charts(context: Context, methods: Sequence[str]) -> Iterator[Block]:
         symbol = SWEPT[setting].symbol
         try:
             curves = _curves(context, methods, setting)
-        except InputError as error:
-            yield details.paragraph(str(error))
-            return
-        except PendingError as pending:
-            yield details.paragraph("Stopped." if pending.is_stopped else "Training…") | {"height": f"{CHART_HEIGHT}px"}
+        except (InputError, PendingError) as cause:
+            yield details.in_place_of_chart(cause, CHART_HEIGHT)
             return
         names = " and ".join(curve.name for curve in curves)
         title = f"{context.points.title}: the errors of {names} at every {symbol}"

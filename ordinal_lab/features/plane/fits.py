@@ -64,6 +64,11 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
     return context.result(task)
 
 
+def strategy_of(context: Context) -> str:
+    """Return TFM or FFM, the paper's two. Auto gives FFM's rule, and explicit order starts from TFM's pairs."""
+    return "ffm" if context.settings.strategy in ("ffm", "auto") else "tfm"
+
+
 def trained_of(context: Context, strategy: str | None = None, settings: Settings | None = None) -> Trained:
     """Return the model of a strategy that finds an optimum, with its multipliers and certificate."""
     return as_optimum(model_of(context, strategy, settings))

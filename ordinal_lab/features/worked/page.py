@@ -10,7 +10,7 @@ from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.c_slider import C_slider
 from ordinal_lab.features.plane.downloads import scene_downloads
-from ordinal_lab.features.plane.fits import frame_of, trained_of
+from ordinal_lab.features.plane.fits import frame_of, strategy_of, trained_of
 from ordinal_lab.features.plane.sources import Sources
 from ordinal_lab.features.plane.views import draw_options, name_and_caption, strategy_switch, verdict_of, with_editor
 from ordinal_lab.features.worked import latex
@@ -28,11 +28,6 @@ from ordinal_lab.text import file_name, plain
 
 SOURCES = Sources()
 SMALL_SCENE = "disorder"
-
-
-def strategy_of(context: Context) -> str:
-    """Return TFM or FFM, the paper's two. Auto gives FFM's rule, and explicit order starts from TFM's pairs."""
-    return "ffm" if context.settings.strategy in ("ffm", "auto") else "tfm"
 
 
 def model_of(context: Context) -> Trained:
