@@ -193,7 +193,7 @@ def test_the_reader_needs_neither_pyarrow_nor_pandas():
     """Runs the reader's tests as in a browser, apart from those that use either library to make their input."""
     block = "import sys, pytest; sys.modules.update(pyarrow=None, pandas=None); sys.exit(pytest.main(sys.argv[1:]))"
     tests = [FILES.parent / "core" / "data", FILES.parent / "cli" / "test_surveys.py"]
-    others = "not needs_neither and not .sav and not .dta"
+    others = "not (needs_neither or arrow_gives or statistics_programs or .sav or .dta)"
     run = subprocess.run(
         [sys.executable, "-c", block, "-qx", "-k", others, *tests], capture_output=True, text=True, check=False
     )
