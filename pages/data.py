@@ -16,7 +16,7 @@ messages.notices(setup.pending_notices(context), elsewhere=setup.FILE_EVENTS)
 setup.plan_controls(context, edited_form)
 setup.table_source(context, edited_form)
 if edited_form:
-    setup.column_choices(edited_form)
+    setup.column_choices(context, edited_form)
 analysis = answer.shown_analysis(context)
 if form and analysis:
     answer.older_table_note(context)
@@ -29,4 +29,4 @@ use.predictions(context, form)
 if form and analysis:
     use.take_away(context, form, analysis, plan)
     if table_slot(context.state).pending is None:  # the choice of axes would go to the pending table
-        use.to_playground(form)
+        use.to_playground(context, form)

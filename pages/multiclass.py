@@ -19,4 +19,4 @@ def under_picture() -> None:
         results.numbers(context, model)
 
 
-stage_page(context, {"classifier": model_controls}, matrix_notices(context), under_picture)
+stage_page(context, {"classifier": model_controls}, under_picture, matrix_notices(context))

@@ -20,4 +20,5 @@ def under_picture() -> None:
     results.talk_examples(context)
 
 
-stage_page(context, {"ranking model": model_controls, "test file": test_file_controls}, under_picture=under_picture)
+forms = {"ranking model": model_controls, "test file": test_file_controls}
+stage_page(context, forms, under_picture, refused_in_forms=("test", "test choice"))

@@ -1,10 +1,12 @@
 """Controls and menus as plain data. Streamlit draws them with its widgets, and the stage with its own.
 
 A control is a dict with a `kind`. Using it sends the event `name`, with the new `value` and any further `details`.
+Any control may also have a `help` text, a `key` that tells it from its like, and `hidesLabel`.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from ordinal_lab.state.fields import Choice, Maybe, Number, Subset, Switch
 from ordinal_lab.state.parts import Part, declared
@@ -12,6 +14,14 @@ from ordinal_lab.state.parts import Part, declared
 Control = dict[str, Any]
 # A choice with more options than this is a drop-down list instead of a row of buttons.
 MAX_BUTTONS = 4
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file that a page offers. Its `content` is made only when the user asks for it."""
+
+    file_name: str
+    content: Callable[[], bytes | str] = field(compare=False)
 
 
 def _control(kind: str, name: str, label: str, value: object, details: Mapping[str, object]) -> Control:
@@ -28,6 +38,11 @@ def switch(
 
 def drop_down(name: str, label: str, value: object, labels: Mapping[Any, str]) -> Control:
     return switch(name, label, value, labels) | {"kind": "list"}
+
+
+def toggles(name: str, label: str, chosen: Iterable[str], labels: Mapping[str, str]) -> Control:
+    """Return a row of options, of which any number can be on. Its value lists them in the order of choosing."""
+    return switch(name, label, list(chosen), labels) | {"kind": "several"}
 
 
 def checkbox(event: str, label: str, value: bool, /, **details: object) -> Control:
@@ -51,21 +66,54 @@ def file_opener(event: str, label: str) -> Control:
     return _control("file", event, label, None, {})
 
 
-def download_button(label: str) -> Control:
-    """Return the button for the page's download with this label."""
-    return _control("download", label, label, None, {})
+def paste_box(event: str, label: str) -> Control:
+    """Return a box whose text is sent as a file. Its value is that file's name."""
+    return _control("paste", event, label, "pasted.txt", {})
+
+
+def download_button(label: str, download: Download) -> Control:
+    return _control("download", label, label, None, {}) | {"download": download}
 
 
 def page_link(route: str, label: str) -> Control:
     return _control("page link", route, label, None, {})
 
 
+def paragraph(text: str) -> Control:
+    return _control("paragraph", "", text, None, {})
+
+
 def note(text: str) -> Control:
+    """Return a remark in small print."""
     return _control("note", "", text, None, {})
 
 
-def definitions(meanings: Mapping[str, str]) -> Control:
-    return _control("definitions", "", "", dict(meanings), {})
+def message(text: str, tone: Literal["info", "warning", "error"]) -> Control:
+    """Return a text in a coloured box."""
+    return _control("message", "", text, tone, {})
+
+
+def heading(title: str, about: str = "") -> Control:
+    return _control("heading", "", title, about, {})
+
+
+def text_table(rows: Sequence[Mapping[str, str]]) -> Control:
+    """Return a table. Each row maps the columns' names to its cells."""
+    head = list(rows[0]) if rows else []
+    return _control("table", "", "", None, {}) | {"head": head, "rows": [list(each.values()) for each in rows]}
+
+
+def link_to_copy(name: str, address: str) -> Control:
+    return _control("address", name, "", address, {})
+
+
+def image(svg: str, description: str, width: int) -> Control:
+    return _control("image", "", description, svg, {}) | {"width": width}
+
+
+def card(name: str, picture: Control | None, *controls: Control) -> Control:
+    """Return a framed column of controls, with a picture beside it."""
+    return _control("card", name, "", None, {}) | {"picture": picture, "controls": list(controls)}
 
 
 def row(*controls: Control) -> Control:
@@ -82,7 +130,7 @@ def form(name: str, depends_on: object = None) -> Control:
 
 
 def menu(name: str, title: str, controls: Sequence[Control], is_open: bool | None = None) -> Control:
-    """Return a titled group of controls. In the sidebar it can be folded, unless `is_open` is None."""
+    """Return a titled group of controls. In a column it can be folded, unless `is_open` is None."""
     return _control("menu", name, title, is_open, {}) | {"controls": list(controls)}
 
 
@@ -91,24 +139,31 @@ def without_folded(controls: Sequence[Control]) -> list[Control]:
     return [each | {"controls": []} if each["kind"] == "menu" and each["value"] is False else each for each in controls]
 
 
+def flattened(controls: Iterable[Control]) -> Iterator[Control]:
+    """Yield the controls, and all those inside them."""
+    for control in controls:
+        yield control
+        yield from flattened(control.get("controls", ()))
+
+
 def setting_control(part: Part, name: str) -> Control:
     """Return the usual control for a setting, from its declaration."""
     setting = declared(type(part))[name]
-    field = setting.field.kind if isinstance(setting.field, Maybe) else setting.field
+    kind = setting.field.kind if isinstance(setting.field, Maybe) else setting.field
     value = part.value(name)
-    if isinstance(field, Switch):
+    if isinstance(kind, Switch):
         control = checkbox(name, setting.label, value)
-    elif isinstance(field, Subset):
-        chosen = [each for each in field.options() if each in value]
-        control = switch(name, setting.label, chosen, field.options()) | {"kind": "several"}
-    elif isinstance(field, Choice):
-        control = switch(name, setting.label, value, field.options(), setting.captions)
+    elif isinstance(kind, Subset):
+        chosen = [each for each in kind.options() if each in value]
+        control = toggles(name, setting.label, chosen, kind.options())
+    elif isinstance(kind, Choice):
+        control = switch(name, setting.label, value, kind.options(), setting.captions)
         if len(control["options"]) > MAX_BUTTONS:
             control["kind"] = "list"
-    elif isinstance(field, Number) and field.steps:
-        control = switch(name, setting.label, value, field.options(value)) | {"kind": "slider"}
-    elif isinstance(field, Number):
-        control = _control("number", name, setting.label, value, {}) | {"low": field.low, "high": field.high}
+    elif isinstance(kind, Number) and kind.steps:
+        control = switch(name, setting.label, value, kind.options(value)) | {"kind": "slider"}
+    elif isinstance(kind, Number):
+        control = _control("number", name, setting.label, value, {}) | {"low": kind.low, "high": kind.high}
     else:
         control = drop_down(name, setting.label, value, {})  # its options come from the data
     return control | {"help": setting.help}

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from ordinal_core.errors import InputError
-from ordinal_lab.engine.controls import Control
+from ordinal_lab.engine.addresses import AppAddress
+from ordinal_lab.engine.controls import Control, Download
 from ordinal_lab.engine.results import Results
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.figures.style import Figure
@@ -89,6 +90,7 @@ class Context:
     is_preview: bool = False  # a preview is a moment of a drag, which must change nothing
     can_undo: bool = False
     can_redo: bool = False
+    app_address: AppAddress = field(default_factory=AppAddress)
     known: Sequence[Points] = ()  # the points that a link may refer to: those in use, and those that Undo can reach
     notices: list[str] = field(default_factory=list)  # a handler adds what the user should be told
     destinations: list[str] = field(default_factory=list)  # a handler adds the route of a page to go to
@@ -163,13 +165,9 @@ class Menus:
     notices: Sequence[str] = ()
     is_presented: bool = False
 
-
-@dataclass(frozen=True)
-class Download:
-    """A file that a page offers. Its `content` is made only when the user asks for it."""
-
-    file_name: str
-    content: Callable[[], bytes | str]
+    @property
+    def controls(self) -> list[Control]:
+        return [*self.sidebar, *self.top, *self.below]
 
 
 @dataclass(frozen=True)
@@ -195,7 +193,8 @@ class Page:
     What it shows:
 
     - `view` gives what the stage draws, `menus` what the host draws around that, and `layout` where they go.
-    - `downloads` gives its files, by their labels.
+      A page without a `view` is all in its menus.
+    - `downloads` gives the files under Share, by their labels.
     - A page that `has_forms` also has Streamlit widgets of its own, which may show any part of the state.
       `needs` asks for the slow results that those read. The first one that is missing becomes the job.
 
@@ -266,12 +265,12 @@ class Page:
 
 
 class Site:
-    """The pages of one host. The first is the one that opens. Only a host that `reads_tables` offers Upload."""
+    """The pages of one host. The first is the one that opens."""
 
-    def __init__(self, *pages: Page, reads_tables: bool = True) -> None:
+    def __init__(self, *pages: Page, runs_in_browser: bool = False) -> None:
         self.pages = {page.route: page for page in pages}
         self.first = pages[0]
-        self.reads_tables = reads_tables
+        self.runs_in_browser = runs_in_browser
         kinds = [kind for page in pages for kind in (*page.parts, *page.other_parts)]
         kinds += [Sharing, Sections, Losses, BeingOpened]
         self.parts = list(dict.fromkeys(kinds))

@@ -178,7 +178,7 @@ class Results:
             return None
         text = job.text
         if self.is_stopped:
-            text = "the server could not finish this, perhaps for lack of memory" if job.has_failed else "stopped"
+            text = "this could not be finished, perhaps for lack of memory" if job.has_failed else "stopped"
         elif job.ahead is not None:
             text = "waiting for the server"
             if job.ahead:

@@ -8,6 +8,7 @@ from threading import RLock
 from typing import NamedTuple
 
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.addresses import AppAddress
 from ordinal_lab.engine.controls import without_folded
 from ordinal_lab.engine.history import History
 from ordinal_lab.engine.page import Context, Event, Page, Query, Site, View
@@ -23,6 +24,9 @@ from ordinal_lab.state.points import source_points
 from ordinal_lab.state.saved import BeingOpened, Losses, lost_file_notice
 from ordinal_lab.state.scene import Focus, Plane, Sections, without_stale_choices
 from ordinal_lab.state.shelves import with_old_source_shelved
+
+TOO_LARGE_TO_SEND = "That was too large to send to the server, so nothing was changed."
+TOO_LARGE_FOR_BROWSER = "This site opens files of up to 50 MB, so nothing was changed. The full app opens larger ones."
 
 
 @contextmanager
@@ -56,6 +60,7 @@ class Workspace:
     def __init__(self, site: Site, runner: Runner | None = None) -> None:
         self.site = site
         self.page = site.first
+        self.app_address = AppAddress()
         self.state = State()
         self.results = Results(runner)
         self.history = History()
@@ -79,7 +84,9 @@ class Workspace:
             keys = page.keys(state)
             can_undo = self.history.can_undo(keys)
             can_redo = self.history.can_redo(keys)
-            return Context(self.site, state, self.results, can_undo=can_undo, can_redo=can_redo)
+            return Context(
+                self.site, state, self.results, can_undo=can_undo, can_redo=can_redo, app_address=self.app_address
+            )
 
     def visit(self, route: str) -> None:
         """Switch to the page at `route`. If that page has a handler for the event "visit", it is called."""
@@ -168,7 +175,7 @@ class Workspace:
             elif kind == "dismiss":  # hide the notices of lost files
                 self.state = self.state.put(Losses())
             elif kind == "too large":
-                self.refusal = Refusal(kind, "That was too large to send to the server, so nothing was changed.")
+                self.refusal = Refusal(kind, TOO_LARGE_FOR_BROWSER if self.site.runs_in_browser else TOO_LARGE_TO_SEND)
             else:
                 self._handle_change(page, event)
 

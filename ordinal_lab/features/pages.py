@@ -25,7 +25,7 @@ PAGES = (
     Listing("worked.page", "WORKED", on_site=True),
     Listing("data.page", "DATA"),
     Listing("stories.page", "LESSONS", on_site=True),
-    Listing("stories.teach", "TEACH"),
+    Listing("stories.teach", "TEACH", on_site=True),
     Listing("experiments.page", "EXPERIMENTS"),
     Listing("multiclass.page", "MULTICLASS"),
     Listing("sequences.page", "SEQUENCES"),
@@ -40,4 +40,4 @@ def full_app() -> Site:
 
 @cache
 def static_site() -> Site:
-    return Site(*(listing.load() for listing in PAGES if listing.on_site), reads_tables=False)
+    return Site(*(listing.load() for listing in PAGES if listing.on_site), runs_in_browser=True)

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from ordinal_core.errors import InputError
+from ordinal_lab.engine.addresses import separator_for
 from ordinal_lab.engine.page import Context, View
 from ordinal_lab.engine.workspace import Workspace
 from ordinal_lab.features.plane.views import with_editor
@@ -90,12 +91,14 @@ class Conversation:
         workspace = self.workspace
         with workspace.lock:
             view = self._view_or_error()
+            address = urlencode(workspace.address())
             update: dict[str, Any] = {
                 "type": "update",
                 "route": workspace.page.route,
                 "acknowledged": self.acknowledged,
                 "job": workspace.results.status(),
-                "address": urlencode(workspace.address()),
+                "address": address,
+                "separator": separator_for(address),
                 "changes": workspace.change_count,
             }
             if view is not self._last_sent_view:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-LARGEST_STORED = 50 * 2**20
+LARGEST_STORED_MB = 50
+LARGEST_STORED = LARGEST_STORED_MB * 2**20
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,11 @@ class File:
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def size_in_words(self) -> str:
+        size = len(self.content)
+        return f"{size / 2**20:,.1f} MB" if size >= 2**20 else f"{max(1, round(size / 2**10)):,} kB"
 
     @property
     def fits_in_browser(self) -> bool:

@@ -36,7 +36,7 @@ def as_utf8(data: bytes, chosen: str | None, is_text: bool = False) -> tuple[byt
 
 
 def _guess(data: bytes) -> str:
-    import chardet  # the static site writes model files, but has no chardet
+    import chardet  # the static site fetches it at this import
 
     most = 200_000 if data.isascii() else len(data)  # the only accent may be in the last row
     found = chardet.detect(data, include_encodings=(*_UNICODE, *LEGACY), compat_names=False, max_bytes=most)

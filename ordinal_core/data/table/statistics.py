@@ -16,10 +16,13 @@ from ordinal_core.data.table.native import Variable
 from ordinal_core.data.table.options import Notice
 from ordinal_core.data.table.spelling import non_answers, number_in
 from ordinal_core.errors import InputError, listed, quoted
+from ordinal_core.optional import is_installed
 
 
 def read_statistics(data: bytes, program: str) -> Grid:
     """Read a file of this program in a separate process, and turn any failure into an InputError."""
+    if not is_installed("pyreadstat"):
+        raise InputError(f"Only the full app can open {program} files. Export this one as CSV or .xlsx.")
     names: list[str] = []
     numeric = []
     columns = []

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from ordinal_core.optional import is_installed
-from ordinal_lab.engine.page import Context, Download, View
+from ordinal_lab.engine.controls import Download
+from ordinal_lab.engine.page import Context, View
 from ordinal_lab.state.deck import OwnDeck
 from ordinal_lab.state.scene_file import scene_file
 from ordinal_lab.state.tables import points_csv

@@ -1,7 +1,6 @@
 """The menus that the pages with a plane share: the data, the model, the layers, and Share."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
@@ -10,15 +9,16 @@ from ordinal_lab.engine import controls
 from ordinal_lab.engine.controls import Control, setting_control
 from ordinal_lab.engine.page import Context, Menus, Page, or_none
 from ordinal_lab.features.plane import decks
-from ordinal_lab.features.plane.sources import Sources
+from ordinal_lab.features.plane.sources import Sources, upload_slot
 from ordinal_lab.features.plane.views import has_two_ranks
+from ordinal_lab.features.tables.file_controls import paste_section, table_controls
+from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.figures.layers import LAYERS
 from ordinal_lab.state import link
 from ordinal_lab.state.points import NAME, Generated, Points
 from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
 from ordinal_lab.state.scene import Plane, Settings, is_shared
 from ordinal_lab.state.shelves import UPLOAD, chosen_source
-from ordinal_lab.state.upload import Upload
 
 UNORDERED = (
     "These classes have no order, so this page takes them as listed, and its verdict means little. "
@@ -28,24 +28,14 @@ STOP_PRESENTING = controls.button("present", "Stop presenting", False) | {"style
 QR_CODE = controls.menu("qr", "QR code", [controls.form("qr code")]) | {"help": "Hand this scene to the room"}
 
 
-class UploadForm(NamedTuple):
-    """All that the form of an upload depends on."""
-
-    sources: Sources
-    in_use: Upload | None
-    pending: Upload | None
-    is_ready: bool
-
-
 def data_menu(context: Context, sources: Sources) -> Control:
     """Return the choice of a source, with the controls of the one that is chosen."""
     points = context.points
     chosen = chosen_source(context.state)
-    kinds = [kind for kind in sources.offered(context.state) if kind != UPLOAD or context.site.reads_tables]
+    kinds = sources.offered(context.state)
     shown = [controls.switch("source", "Data", chosen, {kind: kind for kind in kinds})]
     if chosen == UPLOAD:
-        is_ready = or_none(sources.form, context) is not None
-        shown.append(controls.form("upload", UploadForm(sources, points.upload, context[Plane].pending, is_ready)))
+        shown += _upload_controls(context, sources)
     elif isinstance(points.source, Recipe):
         shown += _recipe_controls(Generated.of(points.source))
     elif points.is_drawing:
@@ -55,6 +45,28 @@ def data_menu(context: Context, sources: Sources) -> Control:
     else:
         shown.append(_preset_control(str(points.source), sources))
     return controls.menu("data", "Data", shown)
+
+
+def _upload_controls(context: Context, sources: Sources) -> list[Control]:
+    upload = context[Plane].upload
+    kinds = "CSV, text, Excel or ARFF"
+    row = "object, with its features and its rank"
+    if sources.purpose.queries:
+        kinds = "A table with a query column, or LETOR"
+        row = "document: its query, its features and its grade"
+    slot = upload_slot(context.state)
+    shown = table_controls("upload", kinds, slot if slot.has_two_files else Slot(upload), "pending", can_remove=False)
+    shown.append(paste_section(context, "upload"))
+    if upload is None or upload.file is None:
+        privacy = "The file goes only to the computer that runs this app."
+        if context.site.runs_in_browser:
+            privacy = "The file never leaves your browser."
+        shown.append(controls.note(f"One row per {row}. {privacy} Until there is one, the picture keeps its points."))
+    elif form := or_none(sources.form, context):
+        from ordinal_lab.features.tables.form_controls import FormControls  # the reader is slow to import
+
+        shown += FormControls(context, form, "upload").for_plane(sources.purpose)
+    return shown
 
 
 def _preset_control(current: str, sources: Sources) -> Control:
@@ -129,7 +141,7 @@ def share_menu(context: Context, page: Page, way_out: str, more: Sequence[Contro
     shown = [controls.note(about), controls.form("link", not unlinked)]
     if points.is_own and points.is_editable and len(points.data) <= link.MAX_LINKED:
         shown.append(controls.checkbox("share", "Put my data in the link", is_shared(context.state, points)))
-    shown.append(controls.row(*(controls.download_button(label) for label in page.downloads(context))))
+    shown.append(controls.row(*(controls.download_button(*each) for each in page.downloads(context).items())))
     shown += [*more, controls.form("my work")]
     return controls.menu("share", "Share: not in the link" if unlinked else "Share", shown)
 
@@ -139,9 +151,18 @@ def _scene_share_menu(context: Context, page: Page) -> Control:
     if "add to deck" in page.events:
         about = "Caption, arrange and present your deck under Teach"
         actions.insert(0, controls.button("add to deck", decks.button_label(context)) | {"help": about})
-    opener = controls.file_opener("scene file", "Open a scene file")
+    opener = controls.file_opener("scene file", "Open a scene file") | {"closesMenu": True}
     more = [controls.row(*actions), setting_control(context.settings, "hide"), opener]
     return share_menu(context, page, "To pass this scene on, save its scene file.", more)
+
+
+def work_controls(context: Context) -> list[Control]:
+    """Return Undo, Redo and the menu My work, for a page that has no picture."""
+    return [
+        controls.button("undo", "Undo") | {"isDisabled": not context.can_undo},
+        controls.button("redo", "Redo") | {"isDisabled": not context.can_redo},
+        controls.menu("my-work", "My work", [controls.form("stored work")]),
+    ]
 
 
 def pending_notices(context: Context, sources: Sources) -> list[str]:
@@ -150,7 +171,7 @@ def pending_notices(context: Context, sources: Sources) -> list[str]:
     if pending is None or pending.file is None:
         return []
     form = or_none(sources.form, context)
-    need = form.refusal if form and form.refusal else "Scroll down the sidebar to see what it needs."
+    need = form.refusal if form and form.refusal else "The choices under Data say what it needs."
     return [f"{quoted(pending.name)} is not shown yet, so this is still the previous data. {need}"]
 
 

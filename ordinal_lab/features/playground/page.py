@@ -5,7 +5,8 @@ from functools import partial
 
 from ordinal_core.data.generators import GENERATORS, Recipe
 from ordinal_lab.engine import controls, details
-from ordinal_lab.engine.page import Context, Download, Event, Menus, Page, View, or_none
+from ordinal_lab.engine.controls import Download
+from ordinal_lab.engine.page import Context, Event, Menus, Page, View, or_none
 from ordinal_lab.features.plane import (
     climb,
     decks,

@@ -9,7 +9,8 @@ import numpy as np
 from ordinal_core.data.dataset import Dataset
 from ordinal_core.errors import InputError
 from ordinal_lab.engine import controls
-from ordinal_lab.engine.page import Context, Download, Event, Layout, Menus, Page, Query, View, or_none
+from ordinal_lab.engine.controls import Download
+from ordinal_lab.engine.page import Context, Event, Layout, Menus, Page, Query, View, or_none
 from ordinal_lab.engine.tasks import PendingError, Task
 from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.sources import Sources

@@ -113,7 +113,8 @@ def _view(context: Context) -> View:
 def _menus(context: Context) -> Menus:
     if context[Place].present:
         return Menus(top=[QR_CODE, STOP_PRESENTING], is_presented=True)
-    glossary_menu = controls.menu("glossary", "Glossary", [controls.definitions(glossary())])
+    words = [{"Word": word, "Meaning": meaning} for word, meaning in glossary().items()]
+    glossary_menu = controls.menu("glossary", "Glossary", [controls.text_table(words)])
     own = [controls.form("stored work")]
     if context[Place].lesson in catalogue().stories:
         own.insert(0, controls.button("add to deck", decks.button_label(context)))

@@ -14,6 +14,8 @@ from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.features.tables.purpose import Purpose
 from ordinal_lab.state.upload import Upload
 
+AXES = ("across", "up")
+
 
 def first_choices(upload: Upload, table: Table, purpose: Purpose) -> Upload:
     """Return the default choices for the upload's file and reading options. LETOR files are already scaled."""
@@ -78,6 +80,15 @@ def with_choice(old: Upload, new: Upload, name: str, table: Table) -> Upload:
     if new.bins != old.bins or (new.bins and new.missing != old.missing):
         new = replace(new, ranks=None)
     return new
+
+
+def with_axis(axes: tuple[str, ...], place: int, column: str | None) -> list[str]:
+    """Return the plane's columns with this one at `place`. Picking the other axis's column swaps the two."""
+    chosen = [*axes, None, None][:2]
+    if column == chosen[1 - place]:
+        chosen[1 - place] = chosen[place]
+    chosen[place] = column
+    return [each for each in chosen if each]
 
 
 def with_column(form: Form, name: str, change: Mapping[str, Any]) -> Upload:

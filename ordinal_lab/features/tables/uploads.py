@@ -145,16 +145,20 @@ def opened(context: Context, file: File, purpose: Purpose) -> Upload:
 
 def changed(context: Context, upload: Upload, event: Event, purpose: Purpose) -> Upload:
     """Apply an event that gives a choice's `name` and `value`, and for a column's description also the `column`."""
-    from ordinal_lab.features.tables.choices import with_choice, with_column
+    from ordinal_lab.features.tables.choices import AXES, with_axis, with_choice, with_column
 
     name = event["name"]
+    value = None if event["value"] == "" else event["value"]
     table = table_of(context, upload)
     if name in READING:
-        return _read_again(context, upload, name, event["value"], purpose)
+        return _read_again(context, upload, name, value, purpose)
     if name == "column":
         new = replace(with_column(form(context, upload, purpose), event["column"], event["value"]), axes=upload.axes)
+    elif name in AXES:
+        axes = with_axis(form(context, upload, purpose).upload.axes, AXES.index(name), value)
+        new = with_choice(upload, upload.updated({"axes": axes}), "axes", table)
     else:
-        new = with_choice(upload, upload.updated({name: event["value"]}), name, table)
+        new = with_choice(upload, upload.updated({name: value}), name, table)
     if new.label == upload.label:
         return new
     new = replace(new, set_aside=set_aside.including(upload, table))

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ordinal_lab.engine.page import Context, Download, Layout, Page, View, or_none
+from ordinal_lab.engine.controls import Download
+from ordinal_lab.engine.page import Context, Layout, Page, View, or_none
 from ordinal_lab.engine.tasks import Task
 from ordinal_lab.features.plane import editing, menus
 from ordinal_lab.features.plane.c_slider import C_slider

@@ -15,6 +15,7 @@ from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
 from ordinal_lab.hosts.static.archives import Files, digest_of, unzipped, zipped
 from ordinal_lab.hosts.static.bytecode import with_bytecode
+from ordinal_lab.hosts.static.on_demand import ON_DEMAND
 from ordinal_lab.hosts.static.packages import packages
 from ordinal_lab.state.points import source_points
 from ordinal_lab.state.scene_file import points_part
@@ -22,8 +23,8 @@ from ordinal_lab.state.scene_file import points_part
 KIND = "ordinal-lab site"
 MANIFEST = "site.json"
 LACKS = (
-    "This is Ordinal Lab with no server: it all runs in your browser. Uploading tables, "
-    "experiments, cvxopt, the teacher's page and the pages beyond ranks are in the full "
+    "This is Ordinal Lab with no server: it all runs in your browser. Models on more than two columns, "
+    "experiments, cvxopt and the pages beyond ranks are in the full "
     "app. To get it, install Python 3.11 or newer, get Ordinal Lab's source from whoever gave you this link, and in "
     "its folder run “make run”."
 )
@@ -83,11 +84,15 @@ def _third_party(sources: list[Path]) -> tuple[Files, Files, Files]:
 def _python_archives(code: Files, libraries: Files, runtime: Files) -> tuple[Files, Files]:
     """Return the archive of our code, and those of the libraries and the standard library, all as bytecode."""
     pyodide = {name: content for name, content in runtime.items() if name in _PYODIDE}
-    theirs = {"libraries.zip": libraries}
+    theirs: dict[str, Files] = {}
+    for name, content in with_bytecode(libraries, pyodide).items():
+        package = name.partition("/")[0]
+        archive = f"{package}.zip" if package in ON_DEMAND else "libraries.zip"
+        theirs.setdefault(archive, {})[name] = content
     if "python_stdlib.zip" in pyodide:
-        theirs["python_stdlib.zip"] = unzipped(pyodide["python_stdlib.zip"])
+        theirs["python_stdlib.zip"] = with_bytecode(unzipped(pyodide["python_stdlib.zip"]), pyodide)
     ours = {"code.zip": zipped(with_bytecode(code, pyodide))}
-    return ours, {name: zipped(with_bytecode(contents, pyodide)) for name, contents in theirs.items()}
+    return ours, {name: zipped(contents) for name, contents in theirs.items()}
 
 
 def _tree(folder: Path, prefix: str) -> Files:
@@ -156,10 +161,15 @@ def _own_files(target: Path) -> set[str]:
     return set()
 
 
+def _holds_other(path: Path, content: bytes) -> bool:
+    """Whether something is at this path that writing the content would destroy."""
+    return path.exists() and not (path.is_file() and path.read_bytes() == content)
+
+
 def _write(target: Path, site: Files) -> None:
     """Write the site's files. site.json goes last, so that a visitor never meets half an export."""
     own = _own_files(target)
-    if foreign := [name for name in site if name not in own and (target / name).exists()]:
+    if foreign := [name for name in site if name not in own and _holds_other(target / name, site[name])]:
         raise InputError(
             f"{quoted(str(target))} already has {listed(foreign)}, which no export wrote. Nothing was written. "
             "Choose another folder, or move that away."
@@ -182,12 +192,17 @@ def export(target: Path, lessons: Path | None = None, given: Path | None = None)
     runtime, libraries, licences = _third_party(packages(given))
     our_archives, their_archives = _python_archives(code, libraries, runtime)
     app = _web_files() | our_archives
-    runtime |= their_archives
+    # Many servers know no type for ".mjs", and a browser runs no module without one.
+    runtime = {name.replace(".mjs", ".js"): content for name, content in runtime.items()} | their_archives
     names = {"app": _folder_name("app", app), "runtime": _folder_name("runtime", runtime)}
     groups = (names["app"], app), (names["runtime"], runtime), ("licences", licences)
     site = {f"{folder}/{name}": content for folder, contents in groups for name, content in contents.items()}
     site |= _entry_pages()
-    pages = {route: {"title": each.title, **vars(each.layout)} for route, each in static_site().pages.items()}
+    site[".nojekyll"] = b""  # GitHub Pages then serves every file as it is
+    pages = {
+        route: {"title": each.title, "hasPicture": each.view is not None, **vars(each.layout)}
+        for route, each in static_site().pages.items()
+    }
     modules = [name for name in app if name.startswith("stage/") and name.endswith(".js")]
     shown = {"pages": pages, "lacks": LACKS, "themes": THEMES}
     manifest = {

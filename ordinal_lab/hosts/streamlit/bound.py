@@ -85,15 +85,18 @@ def _widget_of(control: Control) -> tuple[Widget, dict[str, Any]]:
     if kind == "number":
         return st.number_input, {"min_value": int(control["low"]), "max_value": int(control["high"]), "step": 1}
     labels = {option["value"]: option["label"] for option in control["options"]}
-    arguments = {"options": list(labels), "format_func": labels.get} if labels else {}
+    arguments = {"options": list(labels), "format_func": labels.get}
     if kind == "several":
         return st.pills, arguments | {"selection_mode": "multi"}
+    if kind == "picks":
+        return st.multiselect, {"options": list(labels), "select_all": control.get("hasAll", False), "wrap": True}
     widgets: dict[str, Widget] = {"slider": st.select_slider, "list": st.selectbox, "switch": st.segmented_control}
     return widgets[kind], arguments
 
 
 def key_of(control: Control) -> str:
-    return "-".join([control["name"], *map(str, control["details"].values())]).replace(" ", "-")
+    """Return the control's own key, or else one made of its event."""
+    return control.get("key") or "-".join([control["name"], *map(str, control["details"].values())]).replace(" ", "-")
 
 
 def input_widget(control: Control, change: Change | None = None, widget: Widget | None = None, **more: Any) -> None:
@@ -109,6 +112,7 @@ def input_widget(control: Control, change: Change | None = None, widget: Widget 
         arguments |= {"required": True, "width": "stretch"}
     if control.get("hidesLabel"):
         arguments["label_visibility"] = "collapsed"
+    arguments |= {name: control[name] for name in ("placeholder", "width") if name in control}
     arguments |= {"label": control["label"], "key": key_of(control), "value": control["value"]}
     arguments |= {"help": control.get("help"), **more}
     bound(widget, change=change or sender(control["name"], **control["details"]), **arguments)

@@ -4,9 +4,13 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+import streamlit as st
+
 from ordinal_lab.figures.wire import as_bytes
 from ordinal_lab.hosts.conversation import Message
 from ordinal_lab.hosts.stored_work import StoringConversation, restore
+from ordinal_lab.hosts.streamlit import internals
+from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.hosts.streamlit.tabs import TABS, Tab
 
 QUICK_SECONDS = 0.03
@@ -70,6 +74,9 @@ class SocketConversation(StoringConversation):
             tab.returned_files = {}
             tab.is_restored = True
             tab.workspace.results.notify = tab.notify
+            if root := hello.get("root"):
+                listening = st.get_option("server.address")
+                tab.workspace.app_address = room_address(str(root), listening, internals.local_network_address)
             self.greet(hello)
         TABS.attach(tab, str(hello.get("session")))
         return []

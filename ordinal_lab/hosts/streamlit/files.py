@@ -6,13 +6,12 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from ordinal_lab.features.tables.uploads import Slot
+from ordinal_lab.engine.controls import Control
 from ordinal_lab.hosts.streamlit import internals, messages
-from ordinal_lab.hosts.streamlit.bound import bound
-from ordinal_lab.hosts.streamlit.session import send, sender
-from ordinal_lab.hosts.streamlit.stored_work import MAX_MB, size_of
+from ordinal_lab.hosts.streamlit.bound import bound, close_menus
+from ordinal_lab.hosts.streamlit.session import send
 from ordinal_lab.state.files import File
-from ordinal_lab.text import markdown, shortened
+from ordinal_lab.text import shortened
 
 
 def _as_file(file: UploadedFile) -> File:
@@ -20,53 +19,35 @@ def _as_file(file: UploadedFile) -> File:
     return File(shortened(file.name, 200), file.getvalue())
 
 
-def files_picker(label: str, event: str) -> None:
-    """Draw an uploader for several files, which sends them in this event and then empties itself."""
+def uploader(control: Control) -> None:
+    """Draw an uploader that sends its files and then empties itself, so that it never names one that is not in use."""
+    event = control["name"]
+    takes_several = control.get("takesSeveral", False)
 
-    def receive(files: list[object]) -> None:
-        if received := [_as_file(file) for file in files or () if isinstance(file, UploadedFile)]:
-            send(event, value=received)
+    def receive(value: Any) -> None:
+        files = [
+            _as_file(each) for each in (value if takes_several else [value]) or () if isinstance(each, UploadedFile)
+        ]
+        if not files:
+            return
+        send(event, value=files if takes_several else files[0])
+        if control.get("closesMenu"):
+            close_menus()
 
-    bound(st.file_uploader, label, f"{event}-file", None, receive, accept_multiple_files=True)
-    messages.refusal_of(event)
-
-
-def file_picker(
-    label: str, event: str, current: File | None, can_remove: bool = True, then: Callable[[], object] = lambda: None
-) -> None:
-    """Draw an uploader that sends its file in this event, and name the `current` file under it.
-
-    The uploader empties itself at once, so that the only file named on screen is the one in use.
-    """
-
-    def receive(file: object) -> None:
-        if isinstance(file, UploadedFile):
-            send(event, value=_as_file(file))
-            then()
-
-    bound(st.file_uploader, label, f"{event}-file", None, receive)
+    bound(st.file_uploader, control["label"], f"{event}-file", None, receive, accept_multiple_files=takes_several)
     messages.refusal_of(event, f"{event} choice")
-    if current is None:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"In use: **{markdown(current.name)}** ({size_of(current)})", width="stretch")
-        if can_remove:
-            st.button("Remove", key=f"remove-{event}", type="tertiary", on_click=sender(event, value=None))
-    if not current.fits_in_browser:
-        st.caption(
-            f"The browser keeps files of up to {MAX_MB} MB. After a restart or a long pause, open this one again."
-        )
 
 
-def table_picker(label: str, event: str, slot: Slot, pending_setting: str, can_remove: bool = True) -> None:
-    """Draw a file picker that also names the file which waits to replace the one in use, from `pending_setting`."""
-    if slot.in_use is None or slot.pending is None:
-        file_picker(label, event, slot.edited.file if slot.edited else None, can_remove)
-        return
-    file_picker(label, event, slot.in_use.file, can_remove=False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"Not in use yet: **{markdown(slot.pending.name)}**", width="stretch")
-        st.button("Remove", key=f"remove-{event}", type="tertiary", on_click=sender(pending_setting, value=None))
+def paste_form(control: Control) -> None:
+    """Draw a box whose text is sent as a file."""
+    key = f"{control['name']}-pasted"
+
+    def read() -> None:
+        send(control["name"], value=File(control["value"], st.session_state[key].encode()))
+
+    with st.form(f"{key}-form", border=False):
+        st.text_area(control["label"], key=key, height=160)
+        st.form_submit_button("Read them", on_click=read)
 
 
 def download(label: str, content: Callable[[], bytes | str], name: str, key: str | None = None, **options: Any) -> None:

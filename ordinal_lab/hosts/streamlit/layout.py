@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable
 
 import streamlit as st
 
-from ordinal_lab.engine import controls
-from ordinal_lab.engine.controls import Control
-from ordinal_lab.engine.page import Context, Layout
+from ordinal_lab.engine.controls import Control, flattened
+from ordinal_lab.engine.page import Context, Layout, Menus
+from ordinal_lab.features.plane.menus import work_controls
 from ordinal_lab.hosts.streamlit import messages, session
 from ordinal_lab.hosts.streamlit.component import mount
 from ordinal_lab.hosts.streamlit.menus import Forms, MenuDrawer
-from ordinal_lab.hosts.streamlit.upload_form import FILE_EVENTS
 
 # While presenting, the picture also takes the room of the navigation bar and of the sentence under it.
 PRESENTING_GAIN = 90
@@ -19,14 +18,23 @@ PRESENTING_GAIN = 90
 def stage_page(
     context: Context,
     forms: Forms | None = None,
-    notices: Iterable[str] = (),
     under_picture: Callable[[], None] = lambda: None,
+    notices: Iterable[str] = (),
+    refused_in_forms: Iterable[str] = (),
 ) -> None:
-    """Draw a page that has a picture. The other arguments add what only Streamlit shows of it."""
+    """Draw a page from its description. The other arguments add what only Streamlit shows of it.
+
+    `refused_in_forms` names the events whose refusals one of the `forms` shows itself.
+    """
     page = session.workspace().page
     drawer = MenuDrawer(context, forms or {})
     menus = page.menus(context)
     layout = page.layout
+    if page.view is None:
+        _lead("", menus.top, drawer)
+        messages.notices(menus.notices, elsewhere=_events_of_uploaders(menus))
+        drawer.in_column(menus.below)
+        return
     if menus.sidebar:
         with st.sidebar:
             drawer.in_column(menus.sidebar)
@@ -38,7 +46,7 @@ def stage_page(
         if "what if" in page.events:
             _piece("what-if")
         drawer.on_top(menus.top)
-    messages.notices([*menus.notices, *notices], elsewhere=FILE_EVENTS)
+    messages.notices([*menus.notices, *notices], elsewhere=[*_events_of_uploaders(menus), *refused_in_forms])
     if layout.beside:
         shares = [layout.picture_share, 1 - layout.picture_share]
         left, right = st.container(key="beside").columns(shares, gap="medium")
@@ -51,6 +59,12 @@ def stage_page(
     _piece("details")
     under_picture()
     drawer.in_column(menus.below)
+
+
+def _events_of_uploaders(menus: Menus) -> list[str]:
+    """Return the events whose refusals an uploader shows beside itself. One in a menu that closes shows none."""
+    files = [each for each in flattened(menus.controls) if each["kind"] == "file" and not each.get("closesMenu")]
+    return [event for each in files for event in (each["name"], f"{each['name']} choice")]
 
 
 def _piece(name: str, key: str = "", **options: object) -> None:
@@ -68,12 +82,13 @@ def _picture(layout: Layout, is_presented: bool) -> None:
     )
 
 
-def form_page_top(context: Context, text: str, more: Iterable[Control] = ()) -> None:
-    """Draw the top of a page that has no picture: its title, a sentence about it, Undo, Redo and `more`."""
+def _lead(text: str, controls: Iterable[Control], drawer: MenuDrawer) -> None:
     with st.container(key="lead", horizontal=True, vertical_alignment="center"):
         st.title(session.workspace().page.title, width="content")
         st.text(text, width="stretch")
-        with st.container(horizontal=True, width="content"):
-            st.button("Undo", disabled=not context.can_undo, on_click=session.sender("undo"))
-            st.button("Redo", disabled=not context.can_redo, on_click=session.sender("redo"))
-        MenuDrawer(context).on_top([controls.menu("my-work", "My work", [controls.form("stored work")]), *more])
+        drawer.on_top(controls)
+
+
+def form_page_top(context: Context, text: str, more: Iterable[Control] = ()) -> None:
+    """Draw the top of a page of forms: its title, a sentence about it, Undo, Redo, My work and `more`."""
+    _lead(text, [*work_controls(context), *more], MenuDrawer(context))

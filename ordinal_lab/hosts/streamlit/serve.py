@@ -5,11 +5,11 @@ import socket
 from pathlib import Path
 
 from ordinal_core.errors import InputError, quoted
+from ordinal_lab.engine.addresses import LOOPBACK
 
 _PACKAGE = Path(__file__).parents[2]
 # In a wheel app.py and the pages lie inside the package; in a clone, beside it.
 SITE_FOLDER = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def serve(host: str, port: int | None, open_browser: bool) -> None:

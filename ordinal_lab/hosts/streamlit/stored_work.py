@@ -5,15 +5,8 @@ import streamlit as st
 from ordinal_lab.engine.page import Context
 from ordinal_lab.hosts.streamlit import session
 from ordinal_lab.hosts.streamlit.bound import close_menus
-from ordinal_lab.state.files import LARGEST_STORED, File
+from ordinal_lab.state.files import LARGEST_STORED_MB
 from ordinal_lab.text import markdown
-
-MAX_MB = LARGEST_STORED // 2**20
-
-
-def size_of(file: File) -> str:
-    size = len(file.content)
-    return f"{size / 2**20:,.1f} MB" if size >= 2**20 else f"{max(1, round(size / 2**10)):,} kB"
 
 
 def stored_work(context: Context) -> None:
@@ -22,12 +15,12 @@ def stored_work(context: Context) -> None:
         "**This browser keeps your work**, so it survives a reload, a lost connection or a restart of the server. "
         "Points and settings stay until you close this tab. Your deck, answers and homework stay until you "
         "clear them, but Safari erases them after a week without a visit. "
-        f"Files of up to {MAX_MB} MB stay on this computer, and are deleted once unused for a week."
+        f"Files of up to {LARGEST_STORED_MB} MB stay on this computer, and are deleted once unused for a week."
     )
     files = {file.name: file for part in context.state.parts.values() for file in part.files if file.name}
     for file in files.values():
         too_large = "" if file.fits_in_browser else ", too large to keep: open it again after a restart"
-        st.caption(markdown(f"{file.name} ({size_of(file)}{too_large})"))
+        st.caption(markdown(f"{file.name} ({file.size_in_words}{too_large})"))
     st.caption(
         "To keep something for longer, save it as a file. "
         "Clearing cannot be undone. Other open tabs keep their points and settings."

@@ -14,23 +14,26 @@ export class Address {
     return this.routes.includes(last) ? last : this.routes[0];
   }
 
-  /** No link is this long, and the server refuses a longer message. */
+  /** The link's parameters. A long link has them after "#". */
   get query() {
-    return new URLSearchParams(location.search).toString().slice(0, 150_000);
+    const fragment = location.hash.includes("=") ? location.hash.slice(1) : "";
+    // No link is this long, and the server refuses a longer message.
+    return new URLSearchParams(`${location.search}&${fragment}`).toString().slice(0, 150_000);
   }
 
   /**
    * A change by the user gets an entry in the history. Filling in a page's bare address does not, or Back would stop
    * there and seem to do nothing.
-   * @param {{route: string, address: string, changes: number}} update
+   * @param {{route: string, address: string, separator: string, changes: number}} update
    */
-  write({ route, address, changes }) {
+  write({ route, address, separator, changes }) {
     if (route !== this.route) return;
-    const isChange = changes !== this.changes && this.changes >= 0 && location.search !== "";
+    const isChange = changes !== this.changes && this.changes >= 0 && this.query !== "";
     this.changes = changes;
-    if (new URLSearchParams(address).toString() === this.query) return;
+    const isInPlace = separator === "?" || location.search === "";
+    if (isInPlace && new URLSearchParams(address).toString() === this.query) return;
     try {
-      history[isChange ? "pushState" : "replaceState"](history.state, "", `${location.pathname}?${address}`);
+      history[isChange ? "pushState" : "replaceState"](history.state, "", `${location.pathname}${separator}${address}`);
     } catch {
       // Browsers refuse more than a few changes a second. The next update writes it.
     }

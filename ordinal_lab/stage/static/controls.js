@@ -30,9 +30,9 @@ class List {
    * @param {Control} control
    * @param {Channel} channel
    */
-  constructor({ name, label, is_titled, options = [] }, channel) {
+  constructor({ name, label, details, is_titled, options = [] }, channel) {
     const choices = options.map((option) => element("option", {}, option.label));
-    const onchange = () => channel.send({ type: name, value: options[this.select.selectedIndex].value });
+    const onchange = () => channel.send({ type: name, ...details, value: options[this.select.selectedIndex].value });
     /** @type {HTMLSelectElement} */
     this.select = element("select", { ariaLabel: label, onchange }, ...choices);
     this.title = element("span");
@@ -51,12 +51,14 @@ class Action {
    * @param {Control} control
    * @param {Channel} channel
    */
-  constructor({ name, label, value, details }, channel) {
-    this.node = button(label, "", () => channel.send({ type: name, value, ...details }));
+  constructor({ name, label, value, details, help = "" }, channel) {
+    this.value = value;
+    this.node = button(label, help, () => channel.send({ type: name, value: this.value, ...details }));
   }
 
   /** @param {Control} control */
-  show({ label, isDisabled = false }) {
+  show({ label, value, isDisabled = false }) {
+    this.value = value;
     this.node.textContent = label;
     this.node.disabled = isDisabled;
   }
@@ -68,18 +70,19 @@ export class Field {
    * @param {Control} control
    * @param {Channel} channel
    */
-  constructor({ name, kind, label, details }, channel) {
+  constructor({ name, kind, label, details, hidesLabel, placeholder = "" }, channel) {
     const onchange = () =>
       channel.send({ type: name, ...details, value: kind === "check" ? this.input.checked : this.input.value });
     /** @type {HTMLInputElement} */
-    this.input = element("input", { type: kind === "check" ? "checkbox" : "text", onchange });
-    this.node = element("label", { className: `ol-${kind}` }, label, this.input);
+    this.input = element("input", { type: kind === "check" ? "checkbox" : "text", placeholder, onchange });
+    if (hidesLabel) this.input.ariaLabel = label;
+    this.node = element("label", { className: `ol-${kind}` }, hidesLabel ? "" : label, this.input);
   }
 
   /** @param {Control} control */
   show({ value }) {
     this.input.checked = Boolean(value);
-    if (document.activeElement !== this.input) this.input.value = String(value);
+    if (document.activeElement !== this.input) this.input.value = String(value ?? "");
   }
 }
 

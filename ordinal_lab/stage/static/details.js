@@ -58,6 +58,13 @@ function objectTable(block, channel) {
   return element("div", { className: "ol-objects" }, scrollingTable(headings, lines), pages > 1 ? pager : "");
 }
 
+/** @param {{head?: string[], rows?: string[][]}} table */
+export function textTable({ head = [], rows = [] }) {
+  const titles = head.map((title) => element("th", {}, title));
+  const lines = rows.map((row) => element("tr", {}, ...row.map(cell)));
+  return scrollingTable(titles, lines);
+}
+
 /** @type {Record<string, (block: DetailBlock, channel: Channel) => HTMLElement>} */
 const BLOCKS = {
   heading: ({ text }) => element("h2", {}, text),
@@ -73,11 +80,7 @@ const BLOCKS = {
       element("div", {}, element("dt", {}, name), element("dd", {}, value), element("dd", {}, meaning));
     return element("dl", {}, ...rows.map(card));
   },
-  table: ({ head = [], rows = [] }) =>
-    scrollingTable(
-      head.map((title) => element("th", {}, title)),
-      rows.map((row) => element("tr", {}, ...row.map(cell))),
-    ),
+  table: textTable,
   objects: objectTable,
 };
 

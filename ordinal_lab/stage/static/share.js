@@ -3,8 +3,26 @@ import { button, element } from "./assets.js";
 
 const COPIED_MS = 1500;
 
+/**
+ * Copy the link, and say so on the button. Where the browser forbids that, as on plain http, select it in the box.
+ * @param {string} link
+ * @param {HTMLElement} pressed
+ * @param {HTMLInputElement} box
+ */
+export async function copyLink(link, pressed, box) {
+  try {
+    await navigator.clipboard.writeText(link);
+    pressed.textContent = "Copied";
+    setTimeout(() => pressed.replaceChildren("Copy link"), COPIED_MS);
+  } catch {
+    Object.assign(box, { value: link, hidden: false }).select();
+  }
+}
+
 export class ShareButtons {
-  copy = button("Copy link", "Copy the link to this exact scene", () => this.copyLink());
+  copy = button("Copy link", "Copy the link to this exact scene", () =>
+    copyLink(location.href, this.copy, this.address),
+  );
   address = element("input", { readOnly: true, hidden: true, ariaLabel: "Link to this scene" });
 
   /**
@@ -21,16 +39,5 @@ export class ShareButtons {
   update({ canLink }) {
     this.copy.disabled = !canLink;
     this.save.hidden = !this.channel.view;
-  }
-
-  async copyLink() {
-    try {
-      await navigator.clipboard.writeText(location.href);
-      this.copy.textContent = "Copied";
-      setTimeout(() => this.copy.replaceChildren("Copy link"), COPIED_MS);
-    } catch {
-      // Browsers keep the clipboard from plain http, as on a classroom server.
-      Object.assign(this.address, { value: location.href, hidden: false }).select();
-    }
   }
 }

@@ -96,6 +96,14 @@ interface Control {
   controls?: Control[];
   isDisabled?: boolean;
   closesMenu?: boolean;
+  hidesLabel?: boolean;
+  takesSeveral?: boolean;
+  placeholder?: string;
+  style?: string;
+  picture?: Control | null;
+  width?: number | string;
+  head?: string[];
+  rows?: string[][];
   details?: object;
   label: string;
   help?: string;

@@ -6,7 +6,7 @@ from html import escape
 import pytest
 
 from ordinal_core.data.generators import Recipe
-from ordinal_lab.hosts.streamlit.forms.stories.decks import slide_summary
+from ordinal_lab.features.stories.deck_controls import slide_summary
 from ordinal_lab.hosts.streamlit.room import room_address
 from ordinal_lab.state import packing, saved
 from ordinal_lab.state.deck import Deck, OwnDeck, Slide
@@ -138,12 +138,14 @@ def test_a_slide_whose_points_are_damaged_says_so_and_the_others_play():
 
 
 @pytest.mark.parametrize(
-    ("page", "listening", "address"),
+    ("root", "listening", "address"),
     [
-        ("http://localhost:8501/lessons", "127.0.0.1", None),
-        ("http://localhost:8501/lessons", "0.0.0.0", "http://10.1.2.3:8501"),
-        ("https://lab.example/lessons", "127.0.0.1", "https://lab.example"),
+        ("http://localhost:8501/", "127.0.0.1", None),
+        ("http://localhost:8501/", "0.0.0.0", "http://10.1.2.3:8501/"),
+        ("http://localhost:8501/lab/", "0.0.0.0", "http://10.1.2.3:8501/lab/"),
+        ("https://lab.example/user/ann/proxy/8501/", "127.0.0.1", "https://lab.example/user/ann/proxy/8501/"),
     ],
 )
-def test_the_room_gets_an_address_only_if_it_can_reach_the_server(page, listening, address):
-    assert room_address(page, listening, lambda: "10.1.2.3") == address
+def test_the_room_gets_an_address_only_if_it_can_reach_the_server(root, listening, address):
+    found = room_address(root, listening, lambda: "10.1.2.3")
+    assert (None if found.warning else found.root) == address

@@ -14,7 +14,7 @@ from ordinal_lab.features.stories.homework import EXERCISE_TITLES
 from ordinal_lab.features.stories.navigation import attempt_of
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.story import Story
-from ordinal_lab.features.stories.teach import class_results
+from ordinal_lab.features.stories.teaching import class_results
 from ordinal_lab.state.files import File
 from tests.features.stories.students import FROZEN_HAND_IN, STORIES, hand_in_of, handed_in, remarks_of, solve, work_out
 from tests.helpers import opened, scene, send

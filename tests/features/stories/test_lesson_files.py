@@ -8,7 +8,7 @@ from ordinal_lab.cli import main
 from ordinal_lab.features.stories.catalogue import built_in, catalogue
 from ordinal_lab.features.stories.homework import homework_of
 from ordinal_lab.features.stories.navigation import attempt_of
-from ordinal_lab.features.stories.teach import Teaching
+from ordinal_lab.features.stories.teaching import Teaching
 from tests.helpers import opened, send
 from tests.problems import ROOT
 

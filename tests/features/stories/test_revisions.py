@@ -7,8 +7,8 @@ import json
 import pytest
 
 from ordinal_lab.features.stories.grading import grade
-from ordinal_lab.features.stories.teach import are_results_outdated, class_results
-from ordinal_lab.hosts.streamlit.forms.stories.homework import student_rows
+from ordinal_lab.features.stories.homework_controls import student_rows
+from ordinal_lab.features.stories.teaching import are_results_outdated, class_results
 from ordinal_lab.state.files import File
 from tests.engine.test_sequences_of_events import restarted
 from tests.features.stories.students import FROZEN_HAND_IN, hand_in_of, remarks_of, reopen, results

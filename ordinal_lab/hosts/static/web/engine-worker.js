@@ -31,17 +31,21 @@ class Jobs {
       this.worker ??= Object.assign(new Worker(new URL("job-worker.js", import.meta.url), { type: "module" }), {
         onmessage: (/** @type {MessageEvent} */ { data }) => {
           if (data.isOver) this.running--;
-          else if (data.number === this.number) this.receive(data.content ?? undefined);
+          else if (data.hasFailed) this.fail();
+          else if (data.number === this.number) this.receive(data.content);
         },
-        onerror: () => {
-          this.end(false);
-          this.receive(undefined);
-        },
+        onerror: () => this.fail(),
       });
       this.running++;
       this.worker.postMessage({ folders: this.folders, number, task });
     };
     this.timer = setTimeout(post, isSilent ? PAUSE_MS : 0);
+  }
+
+  /** A Python that has crashed cannot be used again, so its worker is ended. */
+  fail() {
+    this.end(false);
+    this.receive(undefined);
   }
 
   /** @param {boolean} isSpared a short job is left to finish, rather than cost a new Python */

@@ -1,16 +1,18 @@
 // What the static site shows around the stage: its pages, the page's menus, and notices.
-import { menuKinds } from "./menu-controls.js";
+import { columnKinds, headerKinds } from "./menu-controls.js";
 import { element } from "./stage/assets.js";
 import { ControlRow } from "./stage/controls.js";
 
 /**
  * What engine.py adds to an update.
- * @typedef {{route: string, notices: string[], menus: Control[], isPresented: boolean}} FrameUpdate
+ * @typedef {{route: string, refusal: string, notices: string[], menus: Control[], below: Control[],
+ *   isPresented: boolean}} FrameUpdate
  */
 
 export class Frame {
   links = element("nav", { ariaLabel: "Pages" });
   notices = element("div", { className: "site-notices", role: "status" });
+  refusal = "";
 
   /**
    * @param {import("../../../stage/static/stage.js").Stage} stage
@@ -25,8 +27,9 @@ export class Frame {
       };
       this.links.append(element("a", { href: new URL(`${route}/`, root), onclick, name: route }, title));
     }
-    const kinds = menuKinds({ ...host, closeMenus: () => this.closeMenus() });
-    this.menus = new ControlRow(channel, "site-menus ol-bar", kinds);
+    const menuHost = { ...host, closeMenus: () => this.closeMenus() };
+    this.menus = new ControlRow(channel, "site-menus ol-bar", headerKinds(menuHost));
+    this.below = new ControlRow(channel, "site-below site-column ol-bar", columnKinds(menuHost));
     this.header = element("header", {}, element("h1", {}, "Ordinal Lab"), this.links, this.menus.node);
     const versions = element("a", { href: new URL("licences/VERSIONS.txt", root) }, "What it is made of");
     this.footer = element("footer", {}, `${lacks} `, versions);
@@ -35,14 +38,21 @@ export class Frame {
   }
 
   closeMenus() {
-    for (const menu of this.menus.node.querySelectorAll("details")) menu.open = false;
+    for (const menu of this.menus.node.querySelectorAll('details[name="menu"]')) menu.open = false;
   }
 
   /** @param {FrameUpdate} update */
-  show({ route, notices, menus, isPresented }) {
+  show({ route, refusal, notices, menus, below, isPresented }) {
     for (const link of this.links.children) link.ariaCurrent = link.name === route ? "page" : null;
     this.menus.show(menus);
-    this.notices.replaceChildren(...notices.map((text) => element("p", { className: "site-notice" }, text)));
+    this.below.show(below);
+    const texts = refusal ? [refusal, ...notices] : notices;
+    this.notices.replaceChildren(...texts.map((text) => element("p", { className: "site-notice" }, text)));
+    if (refusal && refusal !== this.refusal) {
+      this.closeMenus(); // one could cover it
+      this.notices.scrollIntoView({ block: "nearest" });
+    }
+    this.refusal = refusal;
     document.documentElement.classList.toggle("site-presented", isPresented);
   }
 }

@@ -11,9 +11,9 @@ self.onmessage = async ({ data: { folders, number, task } }) => {
     engine.run_pickled(task, (/** @type {Parameters<typeof bufferOf>[0]} */ bytes) =>
       postMessage({ number, content: bufferOf(bytes) }),
     );
+    postMessage({ isOver: true });
   } catch (error) {
     console.error(error);
-    postMessage({ number, content: null });
+    postMessage({ hasFailed: true });
   }
-  postMessage({ number, isOver: true });
 };

@@ -1,12 +1,12 @@
 // The static host's page: it places the stage's pieces, and carries their messages to the engine's worker.
+import { base64Of } from "./file-controls.js";
 import { Frame } from "./frame.js";
-import { base64Of } from "./menu-controls.js";
 import { element } from "./stage/assets.js";
 import { saveFile } from "./stage/download.js";
 import { Stage } from "./stage/stage.js";
 import { blobOf } from "./stage/stored-files.js";
 
-/** @typedef {{title: string, beside: string, picture_share: number}} PageLayout */
+/** @typedef {{title: string, hasPicture: boolean, beside: string, picture_share: number}} PageLayout */
 /**
  * `first` names the pages' opening views, which the export has worked out.
  * @typedef {{app: string, runtime: string, pages: Record<string, PageLayout>, first: string[], lacks: string,
@@ -107,7 +107,7 @@ class Site {
 
   async startEngine() {
     const { root, manifest, stage, store } = this;
-    const place = { route: this.route, query: this.query };
+    const place = { root: root.href, route: this.route, query: this.query };
     /** @type {Record<string, string>} */
     const files = {};
     for (const [digest, blob] of await store.files.readAll(store.tab?.files ?? []))
@@ -157,6 +157,8 @@ class Site {
     const { channel, address } = this.stage;
     const message = channel.receive(bytes);
     if (message.type === "download") saveFile(blobOf(message.content), message.name);
+    if (message.type === "qr code")
+      document.getElementById("qr-code")?.dispatchEvent(new CustomEvent("qr code", { detail: message.controls }));
     if (message.type !== "update") return;
     this.hasAnswered = true;
     if (!channel.waiting.length && !this.isEmbedded)
@@ -197,10 +199,10 @@ class Site {
   place(route) {
     if (route === this.route) return;
     this.route = route;
-    const { title, beside, picture_share } = this.manifest.pages[route];
+    const { title, hasPicture, beside, picture_share } = this.manifest.pages[route];
     document.title = `${title} · Ordinal Lab`;
     for (const piece of this.pieces) piece.destroy?.();
-    const names = ["controls", "what-if", "chart", beside, "grid", "details"].filter(Boolean);
+    const names = hasPicture ? ["controls", "what-if", "chart", beside, "grid", "details"].filter(Boolean) : [];
     const slots = names.map((name) => element("div", { className: `site-${name}` }));
     const options = {
       route,
@@ -210,7 +212,8 @@ class Site {
     };
     Object.assign(this.main.dataset, { route, beside });
     this.main.style.setProperty("--picture-share", `${100 * picture_share}%`);
-    this.main.replaceChildren(...slots);
+    this.frame.below.show([]);
+    this.main.replaceChildren(...slots, this.frame.below.node);
     this.pieces = names.map((piece, i) => {
       const made = this.stage.mount(piece, slots[i]);
       made.update({ piece, ...options });

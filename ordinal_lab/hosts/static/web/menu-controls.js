@@ -1,4 +1,7 @@
 // The kinds of control that only menus have. The site draws them itself, where the app has Streamlit's widgets.
+import { Picks, Toggles } from "./choice-controls.js";
+import { fileOpener, pasteBox } from "./file-controls.js";
+import { image, SHOWN_KINDS } from "./shown-controls.js";
 import { button, element } from "./stage/assets.js";
 import { ControlRow, Field, KINDS } from "./stage/controls.js";
 import { ShareButtons } from "./stage/share.js";
@@ -6,19 +9,7 @@ import { ShareButtons } from "./stage/share.js";
 /** @typedef {import("../../../stage/static/channel.js").Channel} Channel */
 /** @typedef {{go(route: string): void, post(message: object): void, closeMenus(): void}} MenuHost */
 /** @typedef {{node: HTMLElement, show(control: Control): void}} Drawn */
-
-/**
- * @param {Blob} blob
- * @returns {Promise<string>}
- */
-export function base64Of(blob) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split("base64,")[1] ?? "");
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
-}
+/** @typedef {Record<string, (control: Control, channel: Channel) => Drawn>} Kinds */
 
 /**
  * @param {HTMLElement} node
@@ -56,40 +47,65 @@ function clearingForm(channel) {
   return unchanging(button("Clear my work", "Your scenes, answers and homework in this browser", clear));
 }
 
-/** @type {Record<string, (channel: Channel) => Drawn>} The site leaves out any other form. */
-export const FORMS = { link: linkForm, "my work": clearingForm, "stored work": clearingForm };
-
 /**
- * Return the makers of every kind of control.
+ * The engine makes the QR code only when its menu is opened.
+ * @param {Channel} channel
  * @param {MenuHost} host
  */
-export function menuKinds(host) {
-  /** @type {Record<string, (control: Control, channel: Channel) => Drawn>} */
+function qrForm(channel, host) {
+  const row = new ControlRow(channel, "site-column", SHOWN_KINDS);
+  row.node.addEventListener("qr code", (/** @type {CustomEvent} */ { detail }) => row.show(detail));
+  row.node.id = "qr-code";
+  new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && host.post({ qrCode: true })).observe(row.node);
+  return unchanging(row.node);
+}
+
+/** @type {Record<string, (channel: Channel, host: MenuHost) => Drawn>} The site leaves out any other form. */
+const FORMS = { link: linkForm, "my work": clearingForm, "stored work": clearingForm, "qr code": qrForm };
+
+/**
+ * Return a menu's title, with its controls folded under it.
+ * @param {import("../../../stage/static/controls.js").ControlRow} row
+ * @returns {Drawn & {title: HTMLElement}}
+ */
+function folded(row) {
+  const title = element("summary");
+  const node = element("details", {}, title, row.node);
+  return {
+    node,
+    title,
+    show({ label, controls = [] }) {
+      title.textContent = label;
+      row.show(controls);
+      node.hidden = controls.length > 0 && controls.every(({ kind, name }) => kind === "form" && !FORMS[name]);
+    },
+  };
+}
+
+/**
+ * Return the makers of the controls in a column, where a menu is a section that the engine opens and closes.
+ * @param {MenuHost} host
+ */
+export function columnKinds(host) {
+  /** @type {Kinds} */
   const kinds = {
     ...KINDS,
+    ...SHOWN_KINDS,
     number: (control, channel) => new Field({ ...control, kind: "text" }, channel),
     list: (control, channel) => KINDS.list({ ...control, is_titled: true }, channel),
-    form: ({ name }, channel) => FORMS[name]?.(channel) ?? unchanging(element("span", { hidden: true })),
+    several: (control, channel) => new Toggles(control, channel),
+    picks: (_, channel) => new Picks(channel),
+    file: (control, channel) => unchanging(fileOpener(control, channel, host.closeMenus)),
+    paste: (control, channel) => unchanging(pasteBox(control, channel)),
+    form: ({ name }, channel) => FORMS[name]?.(channel, host) ?? unchanging(element("span", { hidden: true })),
     download: ({ label }) => unchanging(button(label, "", () => host.post({ download: label }))),
     "page link": ({ name, label, help = "" }) => unchanging(button(label, help, () => host.go(name))),
 
     button(control, channel) {
       const drawn = KINDS.button(control, channel);
+      if (control.style) drawn.node.className = `site-${control.style}`;
       if (control.closesMenu) drawn.node.addEventListener("click", host.closeMenus);
       return drawn;
-    },
-
-    note() {
-      const node = element("p");
-      return { node, show: ({ label }) => node.replaceChildren(label) };
-    },
-
-    definitions({ value }) {
-      const entries = Object.entries(value).flatMap(([word, text]) => [
-        element("dt", {}, word),
-        element("dd", {}, text),
-      ]);
-      return unchanging(element("dl", {}, ...entries));
     },
 
     row(_, channel) {
@@ -97,45 +113,48 @@ export function menuKinds(host) {
       return { node: row.node, show: ({ controls = [] }) => row.show(controls) };
     },
 
-    several({ name, label, options = [] }, channel) {
-      const send = () =>
-        channel.send({ type: name, value: boxes.filter((box) => box.checked).map((box) => box.value) });
-      /** @type {HTMLInputElement[]} */
-      const boxes = options.map(({ value }) => element("input", { type: "checkbox", value, onchange: send }));
-      const labels = options.map((option, i) => element("label", {}, boxes[i], option.label));
+    card(_, channel) {
+      const column = new ControlRow(channel, "site-column", kinds);
+      const frame = element("div");
       return {
-        node: element("fieldset", { className: "site-row" }, element("legend", {}, label), ...labels),
-        show({ value }) {
-          for (const box of boxes) box.checked = Array.isArray(value) && value.includes(box.value);
+        node: element("div", { className: "site-card" }, frame, column.node),
+        show({ picture, controls = [] }) {
+          frame.replaceChildren(picture ? image(picture) : "");
+          column.show(controls);
         },
       };
     },
 
-    file({ name, label }) {
-      const onchange = async () => {
-        const [file] = input.files ?? [];
-        if (!file) return;
-        host.post({ file: { event: name, name: file.name, content: await base64Of(file) } });
-        input.value = "";
-        host.closeMenus();
-      };
-      /** @type {HTMLInputElement} */
-      const input = element("input", { type: "file", onchange });
-      return unchanging(element("label", {}, label, input));
-    },
-
-    menu(_, channel) {
-      const row = new ControlRow(channel, "site-menu", kinds);
-      const title = element("summary");
+    menu({ name }, channel) {
+      const section = folded(new ControlRow(channel, "site-column", kinds));
+      const node = /** @type {HTMLDetailsElement} */ (section.node);
+      node.className = "site-section";
+      section.title.onclick = () => channel.send({ type: "section", name, value: !node.open });
       return {
-        node: element("details", { name: "menu" }, title, row.node),
-        show({ label, controls = [] }) {
-          title.textContent = label;
-          row.show(controls);
-          title.parentElement.hidden = controls.every(({ kind, name }) => kind === "form" && !FORMS[name]);
+        node,
+        show(control) {
+          section.show(control);
+          node.open = Boolean(control.value);
         },
       };
     },
   };
   return kinds;
+}
+
+/**
+ * Return the makers of the controls in the header, where a menu drops down.
+ * @param {MenuHost} host
+ * @returns {Kinds}
+ */
+export function headerKinds(host) {
+  const inside = columnKinds(host);
+  return {
+    ...inside,
+    menu(_, channel) {
+      const menu = folded(new ControlRow(channel, "site-menu site-column", inside));
+      menu.node.setAttribute("name", "menu");
+      return menu;
+    },
+  };
 }

@@ -12,7 +12,68 @@ async function fetched(url) {
     await fetch(url, { cache: "reload" }); // or the failure itself would stay cached
     throw new Error(`${url.split("/").at(-1)} is missing`);
   }
-  return response.arrayBuffer();
+  return response;
+}
+
+/** @param {string} url */
+const bytesAt = async (url) => (await fetched(url)).arrayBuffer();
+
+/**
+ * Fetch a file while Python waits in an import, or return null if it does not arrive.
+ * @param {string} url
+ * @returns {ArrayBuffer | null}
+ */
+function bytesAtOnce(url) {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+  } catch {
+    return null;
+  }
+  return request.status === 200 ? request.response : null;
+}
+
+/**
+ * Return a promise that fails if Pyodide's WebAssembly does not load. Pyodide itself would wait for ever.
+ * A browser compiles it only under its own MIME type, which many servers lack, so that type is set here.
+ * @returns {Promise<never>}
+ */
+function watchWebAssembly() {
+  const { instantiateStreaming } = WebAssembly;
+  return new Promise((_, fail) => {
+    WebAssembly.instantiateStreaming = async (source, imports) => {
+      try {
+        const response = await source;
+        if (!response.ok) throw new Error("pyodide.asm.wasm is missing");
+        const headers = { "content-type": "application/wasm" };
+        const hasType = response.headers.get("content-type") === headers["content-type"]; // then its code is cached
+        return await instantiateStreaming(hasType ? response : new Response(response.body, { headers }), imports);
+      } catch (error) {
+        fail(error);
+        throw error;
+      }
+    };
+  });
+}
+
+/** @param {string} runtime */
+async function loadPyodide(runtime) {
+  const [loader, emscripten, lockFile, standardLibrary] = await Promise.all([
+    import(`${runtime}pyodide.js`),
+    import(`${runtime}pyodide.asm.js`),
+    fetched(`${runtime}pyodide-lock.json`).then((response) => response.json()),
+    fetched(`${runtime}python_stdlib.zip`).then((response) => response.blob()),
+  ]);
+  const failure = watchWebAssembly();
+  const loading = loader.loadPyodide({
+    indexURL: runtime,
+    createPyodideModule: emscripten.default,
+    lockFileContents: lockFile,
+    stdLibURL: URL.createObjectURL(standardLibrary),
+  });
+  return Promise.race([loading, failure]);
 }
 
 /**
@@ -23,22 +84,23 @@ export async function startPython({ app, runtime }, progress) {
   let done = 0;
   /** @type {<Value>(value: Value) => Value} */
   const counted = (value) => {
-    progress(++done / 6);
+    progress(++done / 5);
     return value;
   };
-  // Pyodide would wait for ever on a missing file of its own.
-  const own = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json", "pyodide.asm.mjs"].map((name) =>
-    fetched(runtime + name),
-  );
-  const archives = [`${runtime}libraries.zip`, `${app}code.zip`].map((url) => fetched(url).then(counted));
-  const loading = Promise.all([import(`${runtime}pyodide.mjs`), ...own])
-    .then(counted)
-    .then(([{ loadPyodide }]) => loadPyodide({ indexURL: runtime }));
-  const [python, ...contents] = await Promise.all([loading.then(counted), ...archives]);
-  for (const content of contents) python.unpackArchive(content, "zip", { extractDir: FOLDER });
+  const archives = [`${runtime}libraries.zip`, `${app}code.zip`].map((url) => bytesAt(url).then(counted));
+  const [python, ...contents] = await Promise.all([loadPyodide(runtime).then(counted), ...archives]);
+  const unpack = (/** @type {ArrayBuffer} */ content) => python.unpackArchive(content, "zip", { extractDir: FOLDER });
+  const t0 = performance.now(); //T
+  contents.forEach(unpack);
+  const t1 = performance.now(); //T
   counted(python.runPython(`import sys; sys.path.insert(0, "${FOLDER}")`));
   const engine = python.pyimport("ordinal_lab.hosts.static.engine");
-  engine.prepare(FOLDER);
+  console.log("TIMES", performance.timeOrigin, t0, t1, performance.now()); //T
+  engine.prepare(FOLDER, (/** @type {string} */ library) => {
+    const content = bytesAtOnce(`${runtime}${library}.zip`);
+    if (content) unpack(content);
+    return content !== null;
+  });
   return { python, engine };
 }
 

@@ -4,10 +4,11 @@ import { closeConnectionDialogs, isPageLink, isScriptRunning } from "./internals
 /** @typedef {{session: string, route: string, routes: string[], run: number}} Mounted */
 /**
  * What conversation.py adds to an update for this host.
- * @typedef {{route: string, address: string, changes: number, runs: number, isStale: boolean,
+ * @typedef {{route: string, address: string, separator: string, changes: number, runs: number, isStale: boolean,
  *   store: import("../../../stage/static/store.js").StoreUpdate}} HostUpdate
  */
 
+const ROOT = new URL(".", document.baseURI);
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 const RERUN_RETRY_MS = 1500;
@@ -37,7 +38,7 @@ export class Connection {
     this.channel = stage.channel;
     this.address = stage.address;
     this.store = stage.openStore({
-      folder: new URL(".", document.baseURI).pathname,
+      folder: ROOT.pathname,
       token: this.token,
       post: (/** @type {object} */ message) => this.post(message),
       fetchFile: (/** @type {string} */ digest) => this.fetchFile(digest),
@@ -97,7 +98,7 @@ export class Connection {
    */
   greet(hasFiles) {
     const { mounted, store, address } = this;
-    const place = { route: mounted?.route, query: this.latest ? "" : address.query };
+    const place = { root: ROOT.href, route: mounted?.route, query: this.latest ? "" : address.query };
     this.greeted = mounted?.session;
     const stored = store.greeting();
     this.post({ hello: { session: this.greeted, earlier: store.earlierToken, hasFiles, stored, ...place } });

@@ -8,15 +8,17 @@ from ordinal_core.errors import counted, quoted
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.data.page import Testing, analysis_of, table_slot
 from ordinal_lab.features.plane.menus import kernel_controls
+from ordinal_lab.features.tables.file_controls import paste_section, table_controls
+from ordinal_lab.features.tables.form_controls import FormControls
 from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.hosts.streamlit.bound import control, input_widget
-from ordinal_lab.hosts.streamlit.files import table_picker
 from ordinal_lab.hosts.streamlit.forms.data.columns import column_table
+from ordinal_lab.hosts.streamlit.menus import MenuDrawer
 from ordinal_lab.hosts.streamlit.session import send
-from ordinal_lab.hosts.streamlit.table_form import TableForm
 from ordinal_lab.hosts.streamlit.tables import data_table
 from ordinal_lab.state.files import File
 
+TABLE_KINDS = "CSV, text, Excel, SPSS, Stata or ARFF"
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 100
 FILE_EVENTS = ("table", "table choice", "rows", "rows choice", "model", "explore")
@@ -36,16 +38,13 @@ def table_source(context: Context, form: Form | None) -> None:
     slot = table_slot(context.state)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "table", slot, "pending_table")
+        drawer = MenuDrawer(context)
+        drawer.in_column(table_controls("table", TABLE_KINDS, slot, "pending_table"))
         with st.container(horizontal=True):
-            with st.popover("Paste cells"), st.form("paste", border=False, width=420):
-                st.text_area(
-                    "Copy cells in a spreadsheet, with their headings, and paste them here", key="pasted", height=180
-                )
-                st.form_submit_button("Read them", on_click=_open_pasted)
+            drawer.on_top([paste_section(context, "table") | {"value": None}])
             st.button("Try an example", on_click=_open_example)
         if form:
-            TableForm(form, "table").reading_options()
+            drawer.in_column(FormControls(context, form, "table").reading_options())
     with right:
         if form:
             _preview(form)
@@ -55,10 +54,6 @@ def table_source(context: Context, form: Form | None) -> None:
                 "columns that might explain it.\n\nDo not clean the file first: titles, decimal commas, currency signs "
                 "and empty cells are understood. It goes only to the computer that runs this app."
             )
-
-
-def _open_pasted() -> None:
-    send("table", value=File("pasted.txt", st.session_state["pasted"].encode()))
 
 
 def _open_example() -> None:
@@ -74,19 +69,18 @@ def _preview(form: Form) -> None:
     data_table([("line", table.lines[:PREVIEW_ROWS]), *columns], height=206, row_height=28)
 
 
-def column_choices(form: Form) -> None:
+def column_choices(context: Context, form: Form) -> None:
     """Show the controls for the label, the ranks and the columns."""
-    controls = TableForm(form, "table")
+    controls = FormControls(context, form, "table")
+    drawer = MenuDrawer(context)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        controls.column("label")
-        controls.fill()
-        controls.kind_of_weights()
+        drawer.in_column([controls.column("label"), controls.fill(), *controls.kind_of_weights()])
     with right:
-        controls.ranks()
+        drawer.in_column(controls.ranks())
     if form.columns:
         column_table(form)
-    controls.report()
+    drawer.in_column(controls.report())
 
 
 def plan_controls(context: Context, form: Form | None) -> None:
@@ -101,7 +95,6 @@ def plan_controls(context: Context, form: Form | None) -> None:
         for each in kernel_controls(settings):
             input_widget(each)
         if form:
-            controls = TableForm(form, "table")
-            controls.choice("standardize")
-            controls.choice("balanced")
+            for name in ("standardize", "balanced"):
+                input_widget(FormControls(context, form, "table").choice(name))
         control(testing, "measure", widget=st.radio)

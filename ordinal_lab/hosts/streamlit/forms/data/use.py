@@ -28,12 +28,15 @@ from ordinal_lab.features.data.page import (
 )
 from ordinal_lab.features.data.snippet import snippet
 from ordinal_lab.features.tables import uploads
+from ordinal_lab.features.tables.file_controls import file_controls, table_controls
+from ordinal_lab.features.tables.form_controls import FormControls, notice_control
 from ordinal_lab.features.tables.forms import Form
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound, section
-from ordinal_lab.hosts.streamlit.files import download, file_picker, table_picker
+from ordinal_lab.hosts.streamlit.files import download
+from ordinal_lab.hosts.streamlit.forms.data.setup import TABLE_KINDS
+from ordinal_lab.hosts.streamlit.menus import MenuDrawer
 from ordinal_lab.hosts.streamlit.session import send, sender
-from ordinal_lab.hosts.streamlit.table_form import TableForm, show_notices
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, text_table
 from ordinal_lab.models.evaluation import Analysis, Plan
 from ordinal_lab.models.explain import Verdict
@@ -48,7 +51,8 @@ def predictions(context: Context, form: Form | None) -> None:
     model = or_none(predictor_of, context)
     heading("Predict new cases" if model else "Or predict with a saved model")
     with st.expander("Open a saved model", expanded=form is None or chosen.model is not None):
-        file_picker("A model file from this page, the Playground or the command line", "model", chosen.model)
+        label = "A model file from this page, the Playground or the command line"
+        MenuDrawer(context).in_column(file_controls("model", label, chosen.model))
         if chosen.model and form:
             st.caption("The predictions below are this file's. Remove it to go back to the page's own model.")
     if model is None:
@@ -121,14 +125,16 @@ def _value_input(encoder: Description, value: Any) -> None:
 def _uploaded_rows(context: Context) -> None:
     slot = rows_slot(context.state)
     st.caption("It needs the model's feature columns, under the same names and in any order.")
-    table_picker("CSV, text, Excel, SPSS, Stata or ARFF", "rows", slot, "pending_rows")
+    drawer = MenuDrawer(context)
+    drawer.in_column(table_controls("rows", TABLE_KINDS, slot, "pending_rows"))
     if slot.in_use is None or slot.edited is None:
         return
     try:
         if slot.pending and (reason := why_no_predictions(context, slot.pending)):
             consequence = f"so the predictions below are still those for {quoted(slot.in_use.name)}"
             st.warning(markdown(f"{quoted(slot.pending.name)} cannot be used yet, {consequence}. {reason}"))
-        TableForm(Form(slot.edited, uploads.table_of(context, slot.edited)), "rows").reading_options()
+        form = Form(slot.edited, uploads.table_of(context, slot.edited))
+        drawer.in_column(FormControls(context, form, "rows").reading_options())
         table = uploads.table_of(context, slot.in_use)
         predicted = predictions_of(context, slot.in_use)
     except InputError as error:
@@ -138,7 +144,7 @@ def _uploaded_rows(context: Context) -> None:
         return
     if predicted is None:
         return
-    show_notices(predicted.notices)
+    drawer.in_column(map(notice_control, predicted.notices))
     if unusable := predicted.columns["predicted"].count(None):
         st.warning(
             f"There is no prediction for {unusable:,} of {counted(len(table), 'row')}. The column “problem” says why."
@@ -184,13 +190,13 @@ def take_away(context: Context, form: Form, analysis: Analysis, plan: Plan) -> N
         st.markdown('To open the saved model: `ordinal_core.load_model("model.json").predict("new-rows.csv")`')
 
 
-def to_playground(form: Form) -> None:
+def to_playground(context: Context, form: Form) -> None:
     """Show the controls that send two columns to the Playground."""
     heading(
         "Explore two columns in the Playground",
         "There you can drag a row and see what it changes. The order, weights and settings go along.",
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        TableForm(form, "table").axes()
+        MenuDrawer(context).in_column(FormControls(context, form, "table").axes())
         st.button("Send to the Playground", type="primary", on_click=sender("explore"))
     messages.refusal_of("explore")

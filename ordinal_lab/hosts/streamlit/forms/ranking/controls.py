@@ -9,9 +9,10 @@ from ordinal_lab.features.ranking.explain import grade_letters
 from ordinal_lab.features.ranking.page import tested_documents
 from ordinal_lab.features.ranking.ranked import relevance
 from ordinal_lab.features.ranking.settings import COST, MAX_SET_GRADES, Choices, costs_of, grade_pairs
+from ordinal_lab.features.tables.file_controls import file_controls
 from ordinal_lab.hosts.streamlit import messages
 from ordinal_lab.hosts.streamlit.bound import bound, control
-from ordinal_lab.hosts.streamlit.files import file_picker
+from ordinal_lab.hosts.streamlit.menus import MenuDrawer
 from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.state.scene import Plane
 from ordinal_lab.text import markdown, shortened
@@ -78,7 +79,8 @@ def test_file_controls(context: Context) -> None:
     upload = context.points.upload
     if upload is None or context[Plane].pending:
         return
-    file_picker("Other queries to test on (optional)", "test", upload.test.file if upload.test else None)
+    in_use = upload.test.file if upload.test else None
+    MenuDrawer(context).in_column(file_controls("test", "Other queries to test on (optional)", in_use))
     try:
         found = tested_documents(context)
     except InputError as error:

@@ -7,8 +7,10 @@ from ordinal_lab.engine.controls import Control, form, menu, note
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.sequences.corpus import bio_file, built_in
 from ordinal_lab.features.sequences.page import LONGEST_SENTENCE, Corpora, Tagging, tagging_data_of
+from ordinal_lab.features.tables.file_controls import file_controls
 from ordinal_lab.hosts.streamlit.bound import bound, control
-from ordinal_lab.hosts.streamlit.files import download, file_picker
+from ordinal_lab.hosts.streamlit.files import download
+from ordinal_lab.hosts.streamlit.menus import MenuDrawer
 from ordinal_lab.hosts.streamlit.session import sender
 from ordinal_lab.text import markdown
 
@@ -47,7 +49,8 @@ def _upload_controls(context: Context, corpora: Corpora) -> None:
         for notice in corpus.notices:
             st.warning(markdown(notice))
 
-    file_picker("Tagged sentences to train on", "train", corpora.train)
+    drawer = MenuDrawer(context)
+    drawer.in_column(file_controls("train", "Tagged sentences to train on", corpora.train))
     if corpora.train is None:
         st.caption(
             "A BIO file: on each line a token and its tag (B begins a term, I continues it, O is outside), and a "
@@ -55,7 +58,7 @@ def _upload_controls(context: Context, corpora: Corpora) -> None:
         )
         return
     describe(0)
-    file_picker("Others to test on (or else every fifth is held out)", "test", corpora.test)
+    drawer.in_column(file_controls("test", "Others to test on (or else every fifth is held out)", corpora.test))
     describe(1)
 
 

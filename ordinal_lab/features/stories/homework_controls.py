@@ -1,21 +1,13 @@
-"""Setting homework by a link, and looking at what the class handed in."""
-
-from urllib.parse import urlencode
-
-import streamlit as st
+"""The parts of Teach that set homework by a link, and show what the class handed in."""
 
 from ordinal_core.errors import counted
+from ordinal_lab.engine import controls
+from ordinal_lab.engine.controls import Control, Download
 from ordinal_lab.engine.page import Context, or_none
 from ordinal_lab.features.stories.catalogue import catalogue
 from ordinal_lab.features.stories.class_results import ClassResults
-from ordinal_lab.features.stories.homework import Homework
 from ordinal_lab.features.stories.marks import RIGHT_AT_ONCE, TaskResult
-from ordinal_lab.features.stories.teach import Teaching, are_results_outdated, class_results
-from ordinal_lab.hosts.streamlit.bound import bound, control
-from ordinal_lab.hosts.streamlit.files import download, files_picker
-from ordinal_lab.hosts.streamlit.room import app_address, reachable_address
-from ordinal_lab.hosts.streamlit.session import sender
-from ordinal_lab.hosts.streamlit.tables import heading, text_table
+from ordinal_lab.features.stories.teaching import Teaching, are_results_outdated, class_results
 from ordinal_lab.text import distinct
 
 PRACTICE = "There are no accounts, and a student could edit their file: use this for practice, not for exams."
@@ -27,57 +19,46 @@ GRADING = (
 MAX_MISTAKES = 15
 
 
-def set_homework(context: Context) -> None:
+def set_homework(context: Context) -> list[Control]:
     """Show the choice of lessons and exercises, and the link that sets them."""
     teaching = context[Teaching]
     titles = {name: story.title for name, story in catalogue().stories.items() if not story.is_talk}
-    heading(
-        "Set homework",
-        f"Each student gets exercises on scenes of their own, and downloads a hand-in file at the end. {PRACTICE}",
-    )
     chosen = [name for name in teaching.lessons if name in titles]
-    options = {"options": list(titles), "format_func": titles.get, "selection_mode": "multi"}
-    bound(
-        st.pills, "Lessons, in the order that you choose them", "set_lessons", chosen, sender("set_lessons"), **options
-    )
-    control(teaching, "set_exercises")
-    control(teaching, "set_seed", width=200)
-    if teaching.homework.is_set:
-        _homework_link(teaching.homework)
-    else:
-        st.text("Choose a lesson or an exercise, and the link appears.")
+    about = "Each student gets exercises on scenes of their own, and downloads a hand-in file at the end."
+    shown = [
+        controls.heading("Set homework", f"{about} {PRACTICE}"),
+        controls.toggles("set_lessons", "Lessons, in the order that you choose them", chosen, titles),
+        controls.setting_control(teaching, "set_exercises"),
+        controls.setting_control(teaching, "set_seed") | {"width": 200},
+    ]
+    if not teaching.homework.is_set:
+        return [*shown, controls.paragraph("Choose a lesson or an exercise, and the link appears.")]
+    address = context.app_address
+    shown.append(controls.heading("Give your students this link", address.warning))
+    shown.append(controls.link_to_copy("homework-link", address.link("lessons", teaching.homework.query())))
+    return shown
 
 
-def _homework_link(homework: Homework) -> None:
-    warning = ""
-    if not reachable_address():
-        warning = "Only this computer can reach this address. Start the app with: ordinal-lab --host 0.0.0.0"
-    heading("Give your students this link", warning)
-    query = urlencode(homework.query(), safe=",")
-    st.container(key="homework-link").code(f"{app_address()}/lessons?{query}", None, wrap_lines=True)
-
-
-def collect_hand_ins(context: Context) -> None:
+def collect_hand_ins(context: Context) -> list[Control]:
     """Show the place to drop the hand-ins, and the results of those so far."""
-    heading("Collect hand-ins", f"{GRADING} {PRACTICE}")
-    files_picker("Drop the students' files here, all at once or in batches", "collect")
+    opener = controls.file_opener("collect", "Drop the students' files here, all at once or in batches")
+    shown = [controls.heading("Collect hand-ins", f"{GRADING} {PRACTICE}"), opener | {"takesSeveral": True}]
     if context[Teaching].hand_ins is None:
-        return
+        return shown
     if are_results_outdated(context):
-        st.warning("A lesson has been revised since these hand-ins were graded.")
-        st.button("Grade again", on_click=sender("grade again"), type="primary")
-        return
+        shown.append(controls.message("A lesson has been revised since these hand-ins were graded.", "warning"))
+        return [*shown, controls.button("grade again", "Grade again") | {"style": "primary"}]
     results = or_none(class_results, context)
-    with st.container(horizontal=True):
-        if results and results.students:
-            download("Download CSV", results.csv, "hand-ins.csv")
-        st.button("Clear the hand-ins", on_click=sender("hand_ins", value=None))
+    actions = [controls.button("hand_ins", "Clear the hand-ins")]
+    if results and results.students:
+        actions.insert(0, controls.download_button("Download CSV", Download("hand-ins.csv", results.csv)))
+    shown.append(controls.row(*actions))
     if results is None:
-        return
+        return shown
     if results.notices:
-        text_table([{"Look at these": notice} for notice in results.notices])
-    text_table(student_rows(results), counted(len(results.students), "student"))
-    _mistakes_table(results)
+        shown.append(controls.text_table([{"Look at these": notice} for notice in results.notices]))
+    shown.append(controls.heading(counted(len(results.students), "student")))
+    return [*shown, controls.text_table(student_rows(results)), *_mistakes(results)]
 
 
 def _solved_of(marks: list[TaskResult]) -> str:
@@ -104,9 +85,10 @@ def student_rows(results: ClassResults) -> list[dict[str, str]]:
     return rows
 
 
-def _mistakes_table(results: ClassResults) -> None:
+def _mistakes(results: ClassResults) -> list[Control]:
     rows = [
         {"Task": task, "First answer, or what was wrong with it": mistake, "Students": f"{n_students} of {n_tried}"}
         for task, mistake, n_students, n_tried in results.commonest_mistakes()[:MAX_MISTAKES]
     ]
-    text_table(rows, "The commonest wrong answers", "" if rows else "No first answer was wrong.")
+    about = "" if rows else "No first answer was wrong."
+    return [controls.heading("The commonest wrong answers", about), controls.text_table(rows)]

@@ -1,1 +1,0 @@
-"""The Streamlit widgets of the lessons and of the teacher's page."""
