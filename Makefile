@@ -1,8 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
-# The app starts without these, so that it needs no compiler where they have no wheel.
-OPTIONAL := cvxopt python-crfsuite
 # One test runs on each core, so threads inside BLAS would only wait for each other.
 PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -n logical --dist worksteal
 
@@ -27,12 +25,7 @@ check: .venv/requirements-dev.done node_modules/.done
 
 .venv/requirements.done: requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	grep -v $(addprefix -e ^,$(OPTIONAL)) $< > .venv/needed.txt
-	$(INSTALL) -r .venv/needed.txt
-	@for name in $(OPTIONAL); do \
-	  $(INSTALL) --quiet --only-binary :all: "$$(grep ^$$name $<)" || \
-	  echo "Going on without $$name, which has no wheel for this computer. The README says what that leaves out."; \
-	done
+	$(INSTALL) -r $<
 	touch $@
 
 .venv/requirements-dev.done: requirements-dev.txt requirements.txt

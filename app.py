@@ -4,4 +4,4 @@ import streamlit as st
 
 from ordinal_lab.hosts.streamlit import navigation, server
 
-app = st.App(navigation.run_chosen_page, routes=server.routes(), lifespan=server.lifespan)
+app = st.App(navigation.run_chosen_page, routes=server.routes(), middleware=server.MIDDLEWARE, lifespan=server.lifespan)

@@ -1,8 +1,10 @@
-"""The exported site beside the Streamlit app: the first picture, the time until a drag is answered, and a drag.
+"""The exported site beside an earlier commit's site and the Streamlit app: its first picture, its start, and a drag.
 
-python -m benchmarks.site
+python -m benchmarks.site [COMMIT]
 """
 
+import subprocess
+import sys
 import tempfile
 import zlib
 from pathlib import Path
@@ -12,6 +14,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import BrowserContext
 
 from benchmarks.drag import drag_times
+from benchmarks.earlier import RELEASE, checked_out
 from ordinal_lab.hosts.static.export import export
 from tests.harness import FILES, VIEWPORT, chromium, serving
 
@@ -36,30 +39,44 @@ def visit(profile: BrowserContext, url: str) -> list[float]:
     return times
 
 
-def main() -> None:
+def measure(urls: dict[str, str]) -> tuple[dict[tuple[str, str], list[float]], set[str]]:
+    """Visit the hosts in turn. Return the times by row and host, and the addresses of a first visit to the site."""
     times: dict[tuple[str, str], list[float]] = {}
     requested: set[str] = set()
-    with tempfile.TemporaryDirectory() as name:
+    with chromium() as browser:
+        visit(browser.new_context(), urls["app"])  # so that the server has imported everything
+        for _ in range(ROUNDS):
+            for host, url in urls.items():
+                profile = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
+                profile.on("request", lambda request: requested.add(request.url))
+                for kind in ("first visit", "later visit"):
+                    for what, taken in zip(("picture", "live"), visit(profile, url), strict=True):
+                        times.setdefault((f"{what}, {kind}", host), []).append(taken)
+                lesson = visit(profile, f"{url}/lessons{'' if host == 'app' else '/'}?lesson=ranks")
+                times.setdefault(("live, a lesson", host), []).append(lesson[1])
+                drags = drag_times(profile.new_page(), f"{url}/?n=200&ranks=5&strategy=tfm")
+                times.setdefault(("a drag, 200 points", host), []).extend(drags)
+                profile.close()
+    return times, {url for url in requested if url.startswith(f"{urls['site']}/")}
+
+
+def main() -> None:
+    commit = sys.argv[1] if len(sys.argv) > 1 else RELEASE
+    with tempfile.TemporaryDirectory() as name, checked_out(commit) as earlier:
         folder = Path(name)
         size = export(folder)
-        with serving() as app, serving(FILES, folder) as site, chromium() as browser:
-            visit(browser.new_context(), app.url)  # so that the server has imported everything
-            for _ in range(ROUNDS):
-                for host, url in (("site", site.url), ("app", app.url)):
-                    profile = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
-                    profile.on("request", lambda request: requested.add(request.url))
-                    for kind in ("first visit", "later visit"):
-                        for what, taken in zip(("picture", "live"), visit(profile, url), strict=True):
-                            times.setdefault((f"{what}, {kind}", host), []).append(taken)
-                    drags = drag_times(profile.new_page(), f"{url}/?n=200&ranks=5&strategy=tfm")
-                    times.setdefault(("a drag, 200 points", host), []).extend(drags)
-                    profile.close()
-        paths = {urlsplit(url).path[1:] or "index.html" for url in requested if url.startswith(site.url)}
+        command = [sys.executable, "-m", "ordinal_lab", "export", "site"]
+        subprocess.run(command, cwd=earlier, check=True, stdout=subprocess.DEVNULL)
+        with serving() as app, serving(FILES, folder) as site, serving(FILES, earlier / "site") as earlier_site:
+            times, requested = measure({"site": site.url, commit: earlier_site.url, "app": app.url})
+        paths = {urlsplit(url).path[1:] or "index.html" for url in requested}
         sent = [(folder / path).read_bytes() for path in paths if (folder / path).is_file()]
-    print("| | site | app | ratio |\n|---|---|---|---|")
+    print(f"| | site | site of {commit} | ratio | app | ratio |\n|---|---|---|---|---|---|")
     for row in dict.fromkeys(row for row, _ in times):
-        ours, theirs = median(times[row, "site"]), median(times[row, "app"])
-        print(f"| {row} | {ours:,.0f} ms | {theirs:,.0f} ms | {ours / theirs:.2f}× |")
+        ours = median(times[row, "site"])
+        peers = [median(times[row, host]) for host in (commit, "app")]
+        cells = [f"{theirs:,.0f} ms | {ours / theirs:.2f}×" for theirs in peers]
+        print(f"| {row} | {ours:,.0f} ms | {' | '.join(cells)} |")
     plain = sum(len(content) for content in sent)
     packed = sum(len(zlib.compress(content)) for content in sent)
     print(f"\nFolder: {size / 1e6:.1f} MB. Sent: {plain / 1e6:.1f} MB, or {packed / 1e6:.1f} MB with gzip.")

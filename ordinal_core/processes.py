@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
+from subprocess import PIPE
 from typing import Any, BinaryIO
 
 from ordinal_core.errors import InputError
@@ -14,18 +15,29 @@ from ordinal_core.errors import InputError
 Process = subprocess.Popen[bytes]
 # A process that hangs uses no processor time, so the clock ends it too, but late enough for a busy computer.
 CLOCK_SECONDS_PER_PROCESSOR_SECOND = 6
+NICENESS = 15
 
 
 class ProcessFailedError(Exception):
     """The child process raised an exception, crashed, or went past its limit of time or memory."""
 
 
-def start_process(module: str, stderr: int | None = None) -> Process:
-    """Run a module in a new Python, on one core, with pipes as its input and output."""
+def start_process(module: str, stderr: int | None = None, is_low_priority: bool = False) -> Process:
+    """Run a module in a new Python, on one core, with pipes as its input and output.
+
+    Its one argument is the id of this process. On Windows its own parent may be only an environment's launcher.
+    """
     threads = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
     environment = os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
-    command = [sys.executable, "-P", "-m", module]
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=environment)
+    command = [sys.executable, "-P", "-m", module, str(os.getpid())]
+    flags = 0
+    if sys.platform == "win32" and is_low_priority:
+        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=stderr, env=environment, creationflags=flags)
+    if sys.platform != "win32" and is_low_priority:
+        with suppress(OSError):  # it has ended already, or has a lower priority still
+            os.setpriority(os.PRIO_PROCESS, process.pid, NICENESS)
+    return process
 
 
 def end_process(process: Process) -> None:

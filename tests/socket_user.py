@@ -54,9 +54,12 @@ class User:
             elif message.HasField("script_finished") and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                 return
 
-    async def listen(self) -> None:
-        self.update = unpacked(await asyncio.wait_for(self.stage.recv(decode=False), PATIENCE))
-        self.drawn = self.update if self.update.get("view") else self.drawn
+    async def listen(self) -> dict[str, Any]:
+        message = unpacked(await asyncio.wait_for(self.stage.recv(decode=False), PATIENCE))
+        if message["type"] == "update":
+            self.update = message
+            self.drawn = message if message.get("view") else self.drawn
+        return message
 
     async def send(self, kind: str, **details: Any) -> None:
         """Ends when the view that follows from the event has come."""
@@ -64,6 +67,13 @@ class User:
         await self.stage.send(json.dumps({"event": {"type": kind, "number": self.events, **details}}))
         while self.update["acknowledged"] < self.events:
             await self.listen()
+
+    async def preview(self, kind: str, **details: Any) -> dict[str, Any]:
+        """Ends when the answer has come, and returns it."""
+        await self.stage.send(json.dumps({"preview": {"type": kind, **details}}))
+        while (answer := await self.listen())["type"] != "preview":
+            pass
+        return answer
 
     def points(self) -> dict[int, tuple[float, float]]:
         """The objects in the plane, by their indices."""

@@ -4,19 +4,22 @@ Links name a generator and a seed, so the points must never change: only `Random
 stream NumPy freezes, may be used, and tests/core/test_generators.py pins each generator.
 """
 
+from __future__ import annotations  # so that numpy.random, which is slow to import, waits until it is used
+
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.random import RandomState
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset, numbered_ranks
 
-Draw = Callable[[RandomState, int, int, float], tuple[Floats, Ints]]
+Draw = Callable[["np.random.RandomState", int, int, float], tuple[Floats, Ints]]
 
 
-def bands(rng: RandomState, size: int, n_ranks: int, noise: float, n_features: int = 2) -> tuple[Floats, Ints]:
+def bands(
+    rng: np.random.RandomState, size: int, n_ranks: int, noise: float, n_features: int = 2
+) -> tuple[Floats, Ints]:
     """Draw the benchmark data: a normal cloud that is cut into equal parts along a noisy diagonal."""
     points = rng.normal(size=(size, n_features))
     latent = points.sum(1) / np.sqrt(n_features) + noise * rng.normal(size=size)
@@ -32,7 +35,9 @@ def _tilted(along: Floats, across: Floats) -> Floats:
     return np.column_stack([0.8 * along - 0.6 * across, 0.6 * along + 0.8 * across])
 
 
-def _layers(rng: RandomState, ranks: Ints, starts: Floats, widths: Floats, noise: float) -> tuple[Floats, Ints]:
+def _layers(
+    rng: np.random.RandomState, ranks: Ints, starts: Floats, widths: Floats, noise: float
+) -> tuple[Floats, Ints]:
     """Draw each rank uniformly in a band with its own start and width, and add noise along the direction."""
     size = len(ranks)
     length = starts[-1] + widths[-1]
@@ -40,19 +45,19 @@ def _layers(rng: RandomState, ranks: Ints, starts: Floats, widths: Floats, noise
     return _tilted(along - length / 2, 0.3 * length * rng.uniform(-1, 1, size)), ranks
 
 
-def _blobs(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _blobs(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     ranks = _equal_ranks(size, n_ranks)
     centres = _tilted(2.0 * np.arange(n_ranks) - (n_ranks - 1), np.resize([0.6, -0.9, 1.0, -0.3], n_ranks))
     return centres[ranks] + (0.2 + noise) * rng.normal(size=(size, 2)), ranks
 
 
-def _uneven_gaps(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _uneven_gaps(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     gaps = np.resize([0.6, 2.6, 1.4], n_ranks - 1)
     starts = np.concatenate([[0.0], np.cumsum(1.0 + gaps)])
     return _layers(rng, _equal_ranks(size, n_ranks), starts, np.ones(n_ranks), 0.5 * noise)
 
 
-def _thin_middle(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _thin_middle(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     """Draw bands of which the middle one is narrow and has few objects."""
     middle = n_ranks // 2
     rare = max(1, size // (6 * n_ranks))
@@ -62,7 +67,7 @@ def _thin_middle(rng: RandomState, size: int, n_ranks: int, noise: float) -> tup
     return _layers(rng, ranks, np.cumsum(widths) - widths, widths, noise)
 
 
-def _outliers(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _outliers(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     """Draw bands, and move a few objects of each end rank into the other end rank."""
     ranks = _equal_ranks(size, n_ranks)
     points, _ = _layers(rng, ranks, np.arange(0.0, 2 * n_ranks, 2, dtype=float), np.full(n_ranks, 1.2), 0.5 * noise)
@@ -73,20 +78,20 @@ def _outliers(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[
     return points, ranks
 
 
-def _bent_chain(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _bent_chain(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     ranks = _equal_ranks(size, n_ranks)
     angle = np.pi * (1.15 - 1.3 * (ranks + rng.uniform(0.1, 0.9, size)) / n_ranks)
     return 3 * np.column_stack([np.cos(angle), np.sin(angle)]) + (0.1 + noise) * rng.normal(size=(size, 2)), ranks
 
 
-def _rings(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _rings(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     ranks = _equal_ranks(size, n_ranks)
     radius = ranks + rng.uniform(0.2, 0.7, size) + 0.5 * noise * rng.normal(size=size)
     angle = rng.uniform(0, 2 * np.pi, size)
     return radius[:, None] * np.column_stack([np.cos(angle), np.sin(angle)]), ranks
 
 
-def _clusters(rng: RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
+def _clusters(rng: np.random.RandomState, size: int, n_ranks: int, noise: float) -> tuple[Floats, Ints]:
     """Draw a row of clouds, with every second rank first, so that their numbers mean nothing."""
     ranks = _equal_ranks(size, n_ranks)
     ranks_along_the_way = np.concatenate([np.arange(1, n_ranks, 2), np.arange(0, n_ranks, 2)])
@@ -131,12 +136,12 @@ class Recipe:
     seed: int = 0
 
     def generate(self) -> Dataset:
-        return self._draw(RandomState(self.seed), self.size)
+        return self._draw(np.random.RandomState(self.seed), self.size)
 
     def fresh(self, size: int) -> Dataset:
         """Draw new points from the same distribution, to test on."""
-        return self._draw(RandomState([self.seed, 1]), size)
+        return self._draw(np.random.RandomState([self.seed, 1]), size)
 
-    def _draw(self, rng: RandomState, size: int) -> Dataset:
+    def _draw(self, rng: np.random.RandomState, size: int) -> Dataset:
         points, ranks = GENERATORS[self.generator].draw(rng, size, self.n_ranks, self.noise)
         return Dataset(points, ranks, ("x₁", "x₂"), numbered_ranks(self.n_ranks))

@@ -48,6 +48,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--port", type=int, metavar="N", help="default: 8501, or the next free one")
     parser.add_argument("--host", default="127.0.0.1", metavar="ADDRESS", help="0.0.0.0 serves the whole network")
+    parser.add_argument(
+        "--public-name",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a host name under which a proxy offers the app",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=_version())
     commands = parser.add_subparsers(dest="command")
@@ -157,7 +164,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         else:
             from ordinal_lab.hosts.streamlit.serve import serve
 
-            serve(options.host, options.port, not options.no_browser)
+            serve(options.host, options.port, not options.no_browser, options.public_name)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

@@ -9,9 +9,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from queue import SimpleQueue
-from typing import Any, BinaryIO
+from typing import Any
 
 from ordinal_core.errors import InputError
 from ordinal_core.processes import private_output
@@ -21,6 +21,7 @@ REPORT_SECONDS = 0.15
 PARTIAL_SECONDS = 0.5
 # A partial result can be large, and sending it may take only this share of the time.
 SENDING_SHARE = 0.05
+WATCH_SECONDS = 0.25
 
 
 class Reporter:
@@ -46,30 +47,6 @@ class Reporter:
             self.partial_due = end + max(PARTIAL_SECONDS, (end - start) / SENDING_SHARE)
 
 
-def _listen(tasks: SimpleQueue[Any]) -> None:
-    """Queue the tasks from standard input. When it ends the server is gone, so the process exits."""
-    try:
-        while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
-    except EOFError:
-        os._exit(0)
-    except Exception as error:
-        tasks.put(error)
-
-
-def _run_next(tasks: SimpleQueue[Any], answers: BinaryIO) -> None:
-    if isinstance(message := tasks.get(), Exception):
-        sys.excepthook(type(message), message, message.__traceback__)
-        os._exit(1)
-    task, earlier = message
-
-    def write(content: bytes) -> None:
-        answers.write(content)
-        answers.flush()
-
-    run_job(task, earlier, write)
-
-
 def run_job(task: Task[Any], earlier: Any, write: Callable[[bytes], object]) -> None:
     """Run a task, and write each of its reports and then its outcome as one pickle."""
     reporter = Reporter(write)
@@ -79,20 +56,36 @@ def run_job(task: Task[Any], earlier: Any, write: Callable[[bytes], object]) -> 
     reporter.send(outcome)
 
 
+def _exit_with_server(server_id: int) -> None:
+    """End this process once the server has ended, even in the middle of a job."""
+    if sys.platform == "win32":
+        import _winapi
+
+        server = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, server_id)
+        _winapi.WaitForSingleObject(server, _winapi.INFINITE)
+    else:
+        while os.getppid() == server_id:
+            time.sleep(WATCH_SECONDS)
+    os._exit(0)
+
+
+def _run_next(write: Callable[[bytes], object]) -> None:
+    task, earlier = pickle.load(sys.stdin.buffer)
+    run_job(task, earlier, write)
+
+
 def main() -> None:
+    """Run the jobs. Only this thread reads the input: on Windows a pending read can block the import of a library."""
     answers = private_output()
-    if sys.platform != "win32":
-        os.nice(15)  # other users' drags come first
-    tasks: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=(tasks,), daemon=True).start()
-    try:
+    threading.Thread(target=_exit_with_server, args=(int(sys.argv[1]),), daemon=True).start()
+
+    def write(content: bytes) -> None:
+        answers.write(content)
+        answers.flush()
+
+    with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
         while True:
-            _run_next(tasks, answers)
-    except (KeyboardInterrupt, BrokenPipeError):
-        os._exit(0)
-    except BaseException as error:
-        sys.excepthook(type(error), error, error.__traceback__)
-        os._exit(1)  # a normal exit would wait for the thread that reads the input
+            _run_next(write)
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ class Workers:
         with self._lock:
             self._idle = [process for process in self._idle if process.poll() is None]
             process = self._idle.pop() if self._idle else None
-        process = process or start_process("ordinal_lab.hosts.worker")
+        process = process or start_process("ordinal_lab.hosts.worker", is_low_priority=True)  # drags come first
         with self._lock:
             self._running[job] = process
             if job in self._cancelled:

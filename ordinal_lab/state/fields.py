@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from ordinal_core.data.documents import Name
 from ordinal_core.errors import InputError, listed, quoted
 from ordinal_lab.state.files import File, Files
 from ordinal_lab.text import plain
+
+_MAY_GROUP_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 class Field:
@@ -45,15 +48,19 @@ class Number(Field):
     labels: Mapping[float, str] = field(default_factory=dict)
 
     def read(self, name: str, value: Any) -> float:
+        written = value
+        if isinstance(value, str) and not _MAY_GROUP_THOUSANDS.fullmatch(value.strip()):
+            written = value.replace(",", ".")  # where the decimal mark is a comma, a phone's keypad has no point
         try:
-            parsed = float("nan") if isinstance(value, bool) else float(value)
+            parsed = float("nan") if isinstance(value, bool) else float(written)
         except (TypeError, ValueError, OverflowError):
             parsed = float("nan")
         if not self.low <= parsed <= self.high or (self.whole and parsed % 1):
             kind = "a whole number" if self.whole else "a number"
             message = f"{name} must be {kind} from {self.low:,.10g} to {self.high:,.10g}, not {quoted(value)}."
-            if isinstance(value, str) and "," in value:
-                message += " Write it with a decimal point, and no comma."
+            if isinstance(value, str) and _MAY_GROUP_THOUSANDS.fullmatch(value.strip()):
+                whole = value.strip().replace(",", "")
+                message += f" Its comma has two readings: write {whole}, or for a decimal comma {value.strip()}0."
             raise InputError(message)
         return int(parsed) if self.whole else parsed
 

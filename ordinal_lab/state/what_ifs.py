@@ -4,12 +4,13 @@ A name is a kind of `KINDS` and then its numbers, with hyphens between them, as 
 Links hold these names, so what one of them does must never change.
 """
 
+from __future__ import annotations  # so that numpy.random, which is slow to import, waits until it is used
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.random import RandomState
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_core.data.dataset import Dataset
@@ -54,7 +55,7 @@ class Kind:
     row: str
     choices: Callable[[Dataset], Iterable[Numbers]]
     label: Callable[[Dataset, Numbers], str]
-    apply: Callable[[Dataset, Numbers, RandomState], Dataset]
+    apply: Callable[[Dataset, Numbers, np.random.RandomState], Dataset]
     changes_test_data: bool = False
 
 
@@ -96,7 +97,7 @@ def _neighbours_label(joint: str) -> Callable[[Dataset, Numbers], str]:
     return lambda data, numbers: f"{_rank_name(data, numbers[0])} {joint} {_rank_name(data, numbers[0] + 1)}"
 
 
-def _merge(data: Dataset, numbers: Numbers, _: RandomState) -> Dataset:
+def _merge(data: Dataset, numbers: Numbers, _: np.random.RandomState) -> Dataset:
     [lower] = numbers
     names = data.rank_names
     merged = shortened(f"{names[lower]} + {names[lower + 1]}", _LONGEST_NAME)
@@ -104,18 +105,18 @@ def _merge(data: Dataset, numbers: Numbers, _: RandomState) -> Dataset:
     return replace(data, ranks=data.ranks - (data.ranks > lower), rank_names=tuple(new_names))
 
 
-def _order(data: Dataset, numbers: Sequence[int], _: RandomState) -> Dataset:
+def _order(data: Dataset, numbers: Sequence[int], _: np.random.RandomState) -> Dataset:
     return edits.reorder_ranks(data, tuple(data.rank_names[rank] for rank in numbers))
 
 
-def _swap(data: Dataset, numbers: Numbers, random: RandomState) -> Dataset:
+def _swap(data: Dataset, numbers: Numbers, random: np.random.RandomState) -> Dataset:
     [lower] = numbers
     order = list(range(len(data.rank_names)))
     order[lower : lower + 2] = [lower + 1, lower]
     return _order(data, order, random)
 
 
-def _reverse(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
+def _reverse(data: Dataset, _: Numbers, random: np.random.RandomState) -> Dataset:
     return _order(data, range(len(data.rank_names))[::-1], random)
 
 
@@ -131,7 +132,7 @@ def _stretch_label(data: Dataset, axes: Numbers) -> str:
     return "both axes" if len(axes) == 2 else shortened(data.feature_names[axes[0]], 24)
 
 
-def _stretch(data: Dataset, axes: Numbers, _: RandomState) -> Dataset:
+def _stretch(data: Dataset, axes: Numbers, _: np.random.RandomState) -> Dataset:
     features = data.features.copy()
     names = list(data.feature_names)
     for axis in axes:
@@ -144,13 +145,13 @@ def _ranks_to_thin(data: Dataset) -> list[Numbers]:
     return [(rank,) for rank, size in enumerate(_sizes(data)) if size > 1]
 
 
-def _thin(data: Dataset, numbers: Numbers, random: RandomState) -> Dataset:
+def _thin(data: Dataset, numbers: Numbers, random: np.random.RandomState) -> Dataset:
     members = random.permutation(np.flatnonzero(data.ranks == numbers[0]))
     remaining = -(-len(members) // THINNED_TO_ONE_IN)  # rounded up
     return edits.remove(data, *members[remaining:].tolist())
 
 
-def _mislabel(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
+def _mislabel(data: Dataset, _: Numbers, random: np.random.RandomState) -> Dataset:
     """Give some objects another of the ranks in use, at random. The first object of each rank keeps it."""
     present, firsts = np.unique(data.ranks, return_index=True)
     candidates = np.setdiff1d(np.arange(len(data)), firsts)
@@ -171,7 +172,7 @@ def _has_room_for_outlier(data: Dataset) -> bool:
     return bool(_OUTLIER_MOST_TIMES_AS_FAR * np.abs(data.features).max() <= edits.FARTHEST)
 
 
-def _add_outlier(data: Dataset, _: Numbers, random: RandomState) -> Dataset:
+def _add_outlier(data: Dataset, _: Numbers, random: np.random.RandomState) -> Dataset:
     """Add an object of the lowest rank beyond the middle of the highest rank, as seen from its own."""
     lowest = int(data.ranks.min())
     own_middle = data.features[data.ranks == lowest].mean(axis=0)
@@ -234,7 +235,7 @@ def apply(name: str, data: Dataset, earlier: Sequence[str]) -> Dataset:
         raise InputError(f"The what-if {quoted(name)} does not apply to these points.")
     kind, numbers = parse(name)
     seed = sum(each != BALANCE for each in earlier)
-    return KINDS[kind].apply(data, numbers, RandomState(seed))
+    return KINDS[kind].apply(data, numbers, np.random.RandomState(seed))
 
 
 def replay(chain: Sequence[str], data: Dataset) -> Dataset:

@@ -1,10 +1,14 @@
 """`ordinal-lab export`, with stand-ins for Pyodide and the wheels. The browser tests use the real ones."""
 
+import gzip
 import hashlib
 import io
 import json
+import os
 import subprocess
+import sys
 import tarfile
+import venv
 import zipfile
 from pathlib import Path
 
@@ -12,6 +16,13 @@ import pytest
 
 from ordinal_lab.cli import main
 from ordinal_lab.hosts.static import packages
+from tests.problems import ROOT
+
+
+def names_in(archive):
+    if archive.suffix == ".zip":
+        return zipfile.ZipFile(archive).namelist()
+    return [name for name, _ in json.loads(gzip.decompress(archive.read_bytes()).partition(b"\n")[0])]
 
 
 @pytest.fixture
@@ -47,6 +58,7 @@ def test_an_export_replaces_its_own_files_and_no_others(export, given, tmp_path)
     (site / "index.html").rename(site / "notes.html")
     assert export("--packages", given) == (0, "")
     assert (site / "licences" / "numpy" / "LICENSE.txt").read_text() == "its licence"
+    assert (site / ".nojekyll").exists()
     first = json.loads((site / "site.json").read_bytes())
     (site / "site.json").write_text(json.dumps(first | {"files": [*first["files"], "../given/pyodide-1.tgz"]}))
     lessons.mkdir()
@@ -66,8 +78,8 @@ def test_the_sources_stay_where_they_cannot_be_compiled(export, given, tmp_path,
     if not has_node:  # with it, compiling fails too, since this Pyodide is a stand-in
         monkeypatch.setenv("PATH", "")
     assert export("--packages", given) == (0, "")
-    [code] = (tmp_path / "site").rglob("code.zip")
-    assert "ordinal_lab/text.py" in zipfile.ZipFile(code).namelist()
+    [code] = (tmp_path / "site").rglob("code.bin")
+    assert "ordinal_lab/text.py" in names_in(code)
 
 
 def test_a_faulty_lesson_stops_the_export(export, given, tmp_path):
@@ -87,7 +99,7 @@ def test_a_damaged_package_is_named(export, given):
     ("fault", "words"),
     [
         ("no npm", "Install Node.js"),
-        ("no network", "Check the network"),
+        ("no network", "no route to the registry"),
         ("other bytes", "not the file that was pinned"),
     ],
 )
@@ -95,7 +107,7 @@ def test_fetching_fails_with_the_way_out(export, given, monkeypatch, fault, word
     def fetch(command, cwd, **_):
         for path in given.iterdir() if fault != "no network" else ():
             Path(cwd, path.name).write_bytes(b"other" if fault == "other bytes" else path.read_bytes())
-        return subprocess.CompletedProcess(command, 1, "", "no route")
+        return subprocess.CompletedProcess(command, 1, "", "no route to the registry\nThe log is in a file.")
 
     monkeypatch.setattr(packages.subprocess, "run", fetch)
     monkeypatch.setattr(packages.shutil, "which", lambda name: None if fault == "no npm" else name)
@@ -105,3 +117,25 @@ def test_fetching_fails_with_the_way_out(export, given, monkeypatch, fault, word
     assert export() == (0, "")
     fault = "no network"
     assert export() == (0, "")  # from the cache
+
+
+def test_npm_and_pip_give_their_own_reasons_even_in_an_environment_without_pip(tmp_path):
+    """Both are told to stay offline, so both fail. Only the standard library and our code are on the path."""
+    venv.create(tmp_path / "bare", with_pip=False)
+    [python] = (tmp_path / "bare").glob("*/python.exe" if sys.platform == "win32" else "bin/python")
+    script = """
+import pathlib, sys
+from ordinal_lab.hosts.static import packages
+for name in ("no-such-package-1.0.0.tgz", "no_such_wheel-1-py3-none-any.whl"):
+    try:
+        packages._fetch(name, pathlib.Path(sys.argv[1]))
+    except ValueError as error:
+        print(error)
+"""
+    offline = {"PIP_NO_INDEX": "1", "npm_config_offline": "true", "npm_config_cache": str(tmp_path / "npm")}
+    command = [python, "-c", script, tmp_path]
+    said = subprocess.run(
+        command, cwd=ROOT, env=os.environ | offline, capture_output=True, text=True, check=True
+    ).stdout
+    assert "ENOTCACHED" in said or "Install Node.js" in said
+    assert "No matching distribution found for no_such_wheel==1" in said

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import nbformat
 import numpy as np
@@ -11,7 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 import ordinal_lab
 from ordinal_core import MulticlassSVM, OrdinalSVM, PRank, SumOfMarginsSVM
-from tests.problems import CASES, ROOT, bands
+from tests.problems import CASES, ROOT, bands, wait_until
+from tests.socket_user import unpacked
 
 
 def drawn(figure, role, axis):
@@ -58,6 +60,24 @@ def test_python_reads_what_the_widget_shows():
     for event in events:
         live._workspace.handle(event)
     assert (live.model.strategy, live.X.iloc[0].tolist(), live.y.tolist()) == ("ffm", [-1, 2], case["y"])
+
+
+def test_a_jobs_result_comes_in_answer_to_the_widget_and_never_from_another_thread(monkeypatch):
+    """Colab drops whatever a background thread sends."""
+    live = ordinal_lab.explore(*bands(1500, n_ranks=3), kernel="rbf")
+    sent = []
+    monkeypatch.setattr(live, "send", lambda _, buffers: sent.append((threading.current_thread(), unpacked(*buffers))))
+    live._receive({"view": "a", "message": {"hello": True}})
+    assert sent[-1][1]["job"]
+
+    def has_no_job():
+        live._receive({"view": "a", "message": {}})
+        return not sent[-1][1]["hasJob"]
+
+    wait_until(has_no_job)
+    figure = [update["view"] for _, update in sent if update.get("view")][-1]["figure"]
+    assert "hyperplanes" in {trace["meta"]["role"] for trace in figure["data"]}
+    assert {thread for thread, _ in sent} == {threading.current_thread()}
 
 
 def test_a_diagnosis_prints_as_a_short_table():

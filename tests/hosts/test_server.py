@@ -201,3 +201,39 @@ def test_a_fault_in_a_view_leaves_the_points_and_undo(monkeypatch):
     monkeypatch.setattr("ordinal_lab.models.explain.verdict", lambda _: 1 / 0)
     view = unpacked(SocketConversation(Tab(opened())).answer([{"hello": {}}])[0])["view"]
     assert ("Undo your last change" in view["verdict"]["reason"], "undo" in view["editor"]["history"]) == (True, True)
+
+
+def page_under(server, host):
+    request = urllib.request.Request(server.url, headers={"Host": host, "Accept": "text/html"})
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return response.status, ""
+    except urllib.error.HTTPError as error:
+        return error.code, error.read().decode()
+
+
+def test_a_page_under_an_unknown_name_says_what_to_set(server, asked):
+    status, text = page_under(server, "lab.invalid:8443")
+    assert (status, text.splitlines()[-1]) == (403, "ordinal-lab --public-name lab.invalid")
+    assert page_under(server, "localhost:8501") == (200, "")
+    assert not asked.exists()
+
+
+def test_a_public_name_is_served_and_others_are_still_refused(tmp_path):
+    flags = ["--public-name", "https://Lab.invalid/user/ann/", "--no-browser", "--port"]
+    with harness.serving([sys.executable, "-c", WITH_STAND_INS, str(tmp_path / "asked"), *flags]) as server:
+        for host in ("lab.invalid", "127.0.0.1"):  # a proxy may keep the Host header, or put in its own
+            with socket_to(server, host=host, origin="https://lab.invalid") as line:
+                assert greeted(line) == "Disorder"
+        for options in ({"host": "other.invalid"}, {"origin": "http://other.invalid"}):
+            with pytest.raises(InvalidStatus, match="403"):
+                socket_to(server, **options)
+        assert page_under(server, "other.invalid")[0] == 403
+        assert psutil.Process(server.pid).net_connections()[0].laddr.ip == "127.0.0.1"
+    assert not (tmp_path / "asked").exists()
+
+
+@pytest.mark.parametrize("name", ["*", "", "a b", "[", "a..b"])
+def test_a_public_name_that_is_none_is_refused(run, name):
+    status, _, message = run("--public-name", name)
+    assert (status, "must be a host name" in message) == (2, True)

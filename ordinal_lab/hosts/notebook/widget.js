@@ -1,5 +1,6 @@
 // The stage in a notebook's output. Its files come from the kernel, and are loaded as blobs.
 
+const POLL_MS = 300;
 const SILENCE_MS = 8000;
 const SILENCE = "No answer from Python. Wait for other cells to finish, or run this one again.";
 
@@ -49,6 +50,7 @@ function render({ model, el }) {
   const page = /** @type {{ordinalLab?: ReturnType<typeof load>}} */ (window);
   const [notices, holder] = [document.createElement("p"), document.createElement("div")];
   let silence = 0;
+  let poll = 0;
   /** @param {object} message */
   const post = (message) => {
     silence ||= window.setTimeout(() => notices.replaceChildren(SILENCE), SILENCE_MS);
@@ -83,7 +85,10 @@ function render({ model, el }) {
       begin(page.ordinalLab);
     } else {
       const message = stage.channel.receive(bytes);
-      if (message.notices) notices.textContent = message.notices.join(" ");
+      if (message.type !== "update") return;
+      notices.textContent = message.notices.join(" ");
+      clearTimeout(poll);
+      if (message.hasJob) poll = window.setTimeout(() => post({}), POLL_MS);
     }
   };
   const paint = () => Object.assign(holder.dataset, { theme: theme() });
@@ -103,6 +108,7 @@ function render({ model, el }) {
     for (const piece of pieces) piece.destroy?.();
     post({ bye: true });
     clearTimeout(silence);
+    clearTimeout(poll);
   };
 }
 

@@ -47,9 +47,13 @@ def _sources() -> bytes:
 
 class _WidgetConversation(Conversation):
     def extra_update_fields(self) -> dict[str, Any]:
-        return {
-            "notices": [*([self.workspace.refusal.text] if self.workspace.refusal else []), *self.workspace.notices]
-        }
+        """Add the notices, and whether a job runs.
+
+        While one does, the widget keeps asking for updates. Colab would drop those that a job's thread sent unasked.
+        """
+        work = self.workspace
+        refusals = [work.refusal.text] if work.refusal else []
+        return {"notices": [*refusals, *work.notices], "hasJob": bool(work.results.job and not work.results.is_stopped)}
 
 
 class Explorer(AnyWidget):
@@ -63,7 +67,6 @@ class Explorer(AnyWidget):
         self._labels = labels
         self._conversations: dict[str, Conversation] = {}  # one for each place where the widget is shown
         self._workspace.restore(state)
-        self._workspace.results.notify = lambda: self._reply(None, {})
         self.on_msg(lambda _, content, __: self._receive(content))
 
     def _receive(self, content: dict[str, Any]) -> None:
@@ -77,7 +80,7 @@ class Explorer(AnyWidget):
             self._conversations.setdefault(view, _WidgetConversation(self._workspace))
             self._reply(view, message)
 
-    def _reply(self, sender: str | None, message: Message) -> None:
+    def _reply(self, sender: str, message: Message) -> None:
         """Answer a message from the view `sender`, and update every other view unless it only asked for a preview."""
         with self._workspace.lock:
             for view, conversation in sorted(self._conversations.items(), key=lambda each: each[0] != sender):

@@ -13,7 +13,7 @@ from ordinal_lab.features.pages import full_app, static_site
 from ordinal_lab.features.stories.catalogue import in_folder
 from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
-from ordinal_lab.hosts.static.archives import Files, digest_of, unzipped, zipped
+from ordinal_lab.hosts.static.archives import Files, bundled, digest_of, unzipped, zipped
 from ordinal_lab.hosts.static.bytecode import with_bytecode
 from ordinal_lab.hosts.static.on_demand import ON_DEMAND
 from ordinal_lab.hosts.static.packages import packages
@@ -84,15 +84,16 @@ def _third_party(sources: list[Path]) -> tuple[Files, Files, Files]:
 def _python_archives(code: Files, libraries: Files, runtime: Files) -> tuple[Files, Files]:
     """Return the archive of our code, and those of the libraries and the standard library, all as bytecode."""
     pyodide = {name: content for name, content in runtime.items() if name in _PYODIDE}
-    theirs: dict[str, Files] = {}
+    groups: dict[str, Files] = {}
     for name, content in with_bytecode(libraries, pyodide).items():
         package = name.partition("/")[0]
-        archive = f"{package}.zip" if package in ON_DEMAND else "libraries.zip"
-        theirs.setdefault(archive, {})[name] = content
+        groups.setdefault(package if package in ON_DEMAND else "", {})[name] = content
+    # What is fetched in the middle of an import is a zip archive, since a browser decompresses only asynchronously.
+    theirs = {"libraries.bin": bundled(groups.pop("", {}))}
+    theirs |= {f"{package}.zip": zipped(contents) for package, contents in groups.items()}
     if "python_stdlib.zip" in pyodide:
-        theirs["python_stdlib.zip"] = with_bytecode(unzipped(pyodide["python_stdlib.zip"]), pyodide)
-    ours = {"code.zip": zipped(with_bytecode(code, pyodide))}
-    return ours, {name: zipped(contents) for name, contents in theirs.items()}
+        theirs["python_stdlib.zip"] = zipped(with_bytecode(unzipped(pyodide["python_stdlib.zip"]), pyodide))
+    return {"code.bin": bundled(with_bytecode(code, pyodide))}, theirs
 
 
 def _tree(folder: Path, prefix: str) -> Files:

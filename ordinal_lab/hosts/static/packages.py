@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
+from importlib.util import find_spec
 from pathlib import Path
 
 from ordinal_core.errors import InputError, listed, quoted
@@ -27,6 +29,18 @@ def _matches_pin(path: Path) -> bool:
     return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == PINS[path.name]
 
 
+def _pip() -> list[str]:
+    """Return the command that runs pip. An environment made without pip, as by uv, borrows Python's own copy."""
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip"]
+    if ensurepip := find_spec("ensurepip"):
+        for wheel in Path(str(ensurepip.origin)).parent.glob("_bundled/pip-*.whl"):
+            return [sys.executable, str(wheel / "pip")]
+    if other := shutil.which("pip3") or shutil.which("pip"):
+        return [other]
+    raise InputError(f"The export fetches wheels with pip, which is not installed. Install it. {_OFFLINE_ADVICE}")
+
+
 def _command(name: str) -> list[str]:
     """Return the npm or pip command that downloads this file into the current folder."""
     if name.endswith(".tgz"):
@@ -34,35 +48,21 @@ def _command(name: str) -> list[str]:
             raise InputError(
                 f"The export fetches Pyodide with npm, which is not installed. Install Node.js. {_OFFLINE_ADVICE}"
             )
-        return [npm, "pack", "--silent", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
+        return [npm, "pack", "--loglevel=error", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
     platforms = ["any"] if name.endswith("-any.whl") else PLATFORMS
-    options = [
-        "--no-deps",
-        "--only-binary=:all:",
-        f"--python-version={PYTHON}",
-        *(f"--platform={each}" for each in platforms),
-    ]
-    return [
-        sys.executable,
-        "-m",
-        "pip",
-        "download",
-        "--quiet",
-        "--disable-pip-version-check",
-        *options,
-        "==".join(name.split("-")[:2]),
-    ]
+    options = ["--no-deps", "--only-binary=:all:", f"--python-version={PYTHON}", "--disable-pip-version-check"]
+    options += [f"--platform={each}" for each in platforms]
+    return [*_pip(), "download", "--quiet", *options, "==".join(name.split("-")[:2])]
 
 
 def _fetch(name: str, cache: Path) -> None:
     with tempfile.TemporaryDirectory(dir=cache) as folder:
         run = subprocess.run(_command(name), cwd=folder, capture_output=True, text=True, errors="replace", check=False)
         if not Path(folder, name).is_file():
-            cause = next(reversed(run.stderr.strip().splitlines()), "it gave no reason")
             tool = "npm" if name.endswith(".tgz") else "pip"
+            said = textwrap.indent(run.stderr.strip() or run.stdout.strip() or "(nothing)", "    ")
             raise InputError(
-                f"{tool} could not fetch {name}: {cause.rstrip('.')}. Check the network, and try again. "
-                f"{_OFFLINE_ADVICE}"
+                f"{tool} could not fetch {name}. It said:\n{said}\nMend that, and try again. {_OFFLINE_ADVICE}"
             )
         if not _matches_pin(Path(folder, name)):
             raise InputError(

@@ -85,7 +85,7 @@ def _widget_of(control: Control) -> tuple[Widget, dict[str, Any]]:
     if kind == "number":
         return st.number_input, {"min_value": int(control["low"]), "max_value": int(control["high"]), "step": 1}
     labels = {option["value"]: option["label"] for option in control["options"]}
-    arguments = {"options": list(labels), "format_func": labels.get}
+    arguments = {"options": list(labels), "format_func": labels.get} if labels else {}
     if kind == "several":
         return st.pills, arguments | {"selection_mode": "multi"}
     if kind == "picks":

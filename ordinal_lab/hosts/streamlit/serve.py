@@ -1,8 +1,12 @@
 """Start the app's server, from a clone or an installed package, in any folder."""
 
 import os
+import re
 import socket
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.addresses import LOOPBACK
@@ -12,8 +16,10 @@ _PACKAGE = Path(__file__).parents[2]
 SITE_FOLDER = _PACKAGE / "site" if (_PACKAGE / "site").is_dir() else _PACKAGE.parent
 
 
-def serve(host: str, port: int | None, open_browser: bool) -> None:
+def serve(host: str, port: int | None, open_browser: bool, public_names: Sequence[str] = ()) -> None:
+    """Run the server until it is stopped. `public_names` are the host names under which a proxy offers it."""
     _check_address(host, port)
+    names = [_host_name(each) for each in public_names]
     # The matrices are small and many users share the cores, so BLAS threads would only wait for each other.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
@@ -22,13 +28,25 @@ def serve(host: str, port: int | None, open_browser: bool) -> None:
     flags = [f"--server.address={host}", f"--server.headless={not open_browser}"]
     if port:
         flags.append(f"--server.port={port}")
+    if names:
+        flags += [f"--server.allowedHosts={name}" for name in (*LOOPBACK, *names)]
+        # A proxy may put its own name in the Host header, and only the Origin then has the public one.
+        flags += [f"--server.corsAllowedOrigins={name}" for name in names]
+    elif host not in LOOPBACK:
+        flags.append("--server.allowedHosts=*")  # others reach the server by names that it cannot know
     if host not in LOOPBACK:
-        # Others reach the server by names that it cannot know. Streamlit prints the one that it is given.
-        flags += [
-            "--server.allowedHosts=*",
-            f"--browser.serverAddress={socket.gethostname() if host in ('0.0.0.0', '::') else host}",
-        ]
+        # Streamlit prints the address that it is given.
+        flags.append(f"--browser.serverAddress={socket.gethostname() if host in ('0.0.0.0', '::') else host}")
     internals.run_command(["run", str(SITE_FOLDER / "app.py"), *flags], "ordinal-lab")
+
+
+def _host_name(text: str) -> str:
+    """Return the host name in a name or a whole address."""
+    with suppress(ValueError):
+        name = urlsplit(text if "//" in text else f"//{text}").hostname
+        if name and re.fullmatch(r"[\w.:-]+", name):
+            return name.encode("idna").decode()
+    raise InputError(f"--public-name must be a host name such as lab.example.org, not {quoted(text)}.")
 
 
 def _check_address(host: str, port: int | None) -> None:

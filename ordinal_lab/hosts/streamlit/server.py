@@ -16,7 +16,10 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from ordinal_lab.hosts.streamlit import assets, guards, internals, stage_socket
+from ordinal_lab.hosts.streamlit.refused_page import RefusedPage
 from ordinal_lab.hosts.streamlit.tabs import TABS
+
+MIDDLEWARE = [Middleware(RefusedPage)]
 
 internals.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
 

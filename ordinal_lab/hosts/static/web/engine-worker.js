@@ -59,9 +59,12 @@ class Jobs {
   }
 }
 
-/** @param {{app: string, runtime: string}} folders */
-async function serve(folders) {
-  const { engine } = await startPython(folders, (share) => postMessage({ share }));
+/**
+ * @param {{app: string, runtime: string}} folders
+ * @param {(message: object) => Promise<void>} tell posts a message once the page listens
+ */
+async function serve(folders, tell) {
+  const { engine } = await startPython(folders, (share) => tell({ share }));
   /** @type {object[]} */
   let queued = [];
   const turn = new MessageChannel();
@@ -83,9 +86,15 @@ async function serve(folders) {
     for (const { buffer } of replies.toJs()) postMessage(buffer, { transfer: [buffer] });
     replies.destroy();
   };
+  await tell({ isLive: true });
   self.onmessage = ({ data }) => hear(data);
-  postMessage({ isLive: true });
 }
 
-self.onmessage = ({ data }) =>
-  serve(data).catch((error) => postMessage({ failure: String(error.message).trim().split("\n").at(-1) }));
+// The first message names the folders. The second says that the page has loaded, and listens.
+self.onmessage = ({ data }) => {
+  const listening = new Promise((done) => {
+    self.onmessage = done;
+  });
+  const tell = (/** @type {object} */ message) => listening.then(() => postMessage(message));
+  serve(data, tell).catch((error) => tell({ failure: String(error.message).trim().split("\n").at(-1) }));
+};

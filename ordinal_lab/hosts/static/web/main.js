@@ -6,6 +6,7 @@ import { saveFile } from "./stage/download.js";
 import { Stage } from "./stage/stage.js";
 import { blobOf } from "./stage/stored-files.js";
 
+/** @typedef {{worker: Worker, workerFailure: Promise<unknown>}} Engine index.html starts it before all else. */
 /** @typedef {{title: string, hasPicture: boolean, beside: string, picture_share: number}} PageLayout */
 /**
  * `first` names the pages' opening views, which the export has worked out.
@@ -35,8 +36,6 @@ class Site {
   pieces = [];
   route = "";
   isLive = false;
-  /** @type {Worker | undefined} */
-  worker;
   /** @type {object[]} What waits for Python. */
   unsent = [];
   /** @type {Map<string, Blob>} The files of the work, by their digests. */
@@ -45,8 +44,11 @@ class Site {
   /**
    * @param {URL} root
    * @param {Manifest} manifest
+   * @param {Engine} engine
    */
-  constructor(root, manifest) {
+  constructor(root, manifest, { worker, workerFailure }) {
+    this.worker = worker;
+    this.workerFailure = workerFailure;
     this.root = root;
     this.manifest = manifest;
     this.stage = new Stage(staticHost(root, manifest));
@@ -96,17 +98,12 @@ class Site {
     document.body.replaceChildren(frame.header, frame.notices, this.main, frame.footer, stage.status.node);
     this.place(route);
     const response = await first;
-    if (response?.ok) {
-      // Python would take the processor from the first picture.
-      const drawn = new Promise((done) => document.addEventListener("ordinal-lab-drawn", done, { once: true }));
-      frame.show(stage.channel.receive(await response.arrayBuffer()));
-      await Promise.race([drawn, new Promise((done) => setTimeout(done, 1500))]);
-    }
+    if (response?.ok) frame.show(stage.channel.receive(await response.arrayBuffer()));
     await this.startEngine();
   }
 
   async startEngine() {
-    const { root, manifest, stage, store } = this;
+    const { root, stage, store } = this;
     const place = { root: root.href, route: this.route, query: this.query };
     /** @type {Record<string, string>} */
     const files = {};
@@ -126,8 +123,7 @@ class Site {
       };
       stage.channel.announce();
     };
-    this.worker = new Worker(new URL(`${manifest.app}/engine-worker.js`, root), { type: "module" });
-    this.worker.onerror = () => fail("one of its files is missing");
+    this.workerFailure.then(() => fail("one of its files is missing"));
     this.worker.onmessage = ({ data }) => {
       if (data instanceof ArrayBuffer) this.receive(data);
       else if (data.failure) fail(data.failure);
@@ -139,16 +135,13 @@ class Site {
         stage.channel.askNext();
       } else progress(data.share);
     };
-    this.worker.postMessage({
-      app: new URL(`${manifest.app}/`, root).href,
-      runtime: new URL(`${manifest.runtime}/`, root).href,
-    });
+    this.worker.postMessage("The page listens.");
     progress(0);
   }
 
   /** @param {object} message */
   post(message) {
-    if (this.isLive) this.worker?.postMessage(message);
+    if (this.isLive) this.worker.postMessage(message);
     else this.unsent.push(message);
   }
 
@@ -225,5 +218,6 @@ class Site {
 /**
  * @param {URL} root
  * @param {Manifest} manifest
+ * @param {Engine} engine
  */
-export const start = (root, manifest) => new Site(root, manifest).start();
+export const start = (root, manifest, engine) => new Site(root, manifest, engine).start();

@@ -1,4 +1,5 @@
 // Starts Python in a worker, with the libraries and our own code.
+import { decompressed, unpack } from "./bundles.js";
 
 const FOLDER = "/site";
 
@@ -6,17 +7,14 @@ const FOLDER = "/site";
  * Their folders are named by their content, so a cached copy is always right.
  * @param {string} url
  */
-async function fetched(url) {
-  const response = await fetch(url, { cache: "force-cache" });
+async function fetched(url, method = "GET") {
+  const response = await fetch(url, { method, cache: "force-cache" });
   if (!response.ok) {
     await fetch(url, { cache: "reload" }); // or the failure itself would stay cached
     throw new Error(`${url.split("/").at(-1)} is missing`);
   }
   return response;
 }
-
-/** @param {string} url */
-const bytesAt = async (url) => (await fetched(url)).arrayBuffer();
 
 /**
  * Fetch a file while Python waits in an import, or return null if it does not arrive.
@@ -48,8 +46,7 @@ function watchWebAssembly() {
         const response = await source;
         if (!response.ok) throw new Error("pyodide.asm.wasm is missing");
         const headers = { "content-type": "application/wasm" };
-        const hasType = response.headers.get("content-type") === headers["content-type"]; // then its code is cached
-        return await instantiateStreaming(hasType ? response : new Response(response.body, { headers }), imports);
+        return await instantiateStreaming(new Response(response.body, { headers }), imports);
       } catch (error) {
         fail(error);
         throw error;
@@ -60,20 +57,13 @@ function watchWebAssembly() {
 
 /** @param {string} runtime */
 async function loadPyodide(runtime) {
-  const [loader, emscripten, lockFile, standardLibrary] = await Promise.all([
-    import(`${runtime}pyodide.js`),
-    import(`${runtime}pyodide.asm.js`),
-    fetched(`${runtime}pyodide-lock.json`).then((response) => response.json()),
-    fetched(`${runtime}python_stdlib.zip`).then((response) => response.blob()),
-  ]);
+  const [loader, emscripten] = await Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]);
   const failure = watchWebAssembly();
-  const loading = loader.loadPyodide({
-    indexURL: runtime,
-    createPyodideModule: emscripten.default,
-    lockFileContents: lockFile,
-    stdLibURL: URL.createObjectURL(standardLibrary),
-  });
-  return Promise.race([loading, failure]);
+  const loading = loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default });
+  // Without its standard library Pyodide would only say that Python has exited.
+  const checking = fetched(`${runtime}python_stdlib.zip`, "HEAD");
+  const [python] = await Promise.all([Promise.race([loading, failure]), checking]);
+  return python;
 }
 
 /**
@@ -87,18 +77,15 @@ export async function startPython({ app, runtime }, progress) {
     progress(++done / 5);
     return value;
   };
-  const archives = [`${runtime}libraries.zip`, `${app}code.zip`].map((url) => bytesAt(url).then(counted));
-  const [python, ...contents] = await Promise.all([loadPyodide(runtime).then(counted), ...archives]);
-  const unpack = (/** @type {ArrayBuffer} */ content) => python.unpackArchive(content, "zip", { extractDir: FOLDER });
-  const t0 = performance.now(); //T
-  contents.forEach(unpack);
-  const t1 = performance.now(); //T
+  const urls = [`${runtime}libraries.bin`, `${app}code.bin`];
+  const loading = urls.map((url) => fetched(url).then(decompressed).then(counted));
+  const [python, ...bundles] = await Promise.all([loadPyodide(runtime).then(counted), ...loading]);
+  for (const bundle of bundles) unpack(python.FS, FOLDER, bundle);
   counted(python.runPython(`import sys; sys.path.insert(0, "${FOLDER}")`));
   const engine = python.pyimport("ordinal_lab.hosts.static.engine");
-  console.log("TIMES", performance.timeOrigin, t0, t1, performance.now()); //T
   engine.prepare(FOLDER, (/** @type {string} */ library) => {
     const content = bytesAtOnce(`${runtime}${library}.zip`);
-    if (content) unpack(content);
+    if (content) python.unpackArchive(content, "zip", { extractDir: FOLDER });
     return content !== null;
   });
   return { python, engine };
