@@ -5,62 +5,100 @@ python -m benchmarks.classroom [SECONDS]
 A user speaks the app's two protocols, since 120 browsers would measure the browsers. Each drop refits, and each user
 checks that the picture that comes back holds their own points and nobody else's. Where the server asks for a rerun of
 Streamlit, the user's wait includes it.
+
+In the last row 30 users never stop dragging. Between two drops they ask for previews, one at a time and at most 60 a
+second, as the stage does.
 """
 
 import asyncio
 import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import psutil
 
 from tests.harness import Server, chromium, serving
-from tests.socket_user import visiting
+from tests.socket_user import User, visiting
 
+Place = tuple[float, float]
 USERS = 120
 HEAVY = "n=3000&kernel=rbf&gamma=30&ranks=10&C=10"
 HEAVY_PAUSE = 5
+DRAGGING_USERS = 30
+FRAME_SECONDS = 1 / 60
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    users: int = USERS
+    has_tables: bool = False
+    is_heavy: bool = False
+    is_dragging: bool = False
+
+
+SCENARIOS = (
+    Scenario("as it opens"),
+    Scenario("tables open", has_tables=True),
+    Scenario("beside a heavy job", is_heavy=True),
+    Scenario("all dragging", DRAGGING_USERS, is_dragging=True),
+)
 
 
 @dataclass
 class Tally:
-    """The measurements. `pictures` are the waits for the picture, and `waits` are those for the whole page."""
+    """The measurements. `waits` are those from a drop until the whole page has caught up."""
 
-    pictures: list[float] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
+    previews: int = 0
     errors: int = 0
     leaks: int = 0
 
 
+async def drag(user: User, index: int, places: tuple[Place, Place], end: float, tally: Tally) -> None:
+    """Ask for previews of an object on its way between two places, until the time `end`.
+
+    The last one may still be unanswered then, as when a pointer lets go.
+    """
+    start, goal = np.array(places)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(end - time.perf_counter()):
+            while (asked := time.perf_counter()) < end:
+                x, y = (goal + (start - goal) * min(1.0, end - asked)).tolist()
+                tally.previews += bool((await user.preview("move", index=index, x=x, y=y))["view"])
+                await asyncio.sleep(asked + FRAME_SECONDS - time.perf_counter())
+
+
 async def attend(
-    server: Server, seed: int, seconds: int, tally: Tally, seated: asyncio.Barrier, has_tables: bool
+    server: Server, scenario: Scenario, seed: int, seconds: int, tally: Tally, seated: asyncio.Barrier
 ) -> None:
-    """Simulate one user who moves a point once a second, at a random offset within the second."""
+    """Simulate one user who drops a point once a second, at a random offset within the second."""
     rng = np.random.RandomState(seed)
     await asyncio.sleep(seed / 10)
     async with visiting(server.url) as user:
-        if has_tables:
+        if scenario.has_tables:
             await user.send("section", name="numbers", value=True)
             await user.rerun()
         points = user.points()
         await seated.wait()
         first = time.perf_counter() + rng.uniform()
         for second in range(seconds):
-            await asyncio.sleep(max(0.0, first + second - time.perf_counter()))
-            start = time.perf_counter()
             index = rng.randint(len(points))
+            x, y = (np.array(points[index]) + rng.normal(0, 0.5, 2)).round(2).tolist()
+            if scenario.is_dragging:
+                await drag(user, index, (points[index], (x, y)), first + second, tally)
+            await asyncio.sleep(first + second - time.perf_counter())
+            start = time.perf_counter()
             if start > first + seconds:
                 break
-            x, y = (np.array(points[index]) + rng.normal(0, 0.5, 2)).round(2).tolist()
             points[index] = x, y
             await user.send("move", index=index, x=x, y=y)
-            tally.pictures.append(time.perf_counter() - start)
             if user.update["isStale"]:
                 await user.rerun()
             tally.waits.append(time.perf_counter() - start)
-            if has_tables and not user.drawn["view"]["details"][-1]["blocks"]:
+            if scenario.has_tables and not user.drawn["view"]["details"][-1]["blocks"]:
                 tally.errors += 1
             if user.points() != points:
                 tally.leaks += 1
@@ -88,30 +126,32 @@ def megabytes(server: Server) -> float:
     return total / 2**20
 
 
-async def lesson(server: Server, users: int, seconds: int, has_tables: bool = False, is_heavy: bool = False) -> Tally:
-    """Run a class of users at once, optionally with the tables open or beside one user's heavy job."""
+async def lesson(server: Server, scenario: Scenario, seconds: int) -> Tally:
+    """Run all the scenario's users at once."""
     tally = Tally()
-    seated = asyncio.Barrier(users)
-    heavy = asyncio.create_task(train_heavily(server)) if is_heavy else None
-    await asyncio.gather(*(attend(server, seed, seconds, tally, seated, has_tables) for seed in range(users)))
+    seated = asyncio.Barrier(scenario.users)
+    heavy = asyncio.create_task(train_heavily(server)) if scenario.is_heavy else None
+    await asyncio.gather(*(attend(server, scenario, seed, seconds, tally, seated) for seed in range(scenario.users)))
     if heavy and not heavy.cancel():
         heavy.result()
     return tally
 
 
-async def measure(server: Server, name: str, seconds: int, has_tables: bool, is_heavy: bool) -> None:
+async def measure(server: Server, scenario: Scenario, seconds: int) -> None:
     """Print one row of the table: a single user's wait beside that of the whole class."""
-    alone = float(np.median((await lesson(server, 1, min(seconds, 20), has_tables)).waits))
-    running = asyncio.create_task(lesson(server, USERS, seconds, has_tables, is_heavy))
+    single = await lesson(server, replace(scenario, users=1, is_heavy=False), min(seconds, 20))
+    alone = float(np.median(single.waits))
+    running = asyncio.create_task(lesson(server, scenario, seconds))
     peak = 0.0
     while not running.done():
         peak = max(peak, megabytes(server))
         await asyncio.sleep(1)
     tally = running.result()
     middle, slow = np.percentile(tally.waits, [50, 95])
-    times = [f"{1000 * each:,.1f} ms" for each in (alone, middle, slow, np.median(tally.pictures))]
-    cells = [name, *times[:2], f"{middle / alone:,.1f}×", *times[2:], f"{len(tally.waits) / seconds:.0f}"]
-    print("|", " | ".join([*cells, str(tally.errors), str(tally.leaks), f"{peak:,.0f}"]), "|", flush=True)
+    times = [f"{1000 * each:,.1f} ms" for each in (alone, middle, slow)]
+    rates = [f"{count / seconds:.0f}" for count in (len(tally.waits), tally.previews)]
+    cells = [scenario.name, str(scenario.users), *times[:2], f"{middle / alone:,.1f}×", times[2], *rates]
+    print("|", " | ".join([*cells, f"{peak:,.0f}"]), "|", flush=True)
     if tally.errors or tally.leaks:
         raise SystemExit("A user met an error or another user's scene.")
 
@@ -132,15 +172,11 @@ def cold_start() -> None:
 def main() -> None:
     cold_start()
     seconds = int(sys.argv[1]) if len(sys.argv) > 1 else 60
-    names = "Playground", "one user", f"{USERS} users", "ratio", "95th percentile", "picture alone", "drops a second"
-    print("|", " | ".join([*names, "errors", "leaks", "peak MB"]), "|\n" + "|---" * 10 + "|")
-    for name, has_tables, is_heavy in (
-        ("as it opens", False, False),
-        ("beside a heavy job", False, True),
-        ("tables open", True, False),
-    ):
+    names = "Playground", "users", "one alone", "all", "ratio", "95th percentile", "drops a second", "previews a second"
+    print("|", " | ".join([*names, "peak MB"]), "|\n" + "|---" * 9 + "|")
+    for scenario in SCENARIOS:
         with serving() as server:
-            asyncio.run(measure(server, name, seconds, has_tables, is_heavy))
+            asyncio.run(measure(server, scenario, seconds))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The result of training an ordinal SVM."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -38,7 +39,7 @@ class OrdinalFit:
     half_widths: Floats | float = 1.0
     starts: Starts = field(default_factory=dict)
 
-    @property
+    @cached_property
     def margins(self) -> Floats:
         """The scores at which each threshold's two margins lie, (m, 2)."""
         return np.column_stack([self.rule.thresholds - self.half_widths, self.rule.thresholds + self.half_widths])

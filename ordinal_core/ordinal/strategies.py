@@ -18,7 +18,7 @@ from ordinal_core.solvers.refusal import check_gap
 from ordinal_core.solvers.warm_start import Start
 
 STRATEGIES = ("ffm", "tfm", "auto", "explicit")
-WARM_START_PAIRS = range(80, 1_000_001)  # smaller problems often have ties, on which a warm start is wasted
+WARM_START_PAIRS = range(30, 1_000_001)  # smaller problems often have ties, on which a warm start is wasted
 
 
 @dataclass(frozen=True)

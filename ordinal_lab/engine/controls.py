@@ -149,8 +149,8 @@ def flattened(controls: Iterable[Control]) -> Iterator[Control]:
 def setting_control(part: Part, name: str) -> Control:
     """Return the usual control for a setting, from its declaration."""
     setting = declared(type(part))[name]
-    kind = setting.field.kind if isinstance(setting.field, Maybe) else setting.field
     value = part.value(name)
+    kind = setting.field.kind if isinstance(setting.field, Maybe) else setting.field
     if isinstance(kind, Switch):
         control = checkbox(name, setting.label, value)
     elif isinstance(kind, Subset):

@@ -1,6 +1,6 @@
 """What a page tells the engine about itself, and what the engine hands to a page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
@@ -97,6 +97,7 @@ class Context:
     pending: list[Task[Any]] = field(default_factory=list)  # the slow tasks whose results were missing
     optional: list[Task[Any]] = field(default_factory=list)  # the same, for results that the view can do without
     preview_results: dict[Task[Any], Any] = field(default_factory=dict)
+    remembered: dict[Hashable, Any] = field(default_factory=dict)  # what one view asks for many times
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
         return self.state[kind]

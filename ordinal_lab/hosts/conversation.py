@@ -53,7 +53,11 @@ class Conversation:
         An empty message only asks for an update.
         """
         replies: list[Message] = []
-        for message in messages:
+        last_event = max((place for place, each in enumerate(messages) if "event" in each), default=-1)
+        for place, message in enumerate(messages):
+            if "preview" in message and place < last_event and self.has_received_hello:
+                replies.append({"type": "preview", "view": None})  # the drop has overtaken it
+                continue
             try:
                 replies += self._handle(message)
             except Exception:

@@ -68,7 +68,8 @@ class Predictions:
 
     def mean(self, values: Floats) -> float:
         """Average one value for each object."""
-        return float(np.average(values, weights=self.data.weights))
+        weights = self.data.weights
+        return float(values.sum() / len(values) if weights is None else values @ weights / weights.sum())
 
     def standard_error(self, values: Floats) -> float:
         """Return the standard error of that average."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -119,15 +120,19 @@ def _kernel(settings: Settings, features: Floats) -> Kernel | None:
 
 def model_settings(points: Points, settings: Settings, method: str | None = None) -> Settings:
     """Return the settings for a cache key: those that this method ignores are reset, and an automatic γ is set."""
-    method = method or settings.strategy
+    relevant = _relevant_settings(settings, method or settings.strategy)
+    if relevant.kernel == "linear" or relevant.gamma:
+        return relevant
+    return replace(relevant, gamma=points.automatic_gamma)
+
+
+@lru_cache(256)
+def _relevant_settings(settings: Settings, method: str) -> Settings:
     ignored = {name for other in METHODS.values() for name in other.own} - set(METHODS[method].own)
     if settings.kernel == "linear":
         ignored |= {"gamma", "degree"}
     defaults = Settings()
-    relevant = replace(settings.for_fit, strategy=method, **{name: getattr(defaults, name) for name in ignored})
-    if relevant.kernel == "linear" or relevant.gamma:
-        return relevant
-    return replace(relevant, gamma=points.automatic_gamma)
+    return replace(settings.for_fit, strategy=method, **{name: getattr(defaults, name) for name in ignored})
 
 
 def fit_cost(data: Dataset, settings: Settings) -> tuple[float, float]:

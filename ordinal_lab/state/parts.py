@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar
 
 import msgspec
 
@@ -146,7 +146,7 @@ class Part:
 
 
 _settings: dict[type, dict[str, Setting]] = {}
-_defaults: dict[type, Part] = {}
+_defaults: dict[type, Any] = {}
 
 
 def declared(kind: type[Part]) -> dict[str, Setting]:
@@ -170,7 +170,7 @@ def default(kind: type[AnyPart]) -> AnyPart:
     """Return the shared instance of the part in which every setting has its default value."""
     if kind not in _defaults:
         _defaults[kind] = kind()
-    return cast(AnyPart, _defaults[kind])
+    return _defaults[kind]
 
 
 Key = tuple[str, type[Part]]
@@ -192,7 +192,8 @@ class State:
         return scope, kind
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
-        return cast(AnyPart, self.parts.get(self.key(kind)) or default(kind))
+        part: Any = self.parts.get((self.scope if kind.scoped else "", kind))  # the key, without the cost of a call
+        return part or default(kind)
 
     def has(self, kind: type[Part]) -> bool:
         return self.key(kind) in self.parts

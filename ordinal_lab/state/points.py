@@ -176,7 +176,7 @@ class Points:
     def is_drawing(self) -> bool:
         return bool(self.name)
 
-    @property
+    @cached_property
     def n_ranks_in_use(self) -> int:
         """How many ranks have objects."""
         return int(np.count_nonzero(np.bincount(self.data.ranks)))
@@ -192,7 +192,7 @@ class Points:
             return self.name or (self.upload.name if self.upload else "Your data")
         return f"{title} (edited)" if self.is_edited else title
 
-    @property
+    @cached_property
     def is_on_line(self) -> bool:
         """Whether there is one feature, and the second is only padding."""
         has_height = self.original.features[:, 1].any() or self.data.features[:, 1].any()

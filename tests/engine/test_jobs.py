@@ -102,7 +102,10 @@ def test_a_job_whose_process_ended_says_so_and_can_be_tried_again(runner):
     work = opened(runner=runner, **HEAVY)
     work.refresh()
     runner.active.pop().has_failed = True
-    assert (work.refresh().verdict.headline, "could not be finished" in work.results.status()["text"]) == ("Stopped", True)
+    assert (work.refresh().verdict.headline, "could not be finished" in work.results.status()["text"]) == (
+        "Stopped",
+        True,
+    )
     send(work, "go on")
     assert runner.drain(work).verdict.headline != "Stopped"
 

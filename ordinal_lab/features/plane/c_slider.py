@@ -51,7 +51,13 @@ def C_slider(context: Context, *shown: Model | None) -> list[Control]:
         return []
     is_swept = is_swept_unasked(context) and context.points.n_ranks_in_use > 2
     swept = context.partial_result(sweep_task(context, "tfm")) if is_swept else None
-    [control] = stage_controls(context, context.settings, "C", played=_played(swept), isAwaited=is_swept and not swept)
+    [control] = stage_controls(
+        context,
+        context.settings,
+        "C",
+        played=_played(swept) if swept else _USUALLY_PLAYED,
+        isAwaited=is_swept and not swept,
+    )
     if swept:
         steps = sorted({*C_STEPS, context.settings.C, *_one_in_each_band(swept)})
         verdicts = {C: swept.verdict_at(C) for C in steps}
@@ -79,3 +85,6 @@ def _played(swept: Sweep | None) -> list[float]:
     values = {float(f"{10**power:.1e}") for power in np.arange(low, high, 1 / PLAYED_PER_DECADE).tolist()}
     values |= set(_one_in_each_band(swept)[1:] if swept else ())
     return sorted(C for C in values if C_STEPS[0] <= C <= C_STEPS[-1])
+
+
+_USUALLY_PLAYED = _played(None)

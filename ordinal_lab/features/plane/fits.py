@@ -1,6 +1,9 @@
 """The models of a page's points, as cached tasks."""
 
+import math
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -47,21 +50,34 @@ def frame_around(points: Points, features: Floats) -> Frame:
 
 def model_of(context: Context, method: str | None = None, settings: Settings | None = None) -> Model:
     """Return a method's model of the page's points. The method and the settings default to the page's own."""
+    settings = settings or context.settings
+    key = model_of, context.points, settings, method or settings.strategy
+    if (model := context.remembered.get(key)) is None:
+        model = context.remembered[key] = context.result(_training_task(context, settings, method))
+    return model
+
+
+@lru_cache(256)
+def _with_C(settings: Settings, C: float, **others: Any) -> Settings:
+    """Return the settings with another C, for a key. Copying them at every move would cost more than looking up."""
+    return replace(settings, C=C, **others)
+
+
+def _training_task(context: Context, settings: Settings, method: str | None) -> Task[Model]:
     points = context.points
     data = points.weighted
-    own = model_settings(points, settings or context.settings, method)
-    starts = context.results.warm_starts((points.lineage, len(data), replace(own, C=1.0)))
+    own = model_settings(points, settings, method)
+    starts = context.results.warm_starts((points.lineage, len(data), _with_C(own, 1.0)))
     starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
-    task = Task(
+    return Task(
         train_for_drawing,
         (data, points.scaling, own),
         f"Training {METHODS[own.strategy].name}",
         *fit_cost(data, own),
-        kind=(points.lineage, len(data).bit_length(), replace(own, C=round(np.log10(own.C)), step=-1)),
+        kind=(points.lineage, len(data).bit_length(), _with_C(own, round(math.log10(own.C)), step=-1)),
         cache_size=16 if len(data) <= 10_000 else 4,
         keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
     )
-    return context.result(task)
 
 
 def strategy_of(context: Context) -> str:

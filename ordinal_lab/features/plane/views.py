@@ -83,6 +83,8 @@ def fit_picture(context: Context, shading: Sequence[Trace] = ()) -> View:
 
 def name_and_caption(context: Context, models: Sequence[Model], *more: str) -> dict[str, Any]:
     """Return the file name and the caption of a figure, with the data, the methods, C and TFM's verdict."""
+    if context.is_preview:
+        return {}
     settings = context.settings
     title = context.points.title
     names = [model.name for model in models]
@@ -112,9 +114,11 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
         view = draw(context)
     except (InputError, PendingError) as cause:
         view = View(no_model(cause), picture(points.data, None, frame_of(points), draw_options(context)))
+    if context.is_preview:  # it has neither tools nor a download
+        return view
     name = file_name(points.title)
     caption = points.title
-    if view.verdict:
+    if view.verdict and not (view.name and view.caption):
         name = file_name(points.title, view.verdict.headline)
         caption = f"{points.title}. {view.verdict.headline}: {view.verdict.reason}"
     units = points.scaling.scale[:2].tolist(), points.stretch.tolist()

@@ -93,9 +93,9 @@ def _selection_summary(context: Context, attempt: Attempt) -> str | None:
 def _view(context: Context) -> View:
     attempt = attempt_of(context)
     view = with_editor(context, lambda _: pictures.picture(attempt))
-    view = replace(view, editor=_editor(context, attempt, view), large=attempt.place.present)
     if context.is_preview:
         return view
+    view = replace(view, editor=_editor(context, attempt, view), large=attempt.place.present)
     is_own_slide = attempt.step.is_literal and attempt.step.view == "picture"
     if is_own_slide and not attempt.holds_back:  # it has no text that would explain its ghost
         view = replace(view, notes=[replace(note, offers=[]) for note in ghosts.notes(attempt.work)])

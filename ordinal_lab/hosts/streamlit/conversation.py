@@ -24,7 +24,7 @@ class SocketConversation(StoringConversation):
         super().__init__(tab.workspace)
         self.tab = tab
         self._page: object = None
-        self._view_seconds = 0.0
+        self.view_seconds = 0.0
 
     def is_quick(self, messages: Sequence[Message]) -> bool:
         """Whether the messages change only C or single objects, in a linear scene whose last view took little time."""
@@ -33,7 +33,7 @@ class SocketConversation(StoringConversation):
         is_unchanged = workspace.state.parts is self.stored_parts and workspace.page is self._page
         if job and not job.is_optional:
             return False
-        if self._view_seconds > QUICK_SECONDS or not is_unchanged or workspace.context().settings.kernel != "linear":
+        if self.view_seconds > QUICK_SECONDS or not is_unchanged or workspace.context().settings.kernel != "linear":
             return False
         events = [message.get("event") or message.get("preview") for message in messages if message]
         return all(isinstance(event, dict) and event.get("type") in CHEAP_EVENTS for event in events)
@@ -46,7 +46,7 @@ class SocketConversation(StoringConversation):
         replies = self.replies(messages)
         self.tab.acknowledged = max(self.tab.acknowledged, self.acknowledged)
         if any(reply.get("view") for reply in replies):
-            self._view_seconds = time.thread_time() - start
+            self.view_seconds = time.thread_time() - start
         return [as_bytes(reply) for reply in replies]
 
     def handle_message(self, message: Message) -> list[Message]:

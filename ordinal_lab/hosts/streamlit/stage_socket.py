@@ -16,6 +16,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ordinal_lab.hosts.conversation import Message
 from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
+from ordinal_lab.hosts.streamlit.preview_turns import PreviewTurns
 from ordinal_lab.hosts.streamlit.tabs import TABS
 from ordinal_lab.state import saved
 from ordinal_lab.state.files import LARGEST_STORED
@@ -25,6 +26,7 @@ FILES_PATH = "api/kept/{token}/{name}"
 MAX_QUEUED = 64
 MAX_RETURNED_BYTES = 8 * LARGEST_STORED
 POLICY_VIOLATION = 1008  # the WebSocket's closing code for a refused message
+_PREVIEW_TURNS = PreviewTurns()
 
 
 async def _answer(conversation: SocketConversation, messages: list[Message]) -> list[bytes]:
@@ -40,6 +42,20 @@ async def _answer(conversation: SocketConversation, messages: list[Message]) -> 
         finally:
             lock.release()
     return await asyncio.to_thread(conversation.answer, messages)
+
+
+async def _next_messages(
+    received: asyncio.Queue[Message | None], conversation: SocketConversation
+) -> list[Message | None]:
+    """Wait for messages. A preview then waits for its turn, unless something else arrives, such as the drop."""
+    first = await received.get()
+    queued = [first]
+    is_preview = first and "preview" in first and received.empty()
+    if is_preview and (seconds := _PREVIEW_TURNS.seconds_to_wait(id(conversation), conversation.view_seconds)):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                queued.append(await received.get())
+    return queued + [received.get_nowait() for _ in range(received.qsize())]
 
 
 async def serve_stage_socket(socket: WebSocket) -> None:
@@ -78,7 +94,7 @@ async def serve_stage_socket(socket: WebSocket) -> None:
     try:
         with suppress(WebSocketDisconnect, RuntimeError):  # Starlette raises these once a socket has closed
             while True:
-                queued = [await received.get(), *(received.get_nowait() for _ in range(received.qsize()))]
+                queued = await _next_messages(received, conversation)
                 messages = [message for message in queued if message is not None]
                 replies = await _answer(conversation, messages) if messages else []
                 if None in queued or tab.request_update is not request_update:
