@@ -6,6 +6,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Streamlit finds emoji codes, links and arrows after it has read the backslashes; a word joiner breaks them up.
@@ -60,6 +61,7 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
+@lru_cache(4_096)  # from one move to the next, most numbers in a table stay as they are
 def number(value: float, decimals: int = 2) -> str:
     """Format a number with fixed decimals, or with two significant digits if it is too small for those."""
     if 1e-12 < abs(value) < 0.5 * 10.0 ** (1 - decimals):

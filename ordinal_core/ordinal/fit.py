@@ -42,7 +42,7 @@ class OrdinalFit:
     @cached_property
     def margins(self) -> Floats:
         """The scores at which each threshold's two margins lie, (m, 2)."""
-        return np.column_stack([self.rule.thresholds - self.half_widths, self.rule.thresholds + self.half_widths])
+        return np.array([self.rule.thresholds - self.half_widths, self.rule.thresholds + self.half_widths]).T
 
     @property
     def support(self) -> Ints:

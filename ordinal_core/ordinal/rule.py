@@ -1,5 +1,6 @@
 """A trained decision rule: a score, and thresholds that cut it into ranks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,13 +22,13 @@ class Rule:
     @property
     def is_flat(self) -> bool:
         """Whether a = 0, so that every object has the same score and there are no hyperplanes."""
-        return not self.direction.any()
+        return np.count_nonzero(self.direction) == 0
 
     def project(self, features: Floats) -> Floats:
         """Compute the scores. A score that differs from a threshold only by rounding is set equal to it."""
         scores, shift = self._scores(features)
-        for threshold in self.thresholds:
-            rounding = 1e-14 * (1.0 + abs(threshold - shift)) + 2 * np.spacing(abs(threshold))
+        for threshold in self.thresholds.tolist():
+            rounding = 1e-14 * (1.0 + abs(threshold - shift)) + 2 * math.ulp(threshold)
             scores[np.abs(scores - threshold) <= rounding] = threshold
         return scores
 
@@ -72,7 +73,8 @@ def rank_of(scores: Floats, thresholds: Floats) -> Ints:
 
 def never_predicted(thresholds: Floats) -> Ints:
     """Find the ranks that no score gets, because their thresholds are tied or reversed."""
-    return np.flatnonzero(np.diff(layer_edges(thresholds)) == 0)
+    edges = layer_edges(thresholds)
+    return (edges[1:] == edges[:-1]).nonzero()[0]
 
 
 def vote_heights(rules: Sequence[Rule], features: Floats) -> Floats:

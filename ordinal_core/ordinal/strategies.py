@@ -146,7 +146,7 @@ def _as_ffm_optimum(truncated: _Optimum) -> _Optimum | None:
     J_FFM equals J_TFM there exactly when TFM's multipliers, padded with zeros, are complementary
     to FFM's slacks. That form of the test is used because one small slack cannot hide in it.
     """
-    pairs = replace(truncated.pairs, strategy="ffm")
+    pairs = Pairs(truncated.pairs.objects, "ffm", truncated.pairs.C)
     tolerance = truncated.direction.tolerance
     padded = np.zeros(pairs.count)
     for tfm_run, ffm_run in zip(truncated.pairs.runs, pairs.runs, strict=True):

@@ -70,7 +70,8 @@ def inequality_sides(ranks: Ints, slacks: Floats, thresholds: Floats) -> tuple[F
     """
     m = len(thresholds)
     objects = np.arange(len(ranks))
-    widths = np.concatenate([[np.inf, np.inf], np.diff(thresholds), [np.inf, np.inf]])  # rank i's gap is at i + 1
+    gaps = thresholds[1:] - thresholds[:-1]
+    widths = np.concatenate([[np.inf, np.inf], gaps, [np.inf, np.inf]])  # rank i's gap is at i + 1
     shifts = [slacks[objects, np.minimum(ranks, m - 1)], slacks[objects, np.maximum(ranks - 1, 0)]]
     return np.array(shifts), np.array([widths[ranks + 2], widths[ranks]])
 
@@ -90,14 +91,17 @@ def diagnose(
     shifts, allowances = inequality_sides(ranks, slacks, thresholds)
     if weights is not None:
         allowances[:, weights == 0] = np.inf
-    upward = shifts[0] - allowances[0] >= shifts[1] - allowances[1]
+    upward_excess, downward_excess = shifts - allowances
+    upward = upward_excess >= downward_excess
     shift = np.where(upward, shifts[0], shifts[1])
     allowed = np.where(upward, allowances[0], allowances[1])
-    excess = np.where(shift - allowed > tolerance, shift - allowed, 0.0)
+    excess = shift - allowed
+    excess[excess <= tolerance] = 0.0
     is_applicable = np.isfinite(allowed)
-    violators = np.flatnonzero(excess)
-    widths = np.diff(thresholds)
-    if (widths < 0).any():
+    violators = excess.nonzero()[0]
+    widths = thresholds[1:] - thresholds[:-1]
+    disordered = (widths < 0).nonzero()[0]
+    if len(disordered):
         verdict = "disordered"
     elif len(violators):
         verdict = "violated"
@@ -110,8 +114,8 @@ def diagnose(
         shift=np.where(is_applicable, shift, np.nan),
         allowed=np.where(is_applicable, allowed, np.nan),
         side=np.where(upward, 1, -1) * is_applicable,
-        disordered=np.flatnonzero(widths < 0),
-        tied=np.flatnonzero(widths == 0),
+        disordered=disordered,
+        tied=(widths == 0).nonzero()[0],
         thresholds=thresholds + origin,
         orderable=bool((np.maximum.accumulate(intervals[:, 0]) <= intervals[:, 1] + tolerance).all()),
         solves_ffm=solves_ffm,

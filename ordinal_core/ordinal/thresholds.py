@@ -63,13 +63,17 @@ def isotonic_ends(losses: list[Loss]) -> Floats:
 
 def snapped_midpoints(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
     """Return the midpoints and their intervals, after making equal whatever differs only by rounding."""
-    midpoints = intervals.sum(axis=1) / 2
-    for i in range(1, len(midpoints)):
-        equal = np.abs(midpoints[:i] - midpoints[i]) <= tolerance
-        if equal.any():
-            midpoints[i] = midpoints[equal.argmax()]
-    is_point = intervals[:, 1] - intervals[:, 0] <= 2 * tolerance
-    return midpoints, np.where(is_point[:, None], midpoints[:, None], intervals)
+    midpoints: list[float] = []
+    snapped = []
+    for low, high in intervals.tolist():
+        middle = (low + high) / 2
+        for earlier in midpoints:
+            if abs(earlier - middle) <= tolerance:
+                middle = earlier
+                break
+        midpoints.append(middle)
+        snapped.append((middle, middle) if high - low <= 2 * tolerance else (low, high))
+    return np.array(midpoints), np.array(snapped)
 
 
 def intervals_from_multipliers(

@@ -1,6 +1,6 @@
 """Well-conditioned coordinates for the features that leave the optimum unchanged."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -32,7 +32,8 @@ def coordinates(columns: Floats) -> Coordinates:
     sample = np.sort(columns[:, :: max(1, columns.shape[1] // 64)], axis=1)
     centre = sample[:, sample.shape[1] // 2]
     columns -= centre[:, None]
-    return replace(span_coordinates(columns), centre=centre)
+    reduced = span_coordinates(columns)
+    return Coordinates(reduced.features, centre, reduced.basis)
 
 
 def span_coordinates(columns: Floats) -> Coordinates:

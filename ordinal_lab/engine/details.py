@@ -95,9 +95,9 @@ def _cells(values: NDArray[Any]) -> list[str]:
     """Write a column's values. Numbers get four decimals unless all are whole, and NaN marks an ignored pair."""
     if values.dtype.kind != "f":
         return [str(value) for value in values.tolist()]
-    known = values[~np.isnan(values)]
-    decimals = 0 if (known == known.round()).all() else 4
-    return ["ignored" if math.isnan(value) else number(value, decimals) for value in values.tolist()]
+    numbers = values.tolist()
+    decimals = 4 if any(value % 1 > 0 for value in numbers) else 0
+    return ["ignored" if math.isnan(value) else number(value, decimals) for value in numbers]
 
 
 def object_table(context: Context, name: str, objects: Ints, columns: Sequence[Column]) -> Block:

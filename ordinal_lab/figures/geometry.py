@@ -18,7 +18,7 @@ BEYOND = 12
 PADDING = 0.11
 # If one feature spreads this many times as far as the other, the axes get scales of their own.
 MAX_ELONGATED = 30
-_UNIT_SQUARE = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])
+_SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, 1))
 _EMPTY_PLANE = np.array([[0.0, 0.0], [6.0, 4.0]])
 
 
@@ -41,13 +41,14 @@ class Frame:
     @classmethod
     def around(cls, scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
         """Return a frame that holds all the clouds of points. With `free`, each axis has a scale of its own."""
-        points = np.vstack([cloud for cloud in clouds if len(cloud)] or [_EMPTY_PLANE])
+        points = np.concatenate([cloud for cloud in clouds if len(cloud)] or [_EMPTY_PLANE])
         columns = np.ascontiguousarray(points.T)  # NumPy is ten times slower down the rows
         low = columns.min(axis=1)
         high = columns.max(axis=1)
         spans = (high - low) / scaling.scale
-        widest = spans.max() or 2.0
-        has_equal_scales = spans.min() == 0 or (widest < MAX_ELONGATED * spans.min() and not free)
+        narrowest = min(spans.tolist())
+        widest = max(spans.tolist()) or 2.0
+        has_equal_scales = narrowest == 0 or (widest < MAX_ELONGATED * narrowest and not free)
         room = PADDING * spans
         if has_equal_scales:
             # The narrower side is padded to a good half of the wider one.
@@ -76,13 +77,15 @@ class Frame:
 
     def corners(self, grown: float | Floats = 1.0) -> Floats:
         """Return the corners, anticlockwise from the lower left, of the frame `grown` about its middle."""
-        return self.middle + grown * _UNIT_SQUARE * self.size / 2
+        return self.middle + grown * np.array(_SQUARE) * self.size / 2
 
     def axes(self, data: Dataset, number: str, domain: tuple[float, float]) -> dict[str, Any]:
         """Return the two axes of a plane that takes the `domain` of the figure's width."""
         x_name, y_name = (plotted(name) for name in data.feature_names)
-        x = style.axis(x_name, range=[self.low[0], self.high[0]], domain=list(domain), anchor=f"y{number}")
-        y = style.axis(y_name, range=[self.low[1], self.high[1]], anchor=f"x{number}")
+        left, bottom = self.low.tolist()
+        right, top = self.high.tolist()
+        x = style.axis(x_name, range=[left, right], domain=list(domain), anchor=f"y{number}")
+        y = style.axis(y_name, range=[bottom, top], anchor=f"x{number}")
         if self.is_line:
             y |= {"visible": False, "fixedrange": True}
         elif self.units is not None:
@@ -121,7 +124,7 @@ def leading(piece: Floats, winner: int, classes: list[int], lead: float) -> Floa
     return piece[:, :2]
 
 
-def _cut(corners: Corners, heights: list[float], keeps_corners: bool = True) -> Corners:
+def _cut(corners: Corners, heights: list[float]) -> Corners:
     """Go round a polygon, and return where its height crosses 0 and the corners at which it is not negative."""
     inside_corners = []
     for index, height in enumerate(heights):
@@ -130,7 +133,7 @@ def _cut(corners: Corners, heights: list[float], keeps_corners: bool = True) -> 
             share = previous / (previous - height)
             side = zip(corners[index - 1], corners[index], strict=True)
             inside_corners.append([start + share * (end - start) for start, end in side])
-        if keeps_corners and height >= 0:
+        if height >= 0:
             inside_corners.append(corners[index])
     return inside_corners
 
@@ -147,9 +150,8 @@ class Levels:
         self.middle = frame.middle
         self.height = float(direction @ scaling.apply(self.middle)) + intercept
         self.unit_step = direction * scaling.scale / (direction @ direction or 1.0)
-        self._outer = self._with_scores(frame.corners(BEYOND))
-        self._is_flat = not self.slope.any()
-        self._label_boxes: dict[float, Corners] = {}
+        self._outer = self._box(BEYOND)
+        self._is_flat = np.count_nonzero(self.slope) == 0
 
     def at(self, points: Floats) -> Floats:
         """Return the score at each point."""
@@ -159,6 +161,18 @@ class Levels:
         """Append to each corner its score, which cutting the polygon then interpolates."""
         return [[*corner, score] for corner, score in zip(polygon.tolist(), self.at(polygon).tolist(), strict=True)]
 
+    def _box(self, grown: float) -> Corners:
+        """Return the corners of the frame `grown` about its middle, each with its score."""
+        x, y = self.middle.tolist()
+        width, height = self.frame.size.tolist()
+        slope_x, slope_y = self.slope.tolist()
+        corners = []
+        for right, up in _SQUARE:
+            step_x = grown * right * width / 2
+            step_y = grown * up * height / 2
+            corners.append([x + step_x, y + step_y, step_x * slope_x + step_y * slope_y + self.height])
+        return corners
+
     def line(self, level: float) -> list[Floats]:
         """Return the one path on which the score is `level`."""
         return [_without_scores(_crossing(self._outer, level))]
@@ -166,9 +180,7 @@ class Levels:
     def label_spot(self, level: float, end: int, inset: int = 0) -> Floats:
         """Return a point near the upper (`end` 0) or lower end of a line, `inset` steps inward. A far line has none."""
         for grown in (label_box_size(inset), 1, 1.2, 1.5):
-            if grown not in self._label_boxes:
-                self._label_boxes[grown] = self._with_scores(self.frame.corners(grown))
-            ends = _crossing(self._label_boxes[grown], level)
+            ends = _crossing(self._box(grown), level)
             if ends:
                 ends.sort(key=lambda corner: 1e-9 * corner[0] - corner[1])  # from the top; if level, from the left
                 return _without_scores([ends[end]])
@@ -176,7 +188,7 @@ class Levels:
 
     def nearest(self, spot: Floats, level: float) -> Floats | None:
         """Return the point with the score `level` that lies straight across from `spot`."""
-        return spot + (level - self.at(spot)) * self.unit_step
+        return spot + (level - float(self.at(spot))) * self.unit_step
 
     def band(self, low: float, high: float, inside: Floats | None = None) -> list[Floats]:
         """Return the outline of where low ≤ score < high, within the polygon `inside` if one is given."""
@@ -187,10 +199,7 @@ class Levels:
             return [_without_scores(corners)] if low <= 0 < high else []
         if not low < high:
             return []
-        if low > -np.inf:
-            corners = _cut(corners, [score - low for _, _, score in corners])
-        if high < np.inf:
-            corners = _cut(corners, [high - score for _, _, score in corners])
+        corners = _between(corners, low, high) if corners else []
         return [_without_scores(corners)] if len(corners) > 2 else []
 
 
@@ -202,8 +211,30 @@ def label_box_size(inset: int) -> float:
 def _crossing(corners: Corners, level: float) -> Corners:
     """Return the ends of the segment within a polygon on which the score is `level`."""
     level = float(level)
-    return _cut(corners, [score - level for _, _, score in corners], keeps_corners=False)
+    ends = []
+    from_x, from_y, from_score = corners[-1]
+    for x, y, score in corners:
+        if (from_score < level) != (score < level):
+            share = (from_score - level) / (from_score - score)
+            ends.append([from_x + share * (x - from_x), from_y + share * (y - from_y), level])
+        from_x, from_y, from_score = x, y, score
+    return ends
+
+
+def _between(corners: Corners, low: float, high: float) -> Corners:
+    """Return the part of a polygon in which the score is from `low` to `high`."""
+    inside = []
+    from_x, from_y, from_score = corners[-1]
+    for x, y, score in corners:
+        for level in (low, high) if from_score < score else (high, low):
+            if from_score < level < score or score < level < from_score:
+                share = (from_score - level) / (from_score - score)
+                inside.append([from_x + share * (x - from_x), from_y + share * (y - from_y), level])
+        if low <= score <= high:
+            inside.append([x, y, score])
+        from_x, from_y, from_score = x, y, score
+    return inside
 
 
 def _without_scores(corners: Corners) -> Floats:
-    return np.array(corners).reshape(-1, 3)[:, :2]
+    return np.array(corners)[:, :2] if corners else np.zeros((0, 2))

@@ -112,15 +112,20 @@ class Objects:
         self._hover = None if options.is_preview else np.array(self._hover_texts(), dtype=object)
 
         shown_ranks = data.ranks[self.shown]
-        self._positions = [np.flatnonzero(shown_ranks == rank) for rank in range(len(data.rank_names))]
+        self._positions = [(shown_ranks == rank).nonzero()[0] for rank in range(len(data.rank_names))]
         self.counts = [len(positions) for positions in self._positions]
         present = [rank for rank, count in enumerate(self.counts) if count]
         rare_below = RARE_SHARE * len(self.shown) / max(1, len(present))
         self.rare_ranks = [rank for rank in present if self.counts[rank] < rare_below]
         self.common_ranks = [rank for rank in present if self.counts[rank] >= rare_below]
+        self._sizes = [self._size_of_shapes(rank) for rank in range(len(self.counts))]
 
     def size_of(self, rank: int) -> float:
-        """Return the size of a rank's shapes. Rare ranks are larger, and so are triangles, which have half the area."""
+        """Return the size of a rank's shapes."""
+        return self._sizes[rank]
+
+    def _size_of_shapes(self, rank: int) -> float:
+        """Work out the size of a rank's shapes. Rare ranks are larger, and so are triangles, which have half the area."""
         size = self.size
         if rank in self.rare_ranks:
             size = max(7.0, 1.3 * size)
@@ -148,7 +153,7 @@ class Objects:
         trace = traces.markers(
             names[rank],
             "objects",
-            places[indices],
+            places.take(indices, axis=0),
             style.rank_symbol(rank),
             self.size_of(rank),
             style.rank_colour(rank, len(names), 0.3 if is_dimmed else 1.0),
@@ -223,8 +228,8 @@ class Objects:
         measured = zip(texts, self.trained.scores[shown].tolist(), self.trained.roles[shown].tolist(), strict=True)
         texts = [f"{text}<br>score {number(score)} · {ROLE_NAMES[role]}" for text, score, role in measured]
         if diagnosis := self.trained.diagnosis:
-            amounts = np.column_stack([diagnosis.shift, diagnosis.allowed, diagnosis.excess])[shown]
-            for position in np.flatnonzero(diagnosis.excess[shown]).tolist():
-                shift, allowed, excess = map(number, amounts[position].tolist())
-                texts[position] += f"<br>TFM: shift {shift}, allowed {allowed}, excess {excess}"
+            positions = diagnosis.excess[shown].nonzero()[0]
+            amounts = np.array([diagnosis.shift, diagnosis.allowed, diagnosis.excess]).T[shown[positions]]
+            for position, (shift, allowed, excess) in zip(positions.tolist(), amounts.tolist(), strict=True):
+                texts[position] += f"<br>TFM: shift {number(shift)}, allowed {number(allowed)}, excess {number(excess)}"
         return texts

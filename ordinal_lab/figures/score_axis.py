@@ -46,13 +46,13 @@ def axes(model: Model | None, span: Span, domain: Span) -> dict[str, Any]:
 
 def places_of(model: Model) -> Floats:
     """Return each object's score and height. Heights differ within a row, so slacks and arrows do not overlap."""
-    order = np.argsort(model.ranks, kind="stable")
+    order = model.ranks.argsort(kind="stable")
     sizes = np.bincount(model.ranks)
-    first_of_rank = np.cumsum(sizes) - sizes
+    first_of_rank = sizes.cumsum() - sizes
     place_in_rank = np.empty(len(order))
-    place_in_rank[order] = np.arange(len(order)) - np.repeat(first_of_rank, sizes)
+    place_in_rank[order] = np.arange(len(order)) - first_of_rank.repeat(sizes)
     share = (place_in_rank + 0.5) / sizes[model.ranks]
-    return np.column_stack([model.scores, model.ranks + 0.8 * (share - 0.5)])
+    return np.array([model.scores, model.ranks + 0.8 * (share - 0.5)]).T
 
 
 def score_axis(objects: Objects, span: Span) -> list[Trace]:

@@ -38,11 +38,12 @@ def as_bytes(part: Any) -> bytes:
 
     def span(array: Any) -> Any:
         nonlocal count
-        if isinstance(array, np.generic):
+        if type(array) is not np.ndarray:
             return array.item()
         arrays.append(array)
+        start = count
         count += len(array)
-        return {"span": (count - len(array), count)}
+        return {"span": (start, count)}
 
     text = msgspec.json.encode(part, enc_hook=span)
     return np.concatenate([[count], *arrays], dtype="<f8").tobytes() + text

@@ -11,7 +11,7 @@ from ordinal_core.arrays import Bools, Floats, Ints
 from ordinal_core.data.dataset import Dataset, Scaling
 from ordinal_core.ordinal.fit import OrdinalFit
 from ordinal_core.ordinal.rule import KernelRule, Rule, layer_edges, rank_of, vote_heights
-from ordinal_core.ordinal.theorem3 import Diagnosis
+from ordinal_core.ordinal.theorem3 import Diagnosis, inequality_sides
 from ordinal_lab.text import shortened
 
 
@@ -137,7 +137,13 @@ class Trained(Model):
         """The ranks between two thresholds whose optimal values are all in the wrong order."""
         intervals = self.fit.intervals
         is_reversed = (intervals[1:, 1] < intervals[:-1, 0]) & (self.fit.pairs == "tfm")
-        return np.flatnonzero(is_reversed) + 1
+        return is_reversed.nonzero()[0] + 1
+
+    @cached_property
+    def inequality_sides(self) -> tuple[Floats, Floats]:
+        """The two sides of Theorem 3's inequalities for each object. Only a model of TFM has them."""
+        assert self.diagnosis is not None
+        return inequality_sides(self.ranks, self.fit.slacks, self.diagnosis.thresholds)
 
     @cached_property
     def largest_slacks(self) -> Floats:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ordinal_core.data import documents
@@ -15,6 +16,11 @@ from ordinal_lab.state.files import File, Files
 from ordinal_lab.text import plain
 
 _MAY_GROUP_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@lru_cache(512)
+def _with_commas(value: float) -> str:
+    return f"{value:,.10g}"
 
 
 class Field:
@@ -72,7 +78,7 @@ class Number(Field):
         return {step: self.label(step) for step in sorted({*self.steps, current})}
 
     def label(self, value: float) -> str:
-        return self.labels.get(value) or f"{value:,.10g}"
+        return self.labels.get(value) or _with_commas(value)
 
 
 @dataclass(frozen=True)

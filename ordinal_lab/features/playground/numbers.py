@@ -1,11 +1,11 @@
 """The tables of a fit's numbers: the selected object, the objective, Theorem 3, the thresholds and all objects."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from ordinal_core.arrays import Ints
-from ordinal_core.ordinal import theorem3
 from ordinal_core.ordinal.pairs import counted_pairs, sides
 from ordinal_core.ordinal.rule import KernelRule
 from ordinal_core.ordinal.thresholds import intervals_from_multipliers
@@ -82,26 +82,30 @@ def score_formula(trained: Trained) -> str:
 def _checked_lines(truncated: Trained, members: Ints) -> list[dict[str, str]]:
     """Return the lines of (18) for some objects of one rank, each with the largest of their shifts."""
     diagnosis = truncated.fit.diagnosis
-    rank = int(truncated.ranks[members[0]])
-    rows = []
     assert diagnosis is not None
-    shifts, allowances = theorem3.inequality_sides(
-        truncated.ranks[members], truncated.fit.slacks[members], diagnosis.thresholds
-    )
-    for slack, upper, shift, allowed in zip(("δ′", "δ″"), (rank + 1, rank - 1), shifts, allowances[:, 0], strict=True):
-        if np.isfinite(allowed):
-            breaking = int(((shift > allowed + 1e-9) & (diagnosis.excess[members] > 0)).sum())
-            left, right = apart(shift.max(), allowed) if breaking else (number(shift.max()), number(allowed))
-            fails = "✗ fails" if len(members) == 1 else f"✗ fails for {breaking:,} of {len(members):,}"
-            rows.append(
-                {
-                    "Inequality": f"{slack} ≤ {threshold_name(upper)} − {threshold_name(upper - 1)}",
-                    "Shift": left,
-                    "Allowed": right,
-                    "Excess": number(shift.max() - allowed) if breaking else "0",
-                    "Result": fails if breaking else "✓ holds",
-                }
-            )
+    rank = int(truncated.ranks[members[0]])
+    shifts, allowances = truncated.inequality_sides
+    rows = []
+    for side, (slack, upper) in enumerate((("δ′", rank + 1), ("δ″", rank - 1))):
+        allowed = float(allowances[side, members[0]])
+        if allowed == math.inf:
+            continue
+        shift = shifts[side].take(members)
+        largest = float(shift.max())
+        breaking = 0
+        if largest > allowed + 1e-9:
+            breaking = np.count_nonzero((shift > allowed + 1e-9) & (diagnosis.excess.take(members) > 0))
+        left, right = apart(largest, allowed) if breaking else (number(largest), number(allowed))
+        fails = "✗ fails" if len(members) == 1 else f"✗ fails for {breaking:,} of {len(members):,}"
+        rows.append(
+            {
+                "Inequality": f"{slack} ≤ {threshold_name(upper)} − {threshold_name(upper - 1)}",
+                "Shift": left,
+                "Allowed": right,
+                "Excess": number(largest - allowed) if breaking else "0",
+                "Result": fails if breaking else "✓ holds",
+            }
+        )
     return rows
 
 
@@ -109,7 +113,7 @@ def _inequality(truncated: Trained) -> Iterator[Block]:
     rows = [
         {"Objects of": truncated.rank_name(rank), **row}
         for rank in range(len(truncated.present))
-        for row in _checked_lines(truncated, np.flatnonzero(truncated.ranks == rank))
+        for row in _checked_lines(truncated, (truncated.ranks == rank).nonzero()[0])
     ]
     meaning = (
         "No object may be shifted further than the width of the neighbouring rank's layer. δ′ is an object's slack at "
@@ -131,8 +135,10 @@ def _thresholds(trained: Trained) -> Iterator[Block]:
         bounds = trained.C / 2 * weights_of(trained)
         signs = sides(trained.ranks, count)
         by_theorem = intervals_from_multipliers(trained.scores, signs, fit.multipliers, bounds, counted).mean(axis=1)
+    is_shifted = fit.slacks > 0
+    counts = np.array([counted, (fit.multipliers > 0) & ~is_shifted, is_shifted]).sum(axis=1).T.tolist()
     rows = []
-    for i, (low, high) in enumerate(fit.intervals):
+    for i, (low, high) in enumerate(fit.intervals.tolist()):
         row = {
             "Threshold": threshold_name(i),
             "Between": f"{trained.rank_name(i)} and {trained.rank_name(i + 1)}",
@@ -141,9 +147,8 @@ def _thresholds(trained: Trained) -> Iterator[Block]:
         }
         if by_theorem is not None:
             row[f"By Theorem {2 if fit.pairs == 'tfm' else 1}"] = number(by_theorem[i], 4)
-        row["Listens to"] = f"{counted[:, i].sum():,}"
-        row["On the margin"] = f"{((fit.multipliers[:, i] > 0) & (fit.slacks[:, i] == 0)).sum():,}"
-        row["Shifted"] = f"{(fit.slacks[:, i] > 0).sum():,}"
+        for name, count in zip(("Listens to", "On the margin", "Shifted"), counts[i], strict=True):
+            row[name] = f"{count:,}"
         rows.append(row)
     yield details.heading("Thresholds")
     yield details.paragraph("Where a whole interval is equally good, the model takes its middle.")
@@ -161,9 +166,11 @@ def _object_columns(trained: Trained) -> list[Column]:
     if fit.diagnosis and len(trained.thresholds) > 1:
         columns.append(("excess in TFM", fit.diagnosis.excess))
     counted = counted_pairs(trained.ranks, len(trained.thresholds), fit.pairs)
+    multipliers = np.where(counted, fit.multipliers, np.nan)
+    slacks = np.where(counted, fit.slacks, np.nan)
     for i in range(len(trained.thresholds)):
-        columns.append((f"λ at {threshold_name(i)}", np.where(counted[:, i], fit.multipliers[:, i], np.nan)))
-        columns.append((f"δ at {threshold_name(i)}", np.where(counted[:, i], fit.slacks[:, i], np.nan)))
+        columns.append((f"λ at {threshold_name(i)}", multipliers[:, i]))
+        columns.append((f"δ at {threshold_name(i)}", slacks[:, i]))
     return list(zip(distinct(name for name, _ in columns), (values for _, values in columns), strict=True))
 
 

@@ -74,9 +74,12 @@ def _picture(context: Context) -> View:
     found = None
     if index is not None and _has_map(context):
         found = context.partial_result(verdict_map.map_task(context, index))
-    view = replace(fit_picture(context, found.shading() if found else ()), offers=[tug.why_offer([trained])])
+    view = fit_picture(context, found.shading() if found else ())
     tug.make_thresholds_clickable(view.figure)
-    if found is None or index is None or context.is_preview:
+    if context.is_preview:
+        return view
+    view = replace(view, offers=[tug.why_offer([trained])])
+    if found is None or index is None:
         return view
     return _with_map_words(context, view, found, object_name(trained.data, index))
 
@@ -101,9 +104,9 @@ def _view(context: Context) -> View:
     has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
     view = with_editor(context, _picture, map=has_map, loss=has_loss)
     methods = _methods(context)
-    view = replace(view, what_if=what_if.menu(context, methods))  # an open menu's job comes before the others
-    if not (context.is_preview or view.tools or has_loss):
-        view = replace(view, notes=ghosts.notes(context))
+    what_if_menu = what_if.menu(context, methods)  # an open menu's job comes before the others
+    if not (context.is_preview or view.tools or has_loss) and (notes := ghosts.notes(context)):
+        view = replace(view, notes=notes)
     if context.settings.dual < 0:  # the errors are those of the optimum, which a climb has yet to reach
         view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:
@@ -115,6 +118,7 @@ def _view(context: Context) -> View:
         sections.append(details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)))
     return replace(
         view,
+        what_if=what_if_menu,
         hint=view.hint or hint(context),
         controls=[
             *strategy_switch(context, context.settings.strategy),

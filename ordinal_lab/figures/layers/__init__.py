@@ -13,11 +13,12 @@ from ordinal_lab.figures.style import FIRST_LAYER_RANK, Trace
 from ordinal_lab.state import scene
 
 LAYERS: dict[str, Layer] = {name: import_module(f"{__name__}.{name}").LAYER for name in scene.LAYERS}
+_BACK_TO_FRONT = tuple(Depth)
 
 
 def draw(panel: Panel, own: dict[Depth, list[Trace]] | None = None) -> list[Trace]:
     """Draw a panel's objects and the layers that are on, from back to front. `own` adds the panel's other traces."""
-    by_depth: dict[Depth, list[Trace]] = {depth: [] for depth in Depth}
+    by_depth: dict[Depth, list[Trace]] = {depth: [] for depth in _BACK_TO_FRONT}
     for depth, made in (own or {}).items():
         by_depth[depth] += made
     objects = panel.objects
@@ -26,8 +27,8 @@ def draw(panel: Panel, own: dict[Depth, list[Trace]] | None = None) -> list[Trac
     for number, layer in enumerate(LAYERS.values()):
         is_on = panel.options.shows(layer.name)
         for mark in layer.marks:
-            if is_on or mark.is_on_demand:
-                by_depth[mark.depth] += _labelled(mark, _traces_of(mark, panel), FIRST_LAYER_RANK + number)
+            if (is_on or mark.is_on_demand) and (made := _traces_of(mark, panel)):
+                by_depth[mark.depth] += _labelled(mark, made, FIRST_LAYER_RANK + number)
     by_depth[Depth.RINGS] += objects.selection(panel.places)
     return [trace for made in by_depth.values() for trace in made]
 

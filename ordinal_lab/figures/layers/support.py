@@ -23,7 +23,7 @@ def _rings(panel: Panel) -> list[Trace]:
     objects = panel.objects
     _, on_margin = objects.support
     size = max(13.0, 1.5 * objects.size + 7 * objects.mark_strength)
-    return [traces.rings("", "on-margin", panel.places[on_margin], round(size, 1), INK, 1.8)]
+    return [traces.rings("", "on-margin", panel.places.take(on_margin, axis=0), round(size, 1), INK, 1.8)]
 
 
 def _outlines(panel: Panel, ranks: list[int]) -> list[Trace]:
@@ -38,7 +38,7 @@ def _outlines(panel: Panel, ranks: list[int]) -> list[Trace]:
     opacity = round(min(1.0, 0.3 + boldness), 2)
     made = []
     for rank in ranks:
-        places = panel.places[shifted[shifted_ranks == rank]]
+        places = panel.places.take(shifted[shifted_ranks == rank], axis=0)
         size = objects.size_of(rank)
         made.append(traces.rings("", "shifted", places, size, INK, width, style.rank_symbol(rank), opacity=opacity))
     return made
