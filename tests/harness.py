@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 from playwright.sync_api import Browser, BrowserType, Page, sync_playwright
@@ -19,12 +20,14 @@ ROOT = Path(__file__).parents[1]
 APP = (sys.executable, "-m", "ordinal_lab", "--no-browser", "--port")
 FILES = (sys.executable, "-m", "http.server", "--bind", "127.0.0.1")
 VIEWPORT = (1366, 768)
+PUBLIC_NAME = "lab.test"
+# Only that name is known, and leads to this machine, so no request can leave it.
 _QUIET = (
     *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",  # so that no request can leave this machine
+    f"--host-resolver-rules=MAP {PUBLIC_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.*",
 )
 
-_OBJECT_PIXEL = """([index, axis]) => {
+OBJECT_PIXEL = """([index, axis]) => {
   const plot = document.querySelector(":is(.st-key-picture, .site-chart) .ol-plot");
   const box = plot.getBoundingClientRect();
   const x = plot._fullLayout[`xaxis${axis}`], y = plot._fullLayout[`yaxis${axis}`];
@@ -49,7 +52,7 @@ class Server:
 _used_ports: list[int] = []
 
 
-def _free_port(host: str) -> int:
+def free_port(host: str = "127.0.0.1") -> int:
     """Return a free port, if possible one that was used before, whose scripts a browser has cached and compiled."""
     for wanted in [*_used_ports, 0]:
         with suppress(OSError), socket.create_server((host, wanted)) as probe:
@@ -61,30 +64,42 @@ def _free_port(host: str) -> int:
 
 
 @contextmanager
+def running(command: Sequence[str | Path], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Run a command until the block ends, and then end it with all its children."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, **options)
+    try:
+        yield process
+    finally:
+        with suppress(psutil.Error):
+            for each in [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]:
+                with suppress(psutil.Error):
+                    each.kill()
+        process.wait()
+
+
+def wait_for_answer(url: str, process: subprocess.Popen[bytes]) -> None:
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(2400):
+        if process.poll() is not None:
+            raise RuntimeError(f"The server ended with status {process.returncode}.")
+        try:
+            direct.open(url, timeout=5).close()
+            return
+        except OSError:
+            time.sleep(0.025)
+
+
+@contextmanager
 def serving(
     command: Sequence[str] = APP, folder: Path = ROOT, port: int = 0, host: str = "127.0.0.1"
 ) -> Iterator[Server]:
     """Run `command` with the port, by default a free one, as its last argument, until the block ends."""
-    port = port or _free_port(host)
+    port = port or free_port(host)
     health, log = ("", subprocess.DEVNULL) if command == FILES else ("_stcore/health", None)
-    process = subprocess.Popen([*command, str(port)], cwd=folder, stdout=subprocess.DEVNULL, stderr=log)
-    url, direct = f"http://{host}:{port}", urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        for _ in range(2400):
-            if process.poll() is not None:
-                raise RuntimeError(f"The server ended with status {process.returncode}.")
-            try:
-                direct.open(f"{url}/{health}", timeout=5).close()
-                break
-            except OSError:
-                time.sleep(0.025)
+    url = f"http://{host}:{port}"
+    with running([*command, str(port)], cwd=folder, stderr=log) as process:
+        wait_for_answer(f"{url}/{health}", process)
         yield Server(url, process.pid)
-    finally:
-        with suppress(psutil.Error):  # a worker could take a moment to notice
-            for child in psutil.Process(process.pid).children(recursive=True):
-                child.kill()
-        process.kill()
-        process.wait()
 
 
 def chromium_path() -> str | None:
@@ -105,5 +120,5 @@ def chromium(*flags: str) -> Iterator[Browser]:
 
 def object_pixel(page: Page, index: int, axis: str = "") -> tuple[float, float]:
     """Return where an object is drawn: in the plane, or with `axis="2"` in the second panel."""
-    left, top = page.evaluate(_OBJECT_PIXEL, [index, axis])
+    left, top = page.evaluate(OBJECT_PIXEL, [index, axis])
     return left, top

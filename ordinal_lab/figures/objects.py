@@ -230,6 +230,7 @@ class Objects:
         if diagnosis := self.trained.diagnosis:
             positions = diagnosis.excess[shown].nonzero()[0]
             amounts = np.array([diagnosis.shift, diagnosis.allowed, diagnosis.excess]).T[shown[positions]]
-            for position, (shift, allowed, excess) in zip(positions.tolist(), amounts.tolist(), strict=True):
-                texts[position] += f"<br>TFM: shift {number(shift)}, allowed {number(allowed)}, excess {number(excess)}"
+            for position, own in zip(positions.tolist(), amounts.tolist(), strict=True):
+                shift, allowed, excess = map(number, own)
+                texts[position] += f"<br>TFM: shift {shift}, allowed {allowed}, excess {excess}"
         return texts

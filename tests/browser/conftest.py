@@ -2,11 +2,17 @@ from functools import cache
 
 import pytest
 
+from ordinal_lab.hosts.static.export import export
 from tests import harness
 from tests.browser.driver import Tab, clear_storage
+from tests.browser.nginx import nginx
 
 # A test's page lives for seconds, so optimising its WebAssembly and tidying its memory cost more than they save.
-SHORT_LIVED = "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-flush-bytecode --min-semi-space-size=32"
+# Parsing scripts as they arrive would repeat, for each tab, what its process has compiled already.
+SHORT_LIVED = (
+    "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-flush-bytecode --min-semi-space-size=32 "
+    "--no-script-streaming --single-threaded-gc --initial-old-space-size=500"
+)
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +27,15 @@ def browser():
 def server(browser):
     with harness.serving() as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def www(tmp_path_factory, browser):
+    """A folder that has the exported site in course/lab, and the address at which nginx serves it."""
+    folder = tmp_path_factory.mktemp("www")
+    export(folder / "course" / "lab")
+    with nginx(folder, f"root {folder};") as port:
+        yield folder, f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture(scope="session")
@@ -58,4 +73,21 @@ def new_tab(profile, server):
     faults = [fault for tab in tabs for fault in tab.close()]
     for context, url in profiles:
         clear_storage(context, url)
+    assert faults == []
+
+
+@pytest.fixture
+def visit(browser, www):
+    """Opens the static site. Each visitor has a new profile. None may crash, or ask for anything outside its folder."""
+    tabs = []
+
+    def make(folder="/course/lab", host="127.0.0.1", **options):
+        options = {"viewport": {"width": 1366, "height": 768}, **options}
+        tabs.append(Tab(browser.new_context(**options), www[1].replace("127.0.0.1", host) + folder))
+        return tabs[-1]
+
+    yield make
+    faults = [fault for tab in tabs for fault in tab.faults]
+    for tab in tabs:
+        tab.page.context.close()
     assert faults == []

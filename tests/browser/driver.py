@@ -91,6 +91,12 @@ class Tab:
         self.page.locator("summary", has_text=title).click()
         return self.settle()
 
+    def site_menu(self, title):
+        """Open one of the static site's menus, and return the page."""
+        self.page.keyboard.press("Escape")
+        self.page.locator(".site-menus > details > summary", has_text=title).click()
+        return self.settle().page
+
     def edit(self):
         """Open the tools for adding, erasing and zooming, unless they are open."""
         closed = self.page.get_by_role("button", name="Edit", exact=True, pressed=False)

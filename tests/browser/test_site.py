@@ -1,4 +1,4 @@
-"""The exported site, served from a subfolder by a plain file server."""
+"""The exported site, served from a subfolder by nginx."""
 
 import json
 import shutil
@@ -7,11 +7,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from ordinal_lab.hosts.static.archives import unzipped
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.presets import PRESETS
 from tests import harness
-from tests.browser.driver import Tab
+from tests.hosts.test_export import names_in
 from tests.outcomes import outcomes
 from tests.problems import CASES, ROOT, random_problem
 
@@ -30,42 +29,14 @@ IN_PYTHON = """async ([source, problems]) => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def www(tmp_path_factory, browser):
-    folder = tmp_path_factory.mktemp("www")
-    export(folder / "course" / "lab")
-    with harness.serving(harness.FILES, folder) as server:
-        yield folder, server.url
-
-
-@pytest.fixture
-def visit(browser, www):
-    """Each visitor has a new profile. None may crash, or ask for anything outside the site's folder."""
-    tabs = []
-
-    def make(folder="/course/lab", **options):
-        options = {"viewport": {"width": 1366, "height": 768}, **options}
-        tabs.append(Tab(browser.new_context(**options), www[1] + folder))
-        return tabs[-1]
-
-    yield make
-    faults = [fault for tab in tabs for fault in tab.faults]
-    for tab in tabs:
-        tab.page.context.close()
-    assert faults == []
-
-
-def menu(tab, title):
-    tab.page.keyboard.press("Escape")
-    return tab.unfold(title).page
-
-
 def test_the_sites_python_comes_as_bytecode(www):
-    archives = {path.name: unzipped(path.read_bytes()) for path in (www[0] / "course" / "lab").rglob("*.zip")}
-    wanted = {"code.zip": "ordinal_lab/text.pyc", "libraries.zip": "numpy/__init__.pyc", "python_stdlib.zip": "abc.pyc"}
+    wanted = {"code.bin": "ordinal_lab/text.pyc", "libraries.bin": "numpy/__init__.pyc", "python_stdlib.zip": "abc.pyc"}
+    site = www[0] / "course" / "lab"
     for archive, module in wanted.items():
-        assert module in archives[archive]
-        assert [name for name in archives[archive] if name.endswith(".py")] == []
+        names = names_in(next(site.rglob(archive)))
+        assert module in names
+        assert [name for name in names if name.endswith(".py")] == []
+    assert sum(path.stat().st_size for path in site.rglob("*")) < 30e6
 
 
 def test_a_drag_flips_the_verdict_and_the_work_survives(visit):
@@ -75,13 +46,13 @@ def test_a_drag_flips_the_verdict_and_the_work_survives(visit):
     expect(tab.verdict).to_contain_text("Disorder")
     tab.page.mouse.up()
     expect(tab.settle().reload().verdict).to_contain_text("Disorder")
-    menu(tab, "Share")
+    tab.site_menu("Share")
     assert "embed=1" in tab.page.get_by_label("To embed it").input_value()
     scene = tab.download("Save scene file")
     expect(tab.press("TFM vs FFM", "link").verdict).to_contain_text("TFM is not FFM")
     expect(tab.press("Work it out", "link").press("Work out a small scene").main).to_contain_text("Theorem 3")
     tab.press("Playground", "link")
-    opener = menu(tab, "Share").get_by_label("Open a scene file")
+    opener = tab.site_menu("Share").get_by_label("Open a scene file")
     for content, words in ((scene[:40], "damaged or cut short"), (b"a,y\n1,2\n", "not a scene file")):
         opener.set_input_files({"name": "other.json", "mimeType": "application/json", "buffer": content})
         expect(tab.page.locator(".site-notice")).to_contain_text(words)
@@ -93,7 +64,7 @@ def test_a_drag_flips_the_verdict_and_the_work_survives(visit):
 def test_kernels_written_presets_and_what_the_site_lacks(visit):
     tab = visit().open("/?preset=tips&kernel=rbf")
     assert len(tab.drawn("objects")) == len(PRESETS["tips"].load().ranks)
-    menu(tab, "Model").get_by_role("button", name="Linear").click()
+    tab.site_menu("Model").get_by_role("button", name="Linear").click()
     expect(tab.page).not_to_have_url(tab.url + "/?preset=tips&kernel=rbf")
     expect(tab.open("/?solver=cvxopt").page.locator("body")).to_contain_text("needs cvxopt, which is not installed")
     tab.page.goto(f"{tab.url}/experiments?verdicts_draws=20")
@@ -142,7 +113,10 @@ def test_a_new_export_is_picked_up_and_the_rest_comes_from_the_cache(visit, www,
     assert asked[1] < 1000
 
 
-@pytest.mark.parametrize("missing", ["site.json", "plotly-gl2d.min.js", "libraries.zip", "pyodide.asm.wasm"])
+@pytest.mark.parametrize(
+    "missing",
+    ["site.json", "plotly-gl2d.min.js", "libraries.bin", "pyodide.asm.wasm", "python_stdlib.zip", "engine-worker.js"],
+)
 def test_a_missing_file_gets_a_message(visit, www, missing):
     shutil.copytree(www[0] / "course" / "lab", www[0] / f"no-{missing}", ignore=shutil.ignore_patterns(missing))
     tab = visit(f"/no-{missing}")
@@ -181,10 +155,10 @@ def test_the_browser_gives_the_native_results(visit):
 def test_the_lift_the_climb_and_a_what_if_work_without_a_server(visit):
     tab = visit().open("/?lift=1&kernel=rbf")
     assert len(tab.drawn("surface")) > 100
-    menu(tab, "Model").get_by_label("Climb the dual").check()
+    tab.site_menu("Model").get_by_label("Climb the dual").check()
     tab.page.keyboard.press("Escape")
     expect(tab.settle().press("Next").verdict).to_contain_text("Step 1 of")
     tab.press("What if…").page.get_by_role("button", name="Add an outlier").click()
     expect(tab.settle().page.locator(".ol-note").first).to_contain_text("Added an outlier")
-    menu(tab, "Share")
+    tab.site_menu("Share")
     assert json.loads(tab.download("Model JSON"))["format"] == "ordinal-lab model"

@@ -26,7 +26,7 @@ def test_a_deck_is_built_opened_in_a_new_browser_and_played_by_keys_alone(new_ta
     fill(tab, "caption-1", MARKUP).pick("hold-1", "Verdict").widget("earlier-1").get_by_role("button").click()
     expect(tab.settle().widget("caption-0").locator("input")).to_have_value(MARKUP)
     later = new_tab("/teach")
-    link = later.press("Link").widget("deck-link").locator("code").inner_text()
+    link = later.unfold("Link").widget("deck-link").locator("code").inner_text()
 
     room = Tab(browser.new_context(viewport={"width": 1920, "height": 1080}), tab.url).open(link)
     caption = room.page.locator(".ol-body")

@@ -24,14 +24,15 @@ from tests.problems import wait_until
 from tests.socket_user import unpacked, visiting
 
 # Streamlit's look-ups of this machine's addresses are replaced, so that no test can reach outside.
-# A thread leaves a file named by the number of sessions and workspaces that are in memory.
-WITH_STAND_INS = """
+_STAND_INS = """
 import gc, os, pathlib, sys, threading, time
 from streamlit import net_util
 asked = pathlib.Path(sys.argv.pop(1))
 net_util._make_blocking_http_get = lambda url, timeout=5: asked.write_text(url) and None
 net_util.get_internal_ip = lambda: "127.0.0.1"
-
+"""
+# A thread leaves a file named by the number of sessions and workspaces that are in memory.
+_COUNTING = """
 def count_sessions():
     while not gc.get_freeze_count():  # the server freezes what exists at its start, which hides it from this count
         time.sleep(0.05)
@@ -42,9 +43,9 @@ def count_sessions():
         time.sleep(0.3)
 threading.Thread(target=count_sessions, daemon=True).start()
 os.environ["STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL"] = "1"
-from ordinal_lab.cli import main
-main()
 """
+_START = "from ordinal_lab.cli import main; main()"
+WITH_STAND_INS = _STAND_INS + _START
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +55,8 @@ def asked(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(asked):
-    with harness.serving([sys.executable, "-c", WITH_STAND_INS, str(asked), "--no-browser", "--port"]) as running:
+    script = _STAND_INS + _COUNTING + _START
+    with harness.serving([sys.executable, "-c", script, str(asked), "--no-browser", "--port"]) as running:
         yield running
 
 

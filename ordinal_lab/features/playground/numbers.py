@@ -94,7 +94,7 @@ def _checked_lines(truncated: Trained, members: Ints) -> list[dict[str, str]]:
         largest = float(shift.max())
         breaking = 0
         if largest > allowed + 1e-9:
-            breaking = np.count_nonzero((shift > allowed + 1e-9) & (diagnosis.excess.take(members) > 0))
+            breaking = int(np.count_nonzero((shift > allowed + 1e-9) & (diagnosis.excess.take(members) > 0)))
         left, right = apart(largest, allowed) if breaking else (number(largest), number(allowed))
         fails = "✗ fails" if len(members) == 1 else f"✗ fails for {breaking:,} of {len(members):,}"
         rows.append(

@@ -94,7 +94,7 @@ def _link_section(context: Context, deck: Deck) -> Control:
             ),
             controls.link_to_copy("deck-link", address.link("lessons", {"deck": packed, "present": "1"})),
         ]
-    return controls.menu("deck-link", "Link", shown, context.is_open("deck-link"))
+    return controls.menu("link-to-deck", "Link", shown, context.is_open("link-to-deck"))
 
 
 def _data_title(slide: Slide) -> str:
@@ -132,7 +132,8 @@ def _slide_editor(index: int, slide: Slide, is_last: bool) -> Control:
     actions = controls.row(
         controls.paragraph(f"{number}. {slide_summary(slide)}"),
         controls.button("play", "Show", lesson=OWN_DECK, part=number, present=True),
-        controls.button("move slide", "Earlier", index=index, by=-1) | {"isDisabled": index == 0},
+        controls.button("move slide", "Earlier", index=index, by=-1)
+        | {"isDisabled": index == 0, "key": f"earlier-{index}"},
         controls.button("move slide", "Later", index=index, by=1) | {"isDisabled": is_last},
         controls.button("remove slide", "Remove", index=index),
     )
