@@ -67,6 +67,7 @@ def test_a_drag_an_upload_and_a_lesson(start, host, request, tmp_path):
         browser.choose_file("input[type=file]", FILES / "clean.csv")
         wait_for_text(browser, "body", "In use: clean.csv")
         settle(browser)
+        assert browser.value_of("document.querySelector('.ol-status').hidden")  # it has no warning about the storage
         browser.reload()
         settle(browser)
         assert count_of_objects(browser) == 24

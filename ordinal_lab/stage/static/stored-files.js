@@ -91,8 +91,11 @@ export class FileStore {
    * @param {Blob} blob
    */
   async store(digest, blob) {
+    const put = (/** @type {Blob | ArrayBuffer} */ blob) =>
+      withFiles((store) => store.put({ digest, blob, used: Date.now() }));
     try {
-      await withFiles((store) => store.put({ digest, blob, used: Date.now() }));
+      // A private window of Safari stores no Blob, but does store its bytes.
+      await put(blob).catch(async () => put(await blob.arrayBuffer()));
       this.failed.delete(digest);
     } catch {
       if (this.wanted.includes(digest)) this.failed.set(digest, blob);
@@ -110,7 +113,8 @@ export class FileStore {
    * @returns {Promise<Blob | undefined>}
    */
   async read(digest) {
-    return this.failed.get(digest) ?? (await withFiles((store) => store.get(digest)).catch(() => null))?.blob;
+    const found = this.failed.get(digest) ?? (await withFiles((store) => store.get(digest)).catch(() => null))?.blob;
+    return found instanceof ArrayBuffer ? new Blob([found]) : found;
   }
 
   /**

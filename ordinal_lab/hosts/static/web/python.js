@@ -57,13 +57,13 @@ function watchWebAssembly() {
 
 /** @param {string} runtime */
 async function loadPyodide(runtime) {
-  const [loader, emscripten] = await Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]);
+  const [loader, emscripten] = await Promise.all([
+    import(`${runtime}pyodide.js`),
+    import(`${runtime}pyodide.asm.js`),
+    fetched(`${runtime}python_stdlib.zip`, "HEAD"), // without it, Pyodide would only say that Python has exited
+  ]);
   const failure = watchWebAssembly();
-  const loading = loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default });
-  // Without its standard library Pyodide would only say that Python has exited.
-  const checking = fetched(`${runtime}python_stdlib.zip`, "HEAD");
-  const [python] = await Promise.all([Promise.race([loading, failure]), checking]);
-  return python;
+  return Promise.race([loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default }), failure]);
 }
 
 /**
