@@ -125,7 +125,7 @@ class Objects:
         return self._sizes[rank]
 
     def _size_of_shapes(self, rank: int) -> float:
-        """Work out the size of a rank's shapes. Rare ranks are larger, and so are triangles, which have half the area."""
+        """Work out that size. Rare ranks are larger, and so are triangles, which have half the area."""
         size = self.size
         if rank in self.rare_ranks:
             size = max(7.0, 1.3 * size)

@@ -116,7 +116,7 @@ def as_given_scene(scene: State, points: Points) -> State:
 
 def _scene_query(given: _StepTable) -> dict[str, str]:
     """Return the parameters of the step's `scene`, which is a whole link or just its query."""
-    return dict(parse_qsl(given.scene.rpartition("?")[2]))
+    return dict(parse_qsl(re.split("[?#]", given.scene)[-1]))
 
 
 def _read_scene(given: _StepTable, lesson: _LessonTable) -> State:

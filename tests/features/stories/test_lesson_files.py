@@ -126,10 +126,11 @@ def test_a_file_never_takes_the_place_of_another_lesson(folder):
     assert len(notices) == 3
 
 
-def test_a_pasted_link_with_edited_points_is_what_is_given(folder):
+@pytest.mark.parametrize("separator", "?#")
+def test_a_pasted_link_with_edited_points_is_what_is_given(separator, folder):
     playground = opened(preset="disorder")
     send(playground, "move", index=0, x=1, y=1)
-    step = STEP.replace("preset=disorder", urlencode(playground.address()))
+    step = STEP.replace("?preset=disorder", separator + urlencode(playground.address()))
     challenge = CHALLENGE.replace("now.C > 5", "now.moved == 1") + "solution = { moves = [[3, 5, 5]] }"
     (folder / "mine.toml").write_text(f'title = "Mine"\n{step}{challenge}')
     work = opened("lessons", lesson="mine")
