@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordinal_core.arrays import Bools, Floats, Ints
-from ordinal_core.solvers.active_set import TOLERANCE, KernelRestriction, LinearRestriction, minimise
+from ordinal_core.solvers.active_set import TOLERANCE, FaceOptimum, KernelRestriction, LinearRestriction, minimise
 from ordinal_core.solvers.gram import CachedScores, Scorer
 from ordinal_core.solvers.kernel_newton import KernelProblem
 from ordinal_core.solvers.problem import HingeProblem, Solution
@@ -80,6 +80,21 @@ def _solution_if_unique(
     return Solution(point, multipliers, exact=True, tolerance=tolerance)
 
 
+def _solved_again(restricted: LinearRestriction, optimum: FaceOptimum, active: Ints, is_short: Bools) -> FaceOptimum:
+    """Solve for the same optimum with only its free rows active, in order. Its rounding then depends on no start.
+
+    Where a whole interval of thresholds is optimal, one start may end with a row at a bound active, and another not.
+    """
+    shares = optimum.multipliers / restricted.bounds[active]
+    multipliers = np.zeros(len(is_short))
+    multipliers[active] = optimum.multipliers
+    is_short[active] = shares >= 1 - TOLERANCE
+    free = np.sort(active[(shares > TOLERANCE) & (shares < 1 - TOLERANCE)])
+    again = restricted.optimum(free, is_short, optimum.state, 0.0)
+    multipliers[free] = again.multipliers
+    return again._replace(multipliers=multipliers[active])
+
+
 def resume_linear(problem: HingeProblem, point: Floats) -> Solution | None:
     """Solve a linear problem from a point near its optimum. Return None if a cold start is needed."""
     d = problem.rows.n_features
@@ -92,13 +107,15 @@ def resume_linear(problem: HingeProblem, point: Floats) -> Solution | None:
             near_is_short = is_short[near]
             state = np.concatenate([shortfalls[near], point[d:], point[:d]])
             optimum, active = minimise(restricted, state, near.searchsorted(active), near_is_short, MAX_STEPS)
+            is_independent = restricted.is_independent()
             is_short[near] = near_is_short
+            optimum = _solved_again(restricted, optimum, active, near_is_short)
             active = near[active]
             point = np.concatenate([optimum.state[restricted.thresholds.stop :], optimum.state[restricted.thresholds]])
             shortfalls = problem.shortfalls(point)
             if _sides_agree(shortfalls, is_short, active):
                 found = _solution_if_unique(point, shortfalls, active, optimum.multipliers, problem.bounds, 1e-12)
-                return found if restricted.is_independent() else None
+                return found if is_independent else None
     return None
 
 

@@ -43,7 +43,7 @@ def test_from_a_file_to_predictions_a_saved_model_and_the_playground(new_tab):
 
 def test_pasted_cells_and_a_C_chosen_by_cross_validation(new_tab):
     tab = new_tab("/data").press("Paste cells")
-    tab.page.locator(".st-key-pasted textarea").fill(CLEAN.replace(",", "\t"))
+    tab.page.locator(".st-key-table-pasted textarea").fill(CLEAN.replace(",", "\t"))
     tab.press("Read them")
     expect(tab.main).to_contain_text("13.8837")
     tab.pick("choose_C", "Choose C by cross-validation")

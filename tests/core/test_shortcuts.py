@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from ordinal_core import OrdinalSVM
 from ordinal_core.ordinal import duplicates, spaces, strategies
 from ordinal_core.solvers import gram
+from ordinal_lab.state.presets import PRESETS
 from tests.core.test_optimality import assert_optimal
 from tests.problems import bands
 
@@ -83,3 +84,19 @@ def test_duplicates_give_the_same_model_and_share_equally(strategy, weighted, ke
         assert_optimal(merged, X, y, weights)
     monkeypatch.setattr(duplicates, "MIN_OBJECTS", np.inf)
     assert_same(merged, OrdinalSVM(strategy, kernel=kernel).fit(X, y, weights), X)
+
+
+def test_on_a_small_scene_a_warm_fit_is_the_cold_one_to_the_last_bit():
+    """So a link shows exactly the picture that a drag ended with."""
+    data = PRESETS["crossing"].load()
+    rng = np.random.RandomState(0)
+    features = data.features.copy()
+    starts = {}
+    for _ in range(100):
+        features[rng.randint(len(features))] += rng.normal(0, 0.3, 2)
+        warm = strategies.train(features, data.ranks, "tfm", 1.0, starts=starts)
+        cold = strategies.train(features, data.ranks, "tfm", 1.0)
+        assert warm.rule.direction.tolist() == cold.rule.direction.tolist()
+        assert warm.multipliers.tolist() == cold.multipliers.tolist()
+        starts = warm.starts
+    assert starts

@@ -105,8 +105,8 @@ def _view(context: Context) -> View:
     view = with_editor(context, _picture, map=has_map, loss=has_loss)
     methods = _methods(context)
     what_if_menu = what_if.menu(context, methods)  # an open menu's job comes before the others
-    if not (context.is_preview or view.tools or has_loss) and (notes := ghosts.notes(context)):
-        view = replace(view, notes=notes)
+    if not (context.is_preview or view.tools or has_loss):
+        view = replace(view, notes=ghosts.notes(context))
     if context.settings.dual < 0:  # the errors are those of the optimum, which a climb has yet to reach
         view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:

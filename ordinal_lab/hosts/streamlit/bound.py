@@ -85,7 +85,7 @@ def _widget_of(control: Control) -> tuple[Widget, dict[str, Any]]:
     if kind == "number":
         return st.number_input, {"min_value": int(control["low"]), "max_value": int(control["high"]), "step": 1}
     labels = {option["value"]: option["label"] for option in control["options"]}
-    arguments = {"options": list(labels), "format_func": labels.get} if labels else {}
+    arguments = {"options": list(labels), "format_func": labels.get}
     if kind == "several":
         return st.pills, arguments | {"selection_mode": "multi"}
     if kind == "picks":
@@ -105,7 +105,7 @@ def input_widget(control: Control, change: Change | None = None, widget: Widget 
     `more` are arguments of the widget, or another `label`, `key` or `value`.
     """
     usual_widget, arguments = _widget_of(control)
-    if widget is not None and "options" not in arguments:
+    if widget is not None and not control.get("options"):
         arguments = {}
     widget = widget or usual_widget
     if widget.__name__ == "segmented_control":
