@@ -11,6 +11,7 @@ from ordinal_core.errors import InputError
 
 KERNELS = ("linear", "rbf", "poly")
 _ENTRIES_PER_BLOCK = 1 << 16  # entries at a time, which keeps the intermediate results in the cache
+_LEAST_EXPONENT = -200.0  # a smaller one would lead to denormal numbers, which are slow
 _FAR_SQUARED_DISTANCE = 10.0  # γ ‖x − centre‖² above which a point's RBF entries are recomputed
 _NEGLIGIBLE_EXPONENT = -45.0
 RowFunction = Callable[[slice, Floats | None], Floats]
@@ -81,6 +82,7 @@ class Kernel:
         columns = np.vstack([z.T, np.ones(len(z)), -z_squares])
         is_far = x_squares > _FAR_SQUARED_DISTANCE
         has_far = is_far.any()
+        may_underflow = -2 * (x_squares.max(initial=0.0) + z_squares.max(initial=0.0)) < _LEAST_EXPONENT
         least_exponent = _NEGLIGIBLE_EXPONENT - 1e-14 * (x.shape[1] + 2) * x_squares
 
         def rows(part: slice, out: Floats | None) -> Floats:
@@ -89,7 +91,9 @@ class Kernel:
                 places, others = (block[far] > least_exponent[part][far, None]).nonzero()
                 differences = left[part][far[places]] - right[others]
                 block[far[places], others] = -self.gamma * np.einsum("ij,ij->i", differences, differences)
-            return np.exp(np.maximum(block, -200.0, out=block), out=block)  # smaller values would be slow denormals
+            if may_underflow:
+                np.maximum(block, _LEAST_EXPONENT, out=block)
+            return np.exp(block, out=block)
 
         return rows
 

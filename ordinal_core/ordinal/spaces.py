@@ -1,6 +1,6 @@
 """Solve for the direction, among the features or in a kernel's space, behind one interface for the strategies."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -24,6 +24,10 @@ from ordinal_core.solvers.warm_start import Start, resume_kernel, resume_linear
 REPEATABLE_PAIRS = range(30, 80)
 ROUGH_FACTOR_ACCURACY = 1e-5
 ROUGH_GAP = 1e-6
+# With few objects and a small C, a much coarser estimate nearly always lets the finish succeed.
+COARSE_FACTOR_ACCURACY = 4e-3
+COARSE_GAPS = (2e-3, 1e-4)
+LARGEST_COARSE_C = 10.0
 LARGEST_KERNEL_SUM = 1e5  # a polynomial kernel with larger terms in its scores is solved on explicit features
 
 
@@ -94,6 +98,19 @@ class LinearSpace:
             return resume_linear(problem, point)
 
 
+def _finished_estimate(
+    linear: HingeProblem, gaps: Sequence[float], problem: KernelProblem, scorer: Scorer
+) -> Solution | None:
+    """Estimate the optimum on a factor of the kernel to each gap in turn, until a finish on the true kernel succeeds."""
+    if screening.is_worthwhile(linear):
+        return None
+    for estimate in interior_point.estimates(linear, gaps):
+        multipliers = np.where(estimate.at_bound, linear.bounds, estimate.multipliers) * ~estimate.at_zero
+        if solution := finish_kernel(problem, multipliers, estimate.point[linear.rows.n_features :], scorer):
+            return solution
+    return None
+
+
 class KernelSpace:
     """Solves with a kernel, by the fastest of three methods that works.
 
@@ -107,17 +124,19 @@ class KernelSpace:
 
     def _quick_solution(self, pairs: Pairs, problem: KernelProblem, scorer: Scorer) -> Solution | None:
         """Try the first two methods, and return None if the one that applies fails."""
-        rough = self.gram.low_rank_factor(
-            max(WORKING_PRECISION, ROUGH_FACTOR_ACCURACY / max(1.0, pairs.C * self.gram.diagonal.max()))
-        )
+        scale = max(1.0, pairs.C * self.gram.diagonal.max())
+        if self.gram.is_small and scale <= LARGEST_COARSE_C:
+            coarse = self.gram.low_rank_factor(COARSE_FACTOR_ACCURACY / scale)
+            if coarse is None:
+                return solve_kernel(problem, scorer)
+            if solution := _finished_estimate(pairs.hinge_problem(coarse), COARSE_GAPS, problem, scorer):
+                return solution
+        rough = self.gram.low_rank_factor(max(WORKING_PRECISION, ROUGH_FACTOR_ACCURACY / scale))
         if rough is None:
             return solve_kernel(problem, scorer)
         linear = pairs.hinge_problem(rough)
-        if not screening.is_worthwhile(linear):
-            estimate = next(interior_point.estimates(linear, [ROUGH_GAP]))
-            multipliers = np.where(estimate.at_bound, pairs.bounds, estimate.multipliers) * ~estimate.at_zero
-            if solution := finish_kernel(problem, multipliers, estimate.point[len(rough) :], scorer):
-                return solution
+        if solution := _finished_estimate(linear, [ROUGH_GAP], problem, scorer):
+            return solution
         exact = solve(linear)
         return finish_kernel(problem, exact.multipliers, exact.point[len(rough) :], scorer) if exact.exact else None
 

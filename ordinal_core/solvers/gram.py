@@ -94,9 +94,11 @@ class Gram:
 
 def factor(matrix: Floats, accuracy: float = WORKING_PRECISION / 10) -> Floats:
     """Compute the pivoted Cholesky factor, (rank, N), by default to working precision."""
-    triangle, pivots, rank, _ = dpstrf(matrix, tol=accuracy * matrix.diagonal().max())
+    # The matrix is symmetric, and its transpose is in the order that LAPACK wants.
+    triangle, pivots, rank, _ = dpstrf(matrix.T, tol=accuracy * matrix.diagonal().max())
     features = np.zeros((max(1, rank), len(matrix)))
-    features[:rank, pivots - 1] = np.triu(triangle[:rank])
+    upper = np.arange(len(matrix)) >= np.arange(rank)[:, None]
+    features[:rank, pivots - 1] = triangle[:rank] * upper
     return features
 
 

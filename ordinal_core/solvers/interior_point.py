@@ -5,6 +5,7 @@ central path is r·z + ξ − s = target, α s = β ξ = μ, so a row of weight 
 two copies of it. Eliminating all but z leaves one system of R's width per step.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -36,6 +37,7 @@ def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate
     change = np.zeros_like(state)
     share_change = change[:2]
     distance_change = change[2:]
+    both_bounds = np.concatenate([bounds, bounds])
     total_weight = 2.0 * (bounds * barrier_weights).sum()
     remaining_gaps = list(gaps)
     restarts_left = MAX_RESTARTS
@@ -45,7 +47,7 @@ def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate
     for _ in range(MAX_STEPS):
         multipliers = bounds * shares[0]
         products = shares * distances
-        gap = products.dot(bounds).sum()
+        gap = products.ravel().dot(both_bounds)
         inverse = 1.0 / shares
         ratios = distances * inverse
         scaling = 1.0 / (ratios[0] + ratios[1])
@@ -54,12 +56,11 @@ def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate
         if factor is None:
             break
         gradient = regulariser * point
-        residual = rows.combine(multipliers) - gradient
         shortfalls = problem.shortfalls(point)
         inverse[1] *= -1.0
 
         # The predictor aims at μ = 0.
-        step = dpotrs(factor, residual + rows.combine(weights * shortfalls))[0]
+        step = dpotrs(factor, rows.combine(multipliers + weights * shortfalls) - gradient)[0]
         np.multiply(inverse, (shortfalls - rows.apply(step)) * scaling, out=share_change)
         np.subtract(-1.0, share_change, out=distance_change)
 
@@ -71,19 +72,19 @@ def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate
             yield _estimate(point, multipliers, share_change)
 
         # The corrector aims at a μ that depends on how far the predictor could go.
-        length = 1.0 / max(1.0, -change.min())
+        length = 1.0 / max(1.0, -_least(change))
         second_order = share_change * distance_change
-        predicted = 1.0 - length + length**2 * (products * second_order).dot(bounds).sum() / gap
+        predicted = 1.0 - length + length**2 * (products * second_order).ravel().dot(both_bounds) / gap
         target = max(predicted, 0.0) ** 3 * gap / total_weight * barrier_weights / products - second_order
         shift = target * distances
         shortfalls += shift[0] - shift[1]
-        step = dpotrs(factor, residual + rows.combine(weights * shortfalls))[0]
+        step = dpotrs(factor, rows.combine(multipliers + weights * shortfalls) - gradient)[0]
         np.multiply(inverse, (shortfalls - rows.apply(step)) * scaling, out=share_change)
         target -= 1.0
         np.subtract(target, share_change, out=distance_change)
 
-        largest_decrease = -change.min()
-        if not np.isfinite(largest_decrease):
+        largest_decrease = -_least(change)
+        if not math.isfinite(largest_decrease):
             break
         length = FRACTION_TO_BOUNDARY / max(FRACTION_TO_BOUNDARY, largest_decrease)
         point = point + length * step
@@ -94,6 +95,11 @@ def estimates(problem: HingeProblem, gaps: Sequence[float]) -> Iterator[Estimate
             distances[:] = distances.max(axis=0) + np.abs(rows.apply(step))
             shares[:] = 0.5
     yield _estimate(point, bounds * shares[0], share_change)
+
+
+def _least(values: Floats) -> float:
+    """Return the least value, or NaN if there is one. On short arrays this takes a third of the time of `min`."""
+    return float(values.item(values.argmin()))
 
 
 def _barrier_weights(bounds: Floats) -> Floats | float:

@@ -13,6 +13,7 @@ from ordinal_core.solvers.support import largest_support
 
 FINISH_BELOW_CHANGED_SHARE = 0.3  # the finish is tried after a round that changes at most this share of the free pairs
 MAX_FINISH_STEPS = 6
+FEW_MISPLACED = 4  # with so few pairs out of place, the finish goes on even after a step that has not helped
 
 
 def solve_kernel(problem: KernelProblem, scorer: Scorer) -> Solution | None:
@@ -53,7 +54,7 @@ def finish_kernel(problem: KernelProblem, multipliers: Floats, thresholds: Float
                 return None
             _widen_support(problem, multipliers, np.abs(shortfalls) <= 5 * tolerance)
             return Solution(thresholds, multipliers, exact=True, tolerance=tolerance)
-        if count >= previous_count:
+        if count >= previous_count and count > FEW_MISPLACED:
             return None
         is_free = (is_free & ~out_of_bounds) | on_wrong_side
         previous_count = count

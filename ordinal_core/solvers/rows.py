@@ -67,13 +67,13 @@ class StoredRows:
         return np.add.reduceat(self.columns * weights, (0, *self.sections[:-1]), axis=1).T
 
     def apply(self, point: Floats) -> Floats:
-        return np.dot(point, self.columns)
+        return point.dot(self.columns)
 
     def combine(self, multipliers: Floats) -> Floats:
-        return np.dot(self.columns, multipliers)
+        return self.columns.dot(multipliers)
 
     def gram(self, weights: Floats) -> Floats:
-        return np.dot(self.columns * weights, self.columns.T)
+        return (self.columns * weights).dot(self.columns.T)
 
     def block(self, indices: Ints) -> Floats:
         return self.columns.take(indices, axis=1).T
@@ -211,6 +211,15 @@ class IndexedRows(ThresholdRows):
         objects, thresholds, signs = run_members(self.runs, np.arange(self.runs[-1].rows.stop))
         return objects, thresholds + self.n_features, signs, thresholds * self.features.shape[1] + objects
 
+    @cached_property
+    def _summing_vectors(self) -> tuple[Floats, Floats]:
+        """A 1 for each threshold and a −1 for each object. At this size a product is faster than a sum."""
+        return np.ones(self.n_thresholds), np.full(self.features.shape[1], -1.0)
+
+    @cached_property
+    def _transposed_features(self) -> Floats:
+        return np.ascontiguousarray(self.features.T)
+
     def _grid(self, values: Floats) -> Floats:
         shape = self.n_thresholds, self.features.shape[1]
         if len(values) == shape[0] * shape[1]:
@@ -221,11 +230,30 @@ class IndexedRows(ThresholdRows):
 
     def apply(self, point: Floats) -> Floats:
         objects, places, signs, _ = self._members
-        return signs * (np.dot(point[: len(self.features)], self.features)[objects] - point[places])
+        d = len(self.features)
+        scores = point[:d].dot(self.features)
+        if len(signs) == len(scores) * self.n_thresholds:  # every pair has a row, as under FFM
+            return signs * (scores - point[d:, None]).reshape(-1)
+        return signs * (scores.take(objects) - point.take(places))
 
     def combine(self, multipliers: Floats) -> Floats:
         grid = self._grid(multipliers * self._members[2])
-        return np.concatenate([np.dot(self.features, np.add.reduce(grid)), -np.add.reduce(grid, 1)])
+        ones, minus_ones = self._summing_vectors
+        return np.concatenate([self.features.dot(ones.dot(grid)), grid.dot(minus_ones)])
+
+    def gram(self, weights: Floats) -> Floats:
+        d = len(self.features)
+        width = d + self.n_thresholds
+        grid = self._grid(weights)
+        ones, minus_ones = self._summing_vectors
+        weighted = np.empty((width, len(minus_ones)))
+        np.multiply(self.features, ones.dot(grid), out=weighted[:d])
+        np.negative(grid, out=weighted[d:])
+        gram = np.zeros((width, width))
+        gram[:, :d] = weighted.dot(self._transposed_features)
+        gram[:d, d:] = gram[d:, :d].T
+        gram.reshape(-1)[d * (width + 1) :: width + 1] = weighted[d:].dot(minus_ones)
+        return gram
 
 
 class StackedRows:
