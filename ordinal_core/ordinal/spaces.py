@@ -101,7 +101,7 @@ class LinearSpace:
 def _finished_estimate(
     linear: HingeProblem, gaps: Sequence[float], problem: KernelProblem, scorer: Scorer
 ) -> Solution | None:
-    """Estimate the optimum on a factor of the kernel to each gap in turn, until a finish on the true kernel succeeds."""
+    """Estimate the optimum on a factor of the kernel to each gap in turn, until a finish on the kernel succeeds."""
     if screening.is_worthwhile(linear):
         return None
     for estimate in interior_point.estimates(linear, gaps):

@@ -58,7 +58,9 @@ def stage_page(
         _picture(layout, menus.is_presented)
     _piece("details")
     under_picture()
-    drawer.in_column(menus.below)
+    if menus.below:
+        with st.container(key="under-picture"):
+            drawer.in_column(menus.below)
 
 
 def _events_of_uploaders(menus: Menus) -> list[str]:
