@@ -93,6 +93,7 @@ def file_name(*parts: str) -> str:
     return "-".join(words)
 
 
+@lru_cache(100)
 def threshold_name(index: int) -> str:
     """Return a threshold's name, such as h₁ for index 0. The paper counts from 1."""
     return f"h{index + 1}".translate(_SUBSCRIPTS)

@@ -85,16 +85,16 @@ def intervals_from_multipliers(
     F and pairs B at their bound, h = (Σ_F λf + Σ_B λg) / Σ_F λ: formulas (9) and (15), with the
     weight λ that the paper's (9) lacks. Without free pairs, (10c) and (16c) give the two ends.
     """
+    is_used = counted & (bounds > 0)[:, None]
+    at_bound = is_used & (multipliers == bounds[:, None])
+    free_multipliers = multipliers * (is_used & ~at_bound)
+    numerators = scores @ free_multipliers + bounds @ (at_bound * sides)
     intervals = np.empty((sides.shape[1], 2))
-    for i, used in enumerate((counted & (bounds > 0)[:, None]).T):
-        f = scores[used]
-        g = sides[used, i]
-        values = multipliers[used, i]
-        at_bound = values == bounds[used]
-        free = (values > 0) & ~at_bound
-        if free.any():
-            intervals[i] = (values[free] @ f[free] + values[at_bound] @ g[at_bound]) / values[free].sum()
+    for i, total in enumerate(free_multipliers.sum(axis=0).tolist()):
+        if total > 0:
+            intervals[i] = numerators[i] / total
         else:
-            from_below = at_bound == (g > 0)
-            intervals[i] = (f - g)[from_below].max(), (f - g)[~from_below].min()
+            breakpoints = (scores - sides[:, i])[is_used[:, i]]
+            from_below = (at_bound[:, i] == (sides[:, i] > 0))[is_used[:, i]]
+            intervals[i] = breakpoints[from_below].max(), breakpoints[~from_below].min()
     return intervals

@@ -1,5 +1,6 @@
 """Tasks and jobs. A task is a computation with a cacheable result; a job is a slow task run in the background."""
 
+import sys
 import time
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,8 @@ from ordinal_core.errors import InputError
 from ordinal_lab.models.progress import Report, unreported
 
 Value = TypeVar("Value", covariant=True)
+# A task is timed by its own use of the processor, so that a busy server does not take quick fits for slow ones.
+_clock = time.perf_counter if sys.platform == "emscripten" else time.thread_time
 
 
 @dataclass(frozen=True)
@@ -43,11 +46,11 @@ class Task(Generic[Value]):
             extras["report"] = report
         if self.resumes:
             extras["earlier"] = earlier
-        start = time.perf_counter()
+        start = _clock()
         try:
-            return Outcome(self.function(*self.arguments, **self.keywords, **extras), None, time.perf_counter() - start)
+            return Outcome(self.function(*self.arguments, **self.keywords, **extras), None, _clock() - start)
         except InputError as error:
-            return Outcome(None, error.with_traceback(None), time.perf_counter() - start)
+            return Outcome(None, error.with_traceback(None), _clock() - start)
 
 
 @dataclass(frozen=True)
