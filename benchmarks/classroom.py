@@ -98,7 +98,8 @@ async def attend(
             if user.update["isStale"]:
                 await user.rerun()
             tally.waits.append(time.perf_counter() - start)
-            if scenario.has_tables and not user.drawn["view"]["details"][-1]["blocks"]:
+            view = user.drawn["view"]
+            if view["errors"] is None or (scenario.has_tables and not view["details"][-1]["blocks"]):  # it has no model
                 tally.errors += 1
             if user.points() != points:
                 tally.leaks += 1

@@ -16,7 +16,7 @@ from benchmarks.earlier import RELEASE, checked_out
 from tests.harness import Server, serving
 from tests.socket_user import User, visiting
 
-ROUNDS = 9
+ROUNDS = 7
 MOVES = 150
 ROWS = ("a drop", "a preview", "a drop, tables open")
 

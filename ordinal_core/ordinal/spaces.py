@@ -51,6 +51,15 @@ class Direction:
     cached_scores: CachedScores | None = None
 
 
+def _as_after_warm_start(problem: HingeProblem, solution: Solution) -> Solution:
+    """Return the solution with the rounding that a warm start would give it, unless that would change more."""
+    with np.errstate(all="ignore"):
+        again = resume_linear(problem, solution.point)
+        if again and (np.abs(again.multipliers - solution.multipliers) <= 1e-9 * problem.bounds).all():
+            return again
+    return solution
+
+
 class LinearSpace:
     """Solves on the features themselves."""
 
@@ -65,8 +74,7 @@ class LinearSpace:
         if solution is None:
             solution = solve(problem, solver, guess)
             if solver == "auto" and pairs.count in REPEATABLE_PAIRS:
-                with np.errstate(all="ignore"):
-                    solution = resume_linear(problem, solution.point) or solution
+                solution = _as_after_warm_start(problem, solution)
         magnitudes = problem.rows.feature_magnitudes
         reduced = solution.direction(magnitudes)
         score_bound = float(np.abs(solution.point[: len(magnitudes)]) @ magnitudes)

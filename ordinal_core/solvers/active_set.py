@@ -4,6 +4,7 @@ Each step goes toward the best point that keeps the active rows on their margins
 pass many margins, and stops on at most one.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -188,6 +189,8 @@ def minimise(
         if len(crossing):
             change = optimum.state - state
             length, passed, stop = _line_search(restricted, state, change, crossing, optimum.decrease)
+            if not math.isfinite(length):  # as where a tie leaves the step with no length
+                break
             state = state + length * change
             is_short[passed] = ~is_short[passed]
             is_short[stop] = False

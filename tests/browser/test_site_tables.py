@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from ordinal_core import read_dataset
 from tests.core.data.test_dialects import workbook
 from tests.hosts.test_damaged_files import CRASHING
-from tests.problems import FILES
+from tests.problems import FILES, ROOT
 
 KINDS = "CSV, text, Excel or ARFF"
 LIBRARIES = ("chardet", "python_calamine", "xlrd", "openpyxl")
@@ -86,6 +86,12 @@ def test_a_link_with_500_points_passes_nginx_and_shows_their_numbers_and_sweep(v
     other.press("TFM vs FFM", "link").page.locator("[data-name=sweep] summary").click()
     expect(other.page.locator(".ol-details .main-svg").first).to_be_visible()
     assert sorted_rows(other.reload().drawn("objects")) == sorted_rows(points)
+
+    released = (ROOT / "tests/formats/link-1-long.txt").read_text().strip().removeprefix("http://localhost:8501")
+    frozen_points = np.random.RandomState(3).normal(size=(300, 2))
+    for link in (released, released.replace("#", "?")):  # a release before this form wrote all links with "?"
+        assert sorted_rows(other.open(link).drawn("objects")) == sorted_rows(frozen_points)
+        other.open("/?preset=disorder")
 
 
 def test_without_the_readers_library_a_table_gets_a_message_and_the_scene_stays(visit):

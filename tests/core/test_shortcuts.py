@@ -100,3 +100,20 @@ def test_on_a_small_scene_a_warm_fit_is_the_cold_one_to_the_last_bit():
         assert warm.multipliers.tolist() == cold.multipliers.tolist()
         starts = warm.starts
     assert starts
+
+
+@pytest.mark.parametrize("seed", range(10, 20))
+def test_moves_on_a_grid_are_all_certified_from_warm_and_cold_starts(seed):
+    """Points with two decimals often tie. With seed 13, three objects lie on the margins of one threshold."""
+    data = PRESETS["crossing"].load()
+    rng = np.random.RandomState(seed)
+    features = data.features.copy()
+    starts = {}
+    for _ in range(15):
+        index = rng.randint(len(features))
+        features[index] = (features[index] + rng.normal(0, 0.5, 2)).round(2)
+        warm = strategies.train(features, data.ranks, "tfm", 1.0, starts=starts)
+        cold = strategies.train(features, data.ranks, "tfm", 1.0)
+        assert (warm.certification_warning, cold.certification_warning) == (None, None)
+        assert warm.objective == pytest.approx(cold.objective, rel=1e-12)
+        starts = warm.starts
