@@ -23,7 +23,7 @@ def _drawn(trace: Trace, places: Floats) -> str:
     if "lines" in trace["mode"]:
         line = trace["line"]
         return f'<path d="{_path(places)}" fill="none" stroke="{line["color"]}" stroke-width="{line["width"] / 2}"/>'
-    if trace["meta"]["role"] != "objects":
+    if trace.get("legend") != "legend2":  # only the objects are in the legend of ranks
         return ""
     dots = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="2"/>' for x, y in places.tolist())
     return f'<g fill="{trace["marker"]["color"]}">{dots}</g>'
