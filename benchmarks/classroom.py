@@ -40,6 +40,7 @@ class Scenario:
 
 
 SCENARIOS = (
+    Scenario("as it opens", USERS // 2),
     Scenario("as it opens"),
     Scenario("tables open", has_tables=True),
     Scenario("beside a heavy job", is_heavy=True),

@@ -1,12 +1,16 @@
 """Each thing that the host relies on in Streamlit and that Streamlit does not document."""
 
+import asyncio
 import re
+import socket
 from pathlib import Path
 
 import pytest
 import streamlit
+import uvicorn
 from streamlit import config, net_util
 from streamlit.testing.v1 import AppTest
+from streamlit.web.server.starlette.starlette_server import _bind_socket
 
 from ordinal_lab.hosts.streamlit import internals
 
@@ -100,6 +104,36 @@ def test_the_rule_for_origins_asks_the_internet_nothing(lookups):
     assert not internals.is_origin_allowed(None, "other.invalid")
     assert lookups == []
     assert internals.local_network_address() == "192.0.2.7"
+
+
+def test_connections_to_the_socket_that_streamlit_binds_send_without_delay(monkeypatch):
+    monkeypatch.setattr(uvicorn.Server, "startup", uvicorn.Server.startup)  # so that it is put back afterwards
+    options = []
+
+    async def answer(scope, receive, send):
+        (connection,) = server.server_state.connections
+        options.append(connection.transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
+        server.should_exit = True
+        await send({"type": "http.response.start", "status": 204})
+        await send({"type": "http.response.body"})
+
+    def import_app():
+        internals.send_without_delay()
+        return answer
+
+    async def serve_one_request(listener):
+        serving = asyncio.create_task(server.serve([listener]))
+        while not (server.started or serving.done()):
+            await asyncio.sleep(0.01)
+        with socket.create_connection(listener.getsockname()) as client:
+            client.sendall(b"GET / HTTP/1.0\r\n\r\n")
+            await serving
+
+    # As under `streamlit run`, the socket is bound before the app is imported.
+    server = uvicorn.Server(uvicorn.Config(import_app, factory=True, lifespan="off", log_config=None))
+    with _bind_socket("127.0.0.1", 0, 1) as listener:
+        asyncio.run(serve_one_request(listener))
+    assert [bool(option) for option in options] == [True]
 
 
 def test_the_command_runs_in_this_process(capsys):

@@ -4,7 +4,10 @@ static/internals.js and frame.css do the same for the browser. tests/hosts/test_
 and test_server.py the closing of sessions. Run them first when you widen Streamlit's version range.
 """
 
+import socket
+
 import streamlit as st
+import uvicorn
 from streamlit import net_util
 from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 from streamlit.typing import UploadedFile
@@ -57,6 +60,23 @@ def is_origin_allowed(origin: str | None, host: str | None) -> bool:
 def forbid_address_lookup() -> None:
     """Stop Streamlit from asking the internet for this machine's public address, as it does for a foreign Origin."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def send_without_delay() -> None:
+    """Turn off Nagle's algorithm for the server that is about to start.
+
+    asyncio does that for its own sockets, but not for the one that Streamlit binds. The second of two messages in a row
+    would wait for the browser to acknowledge the first, which takes 40 ms or more.
+    """
+    startup = uvicorn.Server.startup
+
+    async def start_without_delay(self: uvicorn.Server, sockets: list[socket.socket] | None = None) -> None:
+        for listener in sockets or []:
+            if listener.family in (socket.AF_INET, socket.AF_INET6):
+                listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit this
+        await startup(self, sockets)
+
+    uvicorn.Server.startup = start_without_delay  # type: ignore[method-assign]
 
 
 def local_network_address() -> str | None:

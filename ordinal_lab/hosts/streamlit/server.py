@@ -21,7 +21,9 @@ from ordinal_lab.hosts.streamlit.tabs import TABS
 
 MIDDLEWARE = [Middleware(RefusedPage)]
 
-internals.forbid_address_lookup()  # on import, since Streamlit's greeting asks before the server starts
+# These must happen before the server starts.
+internals.forbid_address_lookup()
+internals.send_without_delay()
 
 
 def base_path() -> str:

@@ -51,10 +51,14 @@ async def _next_messages(
     first = await received.get()
     queued = [first]
     is_preview = first and "preview" in first and received.empty()
-    if is_preview and (seconds := _PREVIEW_TURNS.seconds_to_wait(id(conversation), conversation.view_seconds)):
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                queued.append(await received.get())
+    if is_preview and not _PREVIEW_TURNS.take_if_free(id(conversation), conversation.view_seconds):
+        turn = asyncio.create_task(_PREVIEW_TURNS.wait_and_take(id(conversation), conversation.view_seconds))
+        arrival = asyncio.create_task(received.get())
+        await asyncio.wait([turn, arrival], return_when=asyncio.FIRST_COMPLETED)
+        if arrival.done():
+            queued.append(arrival.result())
+        turn.cancel()
+        arrival.cancel()
     return queued + [received.get_nowait() for _ in range(received.qsize())]
 
 
