@@ -68,7 +68,9 @@ async def drag(user: User, index: int, places: tuple[Place, Place], end: float, 
         async with asyncio.timeout(end - time.perf_counter()):
             while (asked := time.perf_counter()) < end:
                 x, y = (goal + (start - goal) * min(1.0, end - asked)).tolist()
-                tally.previews += bool((await user.preview("move", index=index, x=x, y=y))["view"])
+                answer = await user.preview("move", index=index, x=x, y=y)
+                if answer["view"]:
+                    tally.previews += 1
                 await asyncio.sleep(asked + FRAME_SECONDS - time.perf_counter())
 
 
