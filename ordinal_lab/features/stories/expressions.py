@@ -1,65 +1,17 @@
 """Evaluating the Jinja expressions of a lesson file. Whatever goes wrong in one becomes an InputError."""
 
-import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
-
-import numpy as np
-from jinja2 import StrictUndefined, Undefined, pass_context
-from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from ordinal_core.errors import InputError, quoted
 from ordinal_lab.engine.tasks import PendingError
 from ordinal_lab.features.stories.facts import Facts
-from ordinal_lab.text import number
+from ordinal_lab.features.stories.printing import NOT_PRINTABLE
 
 # How Python writes an object, a method or a class that a filter or ~ has turned into text.
 _PYTHON_OBJECT = re.compile(r" at 0x[0-9a-fA-F]+|<class '|<built-in ")
-_NOT_PRINTABLE = "it gives something that is neither a number, a word nor a list of those. Name a fact, as in tfm.h[1]"
-
-
-def printed(value: Any) -> str:
-    """Return a number, a word or a list of those as a lesson shows it."""
-    if isinstance(value, Undefined | str | int | np.integer | np.bool_):
-        return str(value)  # an undefined name raises its own error
-    if isinstance(value, dict):
-        return printed(list(value.values()))
-    if isinstance(value, list | tuple | range):
-        return ", ".join(printed(item) for item in value) or "none"
-    if not isinstance(value, float):
-        raise InputError(_NOT_PRINTABLE)
-    if math.isnan(value):
-        raise InputError("it gives no number")
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    text = number(value)
-    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-
-
-@pass_context
-def _print_and_collect(context: Context, value: Any) -> str:
-    """Print a value, and add it to the list of printed numbers if it is one."""
-    if isinstance(value, float):
-        context["_numbers"].append(value)
-    return printed(value)
-
-
-class _Environment(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"**"})
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        math.pow(left, right)  # it overflows at once, where whole numbers would take for ever
-        return left**right
-
-
-# Jinja's optimiser would write an infinite constant into its code as the undefined name "inf".
-_TEMPLATES = _Environment(undefined=StrictUndefined, finalize=_print_and_collect, optimized=False)
-_template = lru_cache(500)(_TEMPLATES.from_string)
-_expression = lru_cache(500)(_TEMPLATES.compile_expression)
 
 
 class _LazyModel:
@@ -98,20 +50,21 @@ def _as_input_error(what: str) -> Iterator[None]:
 
 def render(text: str, given: Facts, now: Facts, numbers: list[float] | None = None) -> str:
     """Fill in a text's expressions. The exact value of each number that it prints is added to `numbers`."""
+    from ordinal_lab.features.stories import sandbox
+
     with _as_input_error("its text cannot be filled in"):
-        filled = _template(text).render(_variables(given, now), _numbers=[] if numbers is None else numbers)
+        filled = sandbox.compiled_text(text).render(_variables(given, now), _numbers=[] if numbers is None else numbers)
         if _PYTHON_OBJECT.search(filled) and not _PYTHON_OBJECT.search(text):
-            raise InputError(_NOT_PRINTABLE)
+            raise InputError(NOT_PRINTABLE)
         return filled
 
 
 def evaluate(expression: str, given: Facts, now: Facts) -> Any:
     """Return the value of one expression."""
+    from ordinal_lab.features.stories import sandbox
+
     with _as_input_error(f"{quoted(expression)} cannot be worked out"):
-        value = _expression(expression, undefined_to_none=False)(_variables(given, now))
-        if isinstance(value, Undefined):
-            str(value)  # which raises an error that names what is undefined
-        return value
+        return sandbox.value_of(expression, _variables(given, now))
 
 
 def holds(check: str, given: Facts, now: Facts) -> bool:

@@ -13,6 +13,7 @@ from ordinal_core.errors import InputError, quoted
 from ordinal_lab.features.stories import expressions
 from ordinal_lab.features.stories.answers import LONGEST_OPTION
 from ordinal_lab.features.stories.facts import Facts
+from ordinal_lab.features.stories.printing import printed_number
 from ordinal_lab.features.stories.story import Question
 from ordinal_lab.text import joined, number
 
@@ -171,4 +172,4 @@ class Quiz:
         """Return an answer as the student reads it."""
         if isinstance(value, frozenset):
             return joined([str(each) for each in sorted(value)], 50) or "none"
-        return self.question.options[int(value) - 1] if self.question.options else expressions.printed(float(value))
+        return self.question.options[int(value) - 1] if self.question.options else printed_number(float(value))

@@ -14,7 +14,7 @@ from ordinal_lab.features.stories.catalogue import in_folder
 from ordinal_lab.figures.style import THEMES
 from ordinal_lab.hosts.static import engine
 from ordinal_lab.hosts.static.archives import Files, bundled, digest_of, unzipped, zipped
-from ordinal_lab.hosts.static.bytecode import with_bytecode
+from ordinal_lab.hosts.static.bytecode import WITHOUT_DOCSTRINGS, with_bytecode
 from ordinal_lab.hosts.static.on_demand import ON_DEMAND
 from ordinal_lab.hosts.static.packages import packages
 from ordinal_lab.state.points import source_points
@@ -85,14 +85,16 @@ def _python_archives(code: Files, libraries: Files, runtime: Files) -> tuple[Fil
     """Return the archive of our code, and those of the libraries and the standard library, all as bytecode."""
     pyodide = {name: content for name, content in runtime.items() if name in _PYODIDE}
     groups: dict[str, Files] = {}
-    for name, content in with_bytecode(libraries, pyodide).items():
+    for name, content in with_bytecode(libraries, pyodide, WITHOUT_DOCSTRINGS).items():
         package = name.partition("/")[0]
         groups.setdefault(package if package in ON_DEMAND else "", {})[name] = content
     # What is fetched in the middle of an import is a zip archive, since a browser decompresses only asynchronously.
     theirs = {"libraries.bin": bundled(groups.pop("", {}))}
     theirs |= {f"{package}.zip": zipped(contents) for package, contents in groups.items()}
     if "python_stdlib.zip" in pyodide:
-        theirs["python_stdlib.zip"] = zipped(with_bytecode(unzipped(pyodide["python_stdlib.zip"]), pyodide))
+        standard_library = unzipped(pyodide["python_stdlib.zip"])
+        theirs["python_stdlib.zip"] = zipped(with_bytecode(standard_library, pyodide, WITHOUT_DOCSTRINGS))
+    # Our docstrings stay, since a dataclass that has none takes time to make one up.
     return {"code.bin": bundled(with_bytecode(code, pyodide))}, theirs
 
 

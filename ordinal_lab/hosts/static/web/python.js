@@ -63,7 +63,9 @@ async function loadPyodide(runtime) {
     fetched(`${runtime}python_stdlib.zip`, "HEAD"), // without it, Pyodide would only say that Python has exited
   ]);
   const failure = watchWebAssembly();
-  return Promise.race([loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default }), failure]);
+  const env = { PYTHONOPTIMIZE: "2" }; // the libraries were compiled without docstrings, so they must not look for them
+  const loading = loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default, env });
+  return Promise.race([loading, failure]);
 }
 
 /**
