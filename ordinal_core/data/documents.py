@@ -24,6 +24,7 @@ Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Number = Annotated[float, Meta(ge=-limits.MAGNITUDE, le=limits.MAGNITUDE)]
 # A parsed value takes up to 30 times the bytes of its text, so the count is limited before parsing.
 MAX_VALUES = 12_000_000
+_LONGEST_LEAD = 200  # the bytes, such as a byte order mark and white space, that may come before the opening brace
 
 Shape = TypeVar("Shape")
 
@@ -37,11 +38,14 @@ def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]
     noun = kind.split()[-1]
     if len(content) > limits.TABLE_BYTES or sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
         raise InputError(f"This is too large to be a {noun}: the limits are 200 MB and {MAX_VALUES:,} values.")
+    other_kind = InputError(f"This is not an Ordinal Lab {noun}. Choose a {noun} that the app saved.")
+    if content and b"{" not in content[:_LONGEST_LEAD]:
+        raise other_kind
     try:
         with np.errstate(all="ignore"):
             document = msgspec.convert(json.loads(content), dict[str, Any])
             if document.get("format") != kind:
-                raise InputError(f"This is not an Ordinal Lab {noun}. Choose a {noun} that the app saved.")
+                raise other_kind
             if document["version"] > version:
                 raise InputError(f"This {noun} comes from a newer Ordinal Lab. Update the app to open it.")
             require(document["version"] in range(1, version + 1), "a known format version")

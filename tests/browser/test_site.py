@@ -84,6 +84,15 @@ def test_a_lesson_is_finished_on_a_phone_and_handed_in(visit):
     assert json.loads(tab.download("Download my hand-in"))["student"]["student"] == "Zoë"
 
 
+def test_a_phone_shows_all_pages_and_both_errors_without_scrolling_sideways(visit):
+    tab = visit(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 664}).open("/")
+    assert tab.page.evaluate("[innerWidth, document.documentElement.scrollWidth]") == [390, 390]
+    expect(tab.page.get_by_role("link", name="Teach")).to_be_in_viewport(ratio=1)
+    expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport(ratio=1)
+    first, second = (line.bounding_box() for line in tab.page.locator(".ol-errors p").all())
+    assert first["x"] == second["x"]
+
+
 def test_an_embedded_scene_is_live_and_alone(visit, www):
     frame = '<iframe src="lab/?C=50&embed=1" width="900" height="640" style="position: absolute; inset: 0; border: 0">'
     (www[0] / "course" / "notes.html").write_text(f'<link rel="icon" href="data:,">{frame}</iframe>')

@@ -74,9 +74,10 @@ def test_a_link_with_500_points_passes_nginx_and_shows_their_numbers_and_sweep(v
     table = "x,y,grade\n" + "".join(f"{x},{y},{grade}\n" for (x, y), grade in zip(points, grades, strict=True))
     tab = visit().open("/")
     tab.site_menu("Data")
-    upload(tab.press("Upload"), "many.csv", table.encode()).site_menu("Share").get_by_label(
-        "Put my data in the link"
-    ).check()
+    share = upload(tab.press("Upload"), "many.csv", table.encode()).site_menu("Share")
+    expect(share.get_by_label("To embed it")).to_be_hidden()
+    share.get_by_label("Put my data in the link").check()
+    expect(share.get_by_label("To embed it")).to_be_visible()
     link = tab.settle().page.url
     assert len(link) > 7_000
     assert tab.page.request.get(link.replace("#", "?padding=" + "x" * 1000 + "&")).status == 414

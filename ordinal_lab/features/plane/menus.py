@@ -55,7 +55,9 @@ def _upload_controls(context: Context, sources: Sources) -> list[Control]:
         kinds = "A table with a query column, or LETOR"
         row = "document: its query, its features and its grade"
     slot = upload_slot(context.state)
-    shown = table_controls("upload", kinds, slot if slot.has_two_files else Slot(upload), "pending", can_remove=False)
+    if slot.in_use and not slot.has_two_files:  # only its choices are unfinished
+        slot = Slot(upload)
+    shown = table_controls("upload", kinds, slot, "pending", can_remove=False)
     shown.append(paste_section(context, "upload"))
     if upload is None or upload.file is None:
         privacy = "The file goes only to the computer that runs this app."

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ordinal_core.data.generators import GENERATORS, Recipe
+from ordinal_core.errors import counted
 from ordinal_lab.engine import controls, details
 from ordinal_lab.engine.controls import Download
 from ordinal_lab.engine.page import Context, Event, Menus, Page, View, or_none
@@ -38,6 +39,20 @@ from ordinal_lab.text import file_name, plain
 SOURCES = Sources()
 
 
+def _own_data_hint(context: Context) -> str:
+    """Say what the picture does not show about the user's table. The menu Data may be closed, or scrolled past it."""
+    sentences = ["Your data."]
+    form = None if context[Plane].pending else or_none(SOURCES.form, context)
+    prepared = form.prepared if form else None
+    if prepared and prepared.rows.n_dropped:
+        sentences = [f"Your data, without {counted(prepared.rows.n_dropped, 'row')} that cannot be used: see Data."]
+    if prepared and any(notice.ambiguous for notice in prepared.notices):
+        sentences.append("Data has a warning about how the file was read.")
+    if not context.points.scaling.is_identity:
+        sentences.append("The model sees both features standardised.")
+    return " ".join(sentences)
+
+
 def hint(context: Context) -> str:
     """Explain the selected object. Without one, say what the data shows, unless edits or a kernel have changed that."""
     points = context.points
@@ -46,7 +61,7 @@ def hint(context: Context) -> str:
     if len(points.data) == 0:
         return "Choose a rank above the plane, then click to place its objects."
     if points.is_own and not points.is_drawing:
-        return "Your data." if points.scaling.is_identity else "Your data. The model sees both features standardised."
+        return _own_data_hint(context)
     if points.preset and context.settings.kernel != "linear":
         return "The hyperplanes are parallel in the kernel's space. In the plane they show as curves."
     if isinstance(points.source, Recipe) and not points.is_edited and not has_two_ranks(context):

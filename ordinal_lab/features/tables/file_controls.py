@@ -25,12 +25,13 @@ def file_controls(event: str, label: str, current: File | None, can_remove: bool
 
 
 def table_controls(event: str, label: str, slot: Slot, pending_setting: str, can_remove: bool = True) -> list[Control]:
-    """Return `file_controls`, and name any file that waits to replace the one in use, from `pending_setting`."""
-    if slot.in_use is None or slot.pending is None:
-        return file_controls(event, label, slot.edited.file if slot.edited else None, can_remove)
+    """Return `file_controls`, and name any file that cannot be used yet. The setting `pending_setting` holds that."""
+    in_use = slot.in_use.file if slot.in_use else None
+    if slot.pending is None or slot.pending.file is None:
+        return file_controls(event, label, in_use, can_remove)
     waiting = controls.paragraph(f"Not in use yet: {slot.pending.name}")
     remove = _remove_button(pending_setting) | {"key": f"remove-{event}"}
-    return [*file_controls(event, label, slot.in_use.file, can_remove=False), controls.row(waiting, remove)]
+    return [*file_controls(event, label, in_use, can_remove=False), controls.row(waiting, remove)]
 
 
 def paste_section(context: Context, event: str) -> Control:

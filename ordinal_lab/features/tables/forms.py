@@ -62,7 +62,8 @@ def fill_in(table: Table, upload: Upload, purpose: Purpose) -> Form:
             form = replace(form, features=tuple(each.name for each in form.columns if each.role == "feature"))
         if not form.candidates:
             raise InputError(
-                "The table has no column left for a feature. Check the separator under Reading options, or add one."
+                "This file has no column left for a feature. If it is a table, check the separator under Reading "
+                "options, or add a column."
             )
         if purpose.queries and upload.query_column is None:
             return form

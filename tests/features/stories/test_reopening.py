@@ -49,8 +49,9 @@ def test_a_student_goes_on_at_another_computer_and_keeps_what_they_did_at_both()
         (FROZEN_HAND_IN, "holds the answers of 'Zoë'"),
         (FROZEN_HAND_IN[:99], "cut short"),
         (b"x" * 2_000_001, "too large"),
+        (b"# Notes\nBring the laptop", "not an Ordinal Lab hand-in"),
     ],
-    ids=["another student's", "damaged", "large"],
+    ids=["another student's", "damaged", "large", "other file"],
 )
 def test_a_file_that_cannot_be_reopened_changes_nothing(content, words):
     work = opened("lessons", homework="ranks")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from ordinal_lab.engine.controls import flattened
 from ordinal_lab.features.data.page import (
     Predicting,
     analysis_of,
@@ -227,3 +228,28 @@ def test_opening_or_removing_a_model_changes_no_field():
     other = upload(work, "model", "other.json", (ROOT / "tests/formats/model-1.json").read_bytes())
     assert field_values_of(other) == {"hours": before["hours"], "sleep": 3.5}
     assert field_values_of(send(work, "model", None)) == before
+
+
+def file_labels(work):
+    shown = flattened(work.page.menus(work.context()).controls)
+    return [each["label"].partition(" (")[0] for each in shown if "in use" in each["label"].lower()]
+
+
+@pytest.mark.parametrize("route", ["playground", "multiclass"])
+def test_a_first_file_is_in_use_only_once_its_points_are_drawn(route):
+    work = opened(route)
+    points = work.context().points
+    upload(work, "upload", "notes.txt", NOT_TABLES["notes.txt"])
+    assert file_labels(work) == ["Not in use yet: notes.txt"]
+    send(work, "pending", None)
+    assert (file_labels(work), work.context().points) == ([], points)
+    upload(work, "upload", "clean.csv", CLEAN)
+    assert file_labels(work) == ["In use: clean.csv"]
+
+
+def test_the_caption_says_when_rows_of_the_table_are_not_in_the_picture():
+    work = opened()
+    upload(work, "upload", "clean.csv", CLEAN)
+    assert "without" not in work.refresh().hint
+    upload(work, "upload", "gap.csv", CLEAN + "1.5,2.5,\n")
+    assert "without 1 row" in work.refresh().hint

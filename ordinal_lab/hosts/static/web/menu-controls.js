@@ -25,7 +25,8 @@ function linkForm(channel) {
   const node = element("div");
   const buttons = new ShareButtons(node, { channel });
   const snippet = element("input", { type: "text", readOnly: true, onfocus: () => snippet.select() });
-  node.append(element("label", {}, "To embed it in a page", snippet));
+  const embedding = element("label", {}, "To embed it in a page", snippet);
+  node.append(embedding);
   return {
     node,
     show({ value }) {
@@ -33,6 +34,7 @@ function linkForm(channel) {
       embedded.searchParams.set("embed", "1");
       const source = embedded.href.replaceAll("&", "&amp;");
       snippet.value = `<iframe src="${source}" title="Ordinal Lab" width="100%" height="640" allowfullscreen></iframe>`;
+      embedding.hidden = !value; // it would show other points
       buttons.update({ canLink: Boolean(value) });
     },
   };

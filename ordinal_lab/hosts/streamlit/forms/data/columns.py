@@ -31,7 +31,9 @@ def column_table(form: Form) -> None:
     key = st.session_state["column-table"][1]
     config = st.column_config
     heading(
-        "The columns", "This is how each column is read, here and in any file that you predict. Double-click to change."
+        "The columns",
+        "This is how each column is read, here and in any file that you predict. Double-click to change. "
+        "The results follow below.",
     )
     st.data_editor(
         pd.DataFrame(rows, dtype="string"),
