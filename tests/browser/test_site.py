@@ -1,6 +1,7 @@
 """The exported site, served from a subfolder by nginx."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -91,6 +92,12 @@ def test_a_phone_shows_all_pages_and_both_errors_without_scrolling_sideways(visi
     expect(tab.page.get_by_role("button", name="Play", exact=True)).to_be_in_viewport(ratio=1)
     first, second = (line.bounding_box() for line in tab.page.locator(".ol-errors p").all())
     assert first["x"] == second["x"]
+    box = tab.page.get_by_label("price of slack: type a value")
+    for C in ("1000", "0.001", "1000000"):
+        box.fill(C)
+        box.blur()
+        expect(tab.settle().page).to_have_url(re.compile(f"C={C}|C=1e"))
+        assert box.evaluate("(box) => box.scrollWidth <= box.clientWidth"), C
 
 
 def test_an_embedded_scene_is_live_and_alone(visit, www):

@@ -126,6 +126,7 @@ export class Slider {
   write() {
     const { value, label, help } = this.options[this.input.valueAsNumber];
     if (!this.isTyping) this.box.value = String(value);
+    this.box.style.setProperty("--characters", String(this.box.value.length));
     this.input.ariaValueText = help ? `${label}: ${help}` : label;
   }
 }
