@@ -136,4 +136,6 @@ def test_every_page_shows_an_upload_that_is_ready_unfinished_or_useless(page, co
     for name in ("numbers", "editor", "layers", "model"):
         send(work, "section", True, name=name)
     assert [error.value for error in app.run().exception] == []
-    assert any("In use" in each.value for each in app.text)
+    is_shown = page == "data" or work.context().points.upload is not None
+    label = "In use: own.csv" if is_shown else "Not in use yet: own.csv"
+    assert any(label in each.value for each in app.text)

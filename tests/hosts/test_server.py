@@ -33,11 +33,17 @@ net_util.get_internal_ip = lambda: "127.0.0.1"
 """
 # A thread leaves a file named by the number of sessions and workspaces that are in memory.
 _COUNTING = """
+counting, collect = threading.Lock(), gc.collect
+def collect_between_counts(*arguments):  # a count holds every object, so a collection during it would free nothing
+    with counting:
+        collect(*arguments)
+gc.collect = collect_between_counts
 def count_sessions():
     while not gc.get_freeze_count():  # the server freezes what exists at its start, which hides it from this count
         time.sleep(0.05)
     while True:
-        names = [type(each).__name__ for each in gc.get_objects()]
+        with counting:
+            names = [type(each).__name__ for each in gc.get_objects()]
         found = names.count("Workspace") + max(0, names.count("AppSession") - 1)  # Streamlit's loop holds its last one
         asked.with_name(f"sessions-{found}").touch()
         time.sleep(0.3)
