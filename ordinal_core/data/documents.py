@@ -24,7 +24,7 @@ Name = Annotated[str, Meta(max_length=LONGEST_NAME)]
 Number = Annotated[float, Meta(ge=-limits.MAGNITUDE, le=limits.MAGNITUDE)]
 # A parsed value takes up to 30 times the bytes of its text, so the count is limited before parsing.
 MAX_VALUES = 12_000_000
-_LONGEST_LEAD = 200  # the bytes, such as a byte order mark and white space, that may come before the opening brace
+_LONGEST_LEAD = 200  # an unreadable file with no opening brace in this many bytes was never a document
 
 Shape = TypeVar("Shape")
 
@@ -39,8 +39,6 @@ def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]
     if len(content) > limits.TABLE_BYTES or sum(map(content.count, (b",", b"[", b"{"))) > MAX_VALUES:
         raise InputError(f"This is too large to be a {noun}: the limits are 200 MB and {MAX_VALUES:,} values.")
     other_kind = InputError(f"This is not an Ordinal Lab {noun}. Choose a {noun} that the app saved.")
-    if content and b"{" not in content[:_LONGEST_LEAD]:
-        raise other_kind
     try:
         with np.errstate(all="ignore"):
             document = msgspec.convert(json.loads(content), dict[str, Any])
@@ -53,6 +51,8 @@ def reading(content: bytes, kind: str, version: int) -> Iterator[dict[str, Any]]
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
+        if content and b"{" not in content[:_LONGEST_LEAD]:
+            raise other_kind from None
         raise InputError(
             f"This {noun} is damaged or cut short. Save or copy it again from where it was made."
         ) from None
