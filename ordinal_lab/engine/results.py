@@ -11,6 +11,7 @@ Key = TypeVar("Key")
 
 QUICK_SECONDS = 0.15
 MAX_TIMED_KINDS = 50
+TIMES_KEPT = 3
 MAX_UNFINISHED = 3
 MAX_WARM_STARTS = 6
 
@@ -42,7 +43,7 @@ class Results:
         self._seen_partial: Any = None
         self._unfinished: dict[Task[Any], tuple[Any, bool]] = {}  # each job's partial result and is_stopped
         self._outcomes: dict[object, dict[Task[Any], Outcome]] = {}
-        self._seconds: dict[Hashable, float] = {}
+        self._times: dict[Hashable, list[float]] = {}  # the latest running times of each kind of task
         self._warm_starts: dict[Hashable, dict[Any, Any]] = {}
         self._lock = RLock()
 
@@ -64,12 +65,20 @@ class Results:
         """
         with self._lock:
             outcome = self.outcome(task)
-            if outcome is None and self.runner and self._seconds.get(task.kind, task.seconds) > QUICK_SECONDS:
+            if outcome is None and self.runner and self._is_slow(task):
                 raise PendingError(task, self.is_stopped and self.job is not None and self.job.task == task)
         outcome = self._record(task, outcome or task.run(), keep)
         if outcome.error:
             raise outcome.error.with_traceback(None)
         return cast(Value, outcome.value)
+
+    def _times_of(self, task: Task[Any]) -> list[float]:
+        """Return the latest running times of the task's kind. Its estimate counts as the first."""
+        return self._times.get(task.kind, [task.seconds])
+
+    def _is_slow(self, task: Task[Any]) -> bool:
+        """Whether all the latest times were long. A single one may include a first import, or a pause of the device."""
+        return min(self._times_of(task)) > QUICK_SECONDS
 
     def warm_starts(self, kind: Hashable) -> dict[Any, Any]:
         """Return a dict in which quick tasks of this kind can leave a warm start. A job gets only a copy."""
@@ -90,7 +99,8 @@ class Results:
         with self._lock:
             outcomes = self._outcomes.setdefault(task.function, {})
             if task not in outcomes and task.kind is not None and outcome.error is None:
-                _store(self._seconds, task.kind, outcome.seconds, MAX_TIMED_KINDS)
+                times = [*self._times_of(task), outcome.seconds]
+                _store(self._times, task.kind, times[-TIMES_KEPT:], MAX_TIMED_KINDS)
             outcome = outcomes.get(task, outcome)
             if keep:
                 _store(outcomes, task, outcome, task.cache_size)

@@ -20,7 +20,7 @@ class Task(Generic[Value]):
 
     `function` and `arguments` are the cache's key, so `keywords` must not change the result.
     A slow task runs in another process, so the task and its result must be picklable.
-    `seconds` and `memory` are estimates. Once a task of the same `kind` has been timed, that time replaces `seconds`.
+    `seconds` and `memory` are estimates. The running times of tasks of the same `kind` correct `seconds`.
     `cache_size` is how many results of this function the cache holds.
     If `reports` is set, the function gets a `Report` as `report`.
     If `resumes` is set, it gets its last partial result as `earlier`.

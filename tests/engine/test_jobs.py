@@ -1,5 +1,6 @@
 """Slow work: one job for each user, its queue, and the processes that run it."""
 
+import itertools
 import os
 import threading
 import time
@@ -40,7 +41,7 @@ def test_a_job_is_not_started_again_by_a_selection_a_preview_or_another_look(run
     work = opened("compare", runner, **HEAVY)
     runner.drain(work)
     send(work, "remove", index=0)
-    work.results._seconds.clear()  # however quick this machine was
+    work.results._times.clear()  # however quick this machine was
     for index in range(3):
         work.refresh()
         send(work, "select", index=index)
@@ -154,6 +155,35 @@ def test_the_jobs_of_a_page_come_to_an_end_even_if_every_task_is_slow(route, que
         send(work, "section", True, name=name)
     assert not runner.drain(work).verdict.headline.startswith("Training")
     assert len(runner.submitted) > 1
+
+
+def time_tasks_at(monkeypatch, seconds):
+    """Have every task take that long, by the clock that times it."""
+    monkeypatch.setattr("ordinal_lab.engine.tasks._clock", itertools.count(step=seconds).__next__)
+
+
+def previewed_headline(work):
+    return work.preview({"type": "move", "index": 4, "x": 3.1, "y": 3.0}).verdict.headline
+
+
+def test_a_slow_start_or_a_pause_of_the_device_does_not_take_the_model_out_of_a_drag(runner, monkeypatch):
+    time_tasks_at(monkeypatch, 0.4)
+    work = opened(runner=runner, C="50")
+    work.refresh()
+    for seconds in [0.4, 0.01, 0.4, 0.4, 0.01]:
+        time_tasks_at(monkeypatch, seconds)
+        assert previewed_headline(work) == "Disorder"
+    send(work, "move", index=4, x=3.1, y=3.0)
+    assert (work.refresh().verdict.headline, runner.submitted) == ("Disorder", [])
+
+
+def test_fits_that_stay_slow_become_jobs_until_one_of_them_is_quick(runner, monkeypatch):
+    time_tasks_at(monkeypatch, 0.4)
+    work = opened(runner=runner, C="50")
+    assert [previewed_headline(work) for _ in range(4)] == ["Disorder"] * 3 + ["Training TFM"]
+    time_tasks_at(monkeypatch, 0.01)
+    runner.drain(work)
+    assert (runner.submitted, previewed_headline(work)) == (["Training TFM"], "Disorder")
 
 
 def job_of(seconds, memory=0):
