@@ -70,6 +70,25 @@ def test_an_axis_gives_its_pixels_and_follows_a_pan(page):
     assert axis("xaxis")["range"] == pytest.approx([5, 15])
 
 
+def test_the_quick_search_finds_the_same_arrays_as_plotlys_own(page):
+    draw = """async () => {
+      const pair = [1, 2];
+      await Plotly.newPlot(plot, [
+        { x: new Float64Array(pair), y: pair, mode: "lines", fill: "toself", meta: { thresholds: pair } },
+        { x: pair, y: pair, mode: "markers+text", text: ["a", "b"], customdata: pair, hovertext: ["a", "b"],
+          marker: { size: pair, line: { width: 1 } } },
+        { x: pair, y: pair, type: "bar" },
+      ]);
+      return plot._fullData.map((trace) => trace._arrayAttrs.toSorted());
+    }"""
+    expected = page.evaluate(draw)
+    page.evaluate("internals.speedUpPlotly()")
+    assert page.evaluate(draw) == expected
+    assert "marker.size" in expected[1]
+    page.evaluate("void (Plotly.PlotSchema.findArrayAttributes = () => ['replaced'])")
+    assert page.evaluate(draw)[0] == ["replaced"]  # so Plotly does call the function that was put there
+
+
 def test_the_hover_text_can_be_hidden(page):
     page.evaluate(DRAW, "scatter")
     page.mouse.move(*MIDDLE_OF_FIRST_PANEL)
@@ -104,6 +123,8 @@ def test_the_stage_chooses_the_cursor_over_a_panel(page):
 
 
 def test_no_other_file_reaches_into_plotly():
-    private = re.compile(r"\._(full[A-Z]|offset|length)|Plotly\.Fx|main-svg|nsewdrag|scatterlayer|hoverlayer")
+    private = re.compile(
+        r"\._(full[A-Z]|offset|length)|Plotly\.Fx|PlotSchema|main-svg|nsewdrag|scatterlayer|hoverlayer"
+    )
     sources = [path for path in (ROOT / "ordinal_lab").rglob("*") if path.suffix in (".js", ".css")]
     assert [path for path in sources if private.search(path.read_text())] == [INTERNALS]

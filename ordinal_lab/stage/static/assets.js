@@ -1,5 +1,5 @@
 // Loading plotly.js and the style sheet, and making elements.
-import { addPlotlyStyle } from "./plotly-internals.js";
+import { addPlotlyStyle, speedUpPlotly } from "./plotly-internals.js";
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -20,7 +20,7 @@ let loading;
 export function loadAssets(assets) {
   if (!loading) addPlotlyStyle();
   loading ??= Promise.all([
-    load("script", { src: assets.plotly }),
+    load("script", { src: assets.plotly }).then(speedUpPlotly),
     load("link", { rel: "stylesheet", href: assets.style }),
   ]);
   return loading;

@@ -28,6 +28,29 @@ export function addPlotlyStyle() {
 }
 
 /**
+ * Return the paths, such as "marker.size", of the arrays in a trace or in a part of one.
+ * @param {object} part
+ * @returns {string[]}
+ */
+function arrayPaths(part) {
+  return Object.entries(part).flatMap(([name, value]) => {
+    if (name.startsWith("_") || name === "meta") return [];
+    if (Array.isArray(value) || ArrayBuffer.isView(value)) return [name];
+    return value?.constructor === Object ? arrayPaths(value).map((path) => `${name}.${path}`) : [];
+  });
+}
+
+/**
+ * Have Plotly find the arrays of a scatter trace by going through the trace. By itself it goes through its whole schema
+ * for every trace, which takes a third of the time for a picture. A notebook's other charts may share this Plotly.
+ */
+export function speedUpPlotly() {
+  const { PlotSchema } = Plotly;
+  const searchSchema = PlotSchema.findArrayAttributes;
+  PlotSchema.findArrayAttributes = (trace) => (trace.type === "scatter" ? arrayPaths(trace) : searchSchema(trace));
+}
+
+/**
  * Say whether Plotly has laid out a figure in this element.
  * @param {Plot} plot
  */

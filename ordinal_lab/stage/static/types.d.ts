@@ -304,6 +304,7 @@ declare const Plotly: {
   react(plot: HTMLElement, data: object[], layout: object, config: object): Promise<void>;
   toImage(figure: object, options: object): Promise<string>;
   purge(plot: HTMLElement): void;
+  PlotSchema: { findArrayAttributes(trace: { type: string }): string[] };
   Fx: { unhover(plot: HTMLElement): void };
 };
 
