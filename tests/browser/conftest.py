@@ -4,22 +4,24 @@ import pytest
 
 from ordinal_lab.hosts.static.export import export
 from tests import harness
-from tests.browser.driver import Tab, clear_storage
+from tests.browser.driver import Tab, clear_storage, start_python
 from tests.browser.nginx import nginx
 
-# A test's page lives for seconds, so optimising its WebAssembly and tidying its memory cost more than they save.
+# A test's page lives for seconds, so optimising its scripts and tidying its memory cost more than they save.
 # Parsing scripts as they arrive would repeat, for each tab, what its process has compiled already.
-SHORT_LIVED = (
-    "--js-flags=--no-wasm-tier-up --no-wasm-dynamic-tiering --no-flush-bytecode --min-semi-space-size=32 "
-    "--no-script-streaming --single-threaded-gc --initial-old-space-size=500"
+SHORT_LIVED_PAGES = (
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --min-semi-space-size=32 --no-script-streaming "
+    "--single-threaded-gc --initial-old-space-size=500"
 )
+# Optimised WebAssembly pays only where later tabs reuse it.
+SHORT_LIVED_PROCESSES = f"{SHORT_LIVED_PAGES} --no-wasm-tier-up --no-wasm-dynamic-tiering"
 
 
 @pytest.fixture(scope="session")
 def browser():
     if harness.chromium_path() is None:
         pytest.skip("Chromium is not on PATH; install it, or name it in the CHROMIUM variable")
-    with harness.chromium(SHORT_LIVED) as running:
+    with harness.chromium(SHORT_LIVED_PROCESSES) as running:
         yield running
 
 
@@ -45,7 +47,7 @@ def profile(browser, server):
     Compiling Streamlit's and Plotly's scripts is over half the cost of opening a page. So a profile's tabs share one
     process, which an idle tab keeps alive. Tests of races between tabs make their own profiles in `browser`.
     """
-    with harness.launch(browser.browser_type, SHORT_LIVED, "--process-per-site") as sharing:
+    with harness.launch(browser.browser_type, SHORT_LIVED_PAGES, "--process-per-site") as sharing:
 
         @cache
         def made(**options):
@@ -76,18 +78,37 @@ def new_tab(profile, server):
     assert faults == []
 
 
-@pytest.fixture
-def visit(browser, www):
-    """Opens the static site. Each visitor has a new profile. None may crash, or ask for anything outside its folder."""
-    tabs = []
+@pytest.fixture(scope="session")
+def site_profile(profile, www):
+    """The shared profile, with a Python in an idle tab. Its process then compiles the site's WebAssembly only once."""
+    start_python(profile().new_page(), f"{www[1]}/course/lab")
+    return profile()
 
-    def make(folder="/course/lab", host="127.0.0.1", **options):
-        options = {"viewport": {"width": 1366, "height": 768}, **options}
-        tabs.append(Tab(browser.new_context(**options), www[1].replace("127.0.0.1", host) + folder))
+
+@pytest.fixture
+def visit(browser, www, request):
+    """Opens the static site, for visitors who have stored nothing. None may crash, or ask for anything elsewhere.
+
+    A test's first visitor uses the shared profile, unless it has options or needs a profile that `is_new`.
+    """
+    tabs = []
+    own_profiles = []
+
+    def make(folder="/course/lab", host="127.0.0.1", is_new=False, **options):
+        if tabs or is_new or options:
+            chosen = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+            own_profiles.append(chosen)
+        else:
+            chosen = request.getfixturevalue("site_profile")
+        tabs.append(Tab(chosen, www[1].replace("127.0.0.1", host) + folder))
         return tabs[-1]
 
     yield make
     faults = [fault for tab in tabs for fault in tab.faults]
     for tab in tabs:
-        tab.page.context.close()
+        if tab.page.context in own_profiles:
+            tab.page.context.close()
+        else:
+            tab.page.close()
+            clear_storage(tab.page.context, tab.url)
     assert faults == []

@@ -46,6 +46,16 @@ def clear_storage(profile, url):
     session.detach()
 
 
+def start_python(page, site_url):
+    """Start the static site's Python as the variable `python`, on a page that runs nothing else."""
+    page.goto(f"{site_url}/data/")
+    page.evaluate("""async () => {
+      const site = await (await fetch("../site.json")).json(), at = (path) => new URL(`../${path}/`, location).href;
+      const { startPython } = await import(`${at(site.app)}python.js`);
+      window.python = (await startPython({ app: at(site.app), runtime: at(site.runtime) }, () => {})).python;
+    }""")
+
+
 class Tab:
     def __init__(self, context, url):
         self.url, self.faults = url, []

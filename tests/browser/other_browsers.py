@@ -21,6 +21,9 @@ FIREFOX_SETTINGS = {
     "network.dns.disabled": True,
     "network.proxy.type": 0,
     "network.connectivity-service.enabled": False,
+    # A test's page lives for seconds, so optimising its code would cost more than it saves.
+    "javascript.options.wasm_optimizingjit": False,
+    "javascript.options.ion": False,
 }
 
 
@@ -126,6 +129,7 @@ def webkit(folder):
     port = harness.free_port()
     command = [program("xvfb-run"), "-a", "-s", "-screen 0 1400x900x24", program("WebKitWebDriver"), f"--port={port}"]
     environment = os.environ | {"HOME": str(folder), "WEBKIT_DISABLE_COMPOSITING_MODE": "1", "NO_AT_BRIDGE": "1"}
+    environment |= {"JSC_useOMGJIT": "0", "JSC_useFTLJIT": "0"}  # as for Firefox, no optimising compilers
     with harness.running(command, stderr=subprocess.DEVNULL, env=environment) as process:
         harness.wait_for_answer(f"http://127.0.0.1:{port}/status", process)
         yield WebKit(f"http://127.0.0.1:{port}")

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from ordinal_lab.hosts.static.export import export
 from ordinal_lab.state.presets import PRESETS
 from tests import harness
+from tests.browser.driver import start_python
 from tests.hosts.test_export import names_in
 from tests.outcomes import outcomes
 from tests.problems import CASES, ROOT, random_problem
@@ -21,10 +22,7 @@ title = "Step"
 text = "Look at the two bands."
 scene = "preset=disorder"
 """
-IN_PYTHON = """async ([source, problems]) => {
-  const site = await (await fetch("site.json")).json(), at = (path) => new URL(`${path}/`, location).href;
-  const { startPython } = await import(`${at(site.app)}python.js`);
-  const { python } = await startPython({ app: at(site.app), runtime: at(site.runtime) }, () => {});
+IN_PYTHON = """([source, problems]) => {
   const hasScipy = python.pyimport("ordinal_core.solvers.lapack").HAS_SCIPY;
   return [hasScipy, python.runPython(`${source}\\noutcomes`)(problems)];
 }"""
@@ -118,7 +116,7 @@ def test_an_embedded_scene_is_live_and_alone(visit, www):
 
 
 def test_a_new_export_is_picked_up_and_the_rest_comes_from_the_cache(visit, www, tmp_path):
-    tab, asked = visit("/again"), []
+    tab, asked = visit("/again", is_new=True), []
     for title in ("First title", "Second title"):
         (tmp_path / "own.toml").write_text(LESSON.format(title=title), encoding="utf-8")
         export(www[0] / "again", tmp_path)
@@ -160,8 +158,7 @@ def test_the_browser_gives_the_native_results(visit):
         kernel = [None, None, ("rbf", 0.5, 3, 0.0), None, ("poly", 0.5, 2, 1.0)][seed % 5]
         problems.append((X.tolist(), y.tolist(), ("tfm", "auto", "ffm")[seed // 2 % 3], C, weights.tolist(), kernel))
     tab, sent = visit(), json.dumps(problems)
-    tab.page.goto(f"{tab.url}/data/")
-    tab.page.evaluate("history.replaceState(null, '', '..')")
+    start_python(tab.page, tab.url)
     has_scipy, answer = tab.page.evaluate(IN_PYTHON, [(ROOT / "tests" / "outcomes.py").read_text("utf-8"), sent])
     assert not has_scipy
     for number, (theirs, ours) in enumerate(zip(json.loads(answer), json.loads(outcomes(sent)), strict=True)):

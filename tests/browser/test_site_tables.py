@@ -26,7 +26,7 @@ def sorted_rows(points):
 def test_a_table_is_opened_changed_and_kept_and_never_leaves_the_browser(visit):
     tab = visit()
     requests = []
-    tab.page.context.on("request", lambda request: requests.append(request))
+    tab.page.on("request", lambda request: requests.append(request))
     tab.open("/").site_menu("Data")
     tab.press("Upload")
     assert [each.url for each in requests if any(name in each.url for name in LIBRARIES)] == []
@@ -97,7 +97,7 @@ def test_a_link_with_500_points_passes_nginx_and_shows_their_numbers_and_sweep(v
 
 def test_without_the_readers_library_a_table_gets_a_message_and_the_scene_stays(visit):
     tab = visit()
-    tab.page.context.route("**/chardet.zip", lambda route: route.abort())
+    tab.page.route("**/chardet.zip", lambda route: route.abort())
     tab.open("/").site_menu("Data")
     upload(tab.press("Upload"), "clean.csv", (FILES / "clean.csv").read_bytes())
     expect(tab.page.locator(".site-notices")).to_contain_text("Check your connection")

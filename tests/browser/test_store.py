@@ -83,7 +83,9 @@ def make_host(browser, profile, request):
     def make(kind, has_races=False):
         if has_races:
             own_profiles.append(browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce"))
-        chosen = own_profiles[-1] if has_races else profile()
+            chosen = own_profiles[-1]
+        else:
+            chosen = request.getfixturevalue("site_profile") if kind == "site" else profile()
         hosts.append(Host(chosen, f"{request.getfixturevalue('courses')}/one" if kind == "site" else None))
         return hosts[-1]
 
