@@ -181,6 +181,11 @@ class Results:
             self._unfinished.clear()
             self._warm_starts.clear()
 
+    def close(self) -> None:
+        """Let go of the results and of whoever is notified. A job that is left to finish would keep them in memory."""
+        self.clear()
+        self.notify = lambda: None
+
     def status(self) -> dict[str, Any] | None:
         """Return the contents of the progress bar, or None if there is no bar."""
         job = self.job

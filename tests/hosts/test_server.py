@@ -1,6 +1,7 @@
 """The guards of a real server on loopback, and what it frees when a tab closes."""
 
 import asyncio
+import gc
 import hashlib
 import json
 import secrets
@@ -8,6 +9,7 @@ import socket
 import sys
 import urllib.error
 import urllib.request
+import weakref
 
 import psutil
 import pytest
@@ -16,10 +18,10 @@ from websockets.sync.client import connect
 
 from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
-from ordinal_lab.hosts.streamlit.tabs import Tab
+from ordinal_lab.hosts.streamlit.tabs import Tab, Tabs
 from ordinal_lab.state.files import LARGEST_STORED
 from tests import harness
-from tests.helpers import opened
+from tests.helpers import ManualRunner, opened
 from tests.problems import wait_until
 from tests.socket_user import unpacked, visiting
 
@@ -179,6 +181,18 @@ def test_a_closed_tab_leaves_nothing_in_the_memory_of_a_quiet_server(server, ask
     asyncio.run(visit())
     asked.with_name("sessions-0").unlink(missing_ok=True)
     wait_until(asked.with_name("sessions-0").exists)
+
+
+def test_a_job_that_is_left_to_finish_does_not_keep_a_closed_tabs_work_in_memory():
+    tabs = Tabs()
+    tabs.workers = runner = ManualRunner()
+    SocketConversation(tabs.find_or_open("token")).answer([{"hello": {"route": "playground"}}])
+    [job] = runner.silent
+    workspace = weakref.ref(tabs.by_token["token"].workspace)
+    assert tabs.expire(-1)
+    gc.collect()
+    assert workspace() is None
+    job.notify()  # as its thread does at the end
 
 
 @pytest.mark.parametrize("query", ["n=10000&kernel=rbf&gamma=100", "n=1333&strategy=ffm&solver=cvxopt"])

@@ -105,6 +105,7 @@ class Tabs:
         }
         for token, tab in old.items():
             del self.by_token[token]
+            tab.workspace.results.close()
             for session in [session for session in list(self.sessions.values()) if session.tab is tab]:
                 session.detach()
         return bool(old)
