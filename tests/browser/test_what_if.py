@@ -29,3 +29,14 @@ def test_a_student_cures_the_disorder_and_the_cure_survives_a_reload_and_undo(ne
     box = chart.bounding_box()
     tab.click((box["x"] + box["width"] - 3, box["y"] + 20))
     assert "C=10000" in tab.page.url
+
+
+def test_on_a_phone_a_note_can_be_moved_off_the_plane(new_tab):
+    tab = new_tab(has_touch=True).resize(390, 664).open("/?preset=crossing&what_if=outlier")
+    note = tab.page.locator(".ol-note").first
+    expect(note).to_be_in_viewport(ratio=1)
+    expect(tab.press("Move the notes below the picture").page.locator(".ol-note").first).not_to_be_in_viewport()
+    expect(note).to_contain_text("Added an outlier")
+    tab.press("What if…").page.get_by_role("button", name="good + excellent").click()
+    expect(note).to_contain_text("Merged")
+    expect(note).to_be_in_viewport(ratio=1)

@@ -41,7 +41,16 @@ export class Caption {
       note.dataset.tone = tone;
       return note;
     });
+    made[0]?.append(this.closer());
+    this.notes.classList.toggle("ol-unread", made.length > 0);
     keepingFocus(this.notes, () => this.notes.replaceChildren(...made));
+  }
+
+  /** Return the button that lets the notes scroll away with the picture. On a phone they cover part of the plane. */
+  closer() {
+    const close = () => this.notes.classList.remove("ol-unread");
+    const about = "Move the notes below the picture";
+    return Object.assign(button("✕", about, close), { className: "ol-close", ariaLabel: about });
   }
 
   /**
