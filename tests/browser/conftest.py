@@ -52,8 +52,9 @@ def profile(browser, server):
         @cache
         def made(**options):
             width, height = harness.VIEWPORT
-            options = {"reduced_motion": "reduce"} | options  # a test of the lines' motion asks for it
-            context = sharing.new_context(viewport={"width": width, "height": height}, **options)
+            context = sharing.new_context(
+                viewport={"width": width, "height": height}, reduced_motion="reduce", **options
+            )
             context.grant_permissions(["clipboard-read", "clipboard-write"])
             context.new_page().goto(f"{server.url}/_stcore/health")
             return context
@@ -66,8 +67,9 @@ def new_tab(profile, server):
     """Opens tabs, each with work of its own. None may crash or reach outside."""
     tabs = []
 
-    def make(path="/", url=server.url, jobs=True, **options):
+    def make(path="/", url=server.url, jobs=True, color_scheme=None, reduced_motion=None, **options):
         tabs.append(Tab(profile(**options), url))
+        tabs[-1].page.emulate_media(color_scheme=color_scheme, reduced_motion=reduced_motion)
         return tabs[-1].open(path, jobs)
 
     yield make

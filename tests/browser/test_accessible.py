@@ -15,7 +15,8 @@ RUN = """async () => {
 def faults(tab):
     if not AXE.exists():
         pytest.skip("axe-core is not installed; run npm install")
-    tab.page.evaluate(AXE.read_text(encoding="utf-8"))
+    if not tab.page.evaluate("Boolean(window.axe)"):
+        tab.page.evaluate(AXE.read_text(encoding="utf-8"))
     passed, found = tab.page.evaluate(RUN)
     assert passed > 0
     return found
