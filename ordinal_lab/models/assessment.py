@@ -60,6 +60,8 @@ class Cure:
 
 @dataclass(frozen=True)
 class Remark:
+    """A fault of a model in words, with a change that helps if one was found."""
+
     headline: str
     reason: str
     cure: Cure | None = None

@@ -13,6 +13,8 @@ from ordinal_lab.models.trained import Trained
 
 @dataclass(frozen=True, eq=False)
 class Bumps:
+    """A kernel model's score as a sum of bumps, one at each support object."""
+
     trained: Trained
 
     @cached_property

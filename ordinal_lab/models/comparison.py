@@ -16,6 +16,8 @@ _ROLES = ("does not need it", "has it on a margin", "pays for its shift")
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """Two models of the same objects, and where they differ."""
+
     left: Model
     right: Model
 

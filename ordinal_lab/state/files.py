@@ -11,6 +11,8 @@ LARGEST_STORED = LARGEST_STORED_MB * 2**20
 
 @dataclass(frozen=True)
 class File:
+    """A file that the user has opened, held in memory."""
+
     name: str
     content: bytes = field(repr=False)
 

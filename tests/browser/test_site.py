@@ -129,7 +129,15 @@ def test_a_new_export_is_picked_up_and_the_rest_comes_from_the_cache(visit, www,
 
 @pytest.mark.parametrize(
     "missing",
-    ["site.json", "plotly-gl2d.min.js", "libraries.bin", "pyodide.asm.wasm", "python_stdlib.zip", "engine-worker.js"],
+    [
+        "site.json",
+        "plotly-gl2d.min.js",
+        "libraries.bin",
+        "pyodide.asm.js",
+        "pyodide.asm.wasm",
+        "python_stdlib.zip",
+        "engine-worker.js",
+    ],
 )
 def test_a_missing_file_gets_a_message(visit, www, missing):
     shutil.copytree(www[0] / "course" / "lab", www[0] / f"no-{missing}", ignore=shutil.ignore_patterns(missing))

@@ -22,6 +22,8 @@ def chains_of(
 
 @dataclass(frozen=True, eq=False)
 class Tagger:
+    """A trained chain model, with the tags and the features that its weights refer to."""
+
     tags: list[str]
     vocabulary: dict[str, int]
     weights: Floats

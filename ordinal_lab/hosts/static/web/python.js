@@ -35,7 +35,8 @@ function bytesAtOnce(url) {
 
 /**
  * Return a promise that fails if Pyodide's WebAssembly does not load. Pyodide itself would wait for ever.
- * A browser compiles it only under its own MIME type, which many servers lack, so that type is set here.
+ * A browser compiles it only under its own MIME type, which many servers lack, so that type is set here. A response
+ * that has the type stays as it is, since the browser then keeps the compiled code for the next visit.
  * @returns {Promise<never>}
  */
 function watchWebAssembly() {
@@ -46,7 +47,8 @@ function watchWebAssembly() {
         const response = await source;
         if (!response.ok) throw new Error("pyodide.asm.wasm is missing");
         const headers = { "content-type": "application/wasm" };
-        return await instantiateStreaming(new Response(response.body, { headers }), imports);
+        const hasType = response.headers.get("content-type") === headers["content-type"];
+        return await instantiateStreaming(hasType ? response : new Response(response.body, { headers }), imports);
       } catch (error) {
         fail(error);
         throw error;
@@ -55,17 +57,20 @@ function watchWebAssembly() {
   });
 }
 
-/** @param {string} runtime */
+/**
+ * Load Pyodide. Its small loader starts the large downloads, so it runs before the rest of its scripts have come.
+ * @param {string} runtime
+ */
 async function loadPyodide(runtime) {
-  const [loader, emscripten] = await Promise.all([
+  const emscripten = import(`${runtime}pyodide.asm.js`);
+  const createPyodideModule = async (/** @type {object} */ settings) => (await emscripten).default(settings);
+  const [loader] = await Promise.all([
     import(`${runtime}pyodide.js`),
-    import(`${runtime}pyodide.asm.js`),
     fetched(`${runtime}python_stdlib.zip`, "HEAD"), // without it, Pyodide would only say that Python has exited
   ]);
   const failure = watchWebAssembly();
   const env = { PYTHONOPTIMIZE: "2" }; // the libraries were compiled without docstrings, so they must not look for them
-  const loading = loader.loadPyodide({ indexURL: runtime, createPyodideModule: emscripten.default, env });
-  return Promise.race([loading, failure]);
+  return Promise.race([loader.loadPyodide({ indexURL: runtime, createPyodideModule, env }), failure]);
 }
 
 /**
