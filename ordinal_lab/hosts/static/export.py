@@ -42,7 +42,11 @@ _RUNTIME = {*_PYODIDE, "plotly-gl2d.min.js"}
 _LICENCES = {"MPL-2.0": "pyodide", "Python-2.0": "python", "MIT": "latex2mathml"}
 # Their loaders need pandas and scikit-learn.
 _WRITTEN_PRESETS = "tips", "diabetes"
-_UNUSED = re.compile(r"/(tests|f2py|include|_pyinstaller)/|\.(pyi|a|pxd|c|h)$|linux-gnu\.so$")
+_UNUSED = re.compile(
+    r"/(tests|testing|f2py|fft|polynomial|include|_pyinstaller)/|\.data/|\.(pyi|a|pxd|c|h)$|linux-gnu\.so$"
+)
+# NumPy imports these at its start, and they only give docstrings to its compiled functions.
+_ONLY_DOCSTRINGS = "numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"
 _NOT_RUN = re.compile(r"__pycache__|/(streamlit|notebook|cli|site|web|stage|estimators)(/|\.py$)")
 _LICENCE = re.compile(r"\.dist-info/(.*/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 
@@ -75,6 +79,8 @@ def _third_party(sources: list[Path]) -> tuple[Files, Files, Files]:
                 project = package.name.split("-")[0]
                 file = name.partition(".dist-info/")[2].removeprefix("licenses/")
                 licences[f"{project}/{file}"] = content
+            elif name in _ONLY_DOCSTRINGS:
+                libraries[name] = b""
             elif not _UNUSED.search(name):
                 libraries[name] = content
     licences["VERSIONS.txt"] = "".join(f"{package.name}\n" for package in sources).encode()
