@@ -6,6 +6,7 @@ import hashlib
 import json
 import secrets
 import socket
+import subprocess
 import sys
 import urllib.error
 import urllib.request
@@ -18,6 +19,7 @@ from websockets.sync.client import connect
 
 from ordinal_lab.hosts.streamlit import guards
 from ordinal_lab.hosts.streamlit.conversation import SocketConversation
+from ordinal_lab.hosts.streamlit.server import _keep_forgetting
 from ordinal_lab.hosts.streamlit.tabs import Tab, Tabs
 from ordinal_lab.state.files import LARGEST_STORED
 from tests import harness
@@ -193,6 +195,33 @@ def test_a_job_that_is_left_to_finish_does_not_keep_a_closed_tabs_work_in_memory
     gc.collect()
     assert workspace() is None
     job.notify()  # as its thread does at the end
+
+
+def test_memory_is_handed_back_while_a_page_is_still_importing_arrow():
+    script = """
+import sys, threading
+from ordinal_lab.hosts.streamlit import server
+assert "pyarrow" not in sys.modules
+threading.Thread(target=__import__, args=["pyarrow"]).start()
+while "pyarrow" not in sys.modules:
+    pass
+server._return_freed_memory()
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=harness.ROOT, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
+
+
+def test_closed_tabs_are_still_forgotten_after_a_failure(monkeypatch, caplog):
+    outcomes = [RuntimeError("once"), asyncio.CancelledError()]
+
+    async def forget(_):
+        raise outcomes.pop(0)
+
+    monkeypatch.setattr("ordinal_lab.hosts.streamlit.server._forget_closed_tabs", forget)
+    monkeypatch.setattr("streamlit.get_option", lambda _: 1)
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(_keep_forgetting())
+    assert "could not be freed" in caplog.text
 
 
 @pytest.mark.parametrize("query", ["n=10000&kernel=rbf&gamma=100", "n=1333&strategy=ffm&solver=cvxopt"])

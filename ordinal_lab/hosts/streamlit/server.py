@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import gc
+import logging
 import platform
 import sys
 import threading
@@ -47,33 +48,41 @@ def routes() -> list[BaseRoute]:
 async def lifespan(_: object) -> AsyncIterator[None]:
     TABS.is_serving = True
     threading.Thread(target=_warm_up, daemon=True).start()
-    forgetting = asyncio.create_task(_forget_closed_tabs())
+    forgetting = asyncio.create_task(_keep_forgetting())
     yield
     forgetting.cancel()
     TABS.workers.close()
 
 
-async def _forget_closed_tabs() -> None:
-    """Free the memory of closed tabs, for as long as the server runs.
+async def _keep_forgetting() -> None:
+    """Free the memory of closed tabs, for as long as the server runs. One failure must not end that."""
+    seconds = st.get_option("server.disconnectedSessionTTL")
+    while True:
+        await asyncio.sleep(max(0.25, seconds / 20))
+        try:
+            await _forget_closed_tabs(seconds)
+        except Exception:
+            logging.getLogger(__name__).exception("The memory of closed tabs could not be freed.")
+
+
+async def _forget_closed_tabs(seconds: float) -> None:
+    """Close the sessions that have no browser, and forget the tabs that have had none for that long.
 
     Streamlit drops an ended session only when another one ends, so a quiet server would keep its memory for ever.
     Nothing is lost by closing one early: a page that comes back gets a new session, attached to the same tab.
     """
-    seconds = st.get_option("server.disconnectedSessionTTL")
-    while True:
-        await asyncio.sleep(max(0.25, seconds / 20))
-        for name, session in list(TABS.sessions.items()):
-            if internals.close_session_if_disconnected(session.streamlit_id):
-                TABS.sessions.pop(name).detach()
-        if TABS.expire(seconds):
-            gc.collect()
-            _return_freed_memory()
+    for name, session in list(TABS.sessions.items()):
+        if internals.close_session_if_disconnected(session.streamlit_id):
+            TABS.sessions.pop(name).detach()
+    if TABS.expire(seconds):
+        gc.collect()
+        await asyncio.to_thread(_return_freed_memory)
 
 
 def _return_freed_memory() -> None:
     """Hand freed memory back to the system. The allocators of Arrow and glibc would keep it for this process."""
-    if arrow := sys.modules.get("pyarrow"):
-        arrow.default_memory_pool().release_unused()
+    if "pyarrow" in sys.modules:
+        import_module("pyarrow").default_memory_pool().release_unused()  # this waits if a page is still importing it
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
