@@ -1,7 +1,7 @@
 """All the stories that one user can open: those in files, their own exercises, and decks."""
 
 from ordinal_lab.features.stories.catalogue import catalogue
-from ordinal_lab.features.stories.exercises import exercise, exercise_seed
+from ordinal_lab.features.stories.exercises import exercise_placeholder, exercise_seed
 from ordinal_lab.features.stories.homework import EXERCISE_TITLES, Homework, exercise_kinds, homework_of
 from ordinal_lab.features.stories.place import Place
 from ordinal_lab.features.stories.slides import story_of
@@ -17,7 +17,7 @@ def exercises_of(homework: Homework, student: Student) -> Story:
     """Return this student's exercises: those that the homework sets, or else one of each kind."""
     seed = exercise_seed(homework.seed, student.seed, student.restarts.count(EXERCISES))
     kinds = exercise_kinds(homework) or list(EXERCISE_TITLES)
-    return Story(EXERCISES, EXERCISES_TITLE, [exercise(kind, seed) for kind in kinds])
+    return Story(EXERCISES, EXERCISES_TITLE, [exercise_placeholder(kind, seed) for kind in kinds])
 
 
 def available_stories(state: State) -> dict[str, Story]:

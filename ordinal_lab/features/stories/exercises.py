@@ -5,7 +5,7 @@ A hand-in is graded from its seeds, so the scene of a seed must never change.
 
 import random
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -211,6 +211,13 @@ def _step(kind: str, seed: str, points: Points, C: float, text: str, question: Q
         tools="none",
         numbered=True,
     )
+
+
+def exercise_placeholder(kind: str, seed: str) -> Step:
+    """Return a step that stands for the exercise until it is opened. Finding its scene takes many fits."""
+    unwritten = Question(ask="", answer="", because="")
+    load = partial(exercise, kind, seed)
+    return Step(exercise_key(kind, seed), EXERCISE_TITLES[kind], "", State(), question=unwritten, load=load)
 
 
 @lru_cache(2_000)

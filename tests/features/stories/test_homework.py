@@ -143,3 +143,11 @@ def test_after_a_second_link_the_student_can_go_back_to_earlier_homework_and_han
     assert STORIES["ranks"].title in entry["title"]
     assert send(work, "open homework", entry["query"])[Place].lesson == "ranks"
     assert hand_in_of(work) == first
+
+
+def test_only_an_exercise_that_is_opened_has_its_scene_drawn():
+    exercise.cache_clear()
+    opened("lessons", homework="ranks", exercises="slack,verdict").refresh()
+    assert exercise.cache_info().currsize == 0
+    assert "What is the slack" in str(opened("lessons", lesson="exercises").refresh().story)
+    assert exercise.cache_info().currsize == 1
