@@ -30,6 +30,13 @@ VALUES = {
 }
 
 
+@pytest.fixture(autouse=True)
+def no_search_for_components(monkeypatch):
+    """Each AppTest would read the metadata of every installed package. Our component registers itself."""
+    manager = "streamlit.components.v2.component_manager.BidiComponentManager"
+    monkeypatch.setattr(f"{manager}.discover_and_register_components", lambda *_, **__: None)
+
+
 def run(page, query):
     app = AppTest.from_string(APP_SCRIPT, default_timeout=120)
     app.query_params.update(query)
