@@ -11,7 +11,8 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import urlsplit
 
-from playwright.sync_api import BrowserContext
+import psutil
+from playwright.sync_api import Browser, BrowserContext
 
 from benchmarks.drag import drag_times
 from benchmarks.earlier import RELEASE, checked_out
@@ -19,6 +20,7 @@ from ordinal_lab.hosts.static.export import export
 from tests.harness import FILES, VIEWPORT, chromium, serving
 
 ROUNDS = 5
+IDLE_PERCENT = 15
 # Both clocks start with the navigation. The site is live once Python has answered.
 CLOCKS = """window.times = Promise.all([
   new Promise((done) => addEventListener("ordinal-lab-drawn",
@@ -29,35 +31,49 @@ CLOCKS = """window.times = Promise.all([
 ])"""
 
 
+def wait_until_idle() -> None:
+    """Let the last visit's jobs and workers end, for at most 10 s. They would slow down the next host's start."""
+    for _ in range(40):
+        if psutil.cpu_percent(0.25) < IDLE_PERCENT:
+            return
+
+
 def visit(profile: BrowserContext, url: str) -> list[float]:
     """Open the page, and return the milliseconds until the first picture and until Python has answered."""
     page = profile.new_page()
     page.add_init_script(CLOCKS)
+    wait_until_idle()
     page.goto(url, wait_until="commit")
     times: list[float] = page.evaluate("window.times")
     page.close()
     return times
 
 
-def measure(urls: dict[str, str]) -> tuple[dict[tuple[str, str], list[float]], set[str]]:
-    """Visit the hosts in turn. Return the times by row and host, and the addresses of a first visit to the site."""
-    times: dict[tuple[str, str], list[float]] = {}
+def requested_addresses(browser: Browser, url: str) -> set[str]:
+    """Return what a first visit fetches. Listening to requests takes time, so this visit is not among the timed."""
     requested: set[str] = set()
-    with chromium() as browser:
-        visit(browser.new_context(), urls["app"])  # so that the server has imported everything
-        for _ in range(ROUNDS):
-            for host, url in urls.items():
-                profile = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
-                profile.on("request", lambda request: requested.add(request.url))
-                for kind in ("first visit", "later visit"):
-                    for what, taken in zip(("picture", "live"), visit(profile, url), strict=True):
-                        times.setdefault((f"{what}, {kind}", host), []).append(taken)
-                lesson = visit(profile, f"{url}/lessons{'' if host == 'app' else '/'}?lesson=ranks")
-                times.setdefault(("live, a lesson", host), []).append(lesson[1])
-                drags = drag_times(profile.new_page(), f"{url}/?n=200&ranks=5&strategy=tfm")
-                times.setdefault(("a drag, 200 points", host), []).extend(drags)
-                profile.close()
-    return times, {url for url in requested if url.startswith(f"{urls['site']}/")}
+    with browser.new_context() as profile:
+        profile.on("request", lambda request: requested.add(request.url))
+        visit(profile, url)
+    return {each for each in requested if each.startswith(url)}
+
+
+def measure(browser: Browser, urls: dict[str, str]) -> dict[tuple[str, str], list[float]]:
+    """Visit the hosts in turn, and return the times by row and host."""
+    times: dict[tuple[str, str], list[float]] = {}
+    visit(browser.new_context(), urls["app"])  # so that the server has imported everything
+    for _ in range(ROUNDS):
+        for host, url in urls.items():
+            profile = browser.new_context(viewport={"width": VIEWPORT[0], "height": VIEWPORT[1]})
+            for kind in ("first visit", "later visit"):
+                for what, taken in zip(("picture", "live"), visit(profile, url), strict=True):
+                    times.setdefault((f"{what}, {kind}", host), []).append(taken)
+            lesson = visit(profile, f"{url}/lessons{'' if host == 'app' else '/'}?lesson=ranks")
+            times.setdefault(("live, a lesson", host), []).append(lesson[1])
+            drags = drag_times(profile.new_page(), f"{url}/?n=200&ranks=5&strategy=tfm")
+            times.setdefault(("a drag, 200 points", host), []).extend(drags)
+            profile.close()
+    return times
 
 
 def main() -> None:
@@ -67,8 +83,14 @@ def main() -> None:
         size = export(folder)
         command = [sys.executable, "-m", "ordinal_lab", "export", "site"]
         subprocess.run(command, cwd=earlier, check=True, stdout=subprocess.DEVNULL)
-        with serving() as app, serving(FILES, folder) as site, serving(FILES, earlier / "site") as earlier_site:
-            times, requested = measure({"site": site.url, commit: earlier_site.url, "app": app.url})
+        with (
+            serving() as app,
+            serving(FILES, folder) as site,
+            serving(FILES, earlier / "site") as earlier_site,
+            chromium() as browser,
+        ):
+            requested = requested_addresses(browser, site.url)
+            times = measure(browser, {"site": site.url, commit: earlier_site.url, "app": app.url})
         paths = {urlsplit(url).path[1:] or "index.html" for url in requested}
         sent = [(folder / path).read_bytes() for path in paths if (folder / path).is_file()]
     print(f"| | site | site of {commit} | ratio | app | ratio |\n|---|---|---|---|---|---|")
