@@ -36,7 +36,7 @@ function bytesAtOnce(url) {
 /**
  * Return a promise that fails if Pyodide's WebAssembly does not load. Pyodide itself would wait for ever.
  * A browser compiles it only under its own MIME type, which many servers lack, so that type is set here. A response
- * that has the type stays as it is, since the browser then keeps the compiled code for the next visit.
+ * that has the type stays as it is, since only then may a browser keep the compiled code for the next visit.
  * @returns {Promise<never>}
  */
 function watchWebAssembly() {
