@@ -41,13 +41,13 @@ export class Caption {
       note.dataset.tone = tone;
       return note;
     });
-    made[0]?.append(this.closer());
+    made[0]?.append(this.closeButton());
     this.notes.classList.toggle("ol-unread", made.length > 0);
     keepingFocus(this.notes, () => this.notes.replaceChildren(...made));
   }
 
   /** Return the button that lets the notes scroll away with the picture. On a phone they cover part of the plane. */
-  closer() {
+  closeButton() {
     const close = () => this.notes.classList.remove("ol-unread");
     const about = "Move the notes below the picture";
     return Object.assign(button("✕", about, close), { className: "ol-close", ariaLabel: about });
