@@ -1,7 +1,7 @@
 """The (object, threshold) pairs that a strategy counts. They are the only difference between FFM and TFM."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -47,10 +47,29 @@ class RankedObjects:
     def table(self, runs: tuple[Run, ...], values: Floats, n_columns: int | None = None) -> Floats:
         """Arrange one value per pair as an (N, m) table in the caller's order of objects. Values below 0 become 0."""
         table = np.zeros((n_columns or self.n_thresholds, self.n_given))
-        for run in runs:
-            used = (values[run.rows] > 0).nonzero()[0]
-            table[run.threshold][self.order[run.objects][used]] = values[run.rows][used]
+        for objects, rows, threshold, _ in runs:
+            own = values[rows]
+            used = (own > 0.0).nonzero()[0]
+            table[threshold][self.order[objects][used]] = own[used]
         return table.T
+
+
+@lru_cache(64)  # moving an object changes none of them
+def _runs(edges: tuple[int, ...], strategy: str) -> tuple[Run, ...]:
+    filled = 0
+    runs: list[Run] = []
+    for i in range(len(edges) - 2):
+        first, last = (0, edges[-1]) if strategy == "ffm" else (edges[i], edges[i + 2])
+        for start, stop, sign in ((first, edges[i + 1], -1.0), (edges[i + 1], last, 1.0)):
+            runs.append(Run(slice(start, stop), slice(filled, filled + stop - start), i, sign))
+            filled += stop - start
+    return tuple(runs)
+
+
+@lru_cache(64)
+def _ones(count: int) -> Floats:
+    """Return a read-only array of ones, which takes no memory."""
+    return np.broadcast_to(1.0, count)
 
 
 @dataclass(frozen=True)
@@ -68,15 +87,7 @@ class Pairs:
     @cached_property
     def runs(self) -> tuple[Run, ...]:
         """For each threshold in turn, the run of objects below it and the run above it."""
-        edges = self.objects.edges
-        filled = 0
-        runs: list[Run] = []
-        for i in range(len(edges) - 2):
-            first, last = (0, edges[-1]) if self.strategy == "ffm" else (edges[i], edges[i + 2])
-            for start, stop, sign in ((first, edges[i + 1], -1.0), (edges[i + 1], last, 1.0)):
-                runs.append(Run(slice(start, stop), slice(filled, filled + stop - start), i, sign))
-                filled += stop - start
-        return tuple(runs)
+        return _runs(self.objects.edges, self.strategy)
 
     @property
     def count(self) -> int:
@@ -102,11 +113,11 @@ class Pairs:
             return np.append(bounds, np.full(self.n_order_constraints, bounds.sum()))
         return bounds
 
-    @cached_property
+    @property
     def targets(self) -> Floats:
         if self.n_order_constraints:
             return np.repeat([1.0, 0.0], [self.count, self.n_order_constraints])
-        return np.broadcast_to(1.0, self.count)
+        return _ones(self.count)
 
     def shortfalls(self, scores: Floats, thresholds: Floats) -> Floats:
         """Compute how far each row falls short of its margin. The value is negative if it clears the margin."""

@@ -11,7 +11,7 @@ from ordinal_core.ordinal.fit import OrdinalFit, Starts
 from ordinal_core.ordinal.pairs import Pairs, RankedObjects
 from ordinal_core.ordinal.spaces import Direction, Space, space_of
 from ordinal_core.ordinal.theorem3 import diagnose
-from ordinal_core.ordinal.thresholds import optimal_intervals, ordered_intervals, snapped_midpoints
+from ordinal_core.ordinal.thresholds import can_be_ordered, optimal_intervals, ordered_intervals, snapped_midpoints
 from ordinal_core.solvers import dense_dual
 from ordinal_core.solvers.problem import certify
 from ordinal_core.solvers.refusal import check_gap
@@ -112,15 +112,16 @@ def _run_strategy(
         return _build_fit(solve(strategy), new_starts)
     truncated = solve("tfm")
     fit = _build_fit(truncated, new_starts)
-    extended = _as_ffm_optimum(truncated)
+    orderable = can_be_ordered(truncated.intervals, truncated.direction.tolerance)
+    extended = _as_ffm_optimum(truncated) if orderable else None  # FFM's thresholds are always in order
     diagnosis = diagnose(
         ranks,
         weights,
         fit.slacks,
         truncated.thresholds,
-        truncated.intervals,
         origin=truncated.direction.origin,
         tolerance=truncated.direction.tolerance,
+        orderable=orderable,
         solves_ffm=extended is not None,
     )
     if strategy == "auto":

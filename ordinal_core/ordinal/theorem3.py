@@ -81,18 +81,18 @@ def diagnose(
     weights: Floats | None,
     slacks: Floats,
     thresholds: Floats,
-    intervals: Floats,
     *,
     origin: float,
     tolerance: float,
+    orderable: bool,
     solves_ffm: bool,
 ) -> Diagnosis:
-    """Check (18) for a TFM solution whose thresholds and intervals are measured from `origin`."""
+    """Check (18) for a TFM solution whose thresholds are measured from `origin`."""
     shifts, allowances = inequality_sides(ranks, slacks, thresholds)
     if weights is not None:
         allowances[:, weights == 0] = np.inf
-    upward_excess, downward_excess = shifts - allowances
-    upward = upward_excess >= downward_excess
+    excesses = shifts - allowances
+    upward = excesses[0] >= excesses[1]
     shift = np.where(upward, shifts[0], shifts[1])
     allowed = np.where(upward, allowances[0], allowances[1])
     excess = shift - allowed
@@ -117,6 +117,6 @@ def diagnose(
         disordered=disordered,
         tied=(widths == 0).nonzero()[0],
         thresholds=thresholds + origin,
-        orderable=bool((np.maximum.accumulate(intervals[:, 0]) <= intervals[:, 1] + tolerance).all()),
+        orderable=orderable,
         solves_ffm=solves_ffm,
     )

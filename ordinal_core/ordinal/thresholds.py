@@ -61,6 +61,16 @@ def isotonic_ends(losses: list[Loss]) -> Floats:
     return ends
 
 
+def can_be_ordered(intervals: Floats, tolerance: float) -> bool:
+    """Say whether a threshold can be chosen from each interval so that they are in order."""
+    highest_low = -np.inf
+    for low, high in intervals.tolist():
+        highest_low = max(highest_low, low)
+        if highest_low > high + tolerance:
+            return False
+    return True
+
+
 def snapped_midpoints(intervals: Floats, tolerance: float) -> tuple[Floats, Floats]:
     """Return the midpoints and their intervals, after making equal whatever differs only by rounding."""
     midpoints: list[float] = []

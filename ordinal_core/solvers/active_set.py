@@ -5,6 +5,7 @@ pass many margins, and stops on at most one.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,11 @@ class FaceOptimum(NamedTuple):
     decrease: float
 
 
+@lru_cache(64)
+def _arbitrary_vector(size: int) -> Floats:
+    return np.sin(np.arange(size) ** 2 + 1.0)
+
+
 class RestrictedProblem:
     """The problem restricted to the rows near their margins. The other rows keep their multipliers.
 
@@ -43,7 +49,7 @@ class RestrictedProblem:
         self.multiplier_tolerance = 1e-9 * bounds.min()
         self.rows = slice(0, len(threshold_columns))
         self.thresholds = slice(len(threshold_columns), sum(threshold_columns.shape))
-        self.system = np.ones((1, 1))
+        self.system: Floats  # of the last face that was solved
 
     def optimum(
         self, active: Ints, is_short: Bools, state: Floats, free_step: float = FREE_THRESHOLD_STEP
@@ -81,7 +87,7 @@ class RestrictedProblem:
 
         If rounding has hidden a dependence, an arbitrary right side gives a huge solution.
         """
-        solution = dgesv(self.system, np.sin(np.arange(len(self.system)) ** 2 + 1.0))[-2]
+        solution = dgesv(self.system, _arbitrary_vector(len(self.system)))[-2]
         return bool(np.abs(solution).max() < SINGULAR_ABOVE)
 
 
@@ -94,13 +100,11 @@ class LinearRestriction(RestrictedProblem):
         block = problem.rows.block(near)
         super().__init__(problem.bounds[near], block[:, d:])
         far_multipliers[near] = 0.0
-        order = [*range(d, block.shape[1]), *range(d)]  # the thresholds first, as in a state
+        order = np.array([*range(d, block.shape[1]), *range(d)])  # the thresholds first, as in a state
         self.fixed_sum = problem.rows.combine(far_multipliers)[order]
-        self.block = np.ascontiguousarray(block[:, order])
+        self.block = block.take(order, axis=1)
         self.weighted = self.block.T * self.bounds
         self.targets = problem.targets[near]
-        self.system_template = np.diag(np.arange(2 * len(order) + 1) >= len(order) - d).astype(float)
-        self.system_template[len(order) :] = 0.0
 
     def optimum(
         self, active: Ints, is_short: Bools, state: Floats, free_step: float = FREE_THRESHOLD_STEP
@@ -110,12 +114,14 @@ class LinearRestriction(RestrictedProblem):
         fixed_sum = self.fixed_sum + self.weighted.dot(is_short)
         if len(rows) > width:
             raise np.linalg.LinAlgError
-        system = self.system_template[: width + len(rows), : width + len(rows)].copy()
+        m = self.threshold_columns.shape[1]
+        system = np.zeros((width + len(rows), width + len(rows)))
+        for i in range(m, width):  # only the direction is regularised
+            system[i, i] = 1.0
         system[width:, :width] = rows
         system[:width, width:] = -rows.T
         right = np.concatenate([fixed_sum, self.targets[active]])
-        imbalance = fixed_sum[: self.threshold_columns.shape[1]]
-        found, decrease = self._solve_system(system, right, imbalance, state, free_step)
+        found, decrease = self._solve_system(system, right, fixed_sum[:m], state, free_step)
         point = found[:width]
         shortfalls = self.targets - self.block.dot(point)
         return FaceOptimum(np.concatenate([shortfalls, point]), found[width:], decrease)

@@ -43,10 +43,12 @@ class Start:
 
 def _nearest(shortfalls: Floats, active: Ints, size: int) -> tuple[Ints, Bools]:
     """Find about `size` rows that are nearest to their margins, and mark all rows that violate theirs."""
-    distances = np.abs(shortfalls)
     is_short = shortfalls > 0
-    distances[active] = 0.0
     is_short[active] = False
+    if len(shortfalls) <= size:
+        return np.arange(len(shortfalls)), is_short
+    distances = np.abs(shortfalls)
+    distances[active] = 0.0
     sample = distances[:: 1 + len(distances) // 2_000]
     place = min(len(sample) - 1, size * len(sample) // len(distances))
     near = (distances <= TIE_DISTANCE + np.partition(sample, place)[place]).nonzero()[0]
@@ -92,7 +94,7 @@ def _solved_again(restricted: LinearRestriction, optimum: FaceOptimum, active: I
     free = np.sort(active[(shares > TOLERANCE) & (shares < 1 - TOLERANCE)])
     again = restricted.optimum(free, is_short, optimum.state, 0.0)
     multipliers[free] = again.multipliers
-    return again._replace(multipliers=multipliers[active])
+    return FaceOptimum(again.state, multipliers[active], again.decrease)
 
 
 def resume_linear(problem: HingeProblem, point: Floats) -> Solution | None:
