@@ -6,10 +6,11 @@ Any control may also have a `help` text, a `key` that tells it from its like, an
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal
 
 from ordinal_lab.state.fields import Choice, Maybe, Number, Subset, Switch
-from ordinal_lab.state.parts import Part, declared
+from ordinal_lab.state.parts import Part, Setting, declared
 
 Control = dict[str, Any]
 # A choice with more options than this is a drop-down list instead of a row of buttons.
@@ -148,8 +149,12 @@ def flattened(controls: Iterable[Control]) -> Iterator[Control]:
 
 def setting_control(part: Part, name: str) -> Control:
     """Return the usual control for a setting, from its declaration."""
-    setting = declared(type(part))[name]
-    value = part.value(name)
+    return dict(_usual_control(declared(type(part))[name], part.value(name)))
+
+
+@lru_cache(512, typed=True)  # the menus are made again after every move, to see whether they have changed
+def _usual_control(setting: Setting, value: Any) -> Control:
+    name = setting.name
     kind = setting.field.kind if isinstance(setting.field, Maybe) else setting.field
     if isinstance(kind, Switch):
         control = checkbox(name, setting.label, value)

@@ -46,9 +46,9 @@ class Note:
     offers: Sequence[dict[str, Any]] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class View:
-    """What the stage draws.
+    """What the stage draws. A page makes a new one for each state, and fills it in step by step.
 
     Above the `figure` stand the `controls`, the menu `what_if`, the `verdict`, the `errors`, and the `offers`: buttons,
     each with its label and event. `editor` describes the tools for editing, and `tools` are controls that take their

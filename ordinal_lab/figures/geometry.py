@@ -1,6 +1,7 @@
 """The frame of the plane, and a linear score's lines and bands inside it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -43,28 +44,19 @@ class Frame:
         """Return a frame that holds all the clouds of points. With `free`, each axis has a scale of its own."""
         points = np.concatenate([cloud for cloud in clouds if len(cloud)] or [_EMPTY_PLANE])
         columns = np.ascontiguousarray(points.T)  # NumPy is ten times slower down the rows
-        low = columns.min(axis=1)
-        high = columns.max(axis=1)
-        spans = (high - low) / scaling.scale
-        narrowest = min(spans.tolist())
-        widest = max(spans.tolist()) or 2.0
-        has_equal_scales = narrowest == 0 or (widest < MAX_ELONGATED * narrowest and not free)
-        room = PADDING * spans
-        if has_equal_scales:
-            # The narrower side is padded to a good half of the wider one.
-            room = np.maximum(PADDING * widest, (0.55 * widest - spans) / 2)
-        room = np.maximum(room * scaling.scale, 1e-12 * np.abs(high))
-        return cls(low - room, high + room, scaling.scale if has_equal_scales else None)
+        low = tuple(columns.min(axis=1).tolist())
+        high = tuple(columns.max(axis=1).tolist())
+        return _padded(low, high, tuple(scaling.scale.tolist()), free)
 
-    @property
+    @cached_property
     def size(self) -> Floats:
         return self.high - self.low
 
-    @property
+    @cached_property
     def middle(self) -> Floats:
         return (self.low + self.high) / 2
 
-    @property
+    @cached_property
     def equal_lengths(self) -> Floats:
         """Return a length on each axis, such that the two look about equal and the larger spans the frame."""
         if self.units is None:
@@ -100,6 +92,22 @@ class Frame:
         if self.is_line:
             return stacked(axes, (0.6, 1), (0, 0.4))
         return axes
+
+
+@lru_cache(512)  # most moves leave the frame as it is
+def _padded(lowest: tuple[float, ...], highest: tuple[float, ...], scales: tuple[float, ...], free: bool) -> Frame:
+    """Return a frame with some room around these bounds."""
+    low, high, scale = np.array([lowest, highest, scales])
+    spans = (high - low) / scale
+    narrowest = spans.min()
+    widest = spans.max() or 2.0
+    has_equal_scales = narrowest == 0 or (widest < MAX_ELONGATED * narrowest and not free)
+    room = PADDING * spans
+    if has_equal_scales:
+        # The narrower side is padded to a good half of the wider one.
+        room = np.maximum(PADDING * widest, (0.55 * widest - spans) / 2)
+    room = np.maximum(room * scale, 1e-12 * np.abs(high))
+    return Frame(low - room, high + room, scale if has_equal_scales else None)
 
 
 def stacked(axes: dict[str, Any], upper: tuple[float, float], lower: tuple[float, float]) -> dict[str, Any]:

@@ -203,6 +203,20 @@ class Objects:
         is_violator = (diagnosis.excess > 0) & (diagnosis.allowed >= 0)
         return self.undimmed[is_violator[self.undimmed]]
 
+    @cached_property
+    def with_slack_drawn(self) -> tuple[Ints, str]:
+        """Return the objects whose slack is drawn, and the words that the legend must add if some are left out."""
+        options = self.options
+        among = self.undimmed
+        if self.trained is None:
+            return among[:0], ""
+        if not options.shows("slacks"):
+            if options.selected is None or not options.shows("margins"):
+                return among[:0], ""
+            among = among[among == options.selected]
+        amounts = self.trained.largest_slacks
+        return self.largest(among[amounts[among] > 0], amounts, MAX_SEGMENTS, FEW_SEGMENTS)
+
     def largest(self, among: Ints, amounts: Floats, most: int, few: int, word: str = "largest") -> tuple[Ints, str]:
         """Thin out objects, and return them with the words that the legend must then add.
 

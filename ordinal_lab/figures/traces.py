@@ -20,7 +20,7 @@ _GAP = np.full((1, 2), np.nan)
 SYMBOLS = {"circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "cross", "x", "x-thin"}
 
 
-def _trace(name: str, role: str, points: Floats, **more: Any) -> Trace:
+def _trace(name: str, role: str, points: Floats, look: Trace) -> Trace:
     return {
         "type": "scatter",
         "name": name,
@@ -28,7 +28,7 @@ def _trace(name: str, role: str, points: Floats, **more: Any) -> Trace:
         "hoverinfo": "skip",
         "x": points[:, 0],
         "y": points[:, 1],
-        **more,
+        **look,
     }
 
 
@@ -50,7 +50,7 @@ def lines(
 ) -> Trace:
     """Draw each path as a line."""
     line = {"color": colour, "width": width, "dash": dash}
-    return _trace(name, role, _joined(paths), mode="lines", line=line, **more)
+    return _trace(name, role, _joined(paths), {"mode": "lines", "line": line, **more})
 
 
 def segments(name: str, role: str, starts: Floats, ends: Floats, colour: str, width: float, **more: Any) -> Trace:
@@ -63,7 +63,7 @@ def segments(name: str, role: str, starts: Floats, ends: Floats, colour: str, wi
 
 def area(name: str, role: str, outlines: Iterable[Floats], colour: str, **more: Any) -> Trace:
     """Fill the outlines with a colour."""
-    return _trace(name, role, _joined(outlines), mode="none", fill="toself", fillcolor=colour, **more)
+    return _trace(name, role, _joined(outlines), {"mode": "none", "fill": "toself", "fillcolor": colour, **more})
 
 
 def hatched(name: str, role: str, outlines: Iterable[Floats], colour: str = ALARM, opacity: float = 0.7) -> Trace:
@@ -87,7 +87,7 @@ def markers(
     if symbol not in SYMBOLS:
         raise ValueError(f"sprites.js cannot paint {symbol!r} during a drag. Choose one of {sorted(SYMBOLS)}.")
     marker = {"symbol": symbol, "size": size, "color": fill, "line": {"color": edge, "width": width}}
-    return _trace(name, role, points, mode="markers", marker=marker, **more)
+    return _trace(name, role, points, {"mode": "markers", "marker": marker, **more})
 
 
 def rings(
@@ -109,9 +109,8 @@ def labels(
     font: dict[str, Any] = {"color": colour, "shadow": "auto"}
     if scale != 1:
         font["size"] = round(scale * FONT_SIZE)
-    return _trace(
-        "", role, points, mode="text", text=list(texts), textposition=position, textfont=font, showlegend=False
-    )
+    look = {"mode": "text", "text": list(texts), "textposition": position, "textfont": font, "showlegend": False}
+    return _trace("", role, points, look)
 
 
 def badges(role: str, points: Floats, texts: Sequence[str], colour: str = INK, size: float = 24, **more: Any) -> Trace:
@@ -140,7 +139,7 @@ def arrows(
 
 def legend_key(name: str, symbol: Trace, **more: Any) -> Trace:
     """Make a trace that gives the legend entry `name` its symbol. It must come before the traces of that name."""
-    return _trace(name, LEGEND_KEY, _GAP, **symbol, **more)
+    return _trace(name, LEGEND_KEY, _GAP, symbol | more)
 
 
 def box(left: float, right: float, bottom: float, top: float) -> Floats:

@@ -67,7 +67,7 @@ class Model(Problem):
     def is_linear(self) -> bool:
         return not isinstance(self.rule, KernelRule)
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         """Whether a = 0, so that there are no boundaries."""
         return self.rule.is_flat
@@ -210,7 +210,7 @@ class Classifying(Model):
     def is_linear(self) -> bool:
         return False
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         return False
 

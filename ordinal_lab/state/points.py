@@ -146,7 +146,7 @@ class Points:
     @cached_property
     def original_in_current_units(self) -> Dataset:
         """The objects as they were loaded, in the units that they have now."""
-        if (self.stretch == 1).all():
+        if self.stretch.tolist() == [1, 1]:
             return self.original
         return replace(self.original, features=self.original.features * self.stretch)
 
@@ -300,4 +300,4 @@ def extras_of(data: Dataset) -> dict[str, Any]:
 
 def numbers_of(data: Dataset) -> Floats:
     """Return a row for each object: its features, its rank and its optional columns."""
-    return np.column_stack([data.features, data.ranks, *extras_of(data).values()]).astype("<f8")
+    return np.column_stack([data.features, data.ranks, *extras_of(data).values()]).astype("<f8", copy=False)

@@ -1,7 +1,5 @@
 """TFM vs FFM: two methods on the same points."""
 
-from dataclasses import replace
-
 from ordinal_lab.engine import controls
 from ordinal_lab.engine.controls import Control, setting_control
 from ordinal_lab.engine.details import TABLE_EVENTS, TableView
@@ -49,10 +47,10 @@ def _overlay(context: Context, event: Event) -> State:
 def _view(context: Context) -> View:
     chosen = context[Compared]
     view = with_editor(context, comparison_with_forces)
-    view = replace(view, what_if=what_if.menu(context, _methods(context)))  # an open menu's job comes first
+    view.what_if = what_if.menu(context, _methods(context))  # an open menu's job comes first
     if not (context.is_preview or view.tools):
-        view = replace(view, notes=ghosts.notes(context, chosen.left, chosen.right))
-    view = error_summary.with_errors(context, view, _methods(context), has_remark=not view.tools)
+        view.notes = ghosts.notes(context, chosen.left, chosen.right)
+    error_summary.add_errors(context, view, _methods(context), has_remark=not view.tools)
     if context.is_preview:
         return view
     pair = or_none(comparison, context)
@@ -62,13 +60,12 @@ def _view(context: Context) -> View:
         hint = pair.object_summary(context.selected)
     models = (pair.left, pair.right) if pair else ()
     overlay = controls.checkbox("overlay", "Overlaid", chosen.view == "overlaid")
-    return replace(
-        view,
-        hint=hint,
-        controls=[overlay, *C_slider(context, *models), *_player(models)],
-        grid=tug.grid(context, [chosen.left, chosen.right]),
-        details=sections(context, pair) if pair and context.settings.shows("details") else [],
-    )
+    view.hint = hint
+    view.controls = [overlay, *C_slider(context, *models), *_player(models)]
+    view.grid = tug.grid(context, [chosen.left, chosen.right])
+    if pair and context.settings.shows("details"):
+        view.details = sections(context, pair)
+    return view
 
 
 def _menus(context: Context) -> Menus:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine.page import Context, ErrorTable, Note, View, or_none
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.features.plane.fits import model_of
+from ordinal_lab.features.plane.fits import changed, model_of
 from ordinal_lab.models import errors, new_data
 from ordinal_lab.models.assessment import Assessment, assess
 from ordinal_lab.models.explain import Verdict
@@ -31,7 +31,7 @@ def assess_all(points: Points, each_method: tuple[Settings, ...], makes_remark: 
 def settings_and_cost(context: Context, methods: Sequence[str]) -> tuple[tuple[Settings, ...], float, float]:
     """Return each method's settings, and the seconds and bytes that it takes to test them all on new data."""
     points = context.points
-    each_method = tuple(replace(context.settings.for_fit, strategy=name, solver="auto") for name in methods)
+    each_method = tuple(changed(context.settings.for_fit, strategy=name, solver="auto") for name in methods)
     seconds, memory = fit_cost(points.data, each_method[0])
     fits = 1 if isinstance(points.source, Recipe) and not points.is_edited_by_hand else FOLDS + 1
     return each_method, len(methods) * fits * seconds, memory
@@ -56,31 +56,31 @@ def _table(context: Context, models: Sequence[Model], new: Sequence[tuple[str, s
     return ErrorTable([model.name for model in models], rows, alert)
 
 
-def with_errors(context: Context, view: View, methods: Sequence[str], has_remark: bool = True) -> View:
+def add_errors(context: Context, view: View, methods: Sequence[str], has_remark: bool = True) -> None:
     """Add the errors of the methods' models to their view. Those on new data follow when the user pauses."""
     methods = list(dict.fromkeys(methods))
     models = [model for name in methods if (model := or_none(model_of, context, name))]
     if not models:
-        return view
+        return
     if context.is_preview:
-        return replace(view, errors=_table(context, models, [(_WAITING, _WAITING)] * len(models), ""))
+        view.errors = _table(context, models, [(_WAITING, _WAITING)] * len(models), "")
+        return
     task = assessment_task(context, [model.strategy for model in models])
     found = context.partial_result(task) if task else None
     if found is None:
         mark = _WAITING if task else _MISSING
-        return replace(view, errors=_table(context, models, [(mark, mark)] * len(models), ""))
+        view.errors = _table(context, models, [(mark, mark)] * len(models), "")
+        return
     new = [each.new.texts if each.new else (_MISSING, _MISSING) for each in found]
     remark = found[0].remark if has_remark else None
     table = _table(context, models, new, remark.headline if remark else "")
-    view = replace(view, errors=replace(table, help=new_data.method_in_words(context.points)))
+    view.errors = replace(table, help=new_data.method_in_words(context.points))
     if remark is None:
-        return view
+        return
     offers = []
     if cure := remark.cure:
         offers.append({"label": cure.label, "event": {"type": cure.event_type, "value": cure.event_value}})
     headline = f"{remark.headline}, under {models[0].name}" if len(models) > 1 else remark.headline
-    note = Note(Verdict("warning", headline, remark.reason), offers)
-    verdict = view.verdict
-    if verdict and verdict.tone == "good":  # green would read as praise
-        verdict = replace(verdict, tone="neutral")
-    return replace(view, verdict=verdict, notes=[*view.notes, note])
+    view.notes = [*view.notes, Note(Verdict("warning", headline, remark.reason), offers)]
+    if view.verdict and view.verdict.tone == "good":  # green would read as praise
+        view.verdict = replace(view.verdict, tone="neutral")

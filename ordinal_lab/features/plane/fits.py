@@ -42,8 +42,8 @@ def frame_around(points: Points, features: Floats) -> Frame:
 
     After one axis was stretched, each has a scale of its own, so that the objects stay put and the lines move.
     """
-    across, up = points.stretch
-    landmarks = np.reshape(points.landmarks, (-1, 2)) * points.stretch
+    across, up = points.stretch.tolist()
+    landmarks = np.array([(x * across, y * up) for x, y in points.landmarks])
     is_free = across != up and points.scaling.is_identity
     return Frame.around(points.scaling, points.original_in_current_units.features, features, landmarks, free=is_free)
 
@@ -58,23 +58,23 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
 
 
 @lru_cache(256)
-def _with_C(settings: Settings, C: float, **others: Any) -> Settings:
-    """Return the settings with another C, for a key. Copying them at every move would cost more than looking up."""
-    return replace(settings, C=C, **others)
+def changed(settings: Settings, **changes: Any) -> Settings:
+    """Return a copy of the settings with these changes. Copying them at every move would cost more than looking up."""
+    return replace(settings, **changes)
 
 
 def _training_task(context: Context, settings: Settings, method: str | None) -> Task[Model]:
     points = context.points
     data = points.weighted
     own = model_settings(points, settings, method)
-    starts = context.results.warm_starts((points.lineage, len(data), _with_C(own, 1.0)))
+    starts = context.results.warm_starts((points.lineage, len(data), changed(own, C=1.0)))
     starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
     return Task(
         train_for_drawing,
         (data, points.scaling, own),
         f"Training {METHODS[own.strategy].name}",
         *fit_cost(data, own),
-        kind=(points.lineage, len(data).bit_length(), _with_C(own, round(math.log10(own.C)), step=-1)),
+        kind=(points.lineage, len(data).bit_length(), changed(own, C=round(math.log10(own.C)), step=-1)),
         cache_size=16 if len(data) <= 10_000 else 4,
         keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
     )

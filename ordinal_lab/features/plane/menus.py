@@ -1,6 +1,7 @@
 """The menus that the pages with a plane share: the data, the model, the layers, and Share."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
@@ -15,6 +16,7 @@ from ordinal_lab.features.tables.file_controls import paste_section, table_contr
 from ordinal_lab.features.tables.uploads import Slot
 from ordinal_lab.figures.layers import LAYERS
 from ordinal_lab.state import link
+from ordinal_lab.state.parts import default
 from ordinal_lab.state.points import NAME, Generated, Points
 from ordinal_lab.state.presets import PRESETS, SEARCHES, TOPICS
 from ordinal_lab.state.scene import Plane, Settings, is_shared
@@ -71,6 +73,7 @@ def _upload_controls(context: Context, sources: Sources) -> list[Control]:
     return shown
 
 
+@cache
 def _preset_control(current: str, sources: Sources) -> Control:
     """Return the list of presets, in order of topic. Its label is the topic of the current one."""
     topic = next((topic for topic, names in TOPICS.items() if current in names), None)
@@ -118,9 +121,10 @@ def model_menu(context: Context, has_strategy: bool = False) -> Control:
     if has_strategy and not has_two_ranks(context):
         shown.append(setting_control(settings, "strategy") | {"kind": "list"})
     shown += kernel_controls(settings)
-    if is_installed("cvxopt") or settings.solver != Settings().solver:
+    usual = default(Settings)
+    if is_installed("cvxopt") or settings.solver != usual.solver:
         shown.append(setting_control(settings, "solver") | {"kind": "list"})
-    unusual = [settings.value(name) for name in ("kernel", "solver") if settings.value(name) != Settings().value(name)]
+    unusual = [settings.value(name) for name in ("kernel", "solver") if settings.value(name) != usual.value(name)]
     title = f"Model: {', '.join(unusual)}" if unusual else "Model"
     return controls.menu("model", title, shown, context.is_open("model"))
 

@@ -149,10 +149,10 @@ def grid(context: Context, current: Sequence[str]) -> dict[str, Any] | None:
 
     A push is 1 for up, −1 for down, and 0 if the threshold ignores the rank. The `explanation` has TFM's numbers.
     """
-    data = context.points.data
-    present = np.flatnonzero(np.bincount(data.ranks, minlength=1))
-    if not context.settings.threshold or len(present) <= 2:
+    if not context.settings.threshold or context.points.n_ranks_in_use <= 2:
         return None
+    data = context.points.data
+    present = np.flatnonzero(np.bincount(data.ranks))
     ranks = np.arange(len(present) if len(present) <= MAX_IN_GRID else 0)
     count = max(0, len(ranks) - 1)
     methods = [

@@ -116,21 +116,17 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
         view = View(no_model(cause), picture(points.data, None, frame_of(points), draw_options(context)))
     if context.is_preview:  # it has neither tools nor a download
         return view
-    name = file_name(points.title)
-    caption = points.title
-    if view.verdict and not (view.name and view.caption):
-        name = file_name(points.title, view.verdict.headline)
-        caption = f"{points.title}. {view.verdict.headline}: {view.verdict.reason}"
+    if not view.name:
+        view.name = file_name(points.title, view.verdict.headline if view.verdict else "")
+    if not view.caption:
+        verdict = f". {view.verdict.headline}: {view.verdict.reason}" if view.verdict else ""
+        view.caption = plotted(points.title + verdict, 400)
     units = points.scaling.scale[:2].tolist(), points.stretch.tolist()
     zoom_key = points.lineage, units, points.chain.count("outlier"), points.is_on_line, context[Focus].zoom_key
-    return replace(
-        view,
-        editor=_editor(context) | {"moveOnly": bool(view.tools)} | toolbar,
-        zoom_key=f"{zoom_key}{view.zoom_key}",
-        large=context.settings.is_presenting,
-        name=view.name or name,
-        caption=view.caption or plotted(caption, 400),
-    )
+    view.zoom_key = f"{zoom_key}{view.zoom_key}"
+    view.editor = _editor(context) | {"moveOnly": bool(view.tools)} | toolbar
+    view.large = context.settings.is_presenting
+    return view
 
 
 def rank_marks(data: Dataset) -> list[dict[str, str]]:

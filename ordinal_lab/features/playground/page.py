@@ -1,6 +1,5 @@
 """The Playground: one model on the points."""
 
-from dataclasses import replace
 from functools import partial
 
 from ordinal_core.data.generators import GENERATORS, Recipe
@@ -93,21 +92,22 @@ def _picture(context: Context) -> View:
     tug.make_thresholds_clickable(view.figure)
     if context.is_preview:
         return view
-    view = replace(view, offers=[tug.why_offer([trained])])
-    if found is None or index is None:
-        return view
-    return _with_map_words(context, view, found, object_name(trained.data, index))
+    view.offers = [tug.why_offer([trained])]
+    if found is not None and index is not None:
+        _add_map_words(context, view, found, object_name(trained.data, index))
+    return view
 
 
-def _with_map_words(context: Context, view: View, found: verdict_map.VerdictMap, name: str) -> View:
+def _add_map_words(context: Context, view: View, found: verdict_map.VerdictMap, name: str) -> None:
     diagnosis = trained_of(context, "tfm").diagnosis
     assert diagnosis is not None
-    summary = found.summary(name, diagnosis.verdict)
+    view.hint = found.summary(name, diagnosis.verdict)
     if found.other_C is not None:
         offer = {"label": f"Try C = {plain(found.other_C)}", "event": {"type": "C", "value": found.other_C}}
-        return replace(view, hint=summary, offers=[offer, *view.offers])
-    caption = f"{view.caption} {summary.partition('. ')[0].rstrip('.')}."
-    return replace(view, hint=summary, name=f"{view.name}-{file_name('map', name)}", caption=caption)
+        view.offers = [offer, *view.offers]
+    else:
+        view.name += f"-{file_name('map', name)}"
+        view.caption += f" {view.hint.partition('. ')[0].rstrip('.')}."
 
 
 def _methods(context: Context) -> list[str]:
@@ -119,30 +119,28 @@ def _view(context: Context) -> View:
     has_map = None if has_two_ranks(context) or has_loss else _has_map(context)
     view = with_editor(context, _picture, map=has_map, loss=has_loss)
     methods = _methods(context)
-    what_if_menu = what_if.menu(context, methods)  # an open menu's job comes before the others
+    view.what_if = what_if.menu(context, methods)  # an open menu's job comes before the others
     if not (context.is_preview or view.tools or has_loss):
-        view = replace(view, notes=ghosts.notes(context))
-    if context.settings.dual < 0:  # the errors are those of the optimum, which a climb has yet to reach
-        view = error_summary.with_errors(context, view, methods, has_remark=not (view.tools or has_loss))
+        view.notes = ghosts.notes(context)
+    settings = context.settings
+    if settings.dual < 0:  # the errors are those of the optimum, which a climb has yet to reach
+        error_summary.add_errors(context, view, methods, has_remark=not (view.tools or has_loss))
     if context.is_preview:
         return view
-    sections = []
-    if context.settings.shows("details"):
-        title = "The errors at every C" if context.settings.kernel == "linear" else "The errors at every C and γ"
-        sections.append(details.section(context, "errors", title, partial(error_charts.charts, context, methods)))
-        sections.append(details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)))
-    return replace(
-        view,
-        what_if=what_if_menu,
-        hint=view.hint or hint(context),
-        controls=[
-            *strategy_switch(context, context.settings.strategy),
-            *C_slider(context, or_none(trained_of, context)),
-            *(stage_controls(context, context.settings, "gamma") if context.settings.kernel != "linear" else ()),
-        ],
-        grid=tug.grid(context, [context.settings.strategy]),
-        details=sections,
-    )
+    if settings.shows("details"):
+        title = "The errors at every C" if settings.kernel == "linear" else "The errors at every C and γ"
+        view.details = [
+            details.section(context, "errors", title, partial(error_charts.charts, context, methods)),
+            details.section(context, "numbers", "The numbers", partial(numbers.numbers, context)),
+        ]
+    view.hint = view.hint or hint(context)
+    view.controls = [
+        *strategy_switch(context, settings.strategy),
+        *C_slider(context, or_none(trained_of, context)),
+        *(stage_controls(context, settings, "gamma") if settings.kernel != "linear" else ()),
+    ]
+    view.grid = tug.grid(context, methods)
+    return view
 
 
 def _menus(context: Context) -> Menus:

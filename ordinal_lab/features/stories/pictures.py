@@ -175,7 +175,7 @@ def picture(attempt: Attempt) -> View:
         methods = [attempt.work.settings.strategy]
         if step.view.startswith("compare"):
             methods = [attempt.work[Compared].left, attempt.work[Compared].right]
-        view = error_summary.with_errors(attempt.work, view, methods, has_remark=False)
+        error_summary.add_errors(attempt.work, view, methods, has_remark=False)
     return replace(
         view,
         verdict=verdict,

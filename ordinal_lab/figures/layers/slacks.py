@@ -2,34 +2,18 @@
 
 import numpy as np
 
-from ordinal_core.arrays import Ints
 from ordinal_lab.figures import traces
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark
-from ordinal_lab.figures.objects import FEW_SEGMENTS, MAX_SEGMENTS, Objects
 from ordinal_lab.figures.panels import PlanePanel, ScorePanel
 from ordinal_lab.figures.style import MUTED, Trace
 
 LEGEND = "slack"
 
 
-def with_segments(objects: Objects) -> tuple[Ints, str]:
-    """Return the objects whose slack is drawn, and the words that the legend must add if some are left out."""
-    options = objects.options
-    among = objects.undimmed
-    if objects.trained is None:
-        return among[:0], ""
-    if not options.shows("slacks"):
-        if options.selected is None or not options.shows("margins"):
-            return among[:0], ""
-        among = among[among == options.selected]
-    amounts = objects.trained.largest_slacks
-    return objects.largest(among[amounts[among] > 0], amounts, MAX_SEGMENTS, FEW_SEGMENTS)
-
-
 def _segments(panel: PlanePanel | ScorePanel) -> list[Trace]:
     """Draw each object's largest slack upward, and its largest downward. With a kernel the plane cannot show them."""
     trained = panel.objects.trained
-    chosen, suffix = with_segments(panel.objects)
+    chosen, suffix = panel.objects.with_slack_drawn
     if trained is None or len(chosen) == 0 or panel.unit_step is None:
         return []
     slacks = trained.fit.slacks[chosen]

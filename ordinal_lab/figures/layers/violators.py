@@ -4,7 +4,6 @@ import numpy as np
 
 from ordinal_core.arrays import Floats, Ints
 from ordinal_lab.figures import style, traces
-from ordinal_lab.figures.layers import slacks
 from ordinal_lab.figures.layers.record import Depth, Layer, Mark, has_several_thresholds
 from ordinal_lab.figures.objects import FEW_MARKS, FEW_SEGMENTS, MAX_SEGMENTS
 from ordinal_lab.figures.panels import Panel, PlanePanel, ScorePanel
@@ -60,10 +59,12 @@ def _segments(panel: PlanePanel | ScorePanel) -> list[Trace]:
     width = round(1.2 + 1.2 * objects.mark_strength, 2)
     excess = traces.segments(EXCESS + suffix, "excess", starts, limits, ALARM, width)
 
-    with_slack, _ = slacks.with_segments(objects)
-    if len(with_slack) == 0:
+    with_slack, _ = objects.with_slack_drawn
+    has_slack = np.zeros(len(objects.data), dtype=bool)
+    has_slack[with_slack] = True
+    has_rest = (diagnosis.allowed[chosen] > 0) & has_slack[chosen]
+    if not has_rest.any():
         return [excess]
-    has_rest = (diagnosis.allowed[chosen] > 0) & np.isin(chosen, with_slack)
     margins = starts + diagnosis.shift[chosen, None] * step_to_margin
     allowed = traces.segments("allowed shift", "allowed", limits[has_rest], margins[has_rest], MUTED, 1.7 * width)
     return [allowed, excess]
