@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
@@ -117,6 +118,11 @@ def test_a_server_that_the_room_can_reach_gives_a_code_for_the_scene(new_tab):
 def test_an_experiment_stops_goes_on_downloads_and_opens_a_cell(new_tab):
     tab = new_tab("/experiments?verdicts_draws=20")
     assert tab.download("Download CSV").count(b"\n") == 361
+    labels = tab.resize(390, 664).widget("verdict-map").locator(".textpoint").all()
+    boxes = sorted((box["y"], box["x"], box["width"]) for box in (label.bounding_box() for label in labels))
+    assert len(boxes) == 18
+    assert all(y < next_y or x + width < next_x for (y, x, width), (next_y, next_x, _) in pairwise(boxes))
+    tab.resize(*harness.VIEWPORT)
     tab.widget("verdicts_draws").locator("[role=slider], input").first.press("End")
     counts = [0]
     for _ in range(2):

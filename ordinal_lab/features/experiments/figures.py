@@ -34,9 +34,8 @@ def verdict_map(cells: list[Row], against: str, title: str, has_noise: bool = Tr
             left = right
         low, high = cell["equivalent_interval"]
         places.append([x, y])
-        texts.append(
-            f"<b>Thm 3 fails: {1 - cell['equivalent'] / cell['trials']:.0%}</b><br>{1 - high:.0%} to {1 - low:.0%}"
-        )
+        failing = 1 - cell["equivalent"] / cell["trials"]
+        texts.append(f"<b>{failing:.0%} fail</b><br>{1 - high:.0%} to {1 - low:.0%}")
         hovers.append(
             "<br>".join("{}: {} ({:.0%} to {:.0%})".format(v, cell[v], *cell[f"{v}_interval"]) for v in boxes)
         )

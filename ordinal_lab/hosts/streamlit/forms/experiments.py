@@ -85,7 +85,7 @@ def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
     elif crossed > fails / 2:
         reason = f"here Theorem 3 fails in {fails:.0%} of these draws, and the thresholds cross in {crossed:.0%}."
     if not chosen.is_on_scene:
-        reason += " Click a colour to open a data set with that verdict."
+        reason += " Each cell gives its share of failures, with a 95% interval. Click a colour to open a data set with that verdict."
     chart(
         charts.verdict_map(cells, against, title, has_noise=not chosen.is_on_scene),
         "verdict-map",
@@ -94,7 +94,7 @@ def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
         leastWidth=620,
         description="A map of the three verdicts. The table below has the same numbers.",
         verdict=Verdict("neutral", "The paper expects TFM to differ from FFM rarely", reason),
-        caption=_caption("Theorem 3's verdicts on TFM, with 95% intervals.", data),
+        caption=_caption("The share of draws that fail Theorem 3, with 95% intervals.", data),
     )
     table = []
     for cell in cells:
