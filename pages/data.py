@@ -13,6 +13,7 @@ plan = plan_of(context)
 edited_form = or_none(edited_form_of, context)
 form_page_top(context, "Bring a table with a ranked column, and see how well the other columns predict it.")
 messages.notices(setup.pending_notices(context), elsewhere=setup.FILE_EVENTS)
+answer.in_brief(context, form, plan)
 setup.plan_controls(context, edited_form)
 setup.table_source(context, edited_form)
 if edited_form:

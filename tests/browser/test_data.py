@@ -21,6 +21,8 @@ def test_from_a_file_to_predictions_a_saved_model_and_the_playground(new_tab):
     tab = new_tab("/data").upload("table-file", "grades.csv", (FILES / "semicolons-decimal-commas.csv").read_bytes())
     for text in ("beats guessing", "Proportional odds", "+0.55039", "13.8837", "Theorem 3's verdict"):
         expect(tab.main).to_contain_text(text)
+    expect(tab.widget("in-brief")).to_be_in_viewport(ratio=1)
+    assert "beats guessing: its label is 'grade' in 'grades.csv'" in literal(tab.widget("in-brief"))
     hours = tab.page.get_by_role("spinbutton", name="hours")
     hours.fill("12")
     hours.press("Enter")
@@ -57,6 +59,7 @@ def test_an_unknown_order_is_asked_for_and_names_stay_literal(new_tab):
     csv.writer(text).writerows([[*COLUMNS, "# *k* <i>$c$", "*y* $z$"], *body])
     tab = new_tab("/data").upload("table-file", "*a*.csv", text.getvalue())
     expect(tab.main).to_contain_text("order of these ranks is not known")
+    expect(tab.widget("in-brief")).not_to_contain_text("guessing")
     for rank in RANKS:
         tab.choose("table-ranks", rank)
     expect(tab.main).to_contain_text("13.8837")

@@ -19,11 +19,27 @@ from ordinal_lab.hosts.streamlit.component import chart
 from ordinal_lab.hosts.streamlit.tables import data_table, heading, matrix, short_height, text_table
 from ordinal_lab.models import evaluation, findings
 from ordinal_lab.models.evaluation import FOLDS, ODDS, SVM, Analysis, Plan
-from ordinal_lab.models.explain import VERDICT_NAMES
+from ordinal_lab.models.explain import VERDICT_NAMES, Verdict
 from ordinal_lab.models.trained import Trained, rank_in_words
 from ordinal_lab.text import joined, markdown, number, plain
 
 MAX_ROWS = 1_000
+
+
+def in_brief(context: Context, form: Form | None, plan: Plan) -> None:
+    """Say on the first screen how the model did, since the results stand far below. Without a table, say nothing."""
+    with st.container(key="in-brief"):
+        if form is None:
+            return
+        analysis = or_none(analysis_of, context)
+        if analysis is None:
+            messages.banner(
+                Verdict("neutral", "No result yet", f"a message about {quoted(form.upload.name)} is below.")
+            )
+            return
+        headline = findings.summary(analysis, plan.balanced).headline
+        subject = f"{quoted(analysis.trained.data.label)} in {quoted(form.upload.name)}"
+        messages.banner(Verdict("neutral", headline, f"its label is {subject}. The results are below."))
 
 
 def shown_analysis(context: Context) -> Analysis | None:
