@@ -85,7 +85,8 @@ def _show_verdicts(chosen: Experiment, rows: list[Row], data: str) -> None:
     elif crossed > fails / 2:
         reason = f"here Theorem 3 fails in {fails:.0%} of these draws, and the thresholds cross in {crossed:.0%}."
     if not chosen.is_on_scene:
-        reason += " Each cell gives its share of failures, with a 95% interval. Click a colour to open a data set with that verdict."
+        reason += " A cell counts violated and disordered draws as failing it."
+        reason += " Click a colour to open a data set with that verdict."
     chart(
         charts.verdict_map(cells, against, title, has_noise=not chosen.is_on_scene),
         "verdict-map",
