@@ -113,7 +113,8 @@ def _run_strategy(
     truncated = solve("tfm")
     fit = _build_fit(truncated, new_starts)
     orderable = can_be_ordered(truncated.intervals, truncated.direction.tolerance)
-    extended = _as_ffm_optimum(truncated) if orderable else None  # FFM's thresholds are always in order
+    # FFM's thresholds are always in order, so an answer that cannot be ordered does not solve FFM.
+    extended = _as_ffm_optimum(truncated) if orderable else None
     diagnosis = diagnose(
         ranks,
         weights,

@@ -34,7 +34,10 @@ class FaceOptimum(NamedTuple):
 
 @lru_cache(64)
 def _arbitrary_vector(size: int) -> Floats:
-    return np.sin(np.arange(size) ** 2 + 1.0)
+    """Return a read-only vector whose entries follow no pattern."""
+    vector = np.sin(np.arange(size) ** 2 + 1.0)
+    vector.flags.writeable = False
+    return vector
 
 
 class RestrictedProblem:

@@ -148,7 +148,7 @@ def flattened(controls: Iterable[Control]) -> Iterator[Control]:
 
 
 def setting_control(part: Part, name: str) -> Control:
-    """Return the usual control for a setting, from its declaration."""
+    """Return the usual control for a setting. Its `options` are shared, so replace that list rather than change it."""
     return dict(_usual_control(declared(type(part))[name], part.value(name)))
 
 

@@ -96,7 +96,7 @@ class Frame:
 
 @lru_cache(512)  # most moves leave the frame as it is
 def _padded(lowest: tuple[float, ...], highest: tuple[float, ...], scales: tuple[float, ...], free: bool) -> Frame:
-    """Return a frame with some room around these bounds."""
+    """Return a frame with some room around these bounds. Pictures share it, so its arrays must not be changed."""
     low, high, scale = np.array([lowest, highest, scales])
     spans = (high - low) / scale
     narrowest = spans.min()

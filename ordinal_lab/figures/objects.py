@@ -204,7 +204,7 @@ class Objects:
         return self.undimmed[is_violator[self.undimmed]]
 
     @cached_property
-    def with_slack_drawn(self) -> tuple[Ints, str]:
+    def drawn_slacks(self) -> tuple[Ints, str]:
         """Return the objects whose slack is drawn, and the words that the legend must add if some are left out."""
         options = self.options
         among = self.undimmed

@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 AnyPart = TypeVar("AnyPart", bound="Part")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False)  # compared by identity, so that it can be the key of a cache
 class Setting:
     """The declaration of one setting. `name` is used in links, files and events, and defaults to the attribute's.
 

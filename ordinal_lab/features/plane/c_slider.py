@@ -5,7 +5,7 @@ import numpy as np
 from ordinal_lab.engine.controls import Control
 from ordinal_lab.engine.page import Context
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.features.plane.fits import changed
+from ordinal_lab.features.plane.fits import settings_with
 from ordinal_lab.features.plane.views import stage_controls
 from ordinal_lab.models.explain import VERDICT_NAMES
 from ordinal_lab.models.methods import fit_cost, model_settings
@@ -26,7 +26,7 @@ def is_swept_unasked(context: Context) -> bool:
 def sweep_task(context: Context, strategy: str, title: str = "") -> Task[Sweep]:
     """Return the task that trains a strategy at every C. Without a `title` it shows no progress bar."""
     points = context.points
-    model = changed(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
+    model = settings_with(model_settings(points, context.settings, strategy), C=1.0, solver="auto")
     seconds, memory = fit_cost(points.data, model)
     arguments = points.weighted, points.scaling, model
     return Task(

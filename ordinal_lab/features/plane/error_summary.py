@@ -6,7 +6,7 @@ from dataclasses import replace
 from ordinal_core.data.generators import Recipe
 from ordinal_lab.engine.page import Context, ErrorTable, Note, View, or_none
 from ordinal_lab.engine.tasks import Task
-from ordinal_lab.features.plane.fits import changed, model_of
+from ordinal_lab.features.plane.fits import model_of, settings_with
 from ordinal_lab.models import errors, new_data
 from ordinal_lab.models.assessment import Assessment, assess
 from ordinal_lab.models.explain import Verdict
@@ -31,7 +31,7 @@ def assess_all(points: Points, each_method: tuple[Settings, ...], makes_remark: 
 def settings_and_cost(context: Context, methods: Sequence[str]) -> tuple[tuple[Settings, ...], float, float]:
     """Return each method's settings, and the seconds and bytes that it takes to test them all on new data."""
     points = context.points
-    each_method = tuple(changed(context.settings.for_fit, strategy=name, solver="auto") for name in methods)
+    each_method = tuple(settings_with(context.settings.for_fit, strategy=name, solver="auto") for name in methods)
     seconds, memory = fit_cost(points.data, each_method[0])
     fits = 1 if isinstance(points.source, Recipe) and not points.is_edited_by_hand else FOLDS + 1
     return each_method, len(methods) * fits * seconds, memory

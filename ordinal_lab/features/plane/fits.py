@@ -58,8 +58,8 @@ def model_of(context: Context, method: str | None = None, settings: Settings | N
 
 
 @lru_cache(256)
-def changed(settings: Settings, **changes: Any) -> Settings:
-    """Return a copy of the settings with these changes. Copying them at every move would cost more than looking up."""
+def settings_with(settings: Settings, **changes: Any) -> Settings:
+    """Return the settings with these changes. It is cached, since every move asks for the same ones."""
     return replace(settings, **changes)
 
 
@@ -67,14 +67,14 @@ def _training_task(context: Context, settings: Settings, method: str | None) -> 
     points = context.points
     data = points.weighted
     own = model_settings(points, settings, method)
-    starts = context.results.warm_starts((points.lineage, len(data), changed(own, C=1.0)))
+    starts = context.results.warm_starts((points.lineage, len(data), settings_with(own, C=1.0)))
     starts = dict(starts) if context.is_preview else starts  # so the drop repeats its preview to the last bit
     return Task(
         train_for_drawing,
         (data, points.scaling, own),
         f"Training {METHODS[own.strategy].name}",
         *fit_cost(data, own),
-        kind=(points.lineage, len(data).bit_length(), changed(own, C=round(math.log10(own.C)), step=-1)),
+        kind=(points.lineage, len(data).bit_length(), settings_with(own, C=round(math.log10(own.C)), step=-1)),
         cache_size=16 if len(data) <= 10_000 else 4,
         keywords={"frame": None if own.kernel == "linear" else frame_of(points), "starts": starts},
     )

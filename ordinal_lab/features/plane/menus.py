@@ -1,7 +1,6 @@
 """The menus that the pages with a plane share: the data, the model, the layers, and Share."""
 
 from collections.abc import Sequence
-from functools import cache
 
 from ordinal_core.data.generators import Recipe
 from ordinal_core.errors import quoted
@@ -73,7 +72,6 @@ def _upload_controls(context: Context, sources: Sources) -> list[Control]:
     return shown
 
 
-@cache
 def _preset_control(current: str, sources: Sources) -> Control:
     """Return the list of presets, in order of topic. Its label is the topic of the current one."""
     topic = next((topic for topic, names in TOPICS.items() if current in names), None)

@@ -107,7 +107,7 @@ def with_editor(context: Context, draw: Callable[[Context], View], **toolbar: ob
     """Return the view that `draw` gives, or else the objects alone, with the tools to edit them.
 
     `toolbar` may name the `noun` for a rank, a `probe` tool, and whether an object's `map` and `loss` are shown.
-    A view's own `tools` take the place of those that edit.
+    A view's own `tools` take the place of those that edit. `draw` must make a new view, since it is changed here.
     """
     points = context.points
     try:

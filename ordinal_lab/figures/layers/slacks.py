@@ -13,7 +13,7 @@ LEGEND = "slack"
 def _segments(panel: PlanePanel | ScorePanel) -> list[Trace]:
     """Draw each object's largest slack upward, and its largest downward. With a kernel the plane cannot show them."""
     trained = panel.objects.trained
-    chosen, suffix = panel.objects.with_slack_drawn
+    chosen, suffix = panel.objects.drawn_slacks
     if trained is None or len(chosen) == 0 or panel.unit_step is None:
         return []
     slacks = trained.fit.slacks[chosen]

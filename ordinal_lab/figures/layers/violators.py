@@ -59,7 +59,7 @@ def _segments(panel: PlanePanel | ScorePanel) -> list[Trace]:
     width = round(1.2 + 1.2 * objects.mark_strength, 2)
     excess = traces.segments(EXCESS + suffix, "excess", starts, limits, ALARM, width)
 
-    with_slack, _ = objects.with_slack_drawn
+    with_slack, _ = objects.drawn_slacks
     has_slack = np.zeros(len(objects.data), dtype=bool)
     has_slack[with_slack] = True
     has_rest = (diagnosis.allowed[chosen] > 0) & has_slack[chosen]
