@@ -56,6 +56,7 @@ class RankedObjects:
 
 @lru_cache(64)  # moving an object changes none of them
 def _runs(edges: tuple[int, ...], strategy: str) -> tuple[Run, ...]:
+    """Return the runs that a strategy counts, for ranks with these `edges` among the sorted objects."""
     filled = 0
     runs: list[Run] = []
     for i in range(len(edges) - 2):

@@ -68,7 +68,7 @@ def layer_edges(thresholds: Floats) -> Floats:
 
 def rank_of(scores: Floats, thresholds: Floats) -> Ints:
     """Predict the rank of each score. A score equal to a threshold gets the higher rank."""
-    return np.maximum.accumulate(thresholds).searchsorted(scores, side="right")
+    return layer_edges(thresholds)[1:-1].searchsorted(scores, side="right")
 
 
 def never_predicted(thresholds: Floats) -> Ints:

@@ -91,8 +91,8 @@ def diagnose(
     shifts, allowances = inequality_sides(ranks, slacks, thresholds)
     if weights is not None:
         allowances[:, weights == 0] = np.inf
-    excesses = shifts - allowances
-    upward = excesses[0] >= excesses[1]
+    upward_excess, downward_excess = shifts - allowances
+    upward = upward_excess >= downward_excess
     shift = np.where(upward, shifts[0], shifts[1])
     allowed = np.where(upward, allowances[0], allowances[1])
     excess = shift - allowed

@@ -39,8 +39,8 @@ class Frame:
     units: Floats | None
     is_line: bool = False
 
-    @classmethod
-    def around(cls, scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
+    @staticmethod
+    def around(scaling: Scaling, *clouds: Floats, free: bool = False) -> "Frame":
         """Return a frame that holds all the clouds of points. With `free`, each axis has a scale of its own."""
         points = np.concatenate([cloud for cloud in clouds if len(cloud)] or [_EMPTY_PLANE])
         columns = np.ascontiguousarray(points.T)  # NumPy is ten times slower down the rows
